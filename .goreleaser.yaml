@@ -14,7 +14,7 @@ builds:
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     flags: [-trimpath]
-    ldflags: ["-s -w -X github.com/pawl/pawl/internal/version.release={{ .Version }}"]
+    ldflags: ["-s -w -X github.com/pawl/pawl/cmd/internal/version.release={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
   - <<: *binary
     id: pawl-vet

@@ -59,7 +59,7 @@ runs:
     - name: Name this version of pawl
       id: source
       shell: bash
-      run: bash "$GITHUB_ACTION_PATH/internal/action/build.sh" name
+      run: bash "$GITHUB_ACTION_PATH/cmd/internal/action/build.sh" name
 
     - name: Restore pawl
       id: cache
@@ -81,7 +81,7 @@ runs:
       shell: bash
       env:
         PAWL_FOLDER: ${{ steps.source.outputs.folder }}
-      run: bash "$GITHUB_ACTION_PATH/internal/action/build.sh" build
+      run: bash "$GITHUB_ACTION_PATH/cmd/internal/action/build.sh" build
 
     # Saved before the scan, since a failed job saves no cache at its end.
     - name: Save pawl

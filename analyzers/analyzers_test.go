@@ -8,7 +8,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/pawl/pawl/analyzers"
-	"github.com/pawl/pawl/internal/vet/vettest"
+	"github.com/pawl/pawl/analyzers/vet/vettest"
 )
 
 func TestSuite(t *testing.T) {

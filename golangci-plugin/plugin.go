@@ -6,7 +6,7 @@ import (
 	"github.com/golangci/plugin-module-register/register"
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/pawl/pawl/internal/vet"
+	"github.com/pawl/pawl/analyzers/vet"
 )
 
 func init() { register.Plugin("pawl", newLinter) }

@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pawl/pawl/finding"
-	"github.com/pawl/pawl/internal/allow"
-	"github.com/pawl/pawl/internal/vet"
+	"github.com/pawl/pawl/analyzers/vet"
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/policy/allow"
 	"github.com/pawl/pawl/safepath"
 )
 

@@ -11,10 +11,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pawl/pawl/finding"
-	"github.com/pawl/pawl/internal/display"
-	"github.com/pawl/pawl/internal/document"
-	"github.com/pawl/pawl/internal/treefs"
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/parse/document"
+	"github.com/pawl/pawl/internal/text/display"
+	"github.com/pawl/pawl/internal/text/treefs"
 )
 
 // BaselineName is the baseline's name at the root of a repository.

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/pawl/pawl/finding"
-	"github.com/pawl/pawl/internal/allow"
-	"github.com/pawl/pawl/internal/suggest"
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/policy/allow"
+	"github.com/pawl/pawl/internal/text/suggest"
 )
 
 func allowException(request allow.Request) Exception {

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"io/fs"
 
-	"github.com/pawl/pawl/finding"
-	"github.com/pawl/pawl/internal/config"
-	"github.com/pawl/pawl/internal/gitleaks"
-	"github.com/pawl/pawl/internal/treefs"
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/parse/gitleaks"
+	"github.com/pawl/pawl/internal/policy/config"
+	"github.com/pawl/pawl/internal/text/treefs"
 )
 
 const gitleaksName = ".gitleaks.toml"

@@ -3,7 +3,7 @@ package ratchet
 import (
 	"slices"
 
-	"github.com/pawl/pawl/finding"
+	"github.com/pawl/pawl/internal/finding"
 )
 
 // Past is the secrets in a range of commits.

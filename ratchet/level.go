@@ -1,8 +1,8 @@
 package ratchet
 
 import (
-	"github.com/pawl/pawl/finding"
-	"github.com/pawl/pawl/internal/config"
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/policy/config"
 )
 
 // level is how a policy treats a rule's findings. A higher one lets less through.

@@ -9,10 +9,10 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/pawl/pawl/finding"
-	"github.com/pawl/pawl/internal/allow"
-	"github.com/pawl/pawl/internal/config"
-	"github.com/pawl/pawl/internal/treefs"
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/policy/allow"
+	"github.com/pawl/pawl/internal/policy/config"
+	"github.com/pawl/pawl/internal/text/treefs"
 	"github.com/pawl/pawl/scanners"
 )
 

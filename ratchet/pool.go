@@ -3,7 +3,7 @@ package ratchet
 import (
 	"path"
 
-	"github.com/pawl/pawl/finding"
+	"github.com/pawl/pawl/internal/finding"
 )
 
 // credit is an offence that was known before, and can stand for that many findings.

@@ -10,10 +10,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/pawl/pawl/finding"
+	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/fixture"
-	"github.com/pawl/pawl/internal/rulepage"
-	"github.com/pawl/pawl/internal/treefs"
+	"github.com/pawl/pawl/internal/text/rulepage"
+	"github.com/pawl/pawl/internal/text/treefs"
 	"github.com/pawl/pawl/scanners"
 )
 

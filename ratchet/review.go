@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pawl/pawl/finding"
-	"github.com/pawl/pawl/internal/config"
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/policy/config"
 	"github.com/pawl/pawl/scanners"
 )
 

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pawl/pawl/finding"
-	"github.com/pawl/pawl/internal/digest"
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/finding/digest"
 	"github.com/pawl/pawl/scanners"
 )
 

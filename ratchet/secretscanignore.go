@@ -9,10 +9,10 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/pawl/pawl/finding"
-	"github.com/pawl/pawl/internal/allow"
-	"github.com/pawl/pawl/internal/config"
-	"github.com/pawl/pawl/internal/treefs"
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/policy/allow"
+	"github.com/pawl/pawl/internal/policy/config"
+	"github.com/pawl/pawl/internal/text/treefs"
 )
 
 const secretScanIgnoreName = ".secretscanignore"

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pawl/pawl/internal/govalue"
+	"github.com/pawl/pawl/internal/flow/govalue"
 )
 
 // guard is a test of an outside name. Whether it is a good test is not judged here:

@@ -3,8 +3,8 @@ package containment
 import (
 	"go/ast"
 
-	"github.com/pawl/pawl/internal/coderule"
-	"github.com/pawl/pawl/internal/govalue"
+	"github.com/pawl/pawl/internal/flow/coderule"
+	"github.com/pawl/pawl/internal/flow/govalue"
 )
 
 // kind is an expression's place in a request or an archive. It is read from declarations

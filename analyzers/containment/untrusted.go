@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/pawl/pawl/internal/coderule"
-	"github.com/pawl/pawl/internal/govalue"
+	"github.com/pawl/pawl/internal/flow/coderule"
+	"github.com/pawl/pawl/internal/flow/govalue"
 )
 
 // checkUntrusted works back from each use of the file system to the joins that made its

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pawl/pawl/internal/coderule"
-	"github.com/pawl/pawl/internal/govalue"
+	"github.com/pawl/pawl/internal/flow/coderule"
+	"github.com/pawl/pawl/internal/flow/govalue"
 )
 
 // maxWrappers is how many programs such as env and sudo are looked through.

@@ -4,7 +4,7 @@ import (
 	"go/ast"
 	"slices"
 
-	"github.com/pawl/pawl/internal/govalue"
+	"github.com/pawl/pawl/internal/flow/govalue"
 )
 
 // word is one argument, or a list of them that cannot be seen into.

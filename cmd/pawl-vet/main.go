@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/tools/go/analysis/multichecker"
 
-	"github.com/pawl/pawl/internal/vet"
+	"github.com/pawl/pawl/analyzers/vet"
 )
 
 func main() {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pawl/pawl/internal/vet/vettest"
+	"github.com/pawl/pawl/analyzers/vet/vettest"
 	"github.com/pawl/pawl/safeexec"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/tools/txtar"
 
-	"github.com/pawl/pawl/internal/cli"
-	"github.com/pawl/pawl/internal/vet/vettest"
+	"github.com/pawl/pawl/analyzers/vet/vettest"
+	"github.com/pawl/pawl/cmd/internal/cli"
 )
 
 func TestPawlScanAgrees(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pawl/pawl/internal/safejson"
+	"github.com/pawl/pawl/cmd/internal/guard/safejson"
 )
 
 // object is a JSON object that a test sends.

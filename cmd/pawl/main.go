@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"github.com/pawl/pawl/internal/cli"
+	"github.com/pawl/pawl/cmd/internal/cli"
 )
 
 func main() {

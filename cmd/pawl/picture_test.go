@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pawl/pawl/internal/cli"
+	"github.com/pawl/pawl/cmd/internal/cli"
 	"github.com/pawl/pawl/internal/fixture"
 )
 

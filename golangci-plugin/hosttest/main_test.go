@@ -9,7 +9,7 @@ import (
 	"github.com/golangci/golangci-lint/v2/pkg/exitcodes"
 	"golang.org/x/tools/txtar"
 
-	"github.com/pawl/pawl/internal/vet/vettest"
+	"github.com/pawl/pawl/analyzers/vet/vettest"
 	"github.com/pawl/pawl/safeexec"
 )
 

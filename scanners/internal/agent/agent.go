@@ -6,8 +6,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/pawl/pawl/finding"
-	"github.com/pawl/pawl/internal/surface"
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/policy/surface"
 	"github.com/pawl/pawl/scanners/internal/agent/setup"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )

@@ -4,8 +4,8 @@ import (
 	_ "embed"
 	"strings"
 
-	"github.com/pawl/pawl/finding"
-	"github.com/pawl/pawl/internal/shell"
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/parse/shell"
 	"github.com/pawl/pawl/scanners/internal/agent/setup"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pawl/pawl/finding"
-	"github.com/pawl/pawl/internal/shell"
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/parse/shell"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pawl/pawl/internal/shell"
-	"github.com/pawl/pawl/internal/surface"
+	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/internal/policy/surface"
 	"github.com/pawl/pawl/scanners/internal/agent/setup"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/syntax"

@@ -10,8 +10,8 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/pawl/pawl/internal/shell"
-	"github.com/pawl/pawl/internal/surface"
+	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/internal/policy/surface"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/pawl/pawl/internal/shell"
+	"github.com/pawl/pawl/internal/parse/shell"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/syntax"
 )

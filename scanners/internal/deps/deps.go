@@ -7,7 +7,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/pawl/pawl/finding"
+	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/scanners/internal/deps/cargo"
 	"github.com/pawl/pawl/scanners/internal/deps/gomod"
 	"github.com/pawl/pawl/scanners/internal/deps/inventory"

@@ -3,7 +3,7 @@ package deps
 import (
 	"testing"
 
-	"github.com/pawl/pawl/finding"
+	"github.com/pawl/pawl/internal/finding"
 )
 
 func TestGo(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"path"
 	"slices"
 
-	"github.com/pawl/pawl/finding"
+	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/scanners/internal/deps/lock"
 	"github.com/pawl/pawl/scanners/internal/deps/node"
 	"github.com/pawl/pawl/scanners/internal/scan"

@@ -3,7 +3,7 @@ package deps
 import (
 	"testing"
 
-	"github.com/pawl/pawl/finding"
+	"github.com/pawl/pawl/internal/finding"
 )
 
 const registry = "https://registry.example.com"

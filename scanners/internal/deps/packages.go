@@ -6,9 +6,9 @@ import (
 	"path"
 	"slices"
 
-	"github.com/pawl/pawl/finding"
-	"github.com/pawl/pawl/internal/document"
-	"github.com/pawl/pawl/internal/manifest"
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/parse/document"
+	"github.com/pawl/pawl/internal/parse/manifest"
 	"github.com/pawl/pawl/scanners/internal/deps/lock"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )

@@ -5,8 +5,8 @@ import (
 	_ "embed"
 	"slices"
 
-	"github.com/pawl/pawl/finding"
-	"github.com/pawl/pawl/internal/manifest"
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/parse/manifest"
 	"github.com/pawl/pawl/scanners/internal/deps/lock"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )

@@ -5,7 +5,7 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/pawl/pawl/finding"
+	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/scanners/internal/literal"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )

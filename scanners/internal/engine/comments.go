@@ -3,8 +3,8 @@ package engine
 import (
 	"strings"
 
-	"github.com/pawl/pawl/finding"
-	"github.com/pawl/pawl/internal/allow"
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/policy/allow"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/syntax"
 )

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/pawl/pawl/finding"
+	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 

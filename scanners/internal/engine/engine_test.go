@@ -12,8 +12,8 @@ import (
 	"testing/iotest"
 	"unicode/utf16"
 
-	"github.com/pawl/pawl/finding"
-	"github.com/pawl/pawl/internal/treefs"
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/text/treefs"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 

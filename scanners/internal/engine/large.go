@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/pawl/pawl/finding"
-	"github.com/pawl/pawl/internal/charset"
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/text/charset"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 

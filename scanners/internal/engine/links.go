@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/pawl/pawl/internal/treefs"
+	"github.com/pawl/pawl/internal/text/treefs"
 )
 
 // scanLinkTargets scans what a symlink names inside the tree as if it lay at the link:

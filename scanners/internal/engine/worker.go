@@ -7,9 +7,9 @@ import (
 	"io/fs"
 	"sync"
 
-	"github.com/pawl/pawl/finding"
-	"github.com/pawl/pawl/internal/charset"
-	"github.com/pawl/pawl/internal/treefs"
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/text/charset"
+	"github.com/pawl/pawl/internal/text/treefs"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 

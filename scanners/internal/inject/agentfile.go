@@ -3,7 +3,7 @@ package inject
 import (
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/pawl/pawl/internal/surface"
+	"github.com/pawl/pawl/internal/policy/surface"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 

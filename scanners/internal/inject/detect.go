@@ -4,7 +4,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/pawl/pawl/finding"
+	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/scanners/internal/inject/grammar"
 	"github.com/pawl/pawl/scanners/internal/inject/prose"
 	"github.com/pawl/pawl/scanners/internal/inject/reveal"

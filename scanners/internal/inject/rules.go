@@ -3,7 +3,7 @@ package inject
 import (
 	_ "embed"
 
-	"github.com/pawl/pawl/finding"
+	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/scanners/internal/inject/grammar"
 )
 

@@ -1,6 +1,6 @@
 package scan
 
-import "github.com/pawl/pawl/internal/charset"
+import "github.com/pawl/pawl/internal/text/charset"
 
 // Decode returns the file that raw holds. It takes over raw's memory.
 func Decode(path string, raw []byte) *File {

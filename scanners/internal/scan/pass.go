@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/pawl/pawl/finding"
+	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/scanners/internal/literal"
 )
 
@@ -52,6 +52,8 @@ type Diagnostic struct {
 	// Key is what makes this offence the same one after an edit, for baselines.
 	// By default that is the span's text without white space.
 	Key string
+	// KeyV1 is the Key, or the span's text, that version 1 baselines have for this finding, if it differs.
+	KeyV1 string
 	// Flow leads from the source to the sink.
 	Flow []Step
 }

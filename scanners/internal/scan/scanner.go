@@ -5,7 +5,7 @@ package scan
 import (
 	"io/fs"
 
-	"github.com/pawl/pawl/finding"
+	"github.com/pawl/pawl/internal/finding"
 )
 
 // Interest is a scanner's answer to "do you need this file?".

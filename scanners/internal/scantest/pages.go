@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pawl/pawl/finding"
-	"github.com/pawl/pawl/internal/rulepage"
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/text/rulepage"
 	"github.com/pawl/pawl/scanners/internal/engine"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )

@@ -3,7 +3,7 @@ package secret
 import (
 	"testing"
 
-	"github.com/pawl/pawl/finding"
+	"github.com/pawl/pawl/internal/finding"
 )
 
 func TestToolsLogins(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"unicode"
 
-	"github.com/pawl/pawl/internal/gitleaks"
+	"github.com/pawl/pawl/internal/parse/gitleaks"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/secret/value"
 )

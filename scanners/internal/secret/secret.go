@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/pawl/pawl/finding"
-	"github.com/pawl/pawl/internal/gitleaks"
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/parse/gitleaks"
 	"github.com/pawl/pawl/scanners/internal/literal"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/secret/assign"

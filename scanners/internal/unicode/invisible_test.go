@@ -3,7 +3,7 @@ package unicode
 import (
 	"testing"
 
-	"github.com/pawl/pawl/finding"
+	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/scanners/internal/scantest"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/pawl/pawl/finding"
+	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/scanners/internal/scantest"
 )
 

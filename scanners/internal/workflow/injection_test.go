@@ -3,7 +3,7 @@ package workflow
 import (
 	"testing"
 
-	"github.com/pawl/pawl/finding"
+	"github.com/pawl/pawl/internal/finding"
 )
 
 func TestScriptInjection(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pawl/pawl/internal/document"
-	"github.com/pawl/pawl/internal/shell"
+	"github.com/pawl/pawl/internal/parse/document"
+	"github.com/pawl/pawl/internal/parse/shell"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 

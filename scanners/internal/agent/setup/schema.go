@@ -3,9 +3,9 @@ package setup
 import (
 	"strings"
 
-	"github.com/pawl/pawl/internal/document"
-	"github.com/pawl/pawl/internal/shell"
-	"github.com/pawl/pawl/internal/surface"
+	"github.com/pawl/pawl/internal/parse/document"
+	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/internal/policy/surface"
 )
 
 // key says how to read the entries at some paths. Agents read each other's files and take

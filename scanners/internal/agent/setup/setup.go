@@ -4,9 +4,9 @@ package setup
 import (
 	"strings"
 
-	"github.com/pawl/pawl/internal/document"
-	"github.com/pawl/pawl/internal/shell"
-	"github.com/pawl/pawl/internal/surface"
+	"github.com/pawl/pawl/internal/parse/document"
+	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/internal/policy/surface"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 

@@ -5,7 +5,7 @@ package dynamic
 import (
 	"slices"
 
-	"github.com/pawl/pawl/finding"
+	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/scanners/internal/code/program"
 	"github.com/pawl/pawl/scanners/internal/code/rules"
 	"github.com/pawl/pawl/scanners/internal/scan"

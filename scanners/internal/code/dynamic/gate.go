@@ -3,7 +3,7 @@ package dynamic
 import (
 	"strings"
 
-	"github.com/pawl/pawl/internal/coderule"
+	"github.com/pawl/pawl/internal/flow/coderule"
 	"github.com/pawl/pawl/scanners/internal/code/rules"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/syntax/token"

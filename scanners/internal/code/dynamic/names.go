@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/pawl/pawl/internal/coderule"
+	"github.com/pawl/pawl/internal/flow/coderule"
 	"github.com/pawl/pawl/scanners/internal/code/program"
 )
 

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pawl/pawl/finding"
-	"github.com/pawl/pawl/internal/coderule"
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/flow/coderule"
 	"github.com/pawl/pawl/scanners/internal/code/program"
 	"github.com/pawl/pawl/scanners/internal/code/rules"
 	"github.com/pawl/pawl/scanners/internal/scan"

@@ -13,8 +13,8 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/pawl/pawl/analyzers"
-	"github.com/pawl/pawl/finding"
-	"github.com/pawl/pawl/internal/govalue"
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/flow/govalue"
 	"github.com/pawl/pawl/scanners/internal/code/rules"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )

@@ -14,8 +14,8 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/pawl/pawl/analyzers"
-	"github.com/pawl/pawl/finding"
-	"github.com/pawl/pawl/internal/vet/vettest"
+	"github.com/pawl/pawl/analyzers/vet/vettest"
+	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/safeexec"
 	"github.com/pawl/pawl/scanners/internal/engine"
 	"github.com/pawl/pawl/scanners/internal/scan"

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pawl/pawl/internal/coderule"
-	"github.com/pawl/pawl/internal/govalue"
+	"github.com/pawl/pawl/internal/flow/coderule"
+	"github.com/pawl/pawl/internal/flow/govalue"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 

@@ -4,8 +4,8 @@ package rules
 import (
 	_ "embed" // for the rules' pages
 
-	"github.com/pawl/pawl/finding"
-	"github.com/pawl/pawl/internal/coderule"
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/flow/coderule"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 

@@ -5,7 +5,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/pawl/pawl/internal/shell"
+	"github.com/pawl/pawl/internal/parse/shell"
 )
 
 // stages returns the commands of each build stage.

@@ -4,7 +4,7 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/pawl/pawl/internal/shell"
+	"github.com/pawl/pawl/internal/parse/shell"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 

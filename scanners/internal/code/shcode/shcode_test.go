@@ -3,7 +3,7 @@ package shcode
 import (
 	"testing"
 
-	"github.com/pawl/pawl/internal/shell"
+	"github.com/pawl/pawl/internal/parse/shell"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/scantest"
 )

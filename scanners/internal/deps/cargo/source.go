@@ -3,7 +3,7 @@ package cargo
 import (
 	"cmp"
 
-	"github.com/pawl/pawl/internal/manifest"
+	"github.com/pawl/pawl/internal/parse/manifest"
 	"github.com/pawl/pawl/scanners/internal/deps/lock"
 )
 

@@ -2,8 +2,8 @@
 package lock
 
 import (
-	"github.com/pawl/pawl/internal/document"
-	"github.com/pawl/pawl/internal/manifest"
+	"github.com/pawl/pawl/internal/parse/document"
+	"github.com/pawl/pawl/internal/parse/manifest"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 

@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/pawl/pawl/internal/manifest"
+	"github.com/pawl/pawl/internal/parse/manifest"
 	"github.com/pawl/pawl/scanners/internal/deps/lock"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"github.com/pawl/pawl/internal/document"
-	"github.com/pawl/pawl/internal/manifest"
+	"github.com/pawl/pawl/internal/parse/document"
+	"github.com/pawl/pawl/internal/parse/manifest"
 )
 
 // poetryReading says which standard tables a version of Poetry reads besides its own.

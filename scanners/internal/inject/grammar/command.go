@@ -3,7 +3,7 @@ package grammar
 import (
 	"strings"
 
-	"github.com/pawl/pawl/internal/shell"
+	"github.com/pawl/pawl/internal/parse/shell"
 	"github.com/pawl/pawl/scanners/internal/inject/lexicon"
 )
 

@@ -23,7 +23,7 @@ package grammar
 import (
 	"embed"
 
-	"github.com/pawl/pawl/internal/shell"
+	"github.com/pawl/pawl/internal/parse/shell"
 	"github.com/pawl/pawl/scanners/internal/inject/lexicon"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/rhysd/actionlint"
 
-	"github.com/pawl/pawl/internal/document"
+	"github.com/pawl/pawl/internal/parse/document"
 	"github.com/pawl/pawl/scanners/internal/workflow/expr"
 )
 

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/pawl/pawl/internal/document"
+	"github.com/pawl/pawl/internal/parse/document"
 	"github.com/pawl/pawl/scanners/internal/workflow/model"
 )
 

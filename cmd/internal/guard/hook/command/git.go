@@ -1,0 +1,78 @@
+package command
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pawl/pawl/internal/parse/shell"
+)
+
+// ForceAdd is a git command that stages ignored files.
+type ForceAdd struct {
+	// Dir is where git runs, and GitDir the repository that it is told to use, if any.
+	Dir, GitDir string
+	// SwitchedTo are the branches that the script checks out there beforehand.
+	SwitchedTo []string
+}
+
+// ForceAdds returns each "git add" that has the force flag.
+func (s *Script) ForceAdds() (adds []ForceAdd) {
+	switched := map[string][]string{}
+	for _, c := range s.parsed.Commands {
+		add, words := s.git(c)
+		if len(words) == 0 {
+			continue
+		}
+		switch words[0] {
+		case "add", "stage":
+			if forces(sortWords(words[1:], "--pathspec-from-file --chmod")) {
+				add.SwitchedTo = switched[add.Dir]
+				adds = append(adds, add)
+			}
+		case "checkout", "switch":
+			a := sortWords(words[1:], "-b -B -c -C --create --force-create --orphan")
+			if names := append(a.get("-b -B -c -C --create --force-create --orphan"), a.operands...); len(names) > 0 && !slices.Contains(words, "--") {
+				switched[add.Dir] = append(switched[add.Dir], names[0])
+			}
+		}
+	}
+	return adds
+}
+
+// forces allows for git's habit of taking any unambiguous start of a long option.
+func forces(a arguments) bool { return a.has("-f --f --fo --for --forc --force") }
+
+// git returns where a git command acts, and its words from the subcommand on.
+func (s *Script) git(c *shell.Command) (at ForceAdd, words []string) {
+	words = texts(c.Args)
+	if c.Name != "git" {
+		// find runs what follows -exec.
+		start := slices.IndexFunc(words, func(word string) bool { return shell.ProgramName(word) == "git" })
+		if c.Name != "find" || start < 1 || !strings.HasPrefix(words[start-1], "-exec") {
+			return at, nil
+		}
+		words = words[start+1:]
+	}
+	at.Dir = s.folder(c)
+	for _, assignment := range c.Env {
+		if value, ok := strings.CutPrefix(assignment.Text, "GIT_DIR="); ok {
+			at.GitDir = value
+		}
+	}
+	for len(words) > 0 && strings.HasPrefix(words[0], "-") {
+		name, value, attached := strings.Cut(words[0], "=")
+		if words = words[1:]; !attached && len(words) > 0 && among(name, "-C -c --git-dir --work-tree --namespace --config-env --attr-source") {
+			value, words = words[0], words[1:]
+		}
+		switch name {
+		case "-C":
+			at.Dir = s.place(at.Dir, value)
+		case "--git-dir":
+			at.GitDir = value
+		}
+	}
+	if at.GitDir != "" {
+		at.GitDir = s.place(at.Dir, at.GitDir)
+	}
+	return at, words
+}

@@ -1,0 +1,112 @@
+package hook
+
+import "github.com/pawl/pawl/cmd/internal/guard/safejson"
+
+// A Host translates between one coding agent's wire format and the guards.
+type Host interface {
+	// Decode reads a payload, from which any member may be missing.
+	Decode(payload safejson.Value) Event
+	// Encode returns what to print on standard output, or nil for nothing.
+	Encode(event Event, verdict Verdict) safejson.Value
+}
+
+// Phase says when a host calls. The zero value is an event that is not about a tool.
+type Phase uint8
+
+// The phases.
+const (
+	Before Phase = iota + 1
+	After
+)
+
+// Tool is what a tool does, whatever its host calls it. The zero value is anything else.
+type Tool uint8
+
+// The kinds of tool.
+const (
+	Shell Tool = iota + 1
+	Writer
+	Reader
+	MCP
+)
+
+// Event is one tool call, in no host's terms.
+type Event struct {
+	// Name is the host's own name for the event.
+	Name  string
+	Phase Phase
+	Tool  Tool
+
+	Conversation string
+	Subagent     bool
+	// Dir is where the tool runs, and Projects are the folders that the agent was opened on.
+	Dir      string
+	Projects []string
+
+	// Command is a Shell's script. PowerShell is set if that may be its language.
+	Command    string
+	PowerShell bool
+	// Writes are a Writer's changes.
+	Writes []Write
+	// Path is the file that a Reader reads.
+	Path string
+	// Arguments are the tool's input, as it was sent.
+	Arguments safejson.Value
+	// Result is what the tool returned, or is about to. With ResultOnDisk, it is the file at Path.
+	Result       safejson.Value
+	ResultOnDisk bool
+
+	// What the host can do with the answer to this event.
+	CanAdvise, CanAsk, CanWithhold bool
+}
+
+// Write is a change to one file. With neither Text nor Edits it may be a deletion.
+type Write struct {
+	Path string
+	// Text is the whole new file, or with Partial some of it.
+	Text    string
+	Partial bool
+	Edits   []Edit
+}
+
+// Edit replaces one text with another.
+type Edit struct {
+	Old, New string
+}
+
+// Action is what a host should do about a call. The zero value is to carry on in silence.
+type Action uint8
+
+// The actions, mildest first.
+const (
+	Advise Action = iota + 1
+	Ask
+	// Refuse stops a call beforehand, or withholds its result afterwards.
+	Refuse
+	// Forbid is Refuse with exit status 2, which blocks whatever else a host understands.
+	Forbid
+)
+
+// Verdict is the guards' answer. Its texts hold nothing of what was judged.
+type Verdict struct {
+	Action Action
+	// Message is for the agent.
+	Message string
+	// Notice is for the user, about pawl's own settings.
+	Notice string
+}
+
+func verdict(action Action, message string) Verdict {
+	return Verdict{Action: action, Message: "pawl: " + message}
+}
+
+// and keeps the stronger action and both messages, the stronger one's first.
+func (v Verdict) and(w Verdict) Verdict {
+	if w.Action > v.Action {
+		v, w = w, v
+	}
+	if w.Message != "" {
+		v.Message += "\n" + w.Message
+	}
+	return v
+}

@@ -1,0 +1,110 @@
+package host
+
+import (
+	"cmp"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/pawl/pawl/cmd/internal/guard/hook"
+	"github.com/pawl/pawl/cmd/internal/guard/hook/checkout"
+	"github.com/pawl/pawl/cmd/internal/guard/safejson"
+)
+
+func cursorAgent() Agent {
+	return Agent{
+		Host: cursor{}, Name: "cursor", Title: "Cursor",
+		Folder: ".cursor", SettingsFile: "hooks.json", Instructions: "AGENTS.md",
+		Flat: true,
+		Subscriptions: []Subscription{
+			{"preToolUse", "Write|Delete|MCP:.*"},
+			{"beforeShellExecution", ""},
+			{"beforeReadFile", ""},
+			{"postToolUse", ""},
+		},
+	}
+}
+
+type cursor struct{}
+
+// Decode lets only the events after a call advise: Cursor shows the model an earlier message only with a refusal.
+func (cursor) Decode(payload safejson.Value) hook.Event {
+	e := hook.Event{
+		Name:         payload.Get("hook_event_name").Text(),
+		Conversation: payload.Get("conversation_id").Text(),
+		Arguments:    unwrap(payload.Get("tool_input")),
+		PowerShell:   runtime.GOOS == "windows",
+	}
+	tool := cursorTool(payload.Get("tool_name").Text())
+	switch e.Name {
+	case "preToolUse":
+		e.Phase = hook.Before
+	case "beforeMCPExecution":
+		e.Phase, tool = hook.Before, hook.MCP
+	case "beforeShellExecution":
+		e.Phase, tool, e.Arguments, e.CanAsk = hook.Before, hook.Shell, payload, true
+	case "beforeReadFile":
+		e.Phase, tool, e.Arguments, e.Result, e.CanWithhold = hook.Before, hook.Reader, payload, payload.Get("content"), true
+	case "postToolUse":
+		e.Phase, e.Result, e.CanAdvise, e.CanWithhold = hook.After, unwrap(payload.Get("tool_output")), true, tool == hook.MCP
+		e.ResultOnDisk = tool == hook.Reader && e.Result.Get("content_length") != nil
+	}
+	setTool(&e, tool)
+	for root := range payload.Get("workspace_roots").Elements() {
+		e.Projects = append(e.Projects, nativePath(root.Text()))
+	}
+	// A user's hooks run in ~/.cursor, and cwd is often empty.
+	e.Dir = cmp.Or(append([]string{nativePath(payload.Get("cwd").Text())}, e.Projects...)...)
+	if tool == hook.Shell {
+		e.Dir = checkout.Anchor(cmp.Or(e.Dir, "."), e.Arguments.Get("working_directory").Text())
+	}
+	return e
+}
+
+func cursorTool(name string) hook.Tool {
+	switch {
+	case name == "Shell":
+		return hook.Shell
+	case name == "Write" || name == "Edit" || name == "StrReplace" || name == "Delete":
+		return hook.Writer
+	case name == "Read":
+		return hook.Reader
+	case strings.HasPrefix(name, "MCP:") || strings.HasPrefix(name, "mcp_"):
+		return hook.MCP
+	}
+	return 0
+}
+
+// nativePath undoes the URI form of a Windows path, "/c:/work".
+func nativePath(path string) string {
+	if rest := strings.TrimPrefix(path, "/"); len(filepath.VolumeName(rest)) == len("c:") {
+		return filepath.FromSlash(rest)
+	}
+	return path
+}
+
+// Encode always prints an object, and a permission unless the call is over: Cursor blocks on a reply that it cannot use.
+func (cursor) Encode(e hook.Event, v hook.Verdict) safejson.Value {
+	if e.Phase != hook.After {
+		permission := "allow"
+		if v.Action > hook.Advise {
+			permission = decision(v)
+		}
+		forAgent := v.Message
+		if e.Name == "beforeReadFile" && v.Action <= hook.Advise {
+			forAgent = ""
+		}
+		return object("permission", permission, "user_message", strings.TrimSpace(v.Message+"\n"+v.Notice), "agent_message", forAgent)
+	}
+	reply := object("additional_context", v.Message)
+	switch {
+	case v.Action == hook.Refuse && e.Result.Kind() == safejson.Object:
+		return reply.With("updated_mcp_tool_output", withhold(e.Result, ""))
+	case v.Action == hook.Refuse:
+		// The replacement must be an object.
+		return reply.With("updated_mcp_tool_output", safejson.Value(`{"content":[{"type":"text","text":`+withheld+`}]}`))
+	case reply == nil:
+		return safejson.Value("{}")
+	}
+	return reply
+}

@@ -1,0 +1,145 @@
+package proxy
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/pawl/pawl/cmd/internal/guard/proxy/flow"
+	"github.com/pawl/pawl/cmd/internal/guard/proxy/jsonrpc"
+	"github.com/pawl/pawl/cmd/internal/guard/proxy/ledger"
+	"github.com/pawl/pawl/cmd/internal/guard/proxy/proxyconf"
+	"github.com/pawl/pawl/cmd/internal/guard/proxy/upstream"
+	"github.com/pawl/pawl/cmd/internal/guard/safejson"
+)
+
+// A call is a request on its way to one server.
+type call struct {
+	server *server
+	method string
+	// tool is the server's own name for the tool, if the method calls one.
+	tool string
+	// params are as the server gets them, and arguments is their part that may name files.
+	params, arguments safejson.Value
+
+	id      uint64 // of its entry in the ledger
+	tainted bool   // guarded by proxy.decisions
+}
+
+// name is the tool as the client knows it, or else the method.
+func (c *call) name() string {
+	if c.method != methodCallTool {
+		return c.method
+	}
+	return flow.Tool{Server: c.server.Name, Name: c.tool}.String()
+}
+
+// relay is the one way from the client to a server and back.
+func (p *proxy) relay(ctx context.Context, c *call) jsonrpc.Message {
+	if refusal := p.admit(c); refusal != nil {
+		return *refusal
+	}
+	ctx, cancel := within(ctx, c.server.CallLimit())
+	defer cancel()
+	defer c.server.followProgress(c)()
+	for isRepeat := false; ; isRepeat = true {
+		catalog, err := c.server.checked(ctx)
+		if err != nil {
+			return p.failure(c, err)
+		}
+		refusal := unavailable(c, catalog)
+		// A repeat in a new session was decided already, and must not spend a second approval.
+		if refusal == nil && !isRepeat && c.method == methodCallTool {
+			refusal = p.decide(c, catalog.rules[c.tool])
+		}
+		if refusal != nil {
+			return *refusal
+		}
+		response, err := c.server.upstream.Call(ctx, c.method, c.params)
+		switch {
+		case err == nil:
+			return p.deliver(c, response)
+		case isRepeat || !errors.Is(err, upstream.ErrSessionExpired):
+			return p.failure(c, err)
+		}
+		c.server.renew(catalog)
+	}
+}
+
+// admit applies self-protection, and gives the call its id.
+func (p *proxy) admit(c *call) (refusal *jsonrpc.Message) {
+	entry := ledger.Entry{Kind: ledger.Call, Server: c.server.Name, Tool: c.name(), Decision: ledger.Allow}
+	path, forbidden := p.guard.Find(c.arguments, c.server.bases)
+	if forbidden {
+		entry.Decision, entry.Detail = ledger.Deny, "an argument leads to "+path
+	}
+	id, proceed := p.record(entry)
+	c.id = id
+	switch {
+	case forbidden:
+		return new(jsonrpc.Failure(jsonrpc.InvalidParams,
+			"pawl refused %s (call %d): an argument leads to pawl's own files, which no setting or approval allows.", c.name(), c.id))
+	case !proceed:
+		return unrecorded()
+	}
+	return nil
+}
+
+func unrecorded() *jsonrpc.Message {
+	return new(jsonrpc.Failure(jsonrpc.InternalError, "pawl cannot write its ledger, and is set to refuse what it cannot record."))
+}
+
+// deliver taints the connection, and only then lets the response go to the client.
+func (p *proxy) deliver(c *call, response jsonrpc.Message) jsonrpc.Message {
+	if (c.method == methodSubscribe || c.method == methodUnsubscribe) && response.Error == nil {
+		return emptySuccess() // Nothing of the server's gets through.
+	}
+	if response.Result.Get("inputRequests") != nil { // Sampling or elicitation, as revision 2026-07-28 asks for them.
+		return jsonrpc.Failure(jsonrpc.MethodNotFound, "server %q asks the client for input, which pawl does not mediate", c.server.Name)
+	}
+	if !p.addTaint(c, flow.Author(response.Result, c.server.AuthorField)) {
+		return *unrecorded()
+	}
+	p.resources.noteLinks(c.server, response.Result)
+	return response
+}
+
+// addTaint notes that something of the call's is about to reach the client, unless it returns false.
+func (p *proxy) addTaint(c *call, author string) (proceed bool) {
+	if c.server.Trust == proxyconf.Trusted {
+		return true
+	}
+	p.decisions.Lock()
+	defer p.decisions.Unlock()
+	if c.tainted { // By its progress, which comes before the result that names the author.
+		if author != "" {
+			p.taint.Attribute(author)
+		}
+		return true
+	}
+	_, proceed = p.record(ledger.Entry{Kind: ledger.Taint, Server: c.server.Name, Tool: c.name(), CausedByCall: &c.id})
+	if proceed {
+		c.tainted = true
+		p.taint.Add(flow.Source{Tool: flow.Tool{Server: c.server.Name, Name: cmp.Or(c.tool, c.method)}, Call: c.id, Author: author})
+	}
+	return proceed
+}
+
+// failure needs no taint, since an upstream.Fault holds no word of the server's.
+func (p *proxy) failure(c *call, err error) jsonrpc.Message {
+	if !errors.Is(err, context.Canceled) {
+		p.log.printf("%s (call %d): server %q failed: %s", c.name(), c.id, c.server.Name, explain(err))
+	}
+	return jsonrpc.Failure(jsonrpc.InternalError, "server %q failed: %v", c.server.Name, err)
+}
+
+// within limits a wait for a server.
+func within(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, limit, timeout(limit))
+}
+
+type timeout time.Duration
+
+func (t timeout) Error() string { return fmt.Sprintf("it timed out after %s", time.Duration(t)) }

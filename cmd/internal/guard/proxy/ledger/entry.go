@@ -1,0 +1,116 @@
+// Package ledger keeps the append-only, hash-chained record of what the proxy decided.
+// It holds no arguments and no results.
+package ledger
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"io"
+
+	"github.com/pawl/pawl/cmd/internal/guard/proxy/flow"
+	"github.com/pawl/pawl/cmd/internal/guard/safejson"
+)
+
+const (
+	// FileName is the ledger's name in the state folder.
+	FileName = "ledger.jsonl"
+
+	formatVersion = 1
+	// lineStart begins every line that a Writer writes.
+	lineStart = `{"v":`
+	// genesis stands for the hash of the line before the first.
+	genesis = "0000000000000000000000000000000000000000000000000000000000000000"
+	maxLine = 1 << 20
+)
+
+// A Kind says what an entry records.
+type Kind string
+
+// The kinds of entry.
+const (
+	Call     Kind = "call"
+	Taint    Kind = "taint"
+	Flow     Kind = "flow"
+	Approval Kind = "approval"
+	Metadata Kind = "metadata"
+	Recovery Kind = "recovery"
+)
+
+// A Decision is what self-protection made of a call.
+type Decision string
+
+// The decisions.
+const (
+	Allow Decision = "allow"
+	Deny  Decision = "deny"
+)
+
+// An Event is what happened to a definition.
+type Event string
+
+// The events.
+const (
+	Pinned   Event = "pinned"
+	Withheld Event = "withheld"
+)
+
+// An Entry is one line. The Writer fills Version, ID, Time and PrevHash; which other
+// fields are set depends on the kind.
+type Entry struct {
+	Version int    `json:"v"`
+	Kind    Kind   `json:"kind"`
+	ID      uint64 `json:"id"`
+	// Time is in milliseconds since the epoch.
+	Time     int64  `json:"ts_ms"`
+	PrevHash string `json:"prev_hash"`
+
+	Server       string   `json:"server,omitempty"`
+	Tool         string   `json:"tool,omitempty"`
+	Decision     Decision `json:"decision,omitempty"`
+	CausedByCall *uint64  `json:"caused_by_call,omitempty"`
+
+	SinkClass flow.Class   `json:"sink_class,omitempty"`
+	Outcome   flow.Outcome `json:"outcome,omitempty"`
+	// TaintedBy names the first sources from each server, and TaintCount counts them all.
+	TaintedBy       []string `json:"tainted_by,omitzero"`
+	TaintCount      int      `json:"taint_count,omitempty"`
+	MatchedAuthor   string   `json:"matched_author,omitempty"`
+	AgreeingSources int      `json:"agreeing_sources,omitempty"`
+	Granted         *bool    `json:"granted,omitempty"`
+
+	Event  Event  `json:"event,omitempty"`
+	Reason string `json:"reason,omitempty"`
+	Detail string `json:"detail,omitempty"`
+
+	// ResumesHash, in a recovery entry, is the hash of the last whole entry. The torn
+	// line may have lost its own prev_hash, which would leave a gap in the chain.
+	ResumesHash string `json:"resumes_hash,omitempty"`
+}
+
+func hash(line []byte) string {
+	sum := sha256.Sum256(line)
+	return hex.EncodeToString(sum[:])
+}
+
+func parseEntry(line []byte) (Entry, error) {
+	var entry Entry
+	doc, err := safejson.Parse("malformed", line, maxLine)
+	if err != nil {
+		return entry, err
+	}
+	if doc.Decode(&entry) != nil || entry.Kind == "" || doc.Get("id").Kind() != safejson.Number || doc.Get("ts_ms") == nil {
+		return entry, errors.New("malformed: not a ledger entry")
+	}
+	return entry, nil
+}
+
+// isCutOff reports whether line is the start of an entry whose end is missing.
+func isCutOff(line []byte) bool {
+	if len(line) == 0 || !bytes.HasPrefix([]byte(lineStart), line[:min(len(line), len(lineStart))]) {
+		return false
+	}
+	return errors.Is(json.NewDecoder(bytes.NewReader(line)).Decode(new(json.RawMessage)), io.ErrUnexpectedEOF)
+}

@@ -1,0 +1,173 @@
+// Package proxy is one stdio MCP server in front of several others. Since it sees
+// every result and every call, it can refuse a send through one server that follows
+// an untrusted read through another.
+package proxy
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/pawl/pawl/cmd/internal/guard/protect"
+	"github.com/pawl/pawl/cmd/internal/guard/proxy/approval"
+	"github.com/pawl/pawl/cmd/internal/guard/proxy/flow"
+	"github.com/pawl/pawl/cmd/internal/guard/proxy/ledger"
+	"github.com/pawl/pawl/cmd/internal/guard/proxy/pin"
+	"github.com/pawl/pawl/cmd/internal/guard/proxy/proxyconf"
+)
+
+// repinInterval is how soon a running proxy notices `pawl proxy repin`.
+const repinInterval = time.Second
+
+// Options are what one run of the proxy needs.
+type Options struct {
+	Config proxyconf.Config
+	// ConfigPath is where Config came from. Like the state folder, it is protected.
+	ConfigPath  string
+	StateFolder string
+	// In and Out lead to the client, and Log to the operator.
+	In       io.Reader
+	Out, Log io.Writer
+}
+
+type proxy struct {
+	config    proxyconf.Config
+	log       *logger
+	client    *client
+	guard     *protect.Guard
+	pins      pin.Store
+	approvals approval.Store
+	ledger    *ledger.Writer
+	// ledgerBroken keeps a lasting failure to one warning.
+	ledgerBroken atomic.Bool
+
+	servers   []*server // those that could be reached, in the order of the configuration
+	resources directory
+
+	// decisions orders every flow decision and every taint, in memory and in the ledger.
+	decisions sync.Mutex
+	taint     flow.Taint
+}
+
+// Serve connects to the servers, and serves one client until its input or ctx ends.
+func Serve(ctx context.Context, options Options) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	p, err := newProxy(options, cancel)
+	if err != nil {
+		return err
+	}
+	defer p.ledger.Close()
+	defer p.closeServers()
+	if err := p.connect(ctx); err != nil || ctx.Err() != nil {
+		return err
+	}
+	go p.watchForRepins(ctx)
+	return p.serveClient(ctx, options.In)
+}
+
+func newProxy(options Options, hangUp func()) (*proxy, error) {
+	pins, err := pin.Open(options.StateFolder, Screen)
+	if err != nil {
+		return nil, err
+	}
+	binary, err := os.Executable()
+	if err != nil {
+		return nil, fmt.Errorf("cannot protect pawl's own binary: %w", err)
+	}
+	home, _ := os.UserHomeDir() // Without one, servers cannot expand "~" either.
+	guard, err := protect.New(home, options.StateFolder, options.ConfigPath, binary)
+	if err != nil {
+		return nil, err
+	}
+	return &proxy{
+		config:    options.Config,
+		log:       &logger{out: options.Log},
+		client:    &client{out: options.Out, hangUp: hangUp, running: map[string]context.CancelFunc{}},
+		guard:     guard,
+		pins:      pins,
+		approvals: approval.Open(options.StateFolder),
+		ledger:    ledger.NewWriter(filepath.Join(options.StateFolder, ledger.FileName)),
+	}, nil
+}
+
+// connect reaches all servers at once, and leaves out those that fail.
+func (p *proxy) connect(ctx context.Context) error {
+	servers := make([]*server, len(p.config.Upstreams))
+	failures := make([]error, len(servers))
+	inParallel(p.config.Upstreams, func(i int, config proxyconf.Upstream) {
+		servers[i], failures[i] = connectServer(ctx, p, config)
+	})
+	var collisions []error
+	for i, err := range failures {
+		name := p.config.Upstreams[i].Name
+		switch {
+		case err == nil:
+			p.servers = append(p.servers, servers[i])
+		case errors.Is(err, errCollision):
+			collisions = append(collisions, fmt.Errorf("server %q: %w", name, errors.Unwrap(err)))
+		case ctx.Err() == nil:
+			p.log.printf("server %q is left out: %s", name, explain(err))
+		}
+	}
+	return errors.Join(collisions...)
+}
+
+func (p *proxy) closeServers() {
+	inParallel(p.servers, func(_ int, s *server) { s.upstream.Close() })
+}
+
+func inParallel[T any](items []T, do func(i int, item T)) {
+	var group sync.WaitGroup
+	for i, item := range items {
+		group.Go(func() { do(i, item) })
+	}
+	group.Wait()
+}
+
+// split returns what a name that the client sees stands for, or the zero Tool.
+// Of the servers "a" and "a_", the second owns "a___b".
+func (p *proxy) split(name string) (tool flow.Tool) {
+	for _, upstream := range p.config.Upstreams {
+		if bare, ok := strings.CutPrefix(name, upstream.Name+flow.Separator); ok && len(upstream.Name) > len(tool.Server) {
+			tool = flow.Tool{Server: upstream.Name, Name: bare}
+		}
+	}
+	return tool
+}
+
+// server returns the connected server of that name, or nil.
+func (p *proxy) server(name string) *server {
+	if i := slices.IndexFunc(p.servers, func(s *server) bool { return s.Name == name }); i >= 0 {
+		return p.servers[i]
+	}
+	return nil
+}
+
+// offering returns the servers that declare a capability.
+func (p *proxy) offering(capability string) []*server {
+	return slices.DeleteFunc(slices.Clone(p.servers), func(s *server) bool { return !s.latest().info.Has(capability) })
+}
+
+func (p *proxy) watchForRepins(ctx context.Context) {
+	ticker := time.NewTicker(repinInterval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+			for _, s := range p.servers {
+				s.noticeRepin()
+			}
+		}
+	}
+}

@@ -1,0 +1,116 @@
+package gate
+
+import (
+	"io/fs"
+	"slices"
+
+	"github.com/pawl/pawl/cmd/internal/scan/source"
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/text/treefs"
+	"github.com/pawl/pawl/ratchet"
+	"github.com/pawl/pawl/scanners"
+)
+
+// scanTree scans the work tree, or the named part of it.
+func (r *run) scanTree() error {
+	store := r.root.Store()
+	policy, err := r.loadPolicy(store)
+	if err != nil {
+		return err
+	}
+	files, err := r.root.Files()
+	if err != nil {
+		return err
+	}
+	if r.Stdin != nil {
+		name, inside := r.root.NameOf(r.Stdin.Name)
+		if !inside {
+			name = treefs.Relative(r.Stdin.Name)
+		}
+		store = treefs.Overlay(store, map[string]*treefs.File{name: treefs.Text(r.Stdin.Content)})
+		files, r.root.Named = sortedSet(files, []string{name}), sortedSet(r.root.Named, []string{name})
+	}
+	tree, options := treefs.New(store), r.scanOptions(policy)
+	result, err := r.scan(tree, files, options)
+	if err == nil && !r.root.IsWhole() {
+		err = r.addDependents(result, tree, files, options)
+	}
+	if err != nil {
+		return err
+	}
+	r.outcome.Read, r.outcome.Policy, r.outcome.Excluded = *result, policy, policy.Excluded(files)
+	if r.outcome.Verdict, err = r.judgeTree(policy, result, tree, r.root.Covers); err != nil {
+		return err
+	}
+	if !r.root.IsWhole() && policy.MayHaveMoved(r.outcome.Verdict, tree) {
+		return r.followMoves(policy, tree, options)
+	}
+	return nil
+}
+
+// judgeTree leaves out of account the files that a sparse checkout lacks, which are not gone.
+func (r *run) judgeTree(policy *ratchet.Policy, result *scanners.Result, tree fs.FS, named func(string) bool) (_ *ratchet.Verdict, err error) {
+	var sparse map[string]bool
+	if result.Missing > 0 && r.root.Repo != nil {
+		if sparse, err = r.root.Repo.NotCheckedOut(); err != nil {
+			return nil, err
+		}
+	}
+	covers := func(name string) bool { return named(name) && !sparse[name] }
+	return policy.Judge(result, ratchet.Scope{Tree: tree, Covers: covers, Ran: r.ran}), nil
+}
+
+// addDependents adds what other files make of the named ones, such as an instruction file that imports one.
+func (r *run) addDependents(result *scanners.Result, tree fs.FS, files []string, options scanners.Options) error {
+	dependents := sortedSet(scanners.Dependents(tree, files), source.LinksTo(tree, files, false))
+	if len(dependents) == 0 {
+		return nil
+	}
+	options.Progress = nil
+	more, err := r.scan(tree, dependents, options)
+	if err != nil {
+		return err
+	}
+	for _, f := range more.Findings {
+		if r.root.Covers(f.Path) {
+			result.Findings = append(result.Findings, f)
+		}
+	}
+	slices.SortStableFunc(result.Findings, finding.Compare)
+	result.Findings = slices.CompactFunc(result.Findings, func(a, b finding.Finding) bool { return finding.Compare(a, b) == 0 })
+	return nil
+}
+
+// followMoves excuses the findings that a scan of everything matches to a baselined file's old name.
+func (r *run) followMoves(policy *ratchet.Policy, tree treefs.FS, options scanners.Options) error {
+	all, err := scanners.ScanFS(r.ctx, tree, options)
+	if err != nil {
+		return err
+	}
+	whole, err := r.judgeTree(policy, all, tree, func(string) bool { return true })
+	if err != nil {
+		return err
+	}
+	type place struct {
+		finding.Location
+		rule *finding.Rule
+	}
+	moved := map[place]ratchet.Excused{}
+	for _, excused := range whole.Excused {
+		moved[place{excused.Finding.Location, excused.Finding.Rule}] = excused
+	}
+	r.outcome.Findings = slices.DeleteFunc(r.outcome.Findings, func(f finding.Finding) bool {
+		excused, ok := moved[place{f.Location, f.Rule}]
+		if ok {
+			r.outcome.Excused = append(r.outcome.Excused, excused)
+		}
+		return ok
+	})
+	return nil
+}
+
+func sortedSet(lists ...[]string) []string {
+	all := slices.Concat(lists...)
+	slices.Sort(all)
+	return slices.Compact(all)
+}

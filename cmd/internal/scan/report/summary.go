@@ -1,0 +1,108 @@
+package report
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/pawl/pawl/cmd/internal/scan/gate"
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/ratchet"
+)
+
+// Count returns a number with its noun, as in "1 file" and "1,200 files".
+func Count(n int, noun string) string {
+	digits := strconv.Itoa(n)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	if n != 1 {
+		noun += "s"
+	}
+	return digits + " " + noun
+}
+
+func size(bytes int64) string {
+	switch {
+	case bytes >= 1e9:
+		return fmt.Sprintf("%.1f GB", float64(bytes)/1e9)
+	case bytes >= 1e6:
+		return fmt.Sprintf("%.1f MB", float64(bytes)/1e6)
+	case bytes >= 1e3:
+		return fmt.Sprintf("%.1f kB", float64(bytes)/1e3)
+	default:
+		return Count(int(bytes), "byte")
+	}
+}
+
+// list collects the parts of a sentence whose number is not zero.
+type list []string
+
+func (l *list) add(n int, part string) {
+	if n > 0 {
+		*l = append(*l, part)
+	}
+}
+
+func (l list) String() string { return strings.Join(l, ", ") }
+
+// verdictWord and tally make the last line of a report.
+func verdictWord(options Options) string {
+	if options.Passed {
+		return "Passed"
+	}
+	return "Failed"
+}
+
+func tally(o *gate.Outcome) string {
+	var found list
+	found.add(o.Count(finding.Error), Count(o.Count(finding.Error), "error"))
+	found.add(o.Count(finding.Warning), Count(o.Count(finding.Warning), "warning"))
+	if len(found) == 0 {
+		return "no findings"
+	}
+	return found.String()
+}
+
+// summary says what was scanned, skipped and excused, in plain sentences.
+func summary(o *gate.Outcome) []string {
+	read := o.Read
+	scanned := fmt.Sprintf("Scanned %s (%s)", Count(read.Files, "file"), size(read.Bytes))
+	if o.Commits > 0 {
+		scanned += " and " + Count(o.Commits, "commit")
+	}
+	if read.Binary > 0 {
+		scanned += fmt.Sprintf(", with %s searched for tokens and keys only", Count(read.Binary, "binary file"))
+	}
+	lines := []string{scanned + "."}
+
+	var skipped list
+	skipped.add(read.Links, Count(read.Links, "symlink"))
+	skipped.add(read.Submodules, Count(read.Submodules, "submodule"))
+	skipped.add(read.Special, Count(read.Special, "special file"))
+	skipped.add(read.Missing, Count(read.Missing, "tracked file")+" missing from the work tree")
+	if len(skipped) > 0 {
+		lines = append(lines, "Skipped "+skipped.String()+".")
+	}
+
+	var excused list
+	for _, by := range []struct {
+		kind ratchet.Kind
+		name string
+	}{
+		{ratchet.Allow, "allow comments"}, {ratchet.Ignore, "ignores"}, {ratchet.Exclude, "excludes"},
+		{ratchet.SecretScanIgnore, ".secretscanignore"}, {ratchet.Baseline, "the baseline"},
+	} {
+		excused.add(o.ExcusedBy(by.kind), fmt.Sprintf("%d by %s", o.ExcusedBy(by.kind), by.name))
+	}
+	if len(excused) > 0 {
+		lines = append(lines, fmt.Sprintf("Excused %s: %s.", Count(len(o.Excused), "finding"), excused))
+	}
+	if o.Excluded > 0 {
+		lines = append(lines, fmt.Sprintf("Excludes cover %s.", Count(o.Excluded, "file")))
+	}
+	for _, note := range o.Notes {
+		lines = append(lines, "Note: "+note+".")
+	}
+	return lines
+}

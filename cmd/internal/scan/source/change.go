@@ -1,0 +1,108 @@
+package source
+
+import (
+	"errors"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/pawl/pawl/cmd/internal/scan/git"
+	"github.com/pawl/pawl/internal/policy/surface"
+	"github.com/pawl/pawl/internal/text/treefs"
+)
+
+// Change is two trees and how they differ.
+type Change struct {
+	Before, After treefs.Store
+	// Judge holds the policy that judges the change. It is Before, unless the base has moved on.
+	Judge treefs.Store
+	// Paths were added, edited or deleted. A rename is among them under both names.
+	Paths []string
+	// OldNames maps the name of each renamed file to the one that it had before.
+	// A file whose new name gives it a new meaning for an agent is not the same file.
+	OldNames map[string]string
+	// Commits is the range of the commits that make up the change, or "".
+	Commits string
+}
+
+// NeedGit returns an error if the root is not in a repository that git can read.
+func (r *Root) NeedGit(flag string) error {
+	switch {
+	case r.GitMissing:
+		return errors.New(flag + " needs git, which is not installed")
+	case r.Repo == nil:
+		return errors.New(flag + " needs a git repository, and " + r.Dir + " is not in one")
+	}
+	return nil
+}
+
+// Staged returns what the index adds to HEAD.
+func (r *Root) Staged() (*Change, error) {
+	head, err := r.Repo.Resolve("HEAD")
+	if err != nil {
+		return nil, err
+	}
+	return r.indexSince(head)
+}
+
+func (r *Root) indexSince(commit git.ID) (*Change, error) {
+	changes, err := r.Repo.Staged(commit)
+	if err != nil {
+		return nil, err
+	}
+	c := &Change{Before: r.Repo.Commit(commit), OldNames: map[string]string{}}
+	files := map[string]*treefs.File{}
+	for _, change := range changes {
+		if change.OldPath != change.Path {
+			files[change.OldPath] = nil
+			if is, was := surface.Classify(change.Path), surface.Classify(change.OldPath); is.Role == was.Role || is.Role == 0 {
+				c.OldNames[change.Path] = change.OldPath
+			}
+		}
+	}
+	for _, change := range changes {
+		files[change.Path] = r.Repo.File(change.New)
+	}
+	c.After, c.Judge, c.Paths = treefs.Overlay(c.Before, files), c.Before, slices.Sorted(maps.Keys(files))
+	return c, nil
+}
+
+// Since returns what the work tree adds to its merge base with ref. Files that the work
+// tree has not touched are read from git, where no attribute can have rewritten them.
+func (r *Root) Since(ref string) (*Change, error) {
+	tip, fork, err := r.Repo.Fork(ref)
+	if err != nil {
+		return nil, err
+	}
+	c, err := r.indexSince(fork)
+	if err != nil {
+		return nil, err
+	}
+	unstaged, err := r.Repo.Unstaged()
+	if err != nil {
+		return nil, err
+	}
+	files := map[string]*treefs.File{}
+	for _, name := range unstaged {
+		files[name] = treefs.From(r.tree, name)
+	}
+	c.After, c.Commits = treefs.Overlay(c.After, files), string(tip)+"..HEAD"
+	c.Paths = slices.Compact(slices.Sorted(slices.Values(append(c.Paths, unstaged...))))
+	if tip != fork {
+		c.Judge = r.Repo.Commit(tip)
+	}
+	return c, nil
+}
+
+// BeforeUnderNewNames returns Before with its files moved as the change moves them.
+// A file whose new name gives it a new meaning is not the same file, and stays behind.
+func (c *Change) BeforeUnderNewNames() treefs.Store {
+	moved := map[string]*treefs.File{}
+	for name, old := range c.OldNames {
+		is, was := surface.Classify(name), surface.Classify(old)
+		if is.Role == was.Role && is.Vendor == was.Vendor && (is.Role != 0 || path.Base(name) == path.Base(old)) {
+			moved[name] = treefs.From(c.Before, old)
+		}
+	}
+	return treefs.Overlay(c.Before, moved)
+}

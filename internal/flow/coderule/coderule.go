@@ -1,0 +1,42 @@
+// Package coderule holds what the Go analyzers and the scanners of every language
+// must agree on: the code rules' ids and the names of containment functions.
+package coderule
+
+import (
+	"slices"
+
+	"github.com/pawl/pawl/internal/finding"
+)
+
+// The ids of the code rules.
+const (
+	UnconfinedPathJoin finding.RuleID = "code/no-unconfined-path-join"
+	UntrustedPathJoin  finding.RuleID = "code/untrusted-path-join"
+	ShellSpawn         finding.RuleID = "code/no-shell-spawn"
+	DownloadToShell    finding.RuleID = "code/download-to-shell"
+)
+
+// Predicates returns the default names of containment functions, followed by a project's own.
+func Predicates(extra []string) []string {
+	names := []string{
+		"assertWithinRoot", "tryWithinRoot", "assertWithinRootLexical", "tryWithinRootLexical",
+		"requireSafePath", "isPathConfined", "isContainedIn", "assertDestWithinConfigHome",
+	}
+	for _, name := range extra {
+		if name != "" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// NamesTreeNode reports whether a word of a name, in lower case, is one for a place in a tree
+// other than the file system. Beside it, "root" is no sign of a file path.
+func NamesTreeNode(word string) bool {
+	switch word {
+	case "id", "slug", "pointer", "selector", "xpath", "scope", "channel", "category", "group", "label", "link", "menu", "resource":
+		return true
+	default:
+		return false
+	}
+}

@@ -1,0 +1,90 @@
+package config
+
+import (
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/pawl/pawl/internal/finding"
+)
+
+// Excuse is what every exception in the configuration has.
+type Excuse struct {
+	Rule    finding.Selector `toml:"rule"`
+	Reason  string           `toml:"reason"`
+	Owner   string           `toml:"owner"`
+	Expires toml.LocalDate   `toml:"expires"`
+	// At is the line that names the path or the glob.
+	At finding.Location `toml:"-"`
+}
+
+// Ignore excuses one file.
+type Ignore struct {
+	Path string `toml:"path"`
+	// Commit makes it excuse a rotated secret that this past commit introduced.
+	Commit string `toml:"commit"`
+	Excuse
+}
+
+// Exclude excuses a tree. With no rule, it excuses every rule.
+type Exclude struct {
+	Glob string `toml:"glob"`
+	Excuse
+}
+
+// LastDay returns the expiry as YYYY-MM-DD, which sorts as days do, or "" if there is none.
+func (e Excuse) LastDay() string {
+	if e.Expires == (toml.LocalDate{}) {
+		return ""
+	}
+	return e.Expires.String()
+}
+
+// Packages are the thresholds of the package legitimacy check.
+type Packages struct {
+	MinAgeDays         int  `toml:"min_age_days"`
+	MinWeeklyDownloads int  `toml:"min_weekly_downloads"`
+	RequireRepo        bool `toml:"require_repo"`
+}
+
+// DefaultPackages returns the thresholds that apply when none is set.
+func DefaultPackages() Packages {
+	return Packages{MinAgeDays: 30, MinWeeklyDownloads: 1000, RequireRepo: true}
+}
+
+// Guards are the switches of the agent hooks. Each is off until it is set, and on is stricter.
+type Guards struct {
+	Security struct {
+		InjectionBlocking bool `toml:"injection_blocking"`
+	} `toml:"security"`
+	Hooks struct {
+		WriteBlocking bool `toml:"write_blocking"`
+		WorkflowGuard bool `toml:"workflow_guard"`
+		PackageGuard  bool `toml:"package_guard"`
+	} `toml:"hooks"`
+}
+
+// Dial is a setting that can be turned up or down.
+type Dial struct {
+	Section, Key string
+	// Strictness is higher for a value that lets less through.
+	Strictness int
+}
+
+// Dials lists every such setting, in the same order for any configuration.
+func (c *Config) Dials() []Dial {
+	on := func(strict bool) int {
+		if strict {
+			return 1
+		}
+		return 0
+	}
+	return []Dial{
+		{"ratchet", "new_exceptions", on(c.Ratchet.NewExceptions == FailOnNew)},
+		{"packages", "min_age_days", c.Packages.MinAgeDays},
+		{"packages", "min_weekly_downloads", c.Packages.MinWeeklyDownloads},
+		{"packages", "require_repo", on(c.Packages.RequireRepo)},
+		{"security", "injection_blocking", on(c.Security.InjectionBlocking)},
+		{"hooks", "write_blocking", on(c.Hooks.WriteBlocking)},
+		{"hooks", "workflow_guard", on(c.Hooks.WorkflowGuard)},
+		{"hooks", "package_guard", on(c.Hooks.PackageGuard)},
+	}
+}
