@@ -3,7 +3,7 @@ package syntax
 import (
 	"strings"
 
-	"github.com/pawl/pawl/scanners/internal/syntax/token"
+	"github.com/pawl/pawl/internal/parse/token"
 )
 
 // lexer reads a source by a grammar.

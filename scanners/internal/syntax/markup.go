@@ -3,8 +3,8 @@ package syntax
 import (
 	"strings"
 
+	"github.com/pawl/pawl/internal/parse/token"
 	"github.com/pawl/pawl/scanners/internal/scan"
-	"github.com/pawl/pawl/scanners/internal/syntax/token"
 )
 
 // Script is a stretch of JavaScript, TypeScript or TSX.

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pawl/pawl/internal/parse/jstoken"
+	"github.com/pawl/pawl/internal/parse/token"
 	"github.com/pawl/pawl/scanners/internal/scan"
-	"github.com/pawl/pawl/scanners/internal/syntax/jstoken"
 	"github.com/pawl/pawl/scanners/internal/syntax/pytoken"
-	"github.com/pawl/pawl/scanners/internal/syntax/token"
 )
 
 // Kind says what a stretch of a file is.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pawl/pawl/internal/parse/token"
 	"github.com/pawl/pawl/scanners/internal/code/program"
-	"github.com/pawl/pawl/scanners/internal/syntax/token"
 )
 
 // IsFixed reports whether the file itself decides all that e can say to a shell:

@@ -4,9 +4,9 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/flow/coderule"
+	"github.com/pawl/pawl/internal/parse/token"
 	"github.com/pawl/pawl/scanners/internal/code/rules"
 	"github.com/pawl/pawl/scanners/internal/scan"
-	"github.com/pawl/pawl/scanners/internal/syntax/token"
 )
 
 // Need is a set of checks that could fire on a file.

@@ -3,8 +3,8 @@ package jscode
 import (
 	"strings"
 
+	"github.com/pawl/pawl/internal/parse/token"
 	"github.com/pawl/pawl/scanners/internal/code/program"
-	"github.com/pawl/pawl/scanners/internal/syntax/token"
 )
 
 // grammar is JavaScript's, with TypeScript's additions.

@@ -4,12 +4,12 @@ package jscode
 import (
 	"strings"
 
+	"github.com/pawl/pawl/internal/parse/jstoken"
+	"github.com/pawl/pawl/internal/parse/token"
 	"github.com/pawl/pawl/scanners/internal/code/dynamic"
 	"github.com/pawl/pawl/scanners/internal/code/program"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/syntax"
-	"github.com/pawl/pawl/scanners/internal/syntax/jstoken"
-	"github.com/pawl/pawl/scanners/internal/syntax/token"
 )
 
 // Scanner checks scripts, and the script blocks of Vue, Svelte and Astro components.

@@ -1,8 +1,8 @@
 package jscode
 
 import (
+	"github.com/pawl/pawl/internal/parse/token"
 	"github.com/pawl/pawl/scanners/internal/code/program"
-	"github.com/pawl/pawl/scanners/internal/syntax/token"
 )
 
 // binder finds a script's scopes, declarations and assignments.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pawl/pawl/internal/parse/token"
 	"github.com/pawl/pawl/scanners/internal/scan"
-	"github.com/pawl/pawl/scanners/internal/syntax/token"
 )
 
 // Expr is the tokens from Start up to End. An empty one stands for a value that is not known.

@@ -1,6 +1,6 @@
 package program
 
-import "github.com/pawl/pawl/scanners/internal/syntax/token"
+import "github.com/pawl/pawl/internal/parse/token"
 
 // EndsOperand reports whether a dot, an index or an argument list could follow the token at i.
 func (f *File) EndsOperand(i int) bool {

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/pawl/pawl/internal/parse/token"
 	"github.com/pawl/pawl/scanners/internal/scan"
-	"github.com/pawl/pawl/scanners/internal/syntax/token"
 )
 
 // The limits of the analysis.

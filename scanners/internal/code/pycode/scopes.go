@@ -3,8 +3,8 @@ package pycode
 import (
 	"strings"
 
+	"github.com/pawl/pawl/internal/parse/token"
 	"github.com/pawl/pawl/scanners/internal/code/program"
-	"github.com/pawl/pawl/scanners/internal/syntax/token"
 )
 
 // binder finds a module's scopes, declarations and assignments.

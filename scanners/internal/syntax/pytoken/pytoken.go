@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/pawl/pawl/scanners/internal/syntax/token"
+	"github.com/pawl/pawl/internal/parse/token"
 )
 
 // literal is a string that is being read.

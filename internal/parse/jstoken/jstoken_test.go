@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pawl/pawl/scanners/internal/syntax/jstoken"
+	"github.com/pawl/pawl/internal/parse/jstoken"
 )
 
 // Comments and strings are tested, and fuzzed, through syntax.Regions.

@@ -15,7 +15,7 @@ import (
 	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/js"
 
-	"github.com/pawl/pawl/scanners/internal/syntax/token"
+	"github.com/pawl/pawl/internal/parse/token"
 )
 
 // Dialect says what a "<" means where an expression may start.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/pawl/pawl/scanners/internal/syntax/token"
+	"github.com/pawl/pawl/internal/parse/token"
 )
 
 // tagName returns the name of a tag or attribute with which s starts.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/tdewolff/parse/v2/js"
 
-	"github.com/pawl/pawl/scanners/internal/syntax/token"
+	"github.com/pawl/pawl/internal/parse/token"
 )
 
 func (t *tokenizer) comment() token.Kind {
