@@ -43,6 +43,10 @@ type Finding struct {
 	Location
 	// Flow leads from the source to the sink, for rules that follow data.
 	Flow []Step
+	// Value is the same for a rule's findings about one value, or 0. It differs from run to run.
+	Value uint64
+	// Also lists the other places of a finding that a report has merged with its repeats.
+	Also []Location
 	// Fingerprint stays the same when lines move. It holds nothing derived from a secret.
 	Fingerprint string
 	// Identity tells offences apart in a baseline. It holds 32 bits of a secret's hash,

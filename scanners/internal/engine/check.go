@@ -168,6 +168,8 @@ func (w *worker) runScanner(v *view, scanner *scan.Scanner, hits []scan.Hit) (er
 		Exhaustive: w.Exhaustive,
 		Enabled:    w.runs,
 		Emit:       func(d scan.Diagnostic) { w.accept(v, d) },
+		Mask:       func(span scan.Span) { w.accept(v, scan.Diagnostic{Rule: unreported, Span: span}) },
+		Gap:        func(gap finding.Gap) { w.result.Gaps = append(w.result.Gaps, gap) },
 	})
 }
 

@@ -48,6 +48,8 @@ type Result struct {
 	Comments []finding.Comment
 	// Unread holds the error for each file whose bytes could not be had. Each is a finding too.
 	Unread []error
+	// Gaps are what no rule covered.
+	Gaps []finding.Gap
 	Counts
 }
 

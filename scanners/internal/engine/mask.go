@@ -12,6 +12,9 @@ import (
 // maskText stands for a secret. Its length says nothing about the secret's.
 const maskText = "********"
 
+// unreported is the rule of a secret that is only masked.
+var unreported = &finding.Rule{ID: "secret/unreported"}
+
 // cut marks where an excerpt leaves out the rest of its line.
 const cut = "\u2026"
 

@@ -19,6 +19,7 @@ func merge(workers []worker) *Result {
 		all.Findings = append(all.Findings, part.Findings...)
 		all.Comments = append(all.Comments, part.Comments...)
 		all.Unread = append(all.Unread, part.Unread...)
+		all.Gaps = append(all.Gaps, part.Gaps...)
 		payloads = append(payloads, workers[i].payloads...)
 		all.Files += part.Files
 		all.Bytes += part.Bytes
@@ -33,6 +34,8 @@ func merge(workers []worker) *Result {
 	slices.SortFunc(all.Comments, func(a, b finding.Comment) int { return a.Compare(b.Location) })
 	all.Comments = slices.Compact(all.Comments)
 	slices.SortFunc(all.Unread, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
+	slices.SortFunc(all.Gaps, finding.Gap.Compare)
+	all.Gaps = slices.Compact(all.Gaps)
 	markPayloads(all.Findings, payloads)
 	numberFingerprints(all.Findings)
 	return all

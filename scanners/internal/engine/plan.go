@@ -68,7 +68,7 @@ func isConcealed(rule *finding.Rule) bool {
 
 // runs reports whether scanners should do a rule's work.
 func (p *plan) runs(rule *finding.Rule) bool {
-	return p.Enabled(rule) || isConcealed(rule) && !rule.Pedantic
+	return isConcealed(rule) && !rule.Pedantic || p.Enabled(rule)
 }
 
 // search finds the literals of one set of scanners, and the markers of allow comments.

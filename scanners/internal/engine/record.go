@@ -28,7 +28,7 @@ func (w *worker) record(v, from *view, concealed []scan.Diagnostic) {
 	comments := findComments(v, text)
 	reported := make([]scan.Diagnostic, 0, len(v.diagnostics))
 	for _, d := range v.diagnostics {
-		if v.owns(d.Start) && (d.Rule == Incomplete || w.Enabled(d.Rule)) {
+		if v.owns(d.Start) && (d.Rule == Incomplete || d.Rule != unreported && w.Enabled(d.Rule)) {
 			reported = append(reported, d)
 			here.want(d.Span)
 			for _, step := range d.Flow {

@@ -25,6 +25,20 @@ type Pass struct {
 	Enabled func(*finding.Rule) bool
 	// Emit reports a finding.
 	Emit func(Diagnostic)
+	// Mask keeps a secret in File out of all output without reporting it.
+	Mask func(Span)
+	// Gap tells the summary what was not covered. NoReader and NotChecked are its usual forms.
+	Gap func(finding.Gap)
+}
+
+// NoReader says that pawl cannot parse the file's format, named in the plural: "Bundler lockfiles".
+func (p *Pass) NoReader(format string) {
+	p.Gap(finding.Gap{Kind: finding.NoReader, Subject: format, Path: p.File.Path})
+}
+
+// NotChecked says that one check of the file was left out, such as "lockfile integrity".
+func (p *Pass) NotChecked(check string) {
+	p.Gap(finding.Gap{Kind: finding.PartlyChecked, Subject: check, Path: p.File.Path})
 }
 
 // Hit is one occurrence of a literal: Literal indexes the scanner's Literals,
@@ -54,6 +68,9 @@ type Diagnostic struct {
 	Key string
 	// KeyV1 is the Key, or the span's text, that version 1 baselines have for this finding, if it differs.
 	KeyV1 string
+	// Value makes reports show the rule's findings with the same Value in a file as one, with
+	// its other places listed. For a secret it is the span's text unless it is set.
+	Value string
 	// Flow leads from the source to the sink.
 	Flow []Step
 }
@@ -83,6 +100,25 @@ func Unparsable(offset int, cause string) error {
 // OverLimit returns the error for a file that passes one of the scanner's stated limits.
 func OverLimit(offset int, what string, limit int) error {
 	return Unparsable(offset, fmt.Sprintf("it has more than %d %s, which is the limit", limit, what))
+}
+
+// SkippedRulesError is a scanner's error that kept only some of its rules from running.
+type SkippedRulesError struct {
+	Err   error
+	Rules []*finding.Rule
+}
+
+func (e *SkippedRulesError) Error() string { return e.Err.Error() }
+
+func (e *SkippedRulesError) Unwrap() error { return e.Err }
+
+// Skipping says which rules err kept from running, which decides the level of scan/incomplete.
+// An error without it counts for all the scanner's rules. A nil error stays nil.
+func Skipping(err error, rules ...*finding.Rule) error {
+	if err == nil {
+		return nil
+	}
+	return &SkippedRulesError{Err: err, Rules: rules}
 }
 
 // Quote makes a name from a scanned file fit for a message. Anything that is not

@@ -30,6 +30,8 @@ type Case struct {
 	Severity finding.Severity
 	// Incomplete is part of the message of a scan/incomplete finding that must appear.
 	Incomplete string
+	// Gaps, if not nil, are the subjects of all that must be reported as not covered, in order.
+	Gaps []string
 	// Default leaves the pedantic rules off.
 	Default bool
 }
@@ -110,6 +112,13 @@ func (c Case) scan(t testing.TB, scanners []*scan.Scanner, rewrite func(string) 
 	result, err := engine.Run(t.Context(), job)
 	if err != nil {
 		t.Fatal(err)
+	}
+	var subjects []string
+	for _, gap := range result.Gaps {
+		subjects = append(subjects, gap.Subject)
+	}
+	if slices.Sort(subjects); c.Gaps != nil && !slices.Equal(subjects, c.Gaps) {
+		t.Errorf("not covered: got %q, want %q", subjects, c.Gaps)
 	}
 	return result.Findings, marked
 }
