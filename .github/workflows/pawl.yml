@@ -2,7 +2,7 @@ name: pawl
 
 on:
   pull_request:
-    types: [opened, synchronize, reopened, labeled]
+    types: [opened, synchronize, reopened, edited, labeled]
   merge_group:
   push:
     branches: [main]
