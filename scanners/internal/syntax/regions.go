@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/parse/jstoken"
+	"github.com/pawl/pawl/internal/parse/pytoken"
 	"github.com/pawl/pawl/internal/parse/token"
 	"github.com/pawl/pawl/scanners/internal/scan"
-	"github.com/pawl/pawl/scanners/internal/syntax/pytoken"
 )
 
 // Kind says what a stretch of a file is.

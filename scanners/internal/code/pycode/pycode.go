@@ -4,11 +4,11 @@ package pycode
 import (
 	"strings"
 
+	"github.com/pawl/pawl/internal/parse/pytoken"
 	"github.com/pawl/pawl/scanners/internal/code/dynamic"
 	"github.com/pawl/pawl/scanners/internal/code/program"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/syntax"
-	"github.com/pawl/pawl/scanners/internal/syntax/pytoken"
 )
 
 // Scanner checks Python files, and scripts that name Python on their first line.

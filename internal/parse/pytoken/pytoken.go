@@ -1,5 +1,5 @@
-// Package pytoken splits Python into tokens. It reads f-strings and t-strings as Python 3.12
-// and later do, never fails, and takes linear time on any text.
+// Package pytoken splits Python into tokens, never fails, and takes linear time on any text; it reads
+// f-strings and t-strings as Python 3.12 and later do. It imports only the token package.
 package pytoken
 
 import (
@@ -21,7 +21,8 @@ type literal struct {
 	specs int
 }
 
-type tokenizer struct {
+// Tokenizer reads one text. A copy reads ahead without moving the original.
+type Tokenizer struct {
 	src        string
 	pos        int
 	depth      int
@@ -30,36 +31,58 @@ type tokenizer struct {
 	fields []literal
 }
 
+// New returns a tokenizer at the start of src.
+func New(src string) Tokenizer { return Tokenizer{src: src, startsLine: true} }
+
+// Next returns the next token, which may be a comment. At the end its kind is None.
+func (t *Tokenizer) Next() token.Token {
+	t.skipSpace()
+	start := t.pos
+	if start == len(t.src) {
+		return token.Token{Start: start}
+	}
+	tok := token.Token{Start: start, Kind: t.read()}
+	tok.Text = t.src[start:t.pos]
+	if tok.Kind != token.Comment {
+		tok.StartsLine, t.startsLine = t.startsLine, false
+	}
+	return tok
+}
+
 // All returns the tokens of src, comments included.
 func All(src string) iter.Seq[token.Token] {
 	return func(yield func(token.Token) bool) {
-		t := tokenizer{src: src, startsLine: true}
-		for t.skipSpace(); t.pos < len(src); t.skipSpace() {
-			start := t.pos
-			tok := token.Token{Start: start, Kind: t.next()}
-			tok.Text = src[start:t.pos]
-			if tok.Kind != token.Comment {
-				tok.StartsLine, t.startsLine = t.startsLine, false
-			}
-			if !yield(tok) {
-				return
-			}
+		t := New(src)
+		for tok := t.Next(); tok.Kind != token.None && yield(tok); {
+			tok = t.Next()
 		}
 	}
 }
 
-func (t *tokenizer) peek(n int) byte {
+func (t *Tokenizer) peek(n int) byte {
 	if t.pos+n < len(t.src) {
 		return t.src[t.pos+n]
 	}
 	return 0
 }
 
-func (t *tokenizer) skipSpace() {
+// lineBreak returns the length of the line break that is n bytes ahead, or 0.
+func (t *Tokenizer) lineBreak(n int) int {
+	switch c := t.peek(n); {
+	case c == '\r' && t.peek(n+1) == '\n':
+		return 2
+	case c == '\r' || c == '\n':
+		return 1
+	default:
+		return 0
+	}
+}
+
+func (t *Tokenizer) skipSpace() {
 	for ; t.pos < len(t.src); t.pos++ {
 		switch c := t.src[t.pos]; {
-		case c == '\\' && t.peek(1) == '\n':
-			t.pos++
+		case c == '\\' && t.lineBreak(1) > 0:
+			t.pos += t.lineBreak(1)
 		case c == '\n' || c == '\r':
 			t.startsLine = t.startsLine || t.depth == 0 && len(t.fields) == 0
 		case c > ' ':
@@ -68,7 +91,7 @@ func (t *tokenizer) skipSpace() {
 	}
 }
 
-func (t *tokenizer) next() token.Kind {
+func (t *Tokenizer) read() token.Kind {
 	switch c := t.src[t.pos]; {
 	case c == '#':
 		for t.pos < len(t.src) && t.src[t.pos] != '\n' && t.src[t.pos] != '\r' {
@@ -78,7 +101,7 @@ func (t *tokenizer) next() token.Kind {
 	case c == '"' || c == '\'':
 		return t.open("")
 	case token.IsDigit(c), c == '.' && token.IsDigit(t.peek(1)):
-		t.pos = token.NumberEnd(t.src, t.pos)
+		t.number()
 		return token.Number
 	case isNameByte(c):
 		return t.nameOrPrefixed()
@@ -96,9 +119,25 @@ func (t *tokenizer) next() token.Kind {
 	}
 }
 
+// number stops before a keyword that follows with no space, as in "1if a else 2".
+func (t *Tokenizer) number() {
+	start := t.pos
+	t.pos = token.NumberEnd(t.src, start)
+	text := t.src[start:t.pos]
+	if len(text) < len("1if") || token.IsDigit(text[len(text)-1]) {
+		return
+	}
+	for _, keyword := range []string{"and", "else", "for", "if", "in", "is", "not", "or"} {
+		if strings.HasSuffix(text, keyword) {
+			t.pos -= len(keyword)
+			return
+		}
+	}
+}
+
 func isNameByte(c byte) bool { return token.IsWordByte(c) || c >= utf8.RuneSelf }
 
-func (t *tokenizer) nameOrPrefixed() token.Kind {
+func (t *Tokenizer) nameOrPrefixed() token.Kind {
 	start := t.pos
 	for isNameByte(t.peek(0)) {
 		t.pos++
@@ -117,7 +156,7 @@ func (t *tokenizer) nameOrPrefixed() token.Kind {
 	return token.Name
 }
 
-func (t *tokenizer) operator(c byte) {
+func (t *Tokenizer) operator(c byte) {
 	t.pos++
 	switch c {
 	case '(', '[', '{':
@@ -135,7 +174,7 @@ func (t *tokenizer) operator(c byte) {
 }
 
 // open reads a string from its opening quote.
-func (t *tokenizer) open(prefix string) token.Kind {
+func (t *Tokenizer) open(prefix string) token.Kind {
 	size := 1
 	if c := t.peek(0); t.peek(1) == c && t.peek(2) == c {
 		size = 3
@@ -152,7 +191,7 @@ func (t *tokenizer) open(prefix string) token.Kind {
 
 // body reads to the end of the string, which gives closed, or into a field, which gives open.
 // A one-line string that is not closed ends with its line.
-func (t *tokenizer) body(lit literal, closed, open token.Kind) token.Kind {
+func (t *Tokenizer) body(lit literal, closed, open token.Kind) token.Kind {
 	for ; t.pos < len(t.src); t.pos++ {
 		switch c := t.src[t.pos]; {
 		case c == lit.quote[0] && strings.HasPrefix(t.src[t.pos:], lit.quote):
@@ -164,7 +203,7 @@ func (t *tokenizer) body(lit literal, closed, open token.Kind) token.Kind {
 			if !lit.raw && t.peek(1) == 'N' && t.peek(2) == '{' {
 				t.pos += 2
 			} else if t.peek(1) != '{' && t.peek(1) != '}' {
-				t.pos++
+				t.pos += max(t.lineBreak(1), 1)
 			}
 		case c == '}' && lit.specs > 0:
 			lit.specs--
