@@ -1,7 +1,6 @@
 // Package lookalike knows which characters look alike, and which cannot be seen at all.
+// It imports nothing else of pawl.
 package lookalike
-
-//go:generate go run ./gen table.go
 
 import (
 	"slices"

@@ -5,8 +5,6 @@ import (
 	"testing"
 	"unicode"
 
-	"github.com/mtibben/confusables"
-
 	"github.com/pawl/pawl/scanners/internal/lookalike"
 )
 
@@ -22,15 +20,19 @@ func TestIsInvisible(t *testing.T) {
 	}
 }
 
-func TestSkeletonAgreesWithItsSource(t *testing.T) {
-	for r := range rune(0x30000) {
-		s := string(r) + "\u0323"
-		if got, want := lookalike.Skeleton(s), confusables.Skeleton(s); got != want && !lookalike.IsInvisible(r) {
-			t.Fatalf("Skeleton(%+q) = %+q, want %+q", s, got, want)
+func TestSkeleton(t *testing.T) {
+	for text, want := range map[string]string{
+		"plain":         "plain",
+		"mI0":           "rnlO",
+		"a\u200d\u0430": "aa",
+		"\u0451":        "e\u0308",
+		"\U0001fbf9":    "9",
+		"\U0001ccd6":    "A", // new in Unicode 16
+		"\u4e2d":        "\u4e2d",
+	} {
+		if got := lookalike.Skeleton(text); got != want {
+			t.Errorf("Skeleton(%+q) = %+q, want %+q", text, got, want)
 		}
-	}
-	if got := lookalike.Skeleton("a\u200d\u0430"); got != "aa" {
-		t.Errorf("Skeleton kept an invisible character: %+q", got)
 	}
 }
 

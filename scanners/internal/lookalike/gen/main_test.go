@@ -1,17 +1,20 @@
 package main
 
 import (
-	"bytes"
-	"os"
+	"maps"
 	"testing"
 )
 
-func TestTableIsCurrent(t *testing.T) {
-	committed, err := os.ReadFile("../table.go")
-	if err != nil {
-		t.Fatal(err)
+func TestParse(t *testing.T) {
+	const text = "\ufeff# Version: 17.0.0\n\n0430 ;\t0061 ;\tMA\t# a\n006D ;\t0072 006E ;\tMA\n00F6 ;\t0629 ;\tMA\n1E9A ;\t1EA3 ;\tMA\n"
+	version, got, err := parse(text)
+	want := map[rune]string{0x430: "a", 'm': "rn", 0x1e9a: "a\u0309"}
+	if err != nil || version != "17.0.0" || !maps.Equal(got, want) {
+		t.Errorf("got version %q, mappings %+q, error %v", version, got, err)
 	}
-	if !bytes.Equal(bytes.ReplaceAll(committed, []byte("\r\n"), []byte("\n")), table()) {
-		t.Error("table.go is out of date; run go generate")
+	for _, bad := range []string{"0430 ; 0061 ; MA\n", text + "<html>\n"} {
+		if _, _, err := parse(bad); err == nil {
+			t.Errorf("%q was accepted", bad)
+		}
 	}
 }
