@@ -3,9 +3,11 @@ package charset
 import (
 	"bytes"
 	"encoding/binary"
-	"unicode/utf16"
 	"unicode/utf8"
 	"unsafe"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
 )
 
 // Text is decoded content.
@@ -44,13 +46,13 @@ func (e Encoding) DecodePart(raw []byte) Text {
 	case Binary:
 		return Text{Bytes: raw, Binary: true}
 	case UTF16LE:
-		text.Bytes = appendUTF16(make([]byte, 0, len(raw)), raw, binary.LittleEndian)
+		text.Bytes = decodeUTF16(raw, unicode.LittleEndian)
 	case UTF16BE:
-		text.Bytes = appendUTF16(make([]byte, 0, len(raw)), raw, binary.BigEndian)
+		text.Bytes = decodeUTF16(raw, unicode.BigEndian)
 	case UTF32LE:
-		text.Bytes = appendUTF32(make([]byte, 0, len(raw)), raw, binary.LittleEndian)
+		text.Bytes = appendUnits(nil, raw, utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM), 4)
 	case UTF32BE:
-		text.Bytes = appendUTF32(make([]byte, 0, len(raw)), raw, binary.BigEndian)
+		text.Bytes = appendUnits(nil, raw, utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM), 4)
 	case Bytes:
 		text.Bytes = narrowWideRuns(raw)
 	}
@@ -127,75 +129,4 @@ func dropCarriageReturns(text []byte) []byte {
 		kept += copy(text[kept:], rest[:n])
 		rest = rest[n+1:]
 	}
-}
-
-// appendLatin1 keeps valid sequences, so that one stray byte hides no character.
-func appendLatin1(out, raw []byte) []byte {
-	for len(raw) > 0 {
-		r, size := utf8.DecodeRune(raw)
-		if size == 1 {
-			r = rune(raw[0])
-		}
-		out, raw = utf8.AppendRune(out, r), raw[size:]
-	}
-	return out
-}
-
-// narrowWideRuns reads, in place, the UTF-16 that PowerShell's >> appends to a UTF-8 file.
-func narrowWideRuns(raw []byte) []byte {
-	const shortestRun = 4
-	first := bytes.IndexByte(raw, 0)
-	if first < 0 {
-		return raw
-	}
-	kept := max(first-1, 0)
-	for i := kept; i < len(raw); {
-		end := i
-		for end+1 < len(raw) && isPrintable(raw[end]) && raw[end+1] == 0 {
-			end += 2
-		}
-		step := 2
-		if end-i < 2*shortestRun {
-			step, end = 1, i+1
-		}
-		for ; i < end; i += step {
-			raw[kept] = raw[i]
-			kept++
-		}
-	}
-	return raw[:kept]
-}
-
-func appendUTF16(out, raw []byte, order binary.ByteOrder) []byte {
-	// No real text has this many characters in a row whose bytes are all printable, so
-	// such a run is 8-bit text: appended by another program, or behind a false BOM.
-	const narrowRun = 32
-	for len(raw) >= 2 {
-		n := 0
-		for n < len(raw) && isPrintable(raw[n]) {
-			n++
-		}
-		if n >= narrowRun {
-			if n < len(raw) {
-				n &^= 1
-			}
-			out, raw = append(out, raw[:n]...), raw[n:]
-			continue
-		}
-		r, size := rune(order.Uint16(raw)), 2
-		if utf16.IsSurrogate(r) && len(raw) >= 4 {
-			if pair := utf16.DecodeRune(r, rune(order.Uint16(raw[2:]))); pair != utf8.RuneError {
-				r, size = pair, 4
-			}
-		}
-		out, raw = utf8.AppendRune(out, r), raw[size:]
-	}
-	return appendLatin1(out, raw)
-}
-
-func appendUTF32(out, raw []byte, order binary.ByteOrder) []byte {
-	for ; len(raw) >= 4; raw = raw[4:] {
-		out = utf8.AppendRune(out, rune(order.Uint32(raw)))
-	}
-	return appendLatin1(out, raw)
 }

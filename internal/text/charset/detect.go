@@ -1,4 +1,5 @@
-// Package charset turns files, as people really save them, into UTF-8 with LF line ends.
+// Package charset turns files, as people really save them, into UTF-8 with LF line ends, and sees to it
+// that no text hides behind a wrong or mixed encoding. It imports nothing else of pawl.
 package charset
 
 import (
