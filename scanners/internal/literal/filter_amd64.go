@@ -19,9 +19,9 @@ const (
 type scratch struct {
 	// offsets are into the filter, one for each byte of the stripe.
 	offsets [stripe]uint16 //nolint:unused // only the assembly uses it
-	// closed is the filter's answer for each byte, and open has a bit for each that has a bucket open.
-	closed [stripe]uint8
-	open   [stripe / lane]uint32
+	// rejected has the buckets that cannot end at each byte, and candidates a bit for each byte where one can.
+	rejected   [stripe]uint8
+	candidates [stripe / lane]uint32
 	// carry is what the last bytes of one stripe say about the first of the next.
 	carry [2]uint64 //nolint:unused // only the assembly uses it
 }
@@ -36,16 +36,16 @@ func (m *Matcher) appendVectorised(hits []Hit, text string) (_ []Hit, done int) 
 	if !cpu.X86.HasAVX2 || len(text) < 2*lane {
 		return hits, 0
 	}
-	// The first byte has none before it. Starting with nothing closed only lets more through.
+	// The first byte has none before it. Starting with nothing rejected only lets more through.
 	hits, done = m.appendFrom(hits, text[:1], 0), 1
 	var s scratch
 	for len(text)-done >= lane {
 		lanes := min(len(text)-done, stripe) / lane
 		filterAVX2(&m.filter, unsafe.StringData(text[done:]), lanes, &s)
-		for i, open := range s.open[:lanes] {
-			for ; open != 0; open &= open - 1 {
-				at := i*lane + bits.TrailingZeros32(open)
-				hits = m.confirm(hits, text, done+at+1, ^s.closed[at%stripe])
+		for i, candidates := range s.candidates[:lanes] {
+			for ; candidates != 0; candidates &= candidates - 1 {
+				at := i*lane + bits.TrailingZeros32(candidates)
+				hits = m.confirm(hits, text, done+at+1, ^s.rejected[at%stripe])
 			}
 		}
 		done += lanes * lane

@@ -68,8 +68,8 @@ offsets:
 
 	MOVQ     lanes+16(FP), CX
 	LEAQ     scratch_offsets(DI), DX
-	LEAQ     scratch_closed(DI), SI
-	LEAQ     scratch_open(DI), R8
+	LEAQ     scratch_rejected(DI), SI
+	LEAQ     scratch_candidates(DI), R8
 	VMOVDQU  scratch_carry(DI), X7
 	VPCMPEQB Y13, Y13, Y13
 

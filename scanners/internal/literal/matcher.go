@@ -1,4 +1,5 @@
 // Package literal finds many short strings in one pass, ignoring ASCII case.
+// It imports nothing else of pawl.
 //
 // A shift-or filter over pairs of bytes proposes the places where a literal of one of
 // eight buckets may end, and a hash of the last bytes confirms them.
@@ -30,9 +31,9 @@ const (
 type filter [classes*classes + 1]struct {
 	// Zeros on both sides let a 16-byte load at an offset do the work of a shift.
 	_ uint64
-	// closed has one byte for each distance from a literal's end, and in it one bit for each
+	// rejected has one byte for each distance from a literal's end, and in it one bit for each
 	// bucket. A bit is clear if a literal of the bucket has this pair at that distance.
-	closed uint64
+	rejected uint64
 }
 
 // Matcher is safe for concurrent use.
@@ -88,19 +89,19 @@ func build(literals []string) *Matcher {
 			shortest[b] = n
 		}
 	}
-	closed := ^uint64(0)
+	rejected := ^uint64(0)
 	for b, n := range shortest {
 		m.keyMask[b] = ^uint64(0) << (8 * (window - n))
 		for distance := n; n > 0 && distance < window; distance++ {
-			closed &^= filterBit(distance, uint8(b))
+			rejected &^= filterBit(distance, uint8(b))
 		}
 	}
 	for i := range classes * classes {
-		m.filter[i].closed = closed
+		m.filter[i].rejected = rejected
 	}
 	for i, literal := range literals {
 		b := m.bucket[i]
-		m.admit(literal, b, shortest[b])
+		m.addToFilter(literal, b, shortest[b])
 		m.tail[i] = lastBytes(literal, len(literal)) & m.keyMask[b]
 		slot := chainOf(m.tail[i])
 		m.next[i], m.heads[slot] = m.heads[slot], int32(i+1)
@@ -126,16 +127,16 @@ func filterBit(distance int, bucket uint8) uint64 {
 	return 1 << (8*distance + int(bucket))
 }
 
-func (m *Matcher) admit(literal string, bucket uint8, length int) {
+func (m *Matcher) addToFilter(literal string, bucket uint8, length int) {
 	for distance := range length {
 		at := len(literal) - 1 - distance
 		bit, second := filterBit(distance, bucket), class(literal[at])<<classBits
 		if at > 0 {
-			m.filter[second|class(literal[at-1])].closed &^= bit
+			m.filter[second|class(literal[at-1])].rejected &^= bit
 			continue
 		}
 		for first := range uint(classes) {
-			m.filter[second|first].closed &^= bit
+			m.filter[second|first].rejected &^= bit
 		}
 	}
 }
@@ -174,18 +175,18 @@ func (m *Matcher) appendFrom(hits []Hit, text string, from int) []Hit {
 	var pair uint
 	for i := max(from-window, 0); i < len(text); i++ {
 		pair = pair>>classBits | class(text[i])<<classBits
-		state = state>>8 | m.filter[pair%(classes*classes)].closed
-		if open := ^uint8(state); open != 0 && i >= from {
-			hits = m.confirm(hits, text, i+1, open)
+		state = state>>8 | m.filter[pair%(classes*classes)].rejected
+		if candidates := ^uint8(state); candidates != 0 && i >= from {
+			hits = m.confirm(hits, text, i+1, candidates)
 		}
 	}
 	return hits
 }
 
-func (m *Matcher) confirm(hits []Hit, text string, end int, open uint8) []Hit {
+func (m *Matcher) confirm(hits []Hit, text string, end int, candidates uint8) []Hit {
 	last := lastBytes(text, end)
-	for ; open != 0; open &= open - 1 {
-		b := uint8(bits.TrailingZeros8(open))
+	for ; candidates != 0; candidates &= candidates - 1 {
+		b := uint8(bits.TrailingZeros8(candidates))
 		tail := last & m.keyMask[b%buckets]
 		for link := m.heads[chainOf(tail)]; link != 0; link = m.next[link-1] {
 			i := int(link - 1)

@@ -25,8 +25,8 @@ type place uint8
 
 const (
 	anywhere place = iota
-	// apart is anywhere but after a letter or digit, which rules out apostrophes.
-	apart
+	// wordStart is anywhere but after a letter or digit, which rules out apostrophes.
+	wordStart
 	afterSpace
 	// shellWord is where a word can start in a shell.
 	shellWord
@@ -54,9 +54,9 @@ var (
 	longSingle   = form{kind: String, open: "'", close: "'", escape: '\\', multiline: true}
 	rawDouble    = form{kind: String, open: `"`, close: `"`}
 	rawSingle    = form{kind: String, open: "'", close: "'", multiline: true}
-	valueDouble  = form{kind: String, open: `"`, close: `"`, escape: '\\', place: apart}
-	valueSingle  = form{kind: String, open: "'", close: "'", place: apart}
-	valueTicks   = form{kind: String, open: "`", close: "`", place: apart}
+	valueDouble  = form{kind: String, open: `"`, close: `"`, escape: '\\', place: wordStart}
+	valueSingle  = form{kind: String, open: "'", close: "'", place: wordStart}
+	valueTicks   = form{kind: String, open: "`", close: "`", place: wordStart}
 	tripleDouble = form{kind: String, open: `"""`, close: `"""`, escape: '\\', multiline: true}
 	tripleSingle = form{kind: String, open: "'''", close: "'''", escape: '\\', multiline: true}
 	rawTriple    = form{kind: String, open: `"""`, close: `"""`, multiline: true}
@@ -85,7 +85,7 @@ var grammars = [languageCount]grammar{
 	Env:        {spacedHash, {kind: String, open: `"`, close: `"`, escape: '\\', multiline: true, place: assigned}, valueDouble, valueSingle},
 	Properties: {leadingHash, {kind: Comment, open: "!", place: firstOnLine}},
 	Gettext:    {leadingHash, double},
-	Table:      {leadingHash, {kind: String, open: `"`, close: `"`, place: apart, multiline: true}},
+	Table:      {leadingHash, {kind: String, open: `"`, close: `"`, place: wordStart, multiline: true}},
 	CSS:        {starred, double, single},
 	SCSS:       {spacedSlash, starred, double, single},
 
@@ -99,7 +99,7 @@ var grammars = [languageCount]grammar{
 	Makefile:   {escaped, hash, double, valueSingle},
 	PowerShell: {
 		{kind: Code, open: "`", reader: asEscape},
-		{kind: Comment, open: "<#", close: "#>", multiline: true}, {kind: Comment, open: "#", place: apart},
+		{kind: Comment, open: "<#", close: "#>", multiline: true}, {kind: Comment, open: "#", place: wordStart},
 		{kind: String, open: "@\"\n", close: "\n\"@", multiline: true},
 		{kind: String, open: "@'\n", close: "\n'@", multiline: true},
 		{kind: String, open: `"`, close: `"`, escape: '`', multiline: true, embed: "$("}, rawSingle,
@@ -121,8 +121,8 @@ var grammars = [languageCount]grammar{
 		{kind: String, open: `"`, close: `"`, escape: '\\', embed: `\(`},
 	},
 	Rust: {
-		slashes, nestedStar, {kind: String, open: "r", place: apart, reader: asHashed},
-		{kind: String, open: "br", place: apart, reader: asHashed}, longDouble, character,
+		slashes, nestedStar, {kind: String, open: "r", place: wordStart, reader: asHashed},
+		{kind: String, open: "br", place: wordStart, reader: asHashed}, longDouble, character,
 	},
 	CLike: {slashes, starred, double, single},
 	PHP: {
@@ -132,13 +132,13 @@ var grammars = [languageCount]grammar{
 	Ruby: {
 		hash, {kind: Comment, open: "=begin", close: "\n=end", place: firstOnLine, multiline: true},
 		{kind: Code, open: "$", reader: asEscape}, hashDouble, longSingle, slashRegexp, heredoc,
-		{kind: String, open: "%", place: apart, reader: asPercent},
+		{kind: String, open: "%", place: wordStart, reader: asPercent},
 	},
 	Perl: {
-		escaped, {kind: Code, open: "$", reader: asEscape}, {kind: Comment, open: "#", place: apart},
+		escaped, {kind: Code, open: "$", reader: asEscape}, {kind: Comment, open: "#", place: wordStart},
 		{kind: Comment, open: "=", place: firstOnLine, reader: asPod},
-		longDouble, {kind: String, open: "'", close: "'", escape: '\\', multiline: true, place: apart},
-		slashRegexp, heredoc, {kind: String, open: "q", place: apart, reader: asPercent},
+		longDouble, {kind: String, open: "'", close: "'", escape: '\\', multiline: true, place: wordStart},
+		slashRegexp, heredoc, {kind: String, open: "q", place: wordStart, reader: asPercent},
 	},
 	Elixir:     {hash, tripleDouble, tripleSingle, hashDouble, single},
 	HashScript: {escaped, hash, tripleDouble, longDouble, valueSingle},
@@ -148,11 +148,11 @@ var grammars = [languageCount]grammar{
 	},
 	SQL: {
 		dashes, starred, {kind: Comment, open: "# ", place: afterSpace},
-		{kind: String, open: "E'", close: "'", escape: '\\', multiline: true, place: apart}, rawSingle, rawDouble,
+		{kind: String, open: "E'", close: "'", escape: '\\', multiline: true, place: wordStart}, rawSingle, rawDouble,
 	},
 	HCL: {hash, slashes, starred, dollarDouble, heredoc},
 	Nix: {
-		hash, starred, {kind: String, open: "''", close: "''", multiline: true, place: apart},
+		hash, starred, {kind: String, open: "''", close: "''", multiline: true, place: wordStart},
 		{kind: String, open: `"`, close: `"`, escape: '\\', multiline: true, embed: "${"},
 	},
 	Haskell: {dashes, {kind: Comment, open: "{-", close: "-}", multiline: true, nested: true}, double, character},

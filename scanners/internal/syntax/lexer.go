@@ -82,7 +82,7 @@ func (l *lexer) isAt(p place) bool {
 		return true
 	}
 	switch before := l.text[l.pos-1]; p {
-	case apart:
+	case wordStart:
 		return !token.IsWordByte(before) && before < 0x80
 	case afterSpace:
 		return before <= ' '

@@ -1,4 +1,5 @@
 // Package syntax tells a file's language, and which parts of it are comments and strings.
+// It may import package scan and the tokenizers in internal/parse.
 package syntax
 
 import (

@@ -8,14 +8,14 @@ type yamlReader struct {
 	pos int
 	// flow counts the open brackets and braces.
 	flow int
-	// owner is the column of the last key or dash. What is indented further belongs to it.
-	owner int
+	// parentColumn is that of the last key or dash. What is indented further belongs to it.
+	parentColumn int
 	// inPlain is set inside a scalar with no quotes, and inBlock inside one after "|" or ">".
 	inPlain, inBlock bool
 }
 
 func (s source) readYAML() {
-	y := yamlReader{source: s, owner: -1}
+	y := yamlReader{source: s, parentColumn: -1}
 	for ; y.pos < len(s.text); y.pos++ {
 		lineStart, end := y.pos, s.lineEnd(y.pos)
 		content := strings.TrimLeft(s.text[lineStart:end], " \t")
@@ -23,7 +23,7 @@ func (s source) readYAML() {
 		if content == "" {
 			continue
 		}
-		if y.pos-lineStart <= max(y.owner, 0) {
+		if y.pos-lineStart <= max(y.parentColumn, 0) {
 			y.inPlain, y.inBlock = false, false
 		}
 		if y.inBlock {
@@ -51,7 +51,7 @@ func (y *yamlReader) readLine(lineStart int) {
 		case c == ':' && (y.spaceAt(y.pos) || y.flow > 0 && !y.inPlain):
 			y.inPlain = false
 			if y.flow == 0 {
-				y.owner = node - lineStart
+				y.parentColumn = node - lineStart
 			}
 		case y.flow > 0 && (c == ',' || c == ']' || c == '}'):
 			y.inPlain = false
@@ -60,7 +60,7 @@ func (y *yamlReader) readLine(lineStart int) {
 			}
 		case y.inPlain:
 		case (c == '-' || c == '?') && y.spaceAt(y.pos):
-			y.owner = start - lineStart
+			y.parentColumn = start - lineStart
 			node = y.pos + 1
 		default:
 			y.startNode(start)
