@@ -161,7 +161,7 @@ func (t *tokenizer) next() token.Kind {
 	}
 	switch {
 	case c == '"' || c == '\'':
-		return t.operand(token.String, stringEnd(t.src, t.pos))
+		return t.operand(token.String, StringEnd(t.src, t.pos))
 	case c == '`', c == '}' && frame == substitution:
 		return t.template()
 	case token.IsDigit(c), c == '.' && token.IsDigit(t.second()):

@@ -12,7 +12,7 @@ import (
 func (t *tokenizer) comment() token.Kind {
 	rest := t.src[t.pos:]
 	if rest[1] != '*' {
-		t.pos += lineLength(rest)
+		t.pos += LineLength(rest)
 		return token.Comment
 	}
 	if n := strings.Index(rest[2:], "*/"); n >= 0 {
@@ -23,8 +23,8 @@ func (t *tokenizer) comment() token.Kind {
 	return token.Comment
 }
 
-// lineLength counts up to any of JavaScript's four line terminators.
-func lineLength(s string) int {
+// LineLength counts up to any of JavaScript's four line terminators.
+func LineLength(s string) int {
 	for i := 0; i < len(s); i++ {
 		for i+8 < len(s) && isPlain(s[i:i+8]) {
 			i += 8
@@ -44,8 +44,8 @@ func isPlain(s string) bool {
 	return (word|(word-' '*eachByte))&(0x80*eachByte) == 0
 }
 
-// stringEnd lets a string that is not closed end with its line.
-func stringEnd(src string, start int) int {
+// StringEnd returns the end of the string that starts at src[start]. One that is not closed ends with its line.
+func StringEnd(src string, start int) int {
 	for i := start + 1; i < len(src); i++ {
 		switch src[i] {
 		case src[start]:
@@ -87,21 +87,28 @@ func (t *tokenizer) regexpEnd() (end int, ok bool) {
 	if t.pos < t.noRegexpBefore {
 		return 0, false
 	}
+	if end, ok = RegexpEnd(t.src, t.pos); !ok {
+		t.noRegexpBefore = end
+	}
+	return end, ok
+}
+
+// RegexpEnd returns the end of the regular expression that starts at src[start], or of its line if it is not closed.
+func RegexpEnd(src string, start int) (end int, closed bool) {
 	inClass := false
-	for end = t.pos + 1; end < len(t.src) && t.src[end] != '\n'; end++ {
-		switch c := t.src[end]; {
+	for end = start + 1; end < len(src) && src[end] != '\n'; end++ {
+		switch c := src[end]; {
 		case c == '\\':
 			end++
 		case c == '[' || c == ']':
 			inClass = c == '['
 		case c == '/' && !inClass:
 			end++
-			for end < len(t.src) && token.IsWordByte(t.src[end]) {
+			for end < len(src) && token.IsWordByte(src[end]) {
 				end++
 			}
 			return end, true
 		}
 	}
-	t.noRegexpBefore = end
-	return 0, false
+	return end, false
 }
