@@ -71,7 +71,8 @@ func (p *Policy) Judge(result *scanners.Result, scope Scope) *Verdict {
 	j := p.begin(scope)
 	findings := j.applyComments(j.applyLevels(result.Findings), result.Comments)
 	j.candidates = j.applyEntries(findings, func(e *entry) bool { return e.Commit == "" })
-	j.Findings = append(j.Findings, j.applyBaseline(j.candidates)...)
+	j.Findings = append(j.Findings, j.applyBaseline(j.adviceLast(j.candidates))...)
+	j.dropAdvice()
 	slices.SortStableFunc(j.Findings, finding.Compare)
 	return j.Verdict
 }

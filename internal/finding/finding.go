@@ -38,6 +38,8 @@ type Step struct {
 type Finding struct {
 	Rule     *Rule
 	Severity Severity
+	// Pedantic is set for advice with no path to harm, from a rule that also has other findings.
+	Pedantic bool
 	// Message is "what is wrong; what to do".
 	Message string
 	Location

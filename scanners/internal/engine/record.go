@@ -68,6 +68,7 @@ func newFinding(d scan.Diagnostic, at finding.Location, text masked, binary bool
 		Severity: cmp.Or(d.Severity, d.Rule.Severity),
 		Message:  d.Rule.Message,
 		Location: at,
+		Pedantic: d.Pedantic,
 	}
 	// A file that could not be parsed may hold secrets that nothing recognised.
 	if !binary && d.Rule != Incomplete {

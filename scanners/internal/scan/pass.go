@@ -60,6 +60,8 @@ type Diagnostic struct {
 	File *File
 	// Severity replaces the rule's.
 	Severity finding.Severity
+	// Pedantic marks advice with no path to harm, which is shown only when a pedantic rule would be.
+	Pedantic bool
 	// Message replaces the rule's, in the same form: "what is wrong; what to do".
 	// Names from the file go through Quote; prose and secrets never go in.
 	Message string

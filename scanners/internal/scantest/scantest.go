@@ -32,7 +32,7 @@ type Case struct {
 	Incomplete string
 	// Gaps, if not nil, are the subjects of all that must be reported as not covered, in order.
 	Gaps []string
-	// Default leaves the pedantic rules off.
+	// Default leaves the pedantic rules and findings off.
 	Default bool
 }
 
@@ -120,7 +120,7 @@ func (c Case) scan(t testing.TB, scanners []*scan.Scanner, rewrite func(string) 
 	if slices.Sort(subjects); c.Gaps != nil && !slices.Equal(subjects, c.Gaps) {
 		t.Errorf("not covered: got %q, want %q", subjects, c.Gaps)
 	}
-	return result.Findings, marked
+	return slices.DeleteFunc(result.Findings, func(f finding.Finding) bool { return c.Default && f.Pedantic }), marked
 }
 
 // check returns what must be the same in every variant of the case.
