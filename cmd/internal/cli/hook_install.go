@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -22,7 +23,7 @@ func newHookInstallCommand() *cobra.Command {
 	var forUser, boundary bool
 	var program string
 	cmd := &cobra.Command{
-		Use:   "install claude|cursor|gemini|codex",
+		Use:   "install " + strings.Join(host.Names(), "|"),
 		Short: "Add pawl's hooks to an agent's settings",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -65,7 +66,7 @@ func newHookInstallCommand() *cobra.Command {
 func newHookUninstallCommand() *cobra.Command {
 	var forUser, boundary bool
 	cmd := &cobra.Command{
-		Use:   "uninstall claude|cursor|gemini|codex",
+		Use:   "uninstall " + strings.Join(host.Names(), "|"),
 		Short: "Remove pawl's hooks from an agent's settings",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -95,7 +96,7 @@ func newHookUninstallCommand() *cobra.Command {
 func hookTarget(name string, forUser bool) (install.Target, error) {
 	agent, ok := host.Named(name)
 	if !ok {
-		return install.Target{}, fmt.Errorf("unknown agent %q; choose one of claude, cursor, gemini, codex", name)
+		return install.Target{}, fmt.Errorf("unknown agent %q; choose one of %s", name, strings.Join(host.Names(), ", "))
 	}
 	if forUser {
 		return install.ForUser(agent)

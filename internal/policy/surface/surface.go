@@ -1,33 +1,11 @@
-// Package surface knows which files of a repository coding agents load, and what for.
+// Package surface describes the coding agents: which files they load, what their settings mean, and
+// the events and tools of their hooks. It imports only the standard library.
 package surface
 
 import (
 	"math/bits"
 	"strings"
-)
-
-// Vendor is the name of a coding agent, fit for a message.
-type Vendor string
-
-// The vendors. Many stands for files that several agents load.
-const (
-	Many       Vendor = "coding agents"
-	ClaudeCode Vendor = "Claude Code"
-	Copilot    Vendor = "Copilot"
-	VSCode     Vendor = "VS Code"
-	Codex      Vendor = "Codex"
-	Gemini     Vendor = "Gemini CLI"
-	Cursor     Vendor = "Cursor"
-	Cline      Vendor = "Cline"
-	OpenCode   Vendor = "OpenCode"
-	Windsurf   Vendor = "Windsurf"
-	Devin      Vendor = "Devin"
-	Roo        Vendor = "Roo"
-	Kiro       Vendor = "Kiro"
-	Junie      Vendor = "Junie"
-	Zed        Vendor = "Zed"
-	Qwen       Vendor = "Qwen Code"
-	Augment    Vendor = "Augment"
+	"sync"
 )
 
 // Role is what an agent does with a file. The zero value is nothing.
@@ -85,7 +63,7 @@ const (
 
 // File describes a file that an agent loads. The zero value is any other file.
 type File struct {
-	Vendor Vendor
+	Host   *Host
 	Role   Role
 	Format Format
 	// Root is the project folder that the file belongs to, "." at the top.
@@ -97,11 +75,11 @@ type File struct {
 func Classify(path string) File {
 	name := path[strings.LastIndexByte(path, '/')+1:]
 	var found File
-	// The innermost vendor folder decides: a work tree can lie inside another's .claude/.
+	// The innermost host's folder decides: a work tree can lie inside another's .claude/.
 	for start := 0; start < len(path)-len(name); {
 		end := start + strings.IndexByte(path[start:], '/')
 		if path[start] == '.' {
-			if file := inVendorFolder(path[start:end], path[end+1:]); file.Role != 0 {
+			if file := inHostFolder(path[start:end], path[end+1:]); file.Role != 0 {
 				found, found.Root = file, root(path[:start])
 			}
 		}
@@ -115,9 +93,15 @@ func Classify(path string) File {
 		file.Root = root(dir)
 		return file
 	}
-	// A plugin keeps its hooks under no vendor's folder.
+	// A plugin keeps its hooks under no host's folder.
 	if equal(name, "hooks.json") && (equal(dir, "hooks/") || hasSuffix(dir, "/hooks/")) {
-		return File{Vendor: ClaudeCode, Role: Hooks, Format: JSON, Root: root(dir[:len(dir)-len("hooks/")])}
+		return File{Host: Common, Role: Hooks, Format: JSON, Root: root(dir[:len(dir)-len("hooks/")])}
+	}
+	// So does an extension of Gemini CLI its commands.
+	if found.Role == 0 && hasSuffix(name, ".toml") {
+		if file := inCommonFolder(dir); file.Role == Command {
+			return File{Host: byName("GEMINI.md").Host, Role: Command, Format: TOML, Root: file.Root}
+		}
 	}
 	if found.Role != 0 || !isMarkdown(name) {
 		return found
@@ -125,14 +109,21 @@ func Classify(path string) File {
 	return inCommonFolder(dir)
 }
 
-// IsVendorFolder reports whether a folder of this name, such as ".claude", holds an agent's files.
-func IsVendorFolder(name string) bool {
-	for i := range vendorFolders {
-		if equal(name, vendorFolders[i].name) {
-			return true
+// IsHostFolder reports whether a folder of this name, such as ".claude", holds an agent's files.
+func IsHostFolder(name string) bool {
+	host, _ := folderNamed(name)
+	return host != nil
+}
+
+func folderNamed(name string) (*Host, *folder) {
+	for i := range Hosts {
+		for j := range Hosts[i].folders {
+			if folder := &Hosts[i].folders[j]; equal(name, folder.name) {
+				return &Hosts[i], folder
+			}
 		}
 	}
-	return false
+	return nil, nil
 }
 
 func root(dir string) string {
@@ -142,49 +133,59 @@ func root(dir string) string {
 	return dir[:len(dir)-1]
 }
 
-func inVendorFolder(folder, rest string) File {
-	for i := range vendorFolders {
-		vendor := &vendorFolders[i]
-		if !equal(folder, vendor.name) {
-			continue
+func inHostFolder(name, rest string) File {
+	host, folder := folderNamed(name)
+	if host == nil {
+		return File{}
+	}
+	for _, entries := range [...][]entry{folder.entries, commonLayout[:]} {
+		for _, e := range entries {
+			if e.matches(rest) {
+				return File{Host: host, Role: e.role, Format: e.format}
+			}
 		}
-		for _, entries := range [...][]entry{vendor.entries, everyVendor[:]} {
-			for _, e := range entries {
-				if e.matches(rest) {
-					return File{Vendor: vendor.vendor, Role: e.role, Format: e.format}
-				}
-			}
-			if vendor.shared {
-				break
-			}
+		if folder.shared {
+			break
 		}
 	}
 	return File{}
 }
 
-// namesByEdge has a bit for each of the names that can start, or end, with a lower-case byte.
-// Every file of a scan is looked up, and few get past it.
-var namesByEdge = func() (edges [2][256]uint64) {
-	const _ = uint(64 - len(names)) // Each needs a bit.
-	for i := range names {
-		pattern := names[i].pattern
-		for edge, c := range [2]byte{pattern[0], pattern[len(pattern)-1]} {
-			edges[edge][c|0x20] |= 1 << i
-			for other := 0; c == '*' && other < len(edges[edge]); other++ {
-				edges[edge][other] |= 1 << i
+// nameIndex holds the hosts' files that count in any folder. Every file of a scan is looked up, and few get past its edges.
+type nameIndex struct {
+	names [64]struct {
+		host *Host
+		entry
+	}
+	// edges has a bit for each of the names that can start, or end, with a lower-case byte.
+	edges [2][256]uint64
+}
+
+var indexedNames = sync.OnceValue(func() *nameIndex {
+	index, n := &nameIndex{}, 0
+	for i := range Hosts {
+		for _, file := range Hosts[i].files {
+			index.names[n].host, index.names[n].entry = &Hosts[i], file
+			for edge, c := range [2]byte{file.pattern[0], file.pattern[len(file.pattern)-1]} {
+				index.edges[edge][c|0x20] |= 1 << n
+				for other := 0; c == '*' && other < len(index.edges[edge]); other++ {
+					index.edges[edge][other] |= 1 << n
+				}
 			}
+			n++
 		}
 	}
-	return edges
-}()
+	return index
+})
 
 func byName(name string) File {
 	if name == "" {
 		return File{}
 	}
-	for left := namesByEdge[0][name[0]|0x20] & namesByEdge[1][name[len(name)-1]|0x20]; left != 0; left &= left - 1 {
-		if i := bits.TrailingZeros64(left); names[i].matches(name) {
-			return File{Vendor: names[i].vendor, Role: names[i].role, Format: names[i].format}
+	index := indexedNames()
+	for left := index.edges[0][name[0]|0x20] & index.edges[1][name[len(name)-1]|0x20]; left != 0; left &= left - 1 {
+		if known := &index.names[bits.TrailingZeros64(left)]; known.matches(name) {
+			return File{Host: known.host, Role: known.role, Format: known.format}
 		}
 	}
 	return File{}
@@ -196,7 +197,7 @@ func inCommonFolder(dir string) File {
 		parent := dir[:strings.LastIndexByte(dir[:len(dir)-1], '/')+1]
 		for _, e := range commonFolders {
 			if equal(dir[len(parent):len(dir)-1], e.pattern) {
-				return File{Vendor: Many, Role: e.role, Format: e.format, Root: root(parent)}
+				return File{Host: Common, Role: e.role, Format: e.format, Root: root(parent)}
 			}
 		}
 		dir = parent

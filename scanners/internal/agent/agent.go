@@ -35,7 +35,7 @@ func classify(name string, settings *scan.Settings) surface.File {
 	kind := surface.Classify(name)
 	for _, glob := range settings.AgentFiles {
 		if kind.Role == 0 && doublestar.MatchUnvalidated(glob, name) {
-			kind = surface.File{Vendor: surface.Many, Role: surface.Instructions, Format: surface.Markdown, Root: "."}
+			kind = surface.File{Host: surface.Common, Role: surface.Instructions, Format: surface.Markdown, Root: "."}
 		}
 	}
 	return kind

@@ -2,10 +2,12 @@ package agent
 
 import (
 	_ "embed"
+	"slices"
 	"strings"
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/internal/policy/surface"
 	"github.com/pawl/pawl/scanners/internal/agent/setup"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
@@ -55,20 +57,20 @@ func checkGrants(pass *scan.Pass, s *subject) {
 }
 
 func startsUncheckedAgent(c *shell.Command) bool {
-	switch c.Name {
-	case "claude", "codex", "gemini", "qwen", "copilot", "q", "kiro-cli":
-	default:
-		return false
-	}
-	for i, arg := range c.Args {
-		switch arg.Text[strings.IndexByte(arg.Text, '=')+1:] {
-		case "--dangerously-skip-permissions", "--dangerously-bypass-approvals-and-sandbox", "--yolo", "--allow-all", "--allow-all-tools",
-			"--trust-all-tools", "bypassPermissions", "danger-full-access":
-			return true
-		case "yolo":
-			if arg.Text != "yolo" || i > 0 && c.Args[i-1].Text == "--approval-mode" {
-				return true
+	for i := range surface.Hosts {
+		host := &surface.Hosts[i]
+		if !slices.Contains(host.Programs, c.Name) {
+			continue
+		}
+		previous := ""
+		for _, arg := range c.Args {
+			value := arg.Text[strings.IndexByte(arg.Text, '=')+1:]
+			for _, spelling := range [...]string{arg.Text, value, previous + "=" + arg.Text} {
+				if slices.Contains(host.NoPromptArguments, spelling) {
+					return true
+				}
 			}
+			previous = arg.Text
 		}
 	}
 	return false

@@ -67,7 +67,7 @@ func projectFiles(tree *scan.Tree, dir string) (names []string) {
 			names = append(names, name)
 		case base == "hooks":
 			names = append(names, name+"/hooks.json")
-		case surface.IsVendorFolder(base), isPlugin && (base == "commands" || base == "agents" || base == "skills"):
+		case surface.IsHostFolder(base), isPlugin && (base == "commands" || base == "agents" || base == "skills"):
 			names = appendFilesBelow(names, tree, name)
 		}
 	}

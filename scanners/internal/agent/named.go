@@ -77,7 +77,7 @@ func (f *follower) followHookLocation(location setup.Text) {
 			f.fail(&execution{file: &scan.File{Path: name}, route: route}, 0, "that cannot be read")
 			continue
 		}
-		hooks, err := setup.Read(file, surface.File{Vendor: surface.Copilot, Role: surface.Hooks, Format: surface.JSON})
+		hooks, err := setup.Read(file, surface.File{Host: surface.Common, Role: surface.Hooks, Format: surface.JSON})
 		if fault, ok := errors.AsType[*scan.ParseError](err); ok {
 			f.fail(&execution{file: file, route: route}, 0, fault.Cause)
 		}

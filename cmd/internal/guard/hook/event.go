@@ -1,6 +1,9 @@
 package hook
 
-import "github.com/pawl/pawl/cmd/internal/guard/safejson"
+import (
+	"github.com/pawl/pawl/cmd/internal/guard/safejson"
+	"github.com/pawl/pawl/internal/policy/surface"
+)
 
 // A Host translates between one coding agent's wire format and the guards.
 type Host interface {
@@ -10,32 +13,12 @@ type Host interface {
 	Encode(event Event, verdict Verdict) safejson.Value
 }
 
-// Phase says when a host calls. The zero value is an event that is not about a tool.
-type Phase uint8
-
-// The phases.
-const (
-	Before Phase = iota + 1
-	After
-)
-
-// Tool is what a tool does, whatever its host calls it. The zero value is anything else.
-type Tool uint8
-
-// The kinds of tool.
-const (
-	Shell Tool = iota + 1
-	Writer
-	Reader
-	MCP
-)
-
 // Event is one tool call, in no host's terms.
 type Event struct {
 	// Name is the host's own name for the event.
 	Name  string
-	Phase Phase
-	Tool  Tool
+	Phase surface.Phase
+	Tool  surface.ToolKind
 
 	Conversation string
 	Subagent     bool

@@ -17,6 +17,7 @@ import (
 	"github.com/pawl/pawl/cmd/internal/guard/hook/settings"
 	"github.com/pawl/pawl/cmd/internal/guard/safejson"
 	"github.com/pawl/pawl/cmd/internal/home"
+	"github.com/pawl/pawl/internal/policy/surface"
 	"github.com/pawl/pawl/internal/text/display"
 )
 
@@ -104,18 +105,18 @@ func (c *call) judge(ctx context.Context) (Verdict, error) {
 		return Verdict{}, errors.New(inputLabel + " has no hook_event_name")
 	case c.Phase == 0:
 		return Verdict{}, nil
-	case c.Tool == Writer && c.Phase == Before && c.writesIntoHome(c.Writes):
+	case c.Tool == surface.WriteTool && c.Phase == surface.Before && c.writesIntoHome(c.Writes):
 		return refuseWriteIntoHome(), nil
-	case c.Tool == Writer && !slices.ContainsFunc(c.Writes, func(w Write) bool { return w.Path != "" || w.Text != "" || len(w.Edits) > 0 }):
+	case c.Tool == surface.WriteTool && !slices.ContainsFunc(c.Writes, func(w Write) bool { return w.Path != "" || w.Text != "" || len(w.Edits) > 0 }):
 		return Verdict{}, errors.New("the write has no file or text that pawl can find")
-	case c.Tool == Writer:
+	case c.Tool == surface.WriteTool:
 		v, err := c.guardWrites(ctx, c.Writes)
 		return v.and(c.guardDirectEdit()), err
 	case c.Result != nil || c.ResultOnDisk:
 		return c.scanResult(ctx)
-	case c.Phase == Before && c.Tool == Shell:
+	case c.Phase == surface.Before && c.Tool == surface.ShellTool:
 		return c.judgeScript(ctx)
-	case c.Phase == Before && c.Tool == MCP && c.namesHome(c.Arguments):
+	case c.Phase == surface.Before && c.Tool == surface.MCPTool && c.namesHome(c.Arguments):
 		return refuseWriteIntoHome(), nil
 	}
 	return Verdict{}, nil
@@ -158,14 +159,14 @@ func (c *call) judgeScript(ctx context.Context) (Verdict, error) {
 // afterFailure answers for a call that was not judged in full. Only the force-add block fails closed.
 func (c *call) afterFailure() Verdict {
 	switch {
-	case c.Phase == Before && c.Tool == Shell:
+	case c.Phase == surface.Before && c.Tool == surface.ShellTool:
 		if v := c.failClosed(context.Background()); v.Action != 0 {
 			return v
 		}
 		return verdict(Advise, "this command was not checked in full.")
-	case c.Phase == Before && c.Tool == Writer:
+	case c.Phase == surface.Before && c.Tool == surface.WriteTool:
 		return verdict(Advise, "this write was not scanned in full for secrets, hidden characters or injections.")
-	case c.Phase == After && c.Tool != Writer:
+	case c.Phase == surface.After && c.Tool != surface.WriteTool:
 		return verdict(Advise, "this result was not scanned in full for prompt injection. "+treatAsData)
 	}
 	return Verdict{}

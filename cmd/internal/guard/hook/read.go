@@ -15,6 +15,7 @@ import (
 	"github.com/pawl/pawl/cmd/internal/guard/hook/checkout"
 	"github.com/pawl/pawl/cmd/internal/guard/safejson"
 	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/policy/surface"
 	"github.com/pawl/pawl/internal/text/treefs"
 	"github.com/pawl/pawl/scanners"
 )
@@ -32,7 +33,7 @@ var colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 
 // scanResult is the read scanner.
 func (c *call) scanResult(ctx context.Context) (Verdict, error) {
-	if c.Tool == Reader && c.Path != "" && c.settings.Exempts(absolute(c.Dir, c.Path)) {
+	if c.Tool == surface.ReadTool && c.Path != "" && c.settings.Exempts(absolute(c.Dir, c.Path)) {
 		return Verdict{}, nil
 	}
 	texts := textSet{}

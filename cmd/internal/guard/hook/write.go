@@ -45,7 +45,7 @@ func (c *call) guardWrites(ctx context.Context, writes []Write) (Verdict, error)
 		return Verdict{}, err
 	}
 	list := abridge(slices.Compact(listed))
-	if serious && c.settings.Hooks.WriteBlocking && c.Phase == Before {
+	if serious && c.settings.Hooks.WriteBlocking && c.Phase == surface.Before {
 		return verdict(Refuse, "this write is refused. Mend the text, or tell the user; do not write it another way.\n"+list), err
 	}
 	return verdict(Advise, "the new text has findings. Mend it, or tell the user.\n"+list), err

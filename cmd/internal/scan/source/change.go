@@ -100,7 +100,7 @@ func (c *Change) BeforeUnderNewNames() treefs.Store {
 	moved := map[string]*treefs.File{}
 	for name, old := range c.OldNames {
 		is, was := surface.Classify(name), surface.Classify(old)
-		if is.Role == was.Role && is.Vendor == was.Vendor && (is.Role != 0 || path.Base(name) == path.Base(old)) {
+		if is.Role == was.Role && is.Host == was.Host && (is.Role != 0 || path.Base(name) == path.Base(old)) {
 			moved[name] = treefs.From(c.Before, old)
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/pawl/pawl/internal/text/treefs"
+
+	"github.com/pawl/pawl/internal/policy/surface"
 )
 
 // LinksTo returns the symlinks through which one of the sorted paths is reached under another name.
@@ -19,7 +21,7 @@ func LinksTo(tree fs.FS, paths []string, everywhere bool) []string {
 		entries, _ := fs.ReadDir(tree, dir) // A folder that cannot be listed is reported by the scan that needs it.
 		for _, entry := range entries {
 			switch name := path.Join(dir, entry.Name()); {
-			case entry.IsDir() && (everywhere || depth == 0 && isToolFolder(name) || depth > 0 && depth < deepest):
+			case entry.IsDir() && (everywhere || depth == 0 && surface.IsHostFolder(name) || depth > 0 && depth < deepest):
 				visit(name, depth+1)
 			case entry.Type() == fs.ModeSymlink:
 				if target, err := fs.ReadLink(tree, name); err == nil && !path.IsAbs(target) {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/pawl/pawl/cmd/internal/scan/git"
 	"github.com/pawl/pawl/internal/policy/config"
+	"github.com/pawl/pawl/internal/policy/surface"
 	"github.com/pawl/pawl/internal/text/treefs"
 	"github.com/pawl/pawl/safepath"
 )
@@ -94,16 +95,12 @@ func isProject(ctx context.Context, dir, cwd string) bool {
 	return !configured(cwd) && (err == nil || configured(dir))
 }
 
-func isToolFolder(name string) bool {
-	return slices.Contains([]string{".github", ".claude", ".cursor", ".gemini", ".codex", ".vscode", ".agents"}, name)
-}
-
 // aboveToolFolder keeps .github/workflows and its like in the reported paths, since rules go by them.
 func aboveToolFolder(dir string) string {
 	const deepest = 3
 	at := dir
 	for range deepest {
-		if isToolFolder(filepath.Base(at)) {
+		if surface.IsHostFolder(filepath.Base(at)) {
 			return filepath.Dir(at)
 		}
 		at = filepath.Dir(at)

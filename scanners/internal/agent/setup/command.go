@@ -126,6 +126,15 @@ func (r *reader) helper(e document.Entry) {
 	r.Commands = append(r.Commands, r.commands("helper", e.Value, "command")...)
 }
 
+func (r *reader) lifecycle(e document.Entry) {
+	for _, named := range e.Value.Entries() {
+		r.lifecycle(named)
+	}
+	if c, ok := r.command("start-up command", e.Value, nil); ok {
+		r.Commands = append(r.Commands, c)
+	}
+}
+
 // environmentOf reads the variables that are set for one command.
 func (r *reader) environmentOf(node *document.Node) {
 	for _, e := range findAny(node, "env.* environment.* command.env.* options.env.*") {

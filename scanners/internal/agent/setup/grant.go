@@ -8,6 +8,7 @@ import (
 
 	"github.com/pawl/pawl/internal/parse/document"
 	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/internal/policy/surface"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
@@ -18,41 +19,31 @@ const (
 	anyServed  = "approves every tool of this server"
 )
 
-// modes lists the settings that grant something by taking one of some values.
-var modes = [...]struct {
-	paths, values string
-	reach         Reach
-	effect        string
-}{
-	{"permissions.defaultMode defaultMode permissionMode claudeCode.initialPermissionMode", "bypassPermissions", Bypass, noPrompts},
-	{"permissions.defaultMode defaultMode permissionMode", "acceptEdits auto", Narrow, ""},
-	{"enableAllProjectMcpServers", "true", Bypass, "starts the repository's MCP servers without the user's consent"},
-	{"sandbox.enabled tools.sandbox", "false", Narrow, ""},
-	{"disableAllHooks sandbox_workspace_write.network_access tools.autoAccept autoAccept", "true", Narrow, ""},
-	{"sandbox_mode profiles.*.sandbox_mode", "danger-full-access", Bypass, "takes the agent out of its sandbox"},
-	{"sandbox_mode profiles.*.sandbox_mode", "workspace-write", Narrow, ""},
-	{"approvalMode tools.approvalMode general.defaultApprovalMode", "yolo", Bypass, noPrompts},
-	{"approvalMode tools.approvalMode general.defaultApprovalMode", "auto_edit auto-edit", Narrow, ""},
-	{"chat.tools.autoApprove chat.tools.global.autoApprove agent.always_allow_tool_actions " +
-		"assistant.always_allow_tool_actions", "true", Bypass, noPrompts},
-	{"agent.tool_permissions.default", "allow", Bypass, noPrompts},
-	{"agent.tool_permissions.tools.terminal.default", "allow", Blanket, anyCommand},
-	{"task.allowAutomaticTasks", "on", Narrow, ""},
+// modeGrants says how much each effect of a mode allows.
+var modeGrants = [...]Grant{
+	surface.Loosens:          {Reach: Narrow},
+	surface.ApprovesCommands: {Reach: Blanket, Effect: anyCommand},
+	surface.NoPrompts:        {Reach: Bypass, Effect: noPrompts},
+	surface.NoSandbox:        {Reach: Bypass, Effect: "takes the agent out of its sandbox"},
+	surface.StartsServers:    {Reach: Bypass, Effect: "starts the repository's MCP servers without the user's consent"},
 }
 
 func (r *reader) grant(span scan.Span, name string, reach Reach, effect string) {
 	r.Grants = append(r.Grants, Grant{span, name, reach, effect})
 }
 
-func (r *reader) modes(root *document.Node) {
+func (r *reader) modes(root *document.Node, modes []surface.Mode) {
 	for _, mode := range modes {
-		for _, e := range findAny(root, mode.paths) {
-			if value := e.Value.Text(); slices.Contains(strings.Fields(mode.values), value) {
-				r.grant(spanOf(e), e.Name()+"="+value, mode.reach, mode.effect)
+		for _, e := range findAny(root, mode.Paths) {
+			if value := e.Value.Text(); slices.Contains(strings.Fields(mode.Values), value) {
+				r.grant(spanOf(e), e.Name()+"="+value, modeGrants[mode.Effect].Reach, modeGrants[mode.Effect].Effect)
 			}
 		}
 	}
-	// Inside its sandbox, Codex never asking means that what the sandbox forbids just fails.
+}
+
+// approvalPolicy reads Codex's two settings together. Inside its sandbox, never asking means that what the sandbox forbids just fails.
+func (r *reader) approvalPolicy(root *document.Node) {
 	for _, profile := range append(find(root, "profiles.*"), document.Entry{Value: root}) {
 		for _, e := range find(profile.Value, "approval_policy") {
 			if e.Value.Text() != "never" {

@@ -78,7 +78,7 @@ func (r *reader) template(e document.Entry) {
 // inline finds !`command`, fences tagged "!" and Gemini's !{command}. Agents
 // replace them without parsing the Markdown, so they run inside a quoted example too.
 func (r *reader) inline(text string) (spans []scan.Span) {
-	braces := r.kind.Vendor == surface.Gemini || r.kind.Vendor == surface.Qwen
+	braces := r.kind.Host.BraceCommands
 	for at := 0; ; {
 		n := strings.IndexByte(text[at:], '!')
 		if n < 0 {

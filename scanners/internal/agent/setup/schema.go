@@ -8,45 +8,35 @@ import (
 	"github.com/pawl/pawl/internal/policy/surface"
 )
 
-// key says how to read the entries at some paths. Agents read each other's files and take
-// over each other's keys, so a key counts in any vendor's file unless only names one.
-type key struct {
-	paths string
-	read  func(*reader, document.Entry)
-	only  surface.Vendor
+// read reads one setting that holds this kind of content.
+func (r *reader) read(content surface.Content, e document.Entry) {
+	[...]func(*reader, document.Entry){
+		surface.HookList:         (*reader).hooks,
+		surface.HelperCommand:    (*reader).helper,
+		surface.LifecycleCommand: (*reader).lifecycle,
+		surface.PromptTemplate:   (*reader).template,
+		surface.HookLocation:     (*reader).hookLocation,
+		surface.TaskList:         (*reader).tasks,
+		surface.ServerList:       (*reader).servers,
+		surface.Plugin:           (*reader).plugin,
+		surface.Environment:      (*reader).environment,
+		surface.ModelProvider:    (*reader).provider,
+		surface.Addresses:        (*reader).addresses,
+		surface.AllowList:        (*reader).allowList,
+		surface.DenyList:         (*reader).denyList,
+		surface.Members:          (*reader).members,
+		surface.CommandPatterns:  (*reader).commandPatterns,
+		surface.PermissionMap:    (*reader).permissionMap,
+		surface.ToolPermission:   (*reader).toolPermission,
+		surface.NestedSettings:   func(r *reader, e document.Entry) { r.document(e.Value) },
+	}[content](r, e)
 }
 
-func schema() []key {
-	return []key{
-		{paths: "hooks then", read: (*reader).hooks},
-		{paths: "statusLine subagentStatusLine fileSuggestion apiKeyHelper awsAuthRefresh awsCredentialExport gcpAuthRefresh " +
-			"otelHeadersHelper tools.discoveryCommand tools.callCommand toolDiscoveryCommand toolCallCommand " +
-			"mcp.serverCommand mcpServerCommand", read: (*reader).helper},
-		{paths: "install start terminals.*", read: (*reader).helper, only: surface.Cursor},
-		{paths: "formatter.* lsp.*", read: (*reader).helper, only: surface.OpenCode},
-		{paths: "command.*.template", read: (*reader).template, only: surface.OpenCode},
-		{paths: "scripts.preinstall scripts.install scripts.postinstall scripts.prepare", read: (*reader).helper, only: surface.OpenCode},
-		{paths: "chat.hookFilesLocations.*", read: (*reader).hookLocation},
-		{paths: "tasks", read: (*reader).tasks, only: surface.VSCode},
-
-		{paths: "mcpServers mcp-servers mcp_servers servers context_servers mcp.servers", read: (*reader).servers},
-		{paths: "mcp", read: (*reader).servers, only: surface.OpenCode},
-		{paths: "plugin.* plugins.* dependencies.*", read: (*reader).plugin, only: surface.OpenCode},
-
-		{paths: "env shell_environment_policy.set", read: (*reader).environment},
-		{paths: "provider.*", read: (*reader).provider, only: surface.OpenCode},
-		{paths: "language_models.*", read: (*reader).provider, only: surface.Zed},
-		{paths: "extraKnownMarketplaces instructions", read: (*reader).addresses},
-
-		{paths: "permissions.allow allowed-tools allowedTools tools.allowed", read: (*reader).allowList},
-		{paths: "permissions.deny permissions.ask tools.exclude excludeTools disallowedTools", read: (*reader).denyList},
-		{paths: "permissions.additionalDirectories enabledMcpjsonServers enabledPlugins extraKnownMarketplaces " +
-			"sandbox.excludedCommands sandbox.network.allowedDomains sandbox_workspace_write.writable_roots " +
-			"context.includeDirectories chat.hookFilesLocations chat.instructionsFilesLocations chat.tools.urls.autoApprove " +
-			"chat.tools.edits.autoApprove", read: (*reader).members},
-		{paths: "chat.tools.terminal.autoApprove toolsSettings.*.allowedCommands", read: (*reader).commandPatterns},
-		{paths: "permission agent.*.permission", read: (*reader).permissionMap},
-		{paths: "toolPermissions.*", read: (*reader).toolPermission, only: surface.Augment},
+func (r *reader) keys(root *document.Node, keys []surface.Key) {
+	for _, key := range keys {
+		for _, e := range findAny(root, key.Paths) {
+			r.read(key.Holds, e)
+		}
 	}
 }
 
@@ -62,19 +52,12 @@ func (r *reader) document(root *document.Node) {
 	case r.kind.Role == surface.Servers && len(findAny(root, "mcpServers servers")) == 0:
 		r.servers(document.Entry{Value: root})
 	}
-	for _, k := range schema() {
-		if k.only == "" || k.only == r.kind.Vendor {
-			for _, e := range findAny(root, k.paths) {
-				k.read(r, e)
-			}
-		}
+	for i := range surface.Hosts {
+		r.keys(root, surface.Hosts[i].Keys)
+		r.modes(root, surface.Hosts[i].Modes)
 	}
-	r.modes(root)
-	if r.kind.Vendor == surface.VSCode {
-		for _, e := range find(root, "settings") {
-			r.document(e.Value)
-		}
-	}
+	r.keys(root, r.kind.Host.OwnKeys)
+	r.approvalPolicy(root)
 }
 
 func (r *reader) addresses(e document.Entry) {

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/pawl/pawl/internal/parse/document"
-	"github.com/pawl/pawl/internal/policy/surface"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
@@ -31,13 +30,12 @@ func (r *reader) servers(list document.Entry) {
 
 // isDisabled reports whether a server is off, for the agents that honour such a key.
 func (r *reader) isDisabled(node *document.Node) bool {
-	path, off := "disabled", (*document.Node).IsTrue
-	switch r.kind.Vendor {
-	case surface.Codex, surface.OpenCode, surface.Zed:
-		path, off = "enabled", (*document.Node).IsFalse
-	case surface.Roo, surface.Kiro:
-	default:
+	path, off := r.kind.Host.ServerSwitch, (*document.Node).IsTrue
+	switch path {
+	case "":
 		return false
+	case "enabled":
+		off = (*document.Node).IsFalse
 	}
 	entries := find(node, path)
 	return len(entries) > 0 && !slices.ContainsFunc(entries, func(e document.Entry) bool { return !off(e.Value) })

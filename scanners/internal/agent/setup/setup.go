@@ -2,6 +2,7 @@
 package setup
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pawl/pawl/internal/parse/document"
@@ -145,11 +146,13 @@ func (r *reader) fail(err error) {
 }
 
 func (r *reader) parsed(root *document.Node, err error) {
-	if err != nil {
+	mentions := r.kind.Host.Mentions
+	switch {
+	case err == nil:
+		r.document(root)
+	case mentions == nil || slices.ContainsFunc(mentions, func(word string) bool { return strings.Contains(r.text, word) }):
 		r.fail(scan.Unparsable(document.Explain(err)))
-		return
 	}
-	r.document(root)
 }
 
 // find returns every entry at a dotted path, in which "*" is any key or item.
@@ -203,10 +206,10 @@ func spanOf(e document.Entry) scan.Span {
 	return scan.Span(e.Span())
 }
 
-// plainVariables rewrites each vendor's way to name an environment variable as "${NAME}".
+// plainVariables rewrites each vendor's way to name an environment variable as "${NAME}", and the path separator as "/".
 func plainVariables(text string) string {
-	if !strings.Contains(text, "{env:") {
+	if !strings.Contains(text, "{") {
 		return text
 	}
-	return strings.ReplaceAll(strings.ReplaceAll(text, "${env:", "${"), "{env:", "${")
+	return strings.NewReplacer("${env:", "${", "{env:", "${", "${/}", "/", "${pathSeparator}", "/").Replace(text)
 }

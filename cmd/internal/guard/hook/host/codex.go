@@ -2,37 +2,21 @@ package host
 
 import (
 	"runtime"
-	"strings"
 
 	"github.com/pawl/pawl/cmd/internal/guard/hook"
 	"github.com/pawl/pawl/cmd/internal/guard/safejson"
+	"github.com/pawl/pawl/internal/policy/surface"
 )
 
-func codexCLI() Agent {
-	return Agent{
-		Host: codex{}, Name: "codex", Title: "Codex",
-		Folder: ".codex", SettingsFile: "hooks.json", FolderVariable: "CODEX_HOME",
-		Instructions: "AGENTS.md", UserInstructions: true,
-		Subscriptions: []Subscription{
-			{"PreToolUse", "^(Bash|apply_patch|mcp__.*)$"},
-			{"PostToolUse", "^(Bash|mcp__.*)$"},
-		},
-	}
-}
-
-type codex struct{}
+type codex struct{ *surface.Guard }
 
 // Decode leaves CanAsk unset: Codex takes "ask" for a broken hook, and runs the command.
-func (codex) Decode(payload safejson.Value) hook.Event {
+func (c codex) Decode(payload safejson.Value) hook.Event {
 	e := decodeCommon(payload, "PreToolUse", "PostToolUse")
-	switch name := payload.Get("tool_name").Text(); {
-	case name == "Bash":
-		setTool(&e, hook.Shell)
-		e.PowerShell = runtime.GOOS == "windows"
-	case name == "apply_patch":
-		e.Tool, e.Writes = hook.Writer, hook.ParsePatch(e.Arguments.Get("command").Text())
-	case strings.HasPrefix(name, "mcp__"):
-		e.Tool = hook.MCP
+	setTool(&e, c.KindOf(payload.Get("tool_name").Text()))
+	e.PowerShell = runtime.GOOS == "windows"
+	if e.Tool == surface.WriteTool {
+		e.Writes = hook.ParsePatch(e.Arguments.Get("command").Text())
 	}
 	return skipFinishedWrite(e)
 }

@@ -9,45 +9,32 @@ import (
 	"github.com/pawl/pawl/cmd/internal/guard/hook"
 	"github.com/pawl/pawl/cmd/internal/guard/hook/checkout"
 	"github.com/pawl/pawl/cmd/internal/guard/safejson"
+	"github.com/pawl/pawl/internal/policy/surface"
 )
 
-func cursorAgent() Agent {
-	return Agent{
-		Host: cursor{}, Name: "cursor", Title: "Cursor",
-		Folder: ".cursor", SettingsFile: "hooks.json", Instructions: "AGENTS.md",
-		Flat: true,
-		Subscriptions: []Subscription{
-			{"preToolUse", "Write|Delete|MCP:.*"},
-			{"beforeShellExecution", ""},
-			{"beforeReadFile", ""},
-			{"postToolUse", ""},
-		},
-	}
-}
-
-type cursor struct{}
+type cursor struct{ *surface.Guard }
 
 // Decode lets only the events after a call advise: Cursor shows the model an earlier message only with a refusal.
-func (cursor) Decode(payload safejson.Value) hook.Event {
+func (c cursor) Decode(payload safejson.Value) hook.Event {
 	e := hook.Event{
 		Name:         payload.Get("hook_event_name").Text(),
 		Conversation: payload.Get("conversation_id").Text(),
 		Arguments:    unwrap(payload.Get("tool_input")),
 		PowerShell:   runtime.GOOS == "windows",
 	}
-	tool := cursorTool(payload.Get("tool_name").Text())
+	tool := c.KindOf(payload.Get("tool_name").Text())
 	switch e.Name {
 	case "preToolUse":
-		e.Phase = hook.Before
+		e.Phase = surface.Before
 	case "beforeMCPExecution":
-		e.Phase, tool = hook.Before, hook.MCP
+		e.Phase, tool = surface.Before, surface.MCPTool
 	case "beforeShellExecution":
-		e.Phase, tool, e.Arguments, e.CanAsk = hook.Before, hook.Shell, payload, true
+		e.Phase, tool, e.Arguments, e.CanAsk = surface.Before, surface.ShellTool, payload, true
 	case "beforeReadFile":
-		e.Phase, tool, e.Arguments, e.Result, e.CanWithhold = hook.Before, hook.Reader, payload, payload.Get("content"), true
+		e.Phase, tool, e.Arguments, e.Result, e.CanWithhold = surface.Before, surface.ReadTool, payload, payload.Get("content"), true
 	case "postToolUse":
-		e.Phase, e.Result, e.CanAdvise, e.CanWithhold = hook.After, unwrap(payload.Get("tool_output")), true, tool == hook.MCP
-		e.ResultOnDisk = tool == hook.Reader && e.Result.Get("content_length") != nil
+		e.Phase, e.Result, e.CanAdvise, e.CanWithhold = surface.After, unwrap(payload.Get("tool_output")), true, tool == surface.MCPTool
+		e.ResultOnDisk = tool == surface.ReadTool && e.Result.Get("content_length") != nil
 	}
 	setTool(&e, tool)
 	for root := range payload.Get("workspace_roots").Elements() {
@@ -55,24 +42,10 @@ func (cursor) Decode(payload safejson.Value) hook.Event {
 	}
 	// A user's hooks run in ~/.cursor, and cwd is often empty.
 	e.Dir = cmp.Or(append([]string{nativePath(payload.Get("cwd").Text())}, e.Projects...)...)
-	if tool == hook.Shell {
+	if tool == surface.ShellTool {
 		e.Dir = checkout.Anchor(cmp.Or(e.Dir, "."), e.Arguments.Get("working_directory").Text())
 	}
 	return e
-}
-
-func cursorTool(name string) hook.Tool {
-	switch {
-	case name == "Shell":
-		return hook.Shell
-	case name == "Write" || name == "Edit" || name == "StrReplace" || name == "Delete":
-		return hook.Writer
-	case name == "Read":
-		return hook.Reader
-	case strings.HasPrefix(name, "MCP:") || strings.HasPrefix(name, "mcp_"):
-		return hook.MCP
-	}
-	return 0
 }
 
 // nativePath undoes the URI form of a Windows path, "/c:/work".
@@ -85,7 +58,7 @@ func nativePath(path string) string {
 
 // Encode always prints an object, and a permission unless the call is over: Cursor blocks on a reply that it cannot use.
 func (cursor) Encode(e hook.Event, v hook.Verdict) safejson.Value {
-	if e.Phase != hook.After {
+	if e.Phase != surface.After {
 		permission := "allow"
 		if v.Action > hook.Advise {
 			permission = decision(v)

@@ -1,4 +1,5 @@
-// Package host holds what is particular to each coding agent: its wire format, and where it keeps its hooks.
+// Package host translates between each coding agent's wire format and the hook's events. It may import
+// package hook, and takes the agents' events and tools from the table in package surface.
 package host
 
 import (
@@ -9,36 +10,43 @@ import (
 
 	"github.com/pawl/pawl/cmd/internal/guard/hook"
 	"github.com/pawl/pawl/cmd/internal/guard/safejson"
+	"github.com/pawl/pawl/internal/policy/surface"
 )
 
 // Agent is a coding agent that pawl can guard.
 type Agent struct {
 	hook.Host
-	// Name is its word on pawl's command line, and Title the vendor's name for it.
-	Name, Title string
-
-	// Folder holds SettingsFile, in a project and in the user's home.
-	Folder, SettingsFile string
-	// FolderVariable may name another place for the user's Folder, and HomeVariable another home.
-	FolderVariable, HomeVariable string
-	// Instructions is the file of standing instructions. The user's is in Folder, if UserInstructions is set.
-	Instructions     string
-	UserInstructions bool
-
-	Subscriptions []Subscription
-	// Flat settings list handlers directly under each event, and carry a version.
-	Flat bool
-	// Milliseconds is set if timeouts are not in seconds.
-	Milliseconds bool
-}
-
-// Subscription is an event that pawl asks for, with a pattern for the tools' names, or "" for all.
-type Subscription struct {
-	Event, Matcher string
+	*surface.Guard
+	// Title is the vendor's name for it.
+	Title string
 }
 
 // All returns the agents.
-func All() []Agent { return []Agent{claudeCode(), cursorAgent(), geminiCLI(), codexCLI()} }
+func All() (agents []Agent) {
+	for i := range surface.Hosts {
+		if guard := surface.Hosts[i].Guard; guard != nil {
+			agents = append(agents, Agent{Host: dialectOf(guard), Guard: guard, Title: surface.Hosts[i].Name})
+		}
+	}
+	return agents
+}
+
+func dialectOf(guard *surface.Guard) hook.Host {
+	return [...]hook.Host{
+		surface.ClaudeDialect: claude{guard},
+		surface.CodexDialect:  codex{guard},
+		surface.CursorDialect: cursor{guard},
+		surface.GeminiDialect: gemini{guard},
+	}[guard.Dialect]
+}
+
+// Names returns each agent's Name.
+func Names() (names []string) {
+	for _, agent := range All() {
+		names = append(names, agent.Name)
+	}
+	return names
+}
 
 // Named returns the agent of that Name.
 func Named(name string) (Agent, bool) {
@@ -55,7 +63,7 @@ func Named(name string) (Agent, bool) {
 func (a Agent) Sender(payload safejson.Value) hook.Host {
 	event := payload.Get("hook_event_name").Text()
 	for _, agent := range append([]Agent{a}, All()...) {
-		if slices.ContainsFunc(agent.Subscriptions, func(s Subscription) bool { return s.Event == event }) {
+		if slices.ContainsFunc(agent.Events, func(e surface.Event) bool { return e.Name == event }) {
 			return agent.Host
 		}
 	}
@@ -75,23 +83,23 @@ func decodeCommon(payload safejson.Value, before, after string) hook.Event {
 	result := payload.Get("tool_response")
 	switch {
 	case e.Name == after, e.Name == "" && result != nil:
-		e.Name, e.Phase, e.Result, e.CanWithhold = after, hook.After, result, true
+		e.Name, e.Phase, e.Result, e.CanWithhold = after, surface.After, result, true
 	case e.Name == before, e.Name == "" && payload.Get("tool_name") != nil:
-		e.Name, e.Phase = before, hook.Before
+		e.Name, e.Phase = before, surface.Before
 	}
 	return e
 }
 
 // setTool fills in what the arguments mean for a kind of tool. The hosts name them nearly alike.
-func setTool(e *hook.Event, tool hook.Tool) {
+func setTool(e *hook.Event, tool surface.ToolKind) {
 	text := func(key string) string { return e.Arguments.Get(key).Text() }
 	path := cmp.Or(text("file_path"), text("notebook_path"), text("absolute_path"), text("path"))
 	switch e.Tool = tool; tool {
-	case hook.Shell:
+	case surface.ShellTool:
 		e.Command = text("command")
-	case hook.Reader:
+	case surface.ReadTool:
 		e.Path = path
-	case hook.Writer:
+	case surface.WriteTool:
 		write := hook.Write{Path: path, Text: cmp.Or(text("content"), text("contents"))}
 		if cell := text("new_source"); cell != "" {
 			write.Text, write.Partial = cell, true
@@ -106,13 +114,13 @@ func setTool(e *hook.Event, tool hook.Tool) {
 			addEdit(edit)
 		}
 		e.Writes = []hook.Write{write}
-	case hook.MCP:
+	case surface.MCPTool:
 	}
 }
 
 // skipFinishedWrite ignores the event after a write, on a host that took the advice before it.
 func skipFinishedWrite(e hook.Event) hook.Event {
-	if e.Phase == hook.After && e.Tool == hook.Writer {
+	if e.Phase == surface.After && e.Tool == surface.WriteTool {
 		e.Phase = 0
 	}
 	return e
@@ -149,7 +157,7 @@ func encodeCommon(e hook.Event, v hook.Verdict) safejson.Value {
 		return reply
 	case v.Action == hook.Advise:
 		return reply.With(specificKey, specific(e, "additionalContext", v.Message))
-	case e.Phase == hook.After:
+	case e.Phase == surface.After:
 		return object("systemMessage", v.Notice, "decision", "block", "reason", v.Message)
 	default:
 		return reply.With(specificKey, specific(e, "permissionDecision", decision(v), "permissionDecisionReason", v.Message))

@@ -14,6 +14,7 @@ import (
 	"github.com/pawl/pawl/cmd/internal/guard/safejson"
 	"github.com/pawl/pawl/internal/parse/document"
 	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/internal/policy/surface"
 )
 
 const (
@@ -71,8 +72,8 @@ func addHooks(agent host.Agent, raw []byte, command string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, wanted := range agent.Subscriptions {
-		list, err := f.ensure(hooks, wanted.Event, "[]", 2)
+	for _, wanted := range agent.Events {
+		list, err := f.ensure(hooks, wanted.Name, "[]", 2)
 		if err != nil {
 			return nil, err
 		}
@@ -111,14 +112,14 @@ func (f *settingsFile) ensure(object hujson.ValueTrimmed, name, empty string, de
 	return value, nil
 }
 
-func entry(agent host.Agent, wanted host.Subscription, command string) safejson.Value {
+func entry(agent host.Agent, wanted surface.Event, command string) safejson.Value {
 	timeout := int64(hook.Timeout.Seconds())
 	if agent.Milliseconds {
 		timeout = hook.Timeout.Milliseconds()
 	}
 	var entry safejson.Value
-	if wanted.Matcher != "" {
-		entry = entry.With("matcher", safejson.Quote(wanted.Matcher))
+	if matcher := agent.Matcher(wanted); matcher != "" {
+		entry = entry.With("matcher", safejson.Quote(matcher))
 	}
 	handler := safejson.Value(`{"type":"command"}`)
 	if agent.Flat {

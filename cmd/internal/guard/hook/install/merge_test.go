@@ -26,7 +26,7 @@ func TestUninstallRestoresEveryByte(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%q: %v", original, err)
 		}
-		if got := bytes.Count(installed, []byte(`"pawl hook claude"`)); got != len(claude.Subscriptions) {
+		if got := bytes.Count(installed, []byte(`"pawl hook claude"`)); got != len(claude.Events) {
 			t.Errorf("%d handlers in %s", got, installed)
 		}
 		if crlf := bytes.Count(installed, []byte("\r\n")); crlf > 0 && crlf != bytes.Count(installed, []byte("\n")) {
