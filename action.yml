@@ -9,7 +9,7 @@ inputs:
     description: Honour exceptions for exact paths only, and build without a cache. For releases.
     default: "false"
   cache:
-    description: Keep the built program in the Actions cache, to which a pull request's other jobs can write too.
+    description: Keep the built program in the Actions cache, for runs on the default branch. A pull request always builds it.
     default: "true"
   fail-on:
     description: The mildest finding that fails the job (error, warning or never).
@@ -59,11 +59,18 @@ runs:
     - name: Name this version of pawl
       id: source
       shell: bash
+      env:
+        # Code under review can write the cache of its own pull request, branch or merge queue.
+        # A restore unpacks to any path, so checking the binary afterwards would come too late.
+        PAWL_CACHE: >-
+          ${{ inputs.cache == 'true' && inputs.strict != 'true'
+          && contains(fromJSON('["push", "schedule", "workflow_dispatch"]'), github.event_name)
+          && github.ref == format('refs/heads/{0}', github.event.repository.default_branch) }}
       run: bash "$GITHUB_ACTION_PATH/cmd/internal/action/build.sh" name
 
     - name: Restore pawl
       id: cache
-      if: inputs.cache == 'true' && inputs.strict != 'true'
+      if: steps.source.outputs.cache == 'true'
       uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ steps.source.outputs.folder }}
@@ -85,7 +92,7 @@ runs:
 
     # Saved before the scan, since a failed job saves no cache at its end.
     - name: Save pawl
-      if: inputs.cache == 'true' && inputs.strict != 'true' && steps.cache.outputs.cache-hit != 'true'
+      if: steps.source.outputs.cache == 'true' && steps.cache.outputs.cache-hit != 'true'
       uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ steps.source.outputs.folder }}

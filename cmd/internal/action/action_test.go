@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -21,6 +22,8 @@ import (
 type forge struct {
 	*testing.T
 	origin, head string
+	// cloneFlags are added to those of the checkout.
+	cloneFlags []string
 }
 
 func (f *forge) git(dir string, args ...string) string {
@@ -34,7 +37,8 @@ func (f *forge) git(dir string, args ...string) string {
 
 func (f *forge) commit(name, text string) string {
 	f.Helper()
-	if err := os.WriteFile(filepath.Join(f.origin, name), []byte(text), 0o600); err != nil {
+	file := filepath.Join(f.origin, name)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, []byte(text), 0o600)); err != nil {
 		f.Fatal(err)
 	}
 	f.git(f.origin, "add", "--all")
@@ -94,7 +98,7 @@ type ending struct {
 func (f *forge) run(ref, eventName, payload string) ending {
 	f.Helper()
 	work, temp := f.TempDir(), f.TempDir()
-	f.git(work, "clone", "--quiet", "--no-local", "--depth=1", "--branch", ref, f.origin, ".")
+	f.git(work, append([]string{"clone", "--quiet", "--no-local", "--depth=1", "--branch", ref, f.origin, "."}, f.cloneFlags...)...)
 	f.Chdir(work)
 	f.Setenv("GITHUB_EVENT_NAME", eventName)
 	f.Setenv("RUNNER_TEMP", temp)
@@ -133,6 +137,42 @@ func TestPullRequestIsJudgedByItsChangeAndUploadedWhole(t *testing.T) {
 	}
 	if e := f.run("merge", "pull_request", "{}"); e.status != 2 || !strings.Contains(e.summary, "Could not scan") {
 		t.Errorf("empty payload: %+v", e)
+	}
+}
+
+func TestAChangedBaseCountsThoughTheMergeCommitIsStale(t *testing.T) {
+	f := newForge(t, "a = 1\n")
+	f.git(f.origin, "branch", "release", "main~2")
+	payload := f.payload("edited", "", "stranger", "User")
+	if e := f.run("merge", "pull_request", payload); e.status != 0 {
+		t.Errorf("against main: %d\n%s", e.status, e.log)
+	}
+	e := f.run("merge", "pull_request", strings.Replace(payload, `"ref": "main"`, `"ref": "release"`, 1))
+	if e.status != 1 || !strings.Contains(e.log, "file=old.txt") {
+		t.Errorf("against release: %d\n%s", e.status, e.log)
+	}
+}
+
+func TestAMergedPullRequestGetsAPlainScan(t *testing.T) {
+	f := newForge(t, "")
+	f.git(f.origin, "switch", "--quiet", "main")
+	f.commit(".pawl.toml", "[[exclude]]\nglob = '*.txt'\nreason = 'samples'\n")
+	payload := strings.Replace(f.payload("edited", "", "stranger", "User"), `"labels"`, `"merged": true, "labels"`, 1)
+	if e := f.run("main", "pull_request", payload); e.status != 0 {
+		t.Errorf("%d\n%s", e.status, e.log)
+	}
+}
+
+func TestAPartialCloneIsJudgedLikeAWholeOne(t *testing.T) {
+	f := newForge(t, "a = '"+fixture.Token(3)+"'\n", "a = 1\n")
+	f.git(f.origin, "config", "uploadpack.allowFilter", "true")
+	f.git(f.origin, "switch", "--quiet", "topic")
+	f.head = f.commit("deep/code.py", "import os, sys\nos.system('ls ' + sys.argv[1])\n")
+	for _, f.cloneFlags = range [][]string{{"--filter=blob:none"}, {"--filter=blob:none", "--sparse"}, {"--filter=tree:0", "--depth=100"}} {
+		e := f.run("topic", "pull_request", f.payload("opened", "", "stranger", "User"))
+		if e.status != 1 || !strings.Contains(e.log, "added in commit") || !strings.Contains(e.log, "file=deep/code.py") {
+			t.Errorf("%v: %d\n%s", f.cloneFlags, e.status, e.log)
+		}
 	}
 }
 
@@ -212,8 +252,12 @@ func TestInputsReachTheProgramThroughItsEnvironmentOnly(t *testing.T) {
 		if strings.Contains(step.Get("run").Text(), "${{") {
 			t.Errorf("step %q has an expression in its script", step.Get("name").Text())
 		}
-		if strings.HasPrefix(step.Get("uses").Text(), "actions/cache") && !strings.HasPrefix(step.Get("if").Text(), "inputs.cache == 'true' && inputs.strict != 'true'") {
-			t.Errorf("step %q uses the cache although an input may forbid it", step.Get("name").Text())
+		if strings.HasPrefix(step.Get("uses").Text(), "actions/cache") && !strings.HasPrefix(step.Get("if").Text(), "steps.source.outputs.cache == 'true'") {
+			t.Errorf("step %q uses the cache although an input or the event may forbid it", step.Get("name").Text())
+		}
+		if allowed := step.Get("env", "PAWL_CACHE").Text(); step.Get("id").Text() == "source" &&
+			(strings.Contains(allowed, "||") || strings.Contains(allowed, "pull_request") || !strings.Contains(allowed, "default_branch") || !strings.Contains(allowed, "inputs.strict != 'true'")) {
+			t.Errorf("the cache is not kept to the default branch: %s", allowed)
 		}
 		if step.Get("id").Text() == "scan" {
 			for _, variable := range step.Get("env").Entries() {

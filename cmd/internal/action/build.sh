@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds the Action's program from the source that the workflow pinned.
-#   build.sh name    sets the step outputs "key" and "folder", from a hash of that source
+#   build.sh name    sets the step outputs "key" and "folder", from a hash of that source, and "cache"
 #   build.sh build   builds into $PAWL_FOLDER
 set -euo pipefail
 cd "$GITHUB_ACTION_PATH"
@@ -12,6 +12,7 @@ name)
   hash=$({ echo "$files"; tr '\n' '\0' <<<"$files" | xargs -0 cat; } | git hash-object --stdin)
   {
     echo "key=pawl-$RUNNER_OS-$RUNNER_ARCH-$hash"
+    echo "cache=${PAWL_CACHE:-false}"
     echo "folder=$RUNNER_TEMP/pawl-$hash"
   } >>"$GITHUB_OUTPUT"
   ;;

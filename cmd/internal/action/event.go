@@ -22,6 +22,7 @@ type event struct {
 	Sender struct{ Login, Type string }
 
 	PullRequest *struct {
+		Merged     bool
 		Base, Head struct {
 			Ref string
 			SHA git.ID

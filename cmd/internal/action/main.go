@@ -1,5 +1,5 @@
-// Command action is the logic of pawl's GitHub Action. action.yml builds it and passes
-// its inputs as INPUT_ variables.
+// Command action is the logic of pawl's GitHub Action, which action.yml builds and gives
+// its inputs as INPUT_ variables. It may import any other part of the program.
 package main
 
 import (
@@ -90,7 +90,7 @@ func (j *job) gate() (status int, err error) {
 		return 0, err
 	}
 	if change != nil && status != 0 && strings.Contains(string(report), "`ratchet/loosened`") {
-		report = fmt.Appendf(report, "\nTo accept the new exceptions, a maintainer adds the label %s. After a push, remove it and add it again.\n", display.Code(in.label))
+		report = fmt.Appendf(report, "\nTo accept the new exceptions, a maintainer adds the label %s. After a push or an edit, remove it and add it again.\n", display.Code(in.label))
 	}
 	return status, appendTo("GITHUB_STEP_SUMMARY", string(report))
 }
@@ -99,7 +99,8 @@ func (j *job) gate() (status int, err error) {
 // whose exceptions were judged before they were merged.
 func (j *job) changeFlags(root *source.Root, in inputs) ([]string, error) {
 	event, err := readEvent()
-	if err != nil || event == nil {
+	// A pull request can still be edited or labelled once it is merged.
+	if err != nil || event == nil || event.PullRequest.Merged {
 		return nil, err
 	}
 	clone := &checkout{job: j, repo: root.Repo, token: in.token}
