@@ -136,6 +136,9 @@ func TestErrors(t *testing.T) {
 		{ParseTOML, "a = «private\n", "not valid TOML"},
 		{ParseTOML, strings.Repeat("a.", MaxDepth) + "«a = 1", "nesting"},
 		{ParseYAML, "a: 1\nb: «*private\n", "no anchor"},
+		{ParseYAML, "a: 1\n«b: 'private\nc: 2\n", "end of stream"},
+		{ParseYAML, "a: 1\n«private\n\nc: 2\n", "expected ':'"},
+		{ParseYAML, "«" + strings.Repeat("[", 20_000), "nesting"},
 		{ParseYAML, "a: &a [«*a]\n", "holds it"},
 		{ParseYAML, "a: 1\n«b: private: c\n", "not valid YAML"},
 		{ParseYAML, strings.Replace(bomb, "*a14]", "«*a14]", 1), "behind aliases"},
@@ -167,6 +170,26 @@ func TestAccessors(t *testing.T) {
 	absent := root.Get("list", "no", "such")
 	if !root.Get("yes").IsTrue() || absent.IsTrue() || absent.IsFalse() || absent.Kind() != Absent || absent.Items() != nil {
 		t.Error("an absent node should be neither true nor false, and empty")
+	}
+}
+
+func TestYAMLAsPeopleTypeIt(t *testing.T) {
+	for _, marked := range []string{
+		"a: 1\n\t\nk: «v»\n",
+		"a: 'x'\n \t \nk: «v»\n",
+		"a:\n  b: 1\n\t# note\nk: «v»\n",
+		"a:\n\t# note\n  - b\nk: «v»\t# note\n",
+		"a:\n-\tb\nk:\t«v»\n",
+		"a: |\n  \tb\nk: «v»\n",
+		"{k: «https://example.com/?a=b», l: [a?b, :c]}\n",
+		`k: «"a\/b"»`,
+		"# note\n%YAML 1.2\n---\nk: «1.2»\n",
+		"a: 1\rk: «v»\r",
+	} {
+		text, want := unmark(marked)
+		if root, err := ParseYAML(text); err != nil || root.Get("k").Span() != want {
+			t.Errorf("%q: got %v, %v", marked, root.Get("k").Span(), err)
+		}
 	}
 }
 

@@ -1,7 +1,7 @@
 // Package document reads JSON, TOML and YAML into one tree in which every key and
-// value knows its place in the text. Input is UTF-8 with LF line ends.
+// value knows its place in the text. It imports only the libraries for those formats.
 //
-// A tree can share memory with its text. Every method accepts a nil *Node, which
+// Input is UTF-8 with LF line ends. A tree can share memory with its text. Every method accepts a nil *Node, which
 // stands for "absent", so look-ups can be chained without checks.
 package document
 

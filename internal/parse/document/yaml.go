@@ -3,10 +3,9 @@ package document
 import (
 	"errors"
 	"io"
-	"strconv"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 )
 
 // ParseYAML reads the first document of a YAML text, which is nil if there is none.
@@ -27,7 +26,7 @@ func ParseYAMLStream(text string) ([]*Node, error) {
 		return nil, err
 	}
 	b := yamlBuilder{text: text, places: newYAMLPlaces(text), anchors: map[*yaml.Node]yamlValue{}}
-	decoder := yaml.NewDecoder(strings.NewReader(text))
+	decoder := yaml.NewDecoder(strings.NewReader(asVersion11(text)))
 	var documents []*Node
 	for {
 		var raw yaml.Node
@@ -42,6 +41,22 @@ func ParseYAMLStream(text string) ([]*Node, error) {
 		}
 		documents = append(documents, value.node)
 	}
+}
+
+// asVersion11 rewrites an opening "%YAML 1.2" directive, keeping every offset.
+// The library reads that version's syntax, but refuses its name.
+func asVersion11(text string) string {
+	offset := 0
+	for line := range strings.Lines(text) {
+		switch words := strings.Fields(line[:min(len(line), 80)]); {
+		case len(words) > 1 && words[0] == "%YAML" && words[1] == "1.2":
+			return text[:offset] + strings.Replace(text[offset:], "1.2", "1.1", 1)
+		case len(words) > 0 && words[0][0] != '#' && words[0][0] != '%':
+			return text
+		}
+		offset += len(line)
+	}
+	return text
 }
 
 // FrontMatter returns the span of the YAML between a Markdown file's opening "---" line
@@ -98,21 +113,22 @@ type yamlValue struct {
 }
 
 func (b *yamlBuilder) syntaxError(err error) error {
-	cause, line := strings.TrimPrefix(err.Error(), "yaml: "), 1
-	if rest, ok := strings.CutPrefix(cause, "line "); ok {
-		var number string
-		number, cause, _ = strings.Cut(rest, ": ")
-		line, _ = strconv.Atoi(number)
+	fault, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return invalid(b.text, "YAML", 0, "it cannot be parsed")
 	}
-	offset := b.places.offset(line, 1)
-	if rest, ok := strings.CutPrefix(cause, "unknown anchor '"); ok {
-		name, _, _ := strings.Cut(rest, "'")
-		offset, cause = max(0, strings.Index(b.text, "*"+name)), "an alias has no anchor"
+	line := max(1, fault.Mark.Line)
+	switch {
+	case strings.HasPrefix(fault.Message, "unknown anchor"):
+		// The library's message quotes the anchor.
+		return invalid(b.text, "YAML", b.places.offset(line, fault.Mark.Column), "an alias has no anchor")
+	case strings.HasPrefix(fault.Message, "exceeded max depth"):
+		return tooDeep(b.places.offset(line, 1))
+	case fault.Message == "could not find expected ':'", fault.Message == "found unexpected end of stream":
+		// These are noticed only after the key or the quote that is at fault.
+		line = max(1, fault.ContextMark.Line)
 	}
-	if strings.HasPrefix(cause, "exceeded max depth") {
-		return tooDeep(offset)
-	}
-	return invalid(b.text, "YAML", offset, cause)
+	return invalid(b.text, "YAML", b.places.offset(line, 1), fault.Message)
 }
 
 func (b *yamlBuilder) value(raw *yaml.Node, depth int) (value yamlValue, err error) {
