@@ -1,158 +1,128 @@
 package ratchet
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
-	"net/url"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/pawl/pawl/internal/finding"
-	"github.com/pawl/pawl/internal/parse/document"
-	"github.com/pawl/pawl/internal/text/display"
-	"github.com/pawl/pawl/internal/text/treefs"
 )
 
-// BaselineName is the baseline's name at the root of a repository.
-const BaselineName = ".pawl-baseline.json"
-
-const (
-	baselineVersion = 1
-	maxBaselineSize = 64 << 20
-)
-
-// offence is what a baseline remembers of a finding.
-type offence struct {
-	path     string
-	rule     finding.RuleID
-	identity string
-}
-
-func offenceOf(f finding.Finding) offence { return offence{f.Path, f.Rule.ID, f.Identity} }
-
-// anywhere returns the offence without its file.
-func (o offence) anywhere() offence { return offence{"", o.rule, o.identity} }
-
-type baselineEntry struct {
-	offence
-	count int
-	at    finding.Location
-}
-
-func (e baselineEntry) exception() Exception {
-	return Exception{
-		Kind: Baseline, Location: e.at, Rule: finding.Selector(e.rule), Target: e.path,
-		Reason: "recorded in the baseline", Count: e.count,
+// applyBaseline returns the findings that the baseline does not hold, and reports its stale entries.
+func (j *judgement) applyBaseline(findings []finding.Finding) []finding.Finding {
+	if len(j.baseline) == 0 {
+		return findings
 	}
-}
-
-func (p *Policy) loadBaseline(tree fs.FS) error {
-	if _, err := fs.Lstat(tree, BaselineName); errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	text, err := treefs.ReadText(tree, BaselineName, maxBaselineSize)
-	if err == nil {
-		p.baseline, err = parseBaseline(text)
-	}
-	return err
-}
-
-func parseBaseline(text string) ([]baselineEntry, error) {
-	corrupt := func(offset int, cause string) error {
-		return fmt.Errorf("%s:%d: the baseline is corrupt: %s; restore it from git, or delete it and run pawl baseline create",
-			BaselineName, 1+strings.Count(text[:offset], "\n"), cause)
-	}
-	root, err := document.ParseJSON(text)
-	if err != nil {
-		return nil, corrupt(document.Explain(cmp.Or(document.CheckConflict(text), err)))
-	}
-	switch version, _ := root.Get("version").Int(); {
-	case version > baselineVersion:
-		return nil, fmt.Errorf("%s has version %d, from a newer pawl, and this one reads version %d; upgrade pawl", BaselineName, version, baselineVersion)
-	case version < 1 && root.Get("version") != nil:
-		return nil, corrupt(root.Get("version").Span().Start, `"version" must be a whole number from 1 up, without quotes`)
-	case version < 1 || root.Get("entries").Kind() != document.Sequence || len(root.Entries()) != 2:
-		return nil, corrupt(0, `it must hold "version" and "entries", and nothing else`)
-	}
-	var entries []baselineEntry
-	index := map[offence]int{}
-	line, counted := 1, 0
-	for _, node := range root.Get("entries").Items() {
-		e, ok := parseBaselineEntry(node)
-		if !ok {
-			return nil, corrupt(node.Span().Start, "an entry needs a path, a rule, a fingerprint and a count above zero")
-		}
-		line, counted = line+strings.Count(text[counted:node.Span().Start], "\n"), node.Span().Start
-		e.at = finding.Location{Path: BaselineName, Start: finding.Position{Line: line, Column: 1}, End: finding.Position{Line: line, Column: 2}}
-		// A merge that keeps both sides can repeat an entry.
-		if i, repeated := index[e.offence]; repeated {
-			entries[i].count = max(entries[i].count, e.count)
-			continue
-		}
-		index[e.offence], entries = len(entries), append(entries, e)
-	}
-	return entries, nil
-}
-
-func parseBaselineEntry(node *document.Node) (baselineEntry, bool) {
-	e := baselineEntry{offence: offence{node.Get("path").Text(), finding.RuleID(node.Get("rule").Text()), node.Get("fingerprint").Text()}}
-	if escaped := node.Get("uri"); escaped != nil {
-		e.path, _ = url.PathUnescape(escaped.Text()) // A bad escape leaves it empty, which is refused below.
-	}
-	e.count, _ = node.Get("count").Int()
-	const keys = 4
-	return e, e.path != "" && e.rule != "" && e.identity != "" && e.count > 0 && len(node.Entries()) == keys
-}
-
-// formatBaseline writes one sorted entry to a line, so that merges rarely conflict.
-func formatBaseline(counts map[offence]int) []byte {
-	var lines []string
-	for _, o := range slices.SortedFunc(maps.Keys(counts), func(a, b offence) int {
-		return cmp.Or(strings.Compare(a.path, b.path), cmp.Compare(a.rule, b.rule), strings.Compare(a.identity, b.identity))
-	}) {
-		place := `"path": "` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(o.path) + `"`
-		// JSON cannot hold every file name, and some would themselves be findings.
-		if display.Line(o.path) != o.path {
-			place = `"uri": "` + display.URI(o.path) + `"`
-		}
-		if counts[o] > 0 {
-			lines = append(lines, fmt.Sprintf("\n    {%s, \"rule\": %s, \"fingerprint\": %s, \"count\": %d}",
-				place, strconv.QuoteToASCII(string(o.rule)), strconv.QuoteToASCII(o.identity), counts[o]))
+	known := make([]*knownFinding, len(j.baseline))
+	for i, e := range j.baseline {
+		known[i] = &knownFinding{findingKey: e.findingKey, left: e.count, severity: finding.Error, movable: j.canMove(e.findingKey, e.context), context: e.context}
+		if e.level == finding.Warning && j.levels[e.rule] != allErrors {
+			known[i].severity = finding.Warning
 		}
 	}
-	return fmt.Appendf(nil, "{\n  \"version\": %d,\n  \"entries\": [%s\n  ]\n}\n", baselineVersion, strings.Join(lines, ","))
+	// The two versions make their keys differently, so only an entry of the right one can match.
+	matched := match(j.ofVersion(known, false), findings, baselineKeyOf)
+	j.matchV1(j.ofVersion(known, true), findings, matched)
+	var left []finding.Finding
+	for i, f := range findings {
+		if matched[i] == unmatched {
+			left = append(left, f)
+		} else {
+			e := &j.baseline[matched[i]]
+			j.Excused = append(j.Excused, Excused{Finding: f, By: new(e.exception()), entry: e})
+		}
+	}
+	for i, e := range j.baseline {
+		switch rule, spare := j.rule(e.rule), known[i].left; {
+		case spare == 0:
+		case rule == nil && j.scope.Covers(e.path), rule != nil && j.canJudge(rule, e.path):
+			j.reportStale(e, spare)
+		default:
+			j.unjudged = append(j.unjudged, e)
+		}
+	}
+	return left
+}
+
+// ofVersion returns known with the entries of the other version used up.
+func (j *judgement) ofVersion(known []*knownFinding, v1 bool) []*knownFinding {
+	kept, none := slices.Clone(known), &knownFinding{}
+	for i, e := range j.baseline {
+		if e.isV1() != v1 {
+			kept[i] = none
+		}
+	}
+	return kept
+}
+
+func (j *judgement) reportStale(e baselineEntry, spare int) {
+	unused := e
+	unused.count = spare
+	j.unused = append(j.unused, unused)
+	// An exclusion takes over from the entries under it, and --strict still needs them.
+	if by, _ := j.entries.excusing(finding.Finding{Rule: &finding.Rule{ID: e.rule}, Location: finding.Location{Path: e.path}}); by != nil {
+		return
+	}
+	message := fmt.Sprintf("the %s no longer occurs; run pawl baseline prune", e.exception().describe())
+	if spare < e.count {
+		message = fmt.Sprintf("the %s counts %d, and only %d occur; run pawl baseline prune", e.exception().describe(), e.count, e.count-spare)
+	}
+	f := problem(stale, e.at, message, string(e.rule), e.path)
+	// The entry's id may be a secret's, so it stays out of the fingerprint.
+	f.Identity += fmt.Sprint(e.id, spare)
+	level := e.level
+	if rule := j.rule(e.rule); e.isV1() && rule != nil {
+		level = rule.Severity
+	}
+	if j.levels[e.rule].apply(level) == finding.Warning || e.isV1() && j.entryMayBeOutgrown(e) {
+		f.Severity = finding.Warning
+	}
+	j.report(f)
 }
 
 // NewBaseline returns the baseline that excuses every finding which no other exception does,
-// and their number. It keeps the old entries that the scan could not judge.
-func (v *Verdict) NewBaseline() (text []byte, findings int) {
-	counts := map[offence]int{}
-	for _, e := range v.unjudged {
-		counts[e.offence] = e.count
-	}
-	fresh := map[offence]int{}
-	for _, f := range v.candidates {
-		fresh[offenceOf(f)]++
-	}
-	maps.Copy(counts, fresh)
-	return formatBaseline(counts), len(v.candidates)
+// and those findings. It keeps the old entries that the scan could not judge.
+func (v *Verdict) NewBaseline() (text []byte, findings []finding.Finding) {
+	return v.baselineOf(v.candidates), v.candidates
 }
 
-// PrunedBaseline returns the baseline without what no longer occurs, under today's
-// file names, and the number of findings that it lost. It gains none.
+// PrunedBaseline returns the baseline without what no longer occurs, under today's file names
+// and in today's format, and the number of findings that it lost. It gains none.
 func (v *Verdict) PrunedBaseline() (text []byte, dropped int) {
-	counts := map[offence]int{}
-	for _, excused := range v.Excused {
-		if excused.By.Kind == Baseline {
-			counts[offenceOf(excused.Finding)]++
+	for _, e := range v.unused {
+		dropped += e.count
+	}
+	return v.baselineOf(findingsOf(v.excusedByBaseline(true))), dropped
+}
+
+func (v *Verdict) baselineOf(findings []finding.Finding) []byte {
+	entries := make([]baselineEntry, len(findings))
+	for i, f := range findings {
+		entries[i] = entryFor(f)
+	}
+	return formatBaseline(mergeRepeats(append(mergeRepeats(entries, sum), v.unjudged...), larger))
+}
+
+// excusedByBaseline returns what the baseline excuses, or what the other exceptions do.
+func (v *Verdict) excusedByBaseline(wanted bool) []Excused {
+	return slices.DeleteFunc(slices.Clone(v.Excused), func(e Excused) bool { return (e.By.Kind == Baseline) != wanted })
+}
+
+// EntriesElsewhere returns the other files that have a baseline entry which one of the findings
+// may have moved from. Only a scan that covers those can tell a move from a copy.
+func (p *Policy) EntriesElsewhere(findings []finding.Finding, tree fs.FS) []string {
+	paths := map[findingKey][]string{}
+	for _, f := range findings {
+		for _, key := range []findingKey{baselineKeyOf(f), baselineKeyV1Of(f)} {
+			paths[key.in("")] = append(paths[key.in("")], f.Path)
 		}
 	}
-	for _, e := range v.unjudged {
-		counts[e.offence] = max(counts[e.offence], e.count)
+	j := p.begin(Scope{Tree: tree})
+	var elsewhere []string
+	for _, e := range p.baseline {
+		if slices.ContainsFunc(paths[e.in("")], func(path string) bool { return path != e.path }) && j.canMove(e.findingKey, e.context) {
+			elsewhere = append(elsewhere, e.path)
+		}
 	}
-	return formatBaseline(counts), v.staleCount
+	return sortedSet(elsewhere)
 }

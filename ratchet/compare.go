@@ -14,35 +14,39 @@ type Side struct {
 	Scope  Scope
 }
 
+// comparison is the judging of the two sides of one change.
+type comparison struct {
+	*Review
+	// after is the result's side, which says what files are gone.
+	after    *judgement
+	newNames map[string]string
+}
+
 // Judge returns what the change adds: the findings that the base does not have, or
 // excused in a way that the change has taken away, and every loosening.
 // known is the base as scanned with [Review.BaseSettings], or nil if those have not changed.
 func (r *Review) Judge(before, after Side, known *scanners.Result) *Verdict {
+	before.Scope.sameRules, after.Scope.sameRules = true, true
+	c := comparison{Review: r, after: r.policy.begin(after.Scope), newNames: map[string]string{}}
+	for name, old := range r.change.OldNames {
+		c.newNames[old] = name
+	}
 	earlier := *r.change.Judge
 	earlier.baseline = r.change.Before.baseline
 	was := earlier.Judge(cmp.Or(known, before.Result), before.Scope)
+	verdict := r.policy.Judge(after.Result, after.Scope)
 
 	// Each finding of the base stands for one of today's, however that one is excused.
-	now := *r.policy
-	now.baseline = nil
-	j := now.begin(after.Scope)
-	wasExcused := excusedFindings(was.Excused)
-	excused, standing := j.credits(wasExcused), j.credits(was.Findings)
-	var spent []finding.Finding
-	for _, claimed := range claim(excused, excusedFindings(now.Judge(after.Result, after.Scope).Excused)) {
-		if claimed >= 0 {
-			spent = append(spent, wasExcused[claimed])
-		}
-	}
-	existing := slices.Concat(before.Result.Findings, commentFaults(was))
-	now.baseline = r.admitBaseline(j, existing, spent)
-	verdict := now.Judge(after.Result, after.Scope)
-	baselined := slices.DeleteFunc(slices.Clone(verdict.Excused), func(e Excused) bool { return e.By.Kind != Baseline })
-	claim(standing, unclaimed(excused, excusedFindings(baselined)))
-	added := append(unclaimed(standing, verdict.Findings), withdrawFalseMoves(verdict, j.credits(existing))...)
+	existing := c.known(slices.Concat(c.after.applyLevels(before.Result.Findings), commentFaults(was)))
+	excused, standing := c.known(findingsOf(was.Excused)), c.known(was.Findings)
+	otherwiseExcused := asWarnings(findingsOf(verdict.excusedByBaseline(false)))
+	unknown(existing, otherwiseExcused)
+	unknown(excused, otherwiseExcused)
+	uncovered := c.reviewBaseline(verdict, existing)
+	unknown(standing, unknown(excused, asWarnings(findingsOf(verdict.excusedByBaseline(true)))))
+	added := append(unknown(standing, verdict.Findings), uncovered...)
 
-	r.reviewComments(j, was.grants, verdict.grants)
-	r.reviewSeverities(before.Result.Findings, after.Result.Findings, verdict.Excused)
+	c.reviewComments(was.grants, verdict.grants)
 	for _, l := range r.loosenings {
 		verdict.NewExceptions = append(verdict.NewExceptions, l.Exception)
 		if r.change.Stance != Accept {
@@ -55,39 +59,34 @@ func (r *Review) Judge(before, after Side, known *scanners.Result) *Verdict {
 	return verdict
 }
 
-// credits returns one for each of the base's findings.
-func (j *judgement) credits(findings []finding.Finding) []*credit {
-	credits := make([]*credit, len(findings))
+// known returns the base's findings, ready to be matched.
+func (c comparison) known(findings []finding.Finding) []*knownFinding {
+	known := make([]*knownFinding, len(findings))
 	for i, f := range findings {
-		credits[i] = &credit{offence: offenceOf(f), left: 1, line: lineOf(f), severity: f.Severity, gone: j.isAbsent(f.Path)}
+		k := &knownFinding{findingKey: identityOf(f), left: 1, severity: f.Severity, line: lineOf(f), newPath: c.newNames[f.Path]}
+		// A secret is its value, wherever it lies.
+		if f.Rule.ID.Family() != finding.Secret {
+			k.context = f.Known.Context
+		}
+		k.movable, known[i] = c.after.canMove(k.findingKey, k.context), k
 	}
-	return credits
+	return known
 }
 
-// excusedFindings returns them all as warnings, since an exception holds at any severity.
-func excusedFindings(excused []Excused) []finding.Finding {
+func findingsOf(excused []Excused) []finding.Finding {
 	findings := make([]finding.Finding, len(excused))
 	for i, e := range excused {
 		findings[i] = e.Finding
-		findings[i].Severity = finding.Warning
 	}
 	return findings
 }
 
-// withdrawFalseMoves takes out and returns what a baseline entry excuses under another name, unless
-// the base had it. The entry's own finding may have moved long ago, to a file that was not scanned.
-func withdrawFalseMoves(v *Verdict, existing []*credit) (withdrawn []finding.Finding) {
-	claims := claim(existing, excusedFindings(v.Excused))
-	var kept []Excused
-	for i, e := range v.Excused {
-		if claims[i] < 0 && e.By.Kind == Baseline && e.By.Target != e.Finding.Path {
-			withdrawn = append(withdrawn, e.Finding)
-		} else {
-			kept = append(kept, e)
-		}
+// asWarnings lowers the findings in place, so that they match known ones of any level.
+func asWarnings(findings []finding.Finding) []finding.Finding {
+	for i := range findings {
+		findings[i].Severity = finding.Warning
 	}
-	v.Excused = kept
-	return withdrawn
+	return findings
 }
 
 func commentFaults(v *Verdict) []finding.Finding {
@@ -105,110 +104,97 @@ func (r *Review) objection(e Exception, what string) finding.Finding {
 	return f
 }
 
-// admitBaseline returns the new baseline. It may gain only findings that the base has,
-// and not those among them which are spent, because another exception still excuses them.
-func (r *Review) admitBaseline(j *judgement, existing, spent []finding.Finding) []baselineEntry {
-	had, occurs, moved := map[offence]int{}, map[offence]int{}, map[offence]int{}
-	for _, e := range r.change.Before.baseline {
-		had[e.offence] = e.count
+// reviewBaseline holds the baseline to findings that the base has. It takes the others out of
+// what the verdict excuses and returns them, unless they are honoured as new exceptions.
+func (c comparison) reviewBaseline(v *Verdict, existing []*knownFinding) (uncovered []finding.Finding) {
+	had := map[recorded]int{}
+	for _, e := range c.change.Before.baseline {
+		had[e.recorded] = e.count
 	}
-	count := func(findings []finding.Finding, each int) {
-		for _, f := range findings {
-			if occurs[offenceOf(f)] += each; j.isAbsent(f.Path) {
-				moved[offenceOf(f).anywhere()] += each
-			}
+	gains := map[recorded]int{}
+	for _, e := range c.change.After.baseline {
+		gains[e.recorded] = e.count - had[e.recorded]
+	}
+	loosen := func(e baselineEntry, what string) bool {
+		exception := e.exception()
+		exception.Reason = ""
+		return c.loosen(exception, what)
+	}
+	const notInBase = "new %s, for a finding that the base does not have"
+	baselined := v.excusedByBaseline(true)
+	v.Excused = v.excusedByBaseline(false)
+	for i, matched := range match(existing, findingsOf(baselined), identityOf) {
+		e, honoured := baselined[i], matched != unmatched
+		switch {
+		case honoured:
+		case gains[e.entry.recorded] > 0:
+			gains[e.entry.recorded]--
+			honoured = loosen(*e.entry, notInBase)
+		case c.change.Stance == Accept:
+			// A baseline cannot tell a replaced password from the old one, but the two sides can.
+			honoured = loosen(*e.entry, "an old %s now excuses a different finding")
+		}
+		if honoured {
+			v.Excused = append(v.Excused, e)
+		} else {
+			uncovered = append(uncovered, e.Finding)
 		}
 	}
-	count(existing, 1)
-	count(spent, -1)
-	admitted := slices.Clone(r.change.After.baseline)
-	// An entry that stays under its old name is still spent on its finding.
-	for _, e := range admitted {
-		if occurs[e.offence] > 0 && j.isAbsent(e.path) {
-			moved[e.anywhere()] -= min(e.count, occurs[e.offence])
+	for _, e := range v.unused {
+		if gains[e.recorded] > 0 {
+			loosen(e, "new %s, which matches no finding")
 		}
 	}
-	for i, e := range admitted {
-		allowed := max(had[e.offence], occurs[e.offence])
-		borrowed := max(min(e.count-allowed, moved[e.anywhere()]), 0)
-		moved[e.anywhere()] -= borrowed
-		if allowed += borrowed; e.count > allowed {
-			r.reviewGain(j, e)
-			if r.change.Stance == Refuse {
-				admitted[i].count = allowed
-			}
+	for _, e := range v.unjudged {
+		_, touched := slices.BinarySearch(c.change.Paths, e.path)
+		switch rule := c.after.rule(e.rule); {
+		case gains[e.recorded] <= 0:
+		case rule == nil || c.after.ran(rule):
+			loosen(e, notInBase)
+		case !touched: // Whatever the file holds, the base holds too.
+		case rule.Needs == "" && !c.after.scope.Ran(rule): // The rule was left to another scan.
+		default:
+			loosen(e, "new %s, which this scan cannot check against the base, since that rule did not run")
 		}
 	}
-	return admitted
-}
-
-// reviewGain judges a baseline entry for which the scan of the base shows no finding.
-func (r *Review) reviewGain(j *judgement, e baselineEntry) {
-	exception := e.exception()
-	exception.Reason = ""
-	_, touched := slices.BinarySearch(r.change.Paths, e.path)
-	switch rule := j.rule(e.rule); {
-	case rule == nil || j.ran(rule):
-		r.loosen(exception, "new %s, for a finding that the base does not have")
-	case !touched: // Whatever the file holds, the base holds too.
-	case rule.Needs == "" && !j.scope.Ran(rule): // The rule was left to another scan.
-	default:
-		r.loosen(exception, "new %s, which this scan cannot check against the base, since that rule did not run")
-	}
-}
-
-// reviewSeverities finds the comments and baseline entries whose warning the change has made an error.
-func (r *Review) reviewSeverities(before, after []finding.Finding, excused []Excused) {
-	warningsLost, errorsGained := map[offence]int{}, map[offence]int{}
-	count := func(findings []finding.Finding, each int) {
-		for _, f := range findings {
-			if f.Severity == finding.Error {
-				errorsGained[offenceOf(f).anywhere()] += each
-			} else {
-				warningsLost[offenceOf(f).anywhere()] -= each
-			}
-		}
-	}
-	count(before, -1)
-	count(after, 1)
-	for _, e := range excused {
-		o := offenceOf(e.Finding).anywhere()
-		if (e.By.Kind == Allow || e.By.Kind == Baseline) && e.Finding.Severity == finding.Error && min(warningsLost[o], errorsGained[o]) > 0 {
-			errorsGained[o]--
-			r.loosen(*e.By, "the %s is for a warning that this change makes an error")
-		}
-	}
+	return uncovered
 }
 
 // reviewComments finds the allow comments that excuse something which the base's did not.
-func (r *Review) reviewComments(j *judgement, before, after []grant) {
+func (c comparison) reviewComments(before, after []grant) {
 	type wording struct {
 		path, reason string
 		rule         finding.Selector
 	}
-	findingsOf := func(grants []grant) []finding.Finding {
+	granted := func(grants []grant) []finding.Finding {
 		findings := make([]finding.Finding, len(grants))
 		for i, g := range grants {
 			findings[i] = g.finding
-			findings[i].Severity = finding.Warning // reviewSeverities judges that.
+			findings[i].Severity = max(g.finding.Severity, finding.Warning) // It has none if its rule did not run.
 		}
 		return findings
 	}
-	credits := j.credits(findingsOf(before))
-	claims := claim(credits, findingsOf(after))
+	known := c.known(granted(before))
+	var changed []grant
+	for i, matched := range match(known, granted(after), identityOf) {
+		if matched == unmatched {
+			changed = append(changed, after[i])
+		}
+	}
+	raised := match(known, asWarnings(granted(changed)), identityOf)
 	vacated := map[wording]int{}
 	for i, g := range before {
-		vacated[wording{g.Path, g.Reason, g.Rule}] += credits[i].left
+		vacated[wording{g.Path, g.Reason, g.Rule}] += known[i].left
 	}
-	for i, g := range after {
-		if claims[i] >= 0 {
-			continue
-		}
-		what := "new %s"
-		if same := (wording{g.Path, g.Reason, g.Rule}); vacated[same] > 0 {
+	for i, g := range changed {
+		switch same := (wording{g.Path, g.Reason, g.Rule}); {
+		case raised[i] == unmatched && vacated[same] > 0:
 			vacated[same]--
-			what = "an old %s now excuses a different finding"
+			c.loosen(g.Exception, "an old %s now excuses a different finding")
+		case raised[i] == unmatched:
+			c.loosen(g.Exception, "new %s")
+		case c.policy.levels[g.finding.Rule.ID] == c.change.Judge.levels[g.finding.Rule.ID]:
+			c.loosen(g.Exception, "the %s is for a warning that this change makes an error")
 		}
-		r.loosen(g.Exception, what)
 	}
 }

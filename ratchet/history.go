@@ -17,37 +17,46 @@ type Past struct {
 	Whole bool
 }
 
-// JudgePast applies the policy to past secrets, and lets each stand once, where it first appears.
+// JudgePast applies the policy to past secrets. Each stands once, where it first has its highest level.
 func (p *Policy) JudgePast(past Past, scope Scope) *Verdict {
 	j := p.begin(scope)
 	findings := j.applyEntries(j.applyLevels(past.Findings), func(e *entry) bool { return e.Commit != "" && past.Whole })
 	// A rotated secret is dead wherever it was copied. Other exceptions speak for their own paths only.
-	settled := map[offence]*Exception{}
-	anywhere := func(f finding.Finding) offence { return offence{identity: f.Identity} }
+	settled := map[string]Excused{}
+	settle := func(e Excused, upTo finding.Severity) {
+		if e.Finding.Severity = upTo; upTo > settled[e.Finding.Identity].Finding.Severity {
+			settled[e.Finding.Identity] = e
+		}
+	}
 	for _, excused := range j.Excused {
 		if excused.By.Commit != "" {
-			settled[anywhere(excused.Finding)] = excused.By
+			settle(excused, finding.Error)
 		}
 	}
 	if past.Today != nil {
 		for _, excused := range past.Today.Excused {
 			if excused.By.Kind == Allow || excused.By.Kind == Baseline {
-				settled[anywhere(excused.Finding)] = excused.By
+				settle(excused, excused.Finding.Severity)
 			}
 		}
 	}
-	seen := map[offence]bool{}
+	findings = slices.DeleteFunc(findings, func(f finding.Finding) bool {
+		return settled[f.Identity].By == nil && p.gitleaks.allowsCommit(f)
+	})
+	highest := map[string]finding.Severity{}
 	for _, f := range findings {
-		switch by := settled[anywhere(f)]; {
-		case seen[anywhere(f)]:
-		case by == nil && p.gitleaks.allowsCommit(f):
+		highest[f.Identity] = max(highest[f.Identity], f.Severity)
+	}
+	for _, f := range findings {
+		if f.Severity != highest[f.Identity] {
 			continue
-		case by != nil:
-			j.Excused = append(j.Excused, Excused{f, by})
-		default:
+		}
+		delete(highest, f.Identity)
+		if by := settled[f.Identity]; by.Finding.Severity >= f.Severity {
+			j.Excused = append(j.Excused, Excused{Finding: f, By: by.By})
+		} else {
 			j.Findings = append(j.Findings, f)
 		}
-		seen[anywhere(f)] = true
 	}
 	slices.SortStableFunc(j.Findings, finding.Compare)
 	return j.Verdict

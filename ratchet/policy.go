@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"io/fs"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -37,19 +36,9 @@ type Policy struct {
 	config   *config.Config
 	levels   map[finding.RuleID]level
 	settings scanners.Settings
-	entries  []*entry
+	entries  entryList
 	baseline []baselineEntry
 	gitleaks gitleaksFile
-}
-
-// entry is an exception that excuses findings by their path.
-type entry struct {
-	Exception
-	matches func(path string) bool
-	// fault, if set, is why the entry excuses nothing.
-	fault *finding.Finding
-	// inherited entries are in the base's policy only, so the change cannot prune them.
-	inherited bool
 }
 
 // Load reads the policy files at the root of a tree. It fails if one is malformed.
@@ -65,7 +54,7 @@ func Load(tree fs.FS, options Options) (*Policy, error) {
 		}
 	}
 	today := options.Now.UTC().Format(time.DateOnly)
-	for _, e := range p.entries {
+	for _, e := range p.entries.all {
 		if e.fault == nil && e.Expires != "" && e.Expires < today {
 			message := "this %s expired on " + e.Expires + " and excuses nothing; remove it, or review it and set a later date"
 			e.fault = new(p.problemWith(e.Exception, expired, message))
@@ -96,12 +85,12 @@ func (p *Policy) loadConfig(tree fs.FS) (err error) {
 		p.levels[rule.ID] = p.configuredLevel(rule)
 	}
 	for _, ignore := range p.config.Ignores {
-		e := &entry{Exception: fromConfig(Ignore, ignore.Path, ignore.Excuse), matches: func(path string) bool { return path == ignore.Path }}
+		e := &entry{Exception: fromConfig(Ignore, ignore.Path, ignore.Excuse)}
 		e.Commit = ignore.Commit
-		p.entries = append(p.entries, e)
+		p.entries.add(e)
 	}
 	for _, exclude := range p.config.Excludes {
-		p.entries = append(p.entries, &entry{
+		p.entries.add(&entry{
 			Exception: fromConfig(Exclude, exclude.Glob, exclude.Excuse),
 			matches: func(path string) bool {
 				return !p.options.Strict && doublestar.MatchUnvalidated(exclude.Glob, path)
@@ -121,30 +110,13 @@ func fromConfig(kind Kind, target string, excuse config.Excuse) Exception {
 // Settings returns the policy's settings for the scanners.
 func (p *Policy) Settings() scanners.Settings { return p.settings }
 
-func (e *entry) selects(id finding.RuleID) bool { return e.Rule == "" || e.Rule.Selects(id) }
-
-func (e *entry) appliesTo(f finding.Finding) bool {
-	return e.selects(f.Rule.ID) && strings.HasPrefix(f.Commit, e.Commit) && e.matches(f.Path)
-}
-
-// Excluded counts the paths that an exclude or a .secretscanignore entry covers, for any rule.
-func (p *Policy) Excluded(paths []string) int {
-	count := 0
-	for i := 0; i < len(paths) && len(p.entries) > 0; i++ {
-		if slices.ContainsFunc(p.entries, func(e *entry) bool { return e.Kind != Ignore && e.fault == nil && e.matches(paths[i]) }) {
-			count++
-		}
-	}
-	return count
-}
-
 // Exceptions lists what the policy's files hold, and the allow comments among comments.
 func (p *Policy) Exceptions(comments []finding.Comment) []Exception {
 	var all []Exception
 	for _, request := range allow.ParseAll(comments) {
 		all = append(all, allowException(request))
 	}
-	for _, e := range p.entries {
+	for _, e := range p.entries.all {
 		all = append(all, e.Exception)
 	}
 	all = append(all, p.gitleaks.exceptions...)

@@ -106,7 +106,7 @@ func write(statements map[string][]string, baseline []byte) map[string]string {
 
 func TestEditsThatKeepTheOffencesKeepTheVerdict(t *testing.T) {
 	baseline, recorded := judge(t, write(offences(), nil)).NewBaseline()
-	if recorded != 10 {
+	if len(recorded) != 10 {
 		t.Fatalf("the baseline holds %d findings:\n%s", recorded, baseline)
 	}
 	random := rand.New(rand.NewPCG(9, 10))
@@ -160,7 +160,7 @@ func TestVersion1BaselineHoldsOddNamesAndUnreadFiles(t *testing.T) {
 		"caf\xe9.txt": fixture.Token(1), `a "b".txt`: fixture.Token(2), "package-lock.json": "{", BaselineName: string(sample),
 	})
 	fresh, _ := verdict.NewBaseline()
-	if len(verdict.Findings) > 0 || len(verdict.Excused) != 3 || string(fresh) != strings.ReplaceAll(string(sample), "\r", "") {
+	if len(verdict.Findings) > 0 || len(verdict.Excused) != 3 || !strings.Contains(string(fresh), `"uri": "caf%E9.txt"`) {
 		t.Fatalf("%d excused and %v standing; today's baseline is\n%s", len(verdict.Excused), ruleIDs(verdict.Findings), fresh)
 	}
 }
@@ -213,8 +213,8 @@ func FuzzSecretScanIgnore(f *testing.F) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, e := range policy.entries {
-			if e.fault == nil && (e.Reason == "" || e.Owner == "" || e.Expires == "" || !e.matches(e.Target)) {
+		for _, e := range policy.entries.all {
+			if e.fault == nil && (e.Reason == "" || e.Owner == "" || e.Expires == "" || !slices.Contains(policy.entries.forPath(e.Target), e)) {
 				t.Fatalf("honoured %+v", e.Exception)
 			}
 		}
@@ -225,9 +225,9 @@ func FuzzBaseline(f *testing.F) {
 	f.Add("a \"b\"\\\xff\u202e", `{"version": 1, "entries": [{"uri": "%", "rule": "a", "fingerprint": "b", "count": 1}]}`)
 	f.Fuzz(func(t *testing.T, path, text string) {
 		_, _ = parseBaseline(text) // It must not panic.
-		want := offence{"x" + path, "a/b", "0123abcd"}
-		entries, err := parseBaseline(string(formatBaseline(map[offence]int{want: 2})))
-		if err != nil || len(entries) != 1 || entries[0].offence != want || entries[0].count != 2 {
+		want := recorded{findingKey{"x" + path, "a/b", "0123abcd"}, finding.Error}
+		entries, err := parseBaseline(string(formatBaseline([]baselineEntry{{recorded: want, count: 2}})))
+		if err != nil || len(entries) != 1 || entries[0].recorded != want || entries[0].count != 2 {
 			t.Fatalf("%q reads back as %+v, %v", path, entries, err)
 		}
 	})

@@ -1,11 +1,9 @@
 package ratchet
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/policy/config"
@@ -43,7 +41,8 @@ type Review struct {
 	// policy is the judge's, with what the change tightens and what it may loosen.
 	policy     *Policy
 	loosenings []loosening
-	// reachesAll is set when the policy has changed for files that the change does not touch.
+	// The policy has changed for the files in reaches, or with reachesAll for any file.
+	reaches    []string
 	reachesAll bool
 }
 
@@ -84,20 +83,24 @@ func sortedSet(lists ...[]string) []string {
 
 // Reach says where the change of policy can change a verdict: in all files, or in these.
 func (r *Review) Reach() (all bool, paths []string) {
-	balance := map[offence]int{}
+	type written struct {
+		recorded
+		context finding.Sketch
+	}
+	balance := map[written]int{}
 	for _, e := range r.change.Before.baseline {
-		balance[e.offence] -= e.count
+		balance[written{e.recorded, e.context}] -= e.count
 	}
 	for _, e := range r.change.After.baseline {
-		balance[e.offence] += e.count
+		balance[written{e.recorded, e.context}] += e.count
 	}
-	for o, difference := range balance {
+	for e, difference := range balance {
 		if difference != 0 {
-			paths = append(paths, o.path)
+			paths = append(paths, e.path)
 		}
 	}
 	_, altered := r.BaseSettings()
-	return r.reachesAll || altered, sortedSet(paths)
+	return r.reachesAll || altered, sortedSet(paths, r.reaches)
 }
 
 // loosen records a loosening, and reports whether it takes effect.
@@ -130,67 +133,6 @@ func (r *Review) mergeLevels() {
 			}
 		}
 	}
-}
-
-func (r *Review) mergeEntries() {
-	judge, before, after := r.change.Judge, r.change.Before, r.change.After
-	r.policy.entries = nil
-	for _, e := range after.entries {
-		switch {
-		case e.fault != nil, r.covered(e, judge.entries):
-		case r.covered(e, before.entries):
-			continue // The base has dropped it since.
-		default:
-			// Until it is accepted, the base's terms for the same place still hold.
-			if r.reachesAll = true; !r.loosen(e.Exception, "new %s") {
-				r.inherit(func(old *entry) bool { return old.Kind == e.Kind && old.Target == e.Target })
-				continue
-			}
-		}
-		r.policy.entries = append(r.policy.entries, e)
-	}
-	r.inherit(func(e *entry) bool { return !r.covered(e, before.entries) })
-	for _, e := range before.entries {
-		r.reachesAll = r.reachesAll || e.fault == nil && !r.covered(e, after.entries)
-	}
-}
-
-func (r *Review) inherit(wanted func(*entry) bool) {
-	for _, e := range r.change.Judge.entries {
-		if e.fault == nil && wanted(e) {
-			inherited := *e
-			inherited.inherited = true
-			r.policy.entries = append(r.policy.entries, &inherited)
-		}
-	}
-}
-
-// covered reports whether one of the entries already excuses all that e does, for as long.
-func (r *Review) covered(e *entry, entries []*entry) bool {
-	const never = "9999"
-	return slices.ContainsFunc(entries, func(old *entry) bool {
-		return old.fault == nil && old.Kind == e.Kind && old.Commit == e.Commit &&
-			r.spans(old, e) &&
-			(old.Rule == e.Rule || old.selects(finding.RuleID(e.Rule))) &&
-			cmp.Or(old.Expires, never) >= cmp.Or(e.Expires, never)
-	})
-}
-
-// spans reports whether old is for every file that e is for. Both are of one kind.
-func (r *Review) spans(old, e *entry) bool {
-	isExact := func(target string) bool { return e.Kind == Ignore || !strings.ContainsAny(target, `*?[{\`) }
-	if old.Target == e.Target || old.Target == r.change.OldNames[e.Target] && isExact(e.Target) {
-		return true
-	}
-	folder := strings.TrimRight(old.Target, "*")
-	if !isExact(folder) || !strings.HasPrefix(e.Target, folder) {
-		return false
-	}
-	if e.Kind == SecretScanIgnore {
-		// --strict honours an exact path there, so only a wildcard narrows a wildcard.
-		return folder != old.Target && strings.Contains(e.Target, "*")
-	}
-	return old.Target == "**" || old.Target == folder+"**" && strings.HasSuffix(folder, "/")
 }
 
 func (r *Review) mergeSettings() {

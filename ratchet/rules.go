@@ -1,6 +1,6 @@
-// Package ratchet decides which findings stand. It applies a repository's exceptions
-// (allow comments, ignores, excludes and the baseline), reports the ones that are
-// unreasoned, stale or expired, and judges a change by the policy of its base.
+// Package ratchet decides which findings stand: it applies a repository's exceptions (allow comments,
+// ignores, excludes and the baseline), reports faulty ones, and judges a change by the policy of its base.
+// It may import scanners and internal, and reads files only through the tree that it is given.
 package ratchet
 
 import (
@@ -79,6 +79,7 @@ func problem(rule *finding.Rule, at finding.Location, message string, about ...s
 		Message:     message,
 		Location:    at,
 		Identity:    identity,
+		Known:       finding.Known{Key: identity, KeyV1: identity},
 		Fingerprint: digest.Of(at.Path, identity) + ":1",
 	}
 }

@@ -17,6 +17,9 @@ import (
 
 const secretScanIgnoreName = ".secretscanignore"
 
+// wildcards are the characters that make a pattern more than a file's name.
+const wildcards = `*?[{\`
+
 func (p *Policy) loadSecretScanIgnore(tree fs.FS) error {
 	text, err := treefs.ReadText(tree, secretScanIgnoreName, config.MaxSize)
 	if err != nil {
@@ -26,7 +29,7 @@ func (p *Policy) loadSecretScanIgnore(tree fs.FS) error {
 	for i, line := range strings.Split(strings.ReplaceAll(text, "\r", "\n"), "\n") {
 		pattern := strings.TrimSpace(line)
 		if pattern != "" && pattern[0] != '#' {
-			p.entries = append(p.entries, p.secretScanEntry(pattern, above, finding.Location{
+			p.entries.add(p.secretScanEntry(pattern, above, finding.Location{
 				Path:  secretScanIgnoreName,
 				Start: finding.Position{Line: i + 1, Column: 1},
 				End:   finding.Position{Line: i + 1, Column: 1 + utf8.RuneCountInString(line)},
@@ -45,9 +48,9 @@ func (p *Policy) secretScanEntry(pattern, comment string, at finding.Location) *
 			Kind: SecretScanIgnore, Location: at, Rule: finding.Selector(finding.Secret), Target: pattern,
 			Reason: keys["reason"], Owner: keys["owner"],
 		},
-		matches: func(path string) bool {
-			return path == pattern || !p.options.Strict && globErr == nil && glob.MatchString(path)
-		},
+	}
+	if !p.options.Strict && globErr == nil && strings.ContainsAny(pattern, wildcards) {
+		e.matches = func(path string) bool { return path == pattern || glob.MatchString(path) }
 	}
 	if err == nil {
 		err = checkAnnotation(keys, pattern)

@@ -51,9 +51,10 @@ type Finding struct {
 	Also []Location
 	// Fingerprint stays the same when lines move. It holds nothing derived from a secret.
 	Fingerprint string
-	// Identity tells offences apart in a baseline. It holds 32 bits of a secret's hash,
-	// so it belongs in no report.
+	// Identity tells findings apart on the two sides of a change. It can be a secret's hash,
+	// so it must be neither shown nor stored.
 	Identity string
+	Known    Known
 	// Excerpt is the line on which the finding starts, with every secret masked.
 	Excerpt Excerpt
 	// Commit is the past commit that introduced the finding, or "" for the scanned tree.

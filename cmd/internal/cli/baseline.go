@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -53,8 +55,26 @@ func createBaseline(cmd *cobra.Command, flags *scanFlags, path string) error {
 	if err := replace(cmd.Context(), path, text); err != nil {
 		return err
 	}
-	message := fmt.Sprintf("Recorded %s in %s. Commit it.\n", report.Count(recorded, "finding"), ratchet.BaselineName)
-	return say(cmd, []byte(message+policyFaults(outcome)))
+	return say(cmd, []byte(describeRecorded(recorded)+policyFaults(outcome)))
+}
+
+// describeRecorded counts a new baseline's findings by rule, the commonest first.
+func describeRecorded(findings []finding.Finding) string {
+	counts, secrets := map[finding.RuleID]int{}, map[string]bool{}
+	for _, f := range findings {
+		if counts[f.Rule.ID]++; f.Rule.ID.Family() == finding.Secret {
+			secrets[f.Identity] = true
+		}
+	}
+	text := fmt.Sprintf("Recorded %s in %s. Commit it.\n", report.Count(len(findings), "finding"), ratchet.BaselineName)
+	for _, rule := range slices.SortedFunc(maps.Keys(counts), func(a, b finding.RuleID) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }) {
+		text += fmt.Sprintf("%6d  %s\n", counts[rule], rule)
+	}
+	if len(secrets) > 0 {
+		text += fmt.Sprintf("That includes %s, which anyone with a copy of the repository can read. Revoke each real one and remove it; pawl exceptions lists their files.\n",
+			report.Count(len(secrets), "secret"))
+	}
+	return text
 }
 
 // policyFaults lists the findings that no baseline can hold.
@@ -63,7 +83,7 @@ func policyFaults(outcome *gate.Outcome) string {
 	aboutEntries := []finding.RuleID{"ratchet/stale", "ratchet/expired", "ratchet/invalid-entry"}
 	for _, f := range outcome.Findings {
 		if f.Path != ratchet.BaselineName && slices.Contains(aboutEntries, f.Rule.ID) {
-			text += display.Line(fmt.Sprintf("Still to mend: %s:%d: %s", f.Path, f.Start.Line, f.Message)) + "\n"
+			text += display.Line(fmt.Sprintf("Still to fix: %s:%d: %s", f.Path, f.Start.Line, f.Message)) + "\n"
 		}
 	}
 	return text
@@ -73,7 +93,7 @@ func newBaselinePruneCommand() *cobra.Command {
 	var flags scanFlags
 	cmd := &cobra.Command{
 		Use:   "prune",
-		Short: "Drop the baseline's entries that no longer occur, and follow renamed files",
+		Short: "Drop the baseline's entries that no longer occur, follow renamed files, and update its format",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			path, exists, err := baselinePath(cmd)

@@ -3,8 +3,6 @@ package config
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"path"
 	"slices"
 	"strings"
 
@@ -12,18 +10,17 @@ import (
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/parse/document"
-	"github.com/pawl/pawl/internal/policy/allow"
 	"github.com/pawl/pawl/internal/text/suggest"
 )
 
 // CheckSelector returns an error, with the nearest valid name, for an unknown rule or family.
 func CheckSelector(selector finding.Selector, known []*finding.Rule) error {
+	if slices.ContainsFunc(known, func(rule *finding.Rule) bool { return selector.Selects(rule.ID) }) {
+		return nil
+	}
 	var names []finding.Selector
 	for _, rule := range known {
 		names = append(names, finding.Selector(rule.ID), finding.Selector(rule.ID.Family()))
-	}
-	if slices.Contains(names, selector) {
-		return nil
 	}
 	return fmt.Errorf("unknown rule or family %q; the nearest is %q", selector, suggest.Nearest(finding.Selector(strings.ToLower(string(selector))), names))
 }
@@ -40,19 +37,8 @@ func (c *Config) check(known []*finding.Rule) error {
 			return c.errorAt(node, fmt.Sprintf("write [[%s]], with double brackets", section))
 		}
 	}
-	for i, node := range c.tree.Get("ignore").Items() {
-		if err := c.checkIgnore(&c.Ignores[i], node, known); err != nil {
-			return err
-		}
-	}
-	for i, node := range c.tree.Get("exclude").Items() {
-		exclude := &c.Excludes[i]
-		if exclude.Glob = normalGlob(exclude.Glob); exclude.Glob == "" || !doublestar.ValidatePattern(exclude.Glob) {
-			return c.errorAt(fieldOf(node, "glob"), `an [[exclude]] needs a valid glob, such as "third_party/**"`)
-		}
-		if err := c.checkExcuse(&exclude.Excuse, node, "glob", known); err != nil {
-			return err
-		}
+	if err := c.checkExceptions(known); err != nil {
+		return err
 	}
 	return c.checkSettings()
 }
@@ -85,39 +71,6 @@ func normalGlob(glob string) string {
 	return glob
 }
 
-func (c *Config) checkIgnore(ignore *Ignore, node *document.Node, known []*finding.Rule) error {
-	given := ignore.Path
-	ignore.Path, ignore.Commit = path.Clean(given), strings.ToLower(ignore.Commit)
-	const shortestCommit = 7
-	switch {
-	case given == "":
-		return c.errorAt(node, "an [[ignore]] needs a path")
-	case strings.ContainsAny(given, "*?") || strings.HasSuffix(given, "/") || ignore.Path == ".":
-		return c.errorAt(node.Get("path"), fmt.Sprintf("%q is a glob or a folder, and an [[ignore]] names one exact file; use [[exclude]] for a tree", given))
-	case !fs.ValidPath(ignore.Path) || strings.Contains(given, `\`):
-		return c.errorAt(node.Get("path"), fmt.Sprintf("%q must be relative to the repository's root, with forward slashes", given))
-	case ignore.Rule == "":
-		return c.errorAt(node, "an [[ignore]] needs a rule or a family")
-	case node.Get("commit") != nil && (len(ignore.Commit) < shortestCommit || strings.Trim(ignore.Commit, "0123456789abcdef") != ""):
-		return c.errorAt(node.Get("commit"), "commit must be a commit id of seven or more hex digits")
-	}
-	return c.checkExcuse(&ignore.Excuse, node, "path", known)
-}
-
-func (c *Config) checkExcuse(excuse *Excuse, node *document.Node, targetKey string, known []*finding.Rule) error {
-	excuse.At = c.locate(node.Get(targetKey))
-	if err := CheckSelector(excuse.Rule, known); err != nil && node.Get("rule") != nil {
-		return c.errorAt(node.Get("rule"), err.Error())
-	}
-	if day := node.Get("expires"); day != nil && day.Text() != excuse.LastDay() {
-		return c.errorAt(day, "expires must be a day in the form YYYY-MM-DD")
-	}
-	if !allow.IsReason(excuse.Reason) {
-		return c.errorAt(fieldOf(node, "reason"), "every exception needs a reason")
-	}
-	return nil
-}
-
 func (c *Config) checkSettings() error {
 	if mode := c.Ratchet.NewExceptions; mode != FailOnNew && mode != WarnOfNew {
 		return c.errorAt(c.tree.Get("ratchet", "new_exceptions"), fmt.Sprintf("new_exceptions is %q or %q, not %q", FailOnNew, WarnOfNew, mode))
@@ -140,19 +93,6 @@ func (c *Config) checkSettings() error {
 	for _, dial := range c.Dials() {
 		if dial.Strictness < 0 {
 			return c.errorAt(c.tree.Get(dial.Section, dial.Key), dial.Key+" cannot be negative")
-		}
-	}
-	return nil
-}
-
-// CheckIgnores refuses the ignores that only the tree shows to be folders or globs.
-func (c *Config) CheckIgnores(tree fs.FS) error {
-	for _, ignore := range c.Ignores {
-		info, err := fs.Lstat(tree, ignore.Path)
-		// Brackets are ordinary in file names, as in pages/[id].tsx.
-		if err == nil && info.IsDir() || err != nil && strings.Contains(ignore.Path, "{") && strings.Contains(ignore.Path, ",") {
-			return fmt.Errorf("%s:%d: %q is a glob or a folder, and an [[ignore]] names one exact file; use [[exclude]] for a tree",
-				c.name, ignore.At.Start.Line, ignore.Path)
 		}
 	}
 	return nil

@@ -1,9 +1,11 @@
-// Package config reads .pawl.toml.
+// Package config reads and checks .pawl.toml. It may import only other packages of internal.
 package config
 
 import (
 	"fmt"
+	"sort"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/parse/document"
@@ -41,6 +43,7 @@ type Config struct {
 	Guards
 
 	name, text string
+	lineStarts []int
 	tree       *document.Node
 }
 
@@ -66,7 +69,12 @@ const (
 // Parse reads a configuration whose rules must be among known. Empty text gives the defaults.
 // An error starts with "name:line:".
 func Parse(name, text string, known []*finding.Rule) (*Config, error) {
-	c := &Config{name: name, text: text, Packages: DefaultPackages()}
+	c := &Config{name: name, text: text, lineStarts: []int{0}, Packages: DefaultPackages()}
+	for i := range len(text) {
+		if text[i] == '\n' {
+			c.lineStarts = append(c.lineStarts, i+1)
+		}
+	}
 	c.Ratchet.NewExceptions = FailOnNew
 	if text == "" {
 		return c, nil
@@ -100,13 +108,12 @@ func (c *Config) PlaceInList(value string, keys ...string) finding.Location {
 
 // locate returns the whole line on which a node starts.
 func (c *Config) locate(node *document.Node) finding.Location {
-	start := strings.LastIndexByte(c.text[:node.Span().Start], '\n') + 1
-	content, _, _ := strings.Cut(c.text[start:], "\n")
-	line := 1 + strings.Count(c.text[:start], "\n")
+	line := sort.SearchInts(c.lineStarts, node.Span().Start+1)
+	content, _, _ := strings.Cut(c.text[c.lineStarts[line-1]:], "\n")
 	return finding.Location{
 		Path:  c.name,
 		Start: finding.Position{Line: line, Column: 1},
-		End:   finding.Position{Line: line, Column: 1 + len([]rune(content))},
+		End:   finding.Position{Line: line, Column: 1 + utf8.RuneCountInString(content)},
 	}
 }
 

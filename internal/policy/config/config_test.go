@@ -73,7 +73,11 @@ func TestErrorsNameLineAndCause(t *testing.T) {
 		"[[ignore]]\npath = 'a'\nrule = 'code'":   "c:1: every exception needs a reason",
 		"[[exclude]]\nglob = 'a'\nreason = ' - '": "c:3: every exception needs a reason",
 		"[[exclude]]\nglob = 'a['\nreason = 'y'":  "c:2: an [[exclude]] needs a valid glob",
-		exclude + "rule = ''":                     "c:4: unknown rule",
+		exclude + "rule = ''":                     "c:4: rule is a rule, a family or a list",
+		exclude + "rule = []":                     "c:4: rule is a rule, a family or a list",
+		exclude + "rule = [['code']]":             "c:4: rule is a rule, a family or a list",
+		exclude + "rule = 7":                      "c:4: ",
+		exclude + "rule = [\n'code',\n'secrets']": `c:6: unknown rule or family "secrets"`,
 		exclude + "expires = 2027-02-30":          "c:4: ",
 		exclude + "expires = 'soon'":              "c:4: ",
 		exclude + "expires = 2027-02-03T10:00:00": "c:4: ",
@@ -115,4 +119,22 @@ func FuzzParse(f *testing.F) {
 			t.Fatal("accepted scan = off")
 		}
 	})
+}
+
+func TestAListOfRulesIsAnExceptionForEach(t *testing.T) {
+	c, err := Parse("c", "[[ignore]]\npath = 'a'\nrule = ['code', 'secret', 'code']\nreason = 'why'\n"+
+		"[[exclude]]\nglob = 'v/**'\nrule = ['unicode', 'code']\nreason = 'why'", known)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, ignore := range c.Ignores {
+		got = append(got, ignore.Path+" "+string(ignore.Rule))
+	}
+	for _, exclude := range c.Excludes {
+		got = append(got, exclude.Glob+" "+string(exclude.Rule))
+	}
+	if want := []string{"a code", "a secret", "v/** unicode", "v/** code"}; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }

@@ -8,7 +8,9 @@ import (
 
 // Excuse is what every exception in the configuration has.
 type Excuse struct {
-	Rule    finding.Selector `toml:"rule"`
+	// Written is a string or a list. Parse makes an exception of its own for each Rule in it.
+	Written any              `toml:"rule"`
+	Rule    finding.Selector `toml:"-"`
 	Reason  string           `toml:"reason"`
 	Owner   string           `toml:"owner"`
 	Expires toml.LocalDate   `toml:"expires"`

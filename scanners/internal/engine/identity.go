@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/finding/digest"
@@ -17,37 +19,108 @@ func identify(f *finding.Finding, d scan.Diagnostic, text masked) {
 	id, line := string(d.Rule.ID), strings.Trim(f.Excerpt.Before+f.Excerpt.Match+f.Excerpt.After, cut)
 	switch {
 	case d.Rule.ID.Family() == finding.Secret:
-		f.Identity = digest.Of(withoutSpace(cmp.Or(d.Key, text.text[d.Start:d.End])))[:secretDigits]
-		f.Fingerprint = digest.Of(id, f.Location.Path, withoutSpace(line))
+		identifySecret(f, d, text)
+		f.Fingerprint = digest.Of(id, f.Path, withoutSpace(storable(line, d.Span, text)))
 	case d.Rule == Incomplete:
-		// Whatever is added to a file that nothing can read is new.
-		content := sha256.Sum256([]byte(text.text))
-		f.Identity = digest.Of(id, d.Message, hex.EncodeToString(content[:]))
-		f.Fingerprint = digest.Of(id, f.Location.Path)
+		identifyIncomplete(f, d, text)
+		f.Fingerprint = digest.Of(id, f.Path)
 	default:
-		f.Identity = digest.Of(id, withoutSpace(keyOf(d, text, line)))
-		f.Fingerprint = digest.Of(f.Location.Path, f.Identity)
+		key := keyOf(d.Key, d.Span, text, line)
+		stored := storable(key, d.Span, text)
+		f.Identity = digest.Of(id, withoutLayout(key))
+		f.Known = finding.Known{
+			Key:     digest.Of(id, withoutLayout(stored)),
+			KeyV1:   digest.Of(id, withoutSpace(keyOf(cmp.Or(d.KeyV1, d.Key), d.Span, text, line))),
+			Context: contextOf(d.Span, text),
+		}
+		f.Fingerprint = digest.Of(f.Path, digest.Of(id, withoutSpace(stored)))
 	}
 }
 
-// secretDigits is 32 bits: enough to notice a replaced secret, too few to confirm a guess.
-const secretDigits = 8
-
-func keyOf(d scan.Diagnostic, text masked, line string) string {
-	if d.Key != "" {
-		return text.scrub(d.Key, d.Span)
+func identifySecret(f *finding.Finding, d scan.Diagnostic, text masked) {
+	// Four digits notice a replaced token. They confirm no guess, since 2^64 wrong ones match too.
+	const digits, digitsV1 = 4, 8
+	value := withoutSpace(cmp.Or(d.Key, text.text[d.Start:d.End]))
+	f.Identity = digest.Of(value)
+	f.Known.KeyV1 = digest.Of(cmp.Or(withoutSpace(d.KeyV1), value))[:digitsV1]
+	if isGenerated(d.Rule, value) {
+		f.Known.Key = digest.Of("generated", value)[:digits]
+		return
 	}
-	match := text.slice(d.Start, d.End)
-	if !strings.ContainsFunc(match, func(r rune) bool { return r > ' ' && r <= '~' }) {
+	// A person may have chosen the value, so nothing that is stored depends on it.
+	f.Known.Key = digest.Of("named", nameBefore(d.Start, text))
+	f.Known.Context = contextOf(d.Span, text)
+}
+
+// isGenerated reports whether a secret is in a machine's format, with 80 random bits or more.
+func isGenerated(rule *finding.Rule, value string) bool {
+	const shortest, fewestDistinct = 20, 12
+	if rule.ID != "secret/provider-token" && rule.ID != "secret/private-key" || len(value) < shortest || strings.Contains(value, "@") {
+		return false
+	}
+	distinct := map[rune]bool{}
+	for _, r := range value {
+		distinct[r] = true
+	}
+	return len(distinct) >= fewestDistinct
+}
+
+// identifyIncomplete makes any edit to a file that nothing can read a new finding.
+func identifyIncomplete(f *finding.Finding, d scan.Diagnostic, text masked) {
+	hash := func(content string) string {
+		sum := sha256.Sum256([]byte(content))
+		return hex.EncodeToString(sum[:])
+	}
+	id, content := string(d.Rule.ID), hash(text.text)
+	cause, _, _ := strings.Cut(d.Message, "; ")
+	f.Identity = digest.Of(id, cause, content)
+	f.Known.KeyV1 = digest.Of(id, cause+"; mend it, or ignore it with a reason", content)
+	// The cause is left out where it can be, since a later parser will word it differently.
+	f.Known.Key = digest.Of(id, hash(cmp.Or(text.slice(0, len(text.text)), cause)))
+}
+
+func keyOf(key string, span scan.Span, text masked, line string) string {
+	if key == "" {
+		key = text.slice(span.Start, span.End)
+	} else {
+		key = text.scrub(key, span)
+	}
+	if !strings.ContainsFunc(key, func(r rune) bool { return r > ' ' && r <= '~' }) {
 		// One invisible character is like any other, so its line tells them apart.
-		return match + line
+		return key + line
 	}
-	return match
+	return key
 }
 
-func withoutSpace(s string) string {
+// urlSecrets matches the user, password and query of a URL.
+var urlSecrets = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(://)(?:[^/\s"']*@)?([^?\s"']*)(?:\?[^#\s"']*)?`)
+})
+
+// storable returns s without the secrets in and beside span, however short, and without what
+// a URL can carry, since a key may quote another file, whose secrets are not known here.
+func storable(s string, span scan.Span, text masked) string {
+	for _, secret := range text.within(span.Start-excerptContext, span.End+excerptContext) {
+		if secret.End > secret.Start {
+			s = strings.ReplaceAll(s, text.text[secret.Start:secret.End], maskText)
+		}
+	}
+	if strings.Contains(s, "://") && strings.ContainsAny(s, "@?") {
+		s = urlSecrets().ReplaceAllString(s, "$1$2")
+	}
+	return s
+}
+
+const space = " \t\n\r"
+
+func withoutSpace(s string) string { return without(s, space) }
+
+// withoutLayout drops all that a formatter adds, removes or swaps.
+func withoutLayout(s string) string { return without(s, space+`"'\(),;`) }
+
+func without(s, dropped string) string {
 	return strings.Map(func(r rune) rune {
-		if r == ' ' || r == '\t' || r == '\n' || r == '\r' {
+		if strings.ContainsRune(dropped, r) {
 			return -1
 		}
 		return r

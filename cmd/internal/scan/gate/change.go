@@ -167,9 +167,9 @@ func (r *run) addRemovedSecrets(commits string, policy *ratchet.Policy, options 
 	if err != nil {
 		return err
 	}
-	remaining := map[string]bool{}
+	remaining := history.Levels{}
 	for _, f := range today.Result.Findings {
-		remaining[f.Identity] = true
+		remaining.Add(f)
 	}
 	// One that is still in the tree but excused there may have been added elsewhere, where it is not.
 	for _, excused := range r.outcome.Excused {
@@ -177,7 +177,7 @@ func (r *run) addRemovedSecrets(commits string, policy *ratchet.Policy, options 
 			delete(remaining, excused.Finding.Identity)
 		}
 	}
-	removed := slices.DeleteFunc(past.Findings, func(f finding.Finding) bool { return remaining[f.Identity] })
+	removed := slices.DeleteFunc(past.Findings, remaining.Covers)
 	today.Scope.Covers = func(string) bool { return false }
 	verdict := policy.JudgePast(ratchet.Past{Findings: removed}, today.Scope)
 	r.outcome.Commits = past.Commits

@@ -38,11 +38,14 @@ func (r *run) scanTree() error {
 	if err != nil {
 		return err
 	}
+	if policy.HoldsSecretHashes() {
+		r.note("the baseline is from an older pawl, and a weak password can be guessed from it; run pawl baseline prune to rewrite it")
+	}
 	r.outcome.Read, r.outcome.Policy, r.outcome.Excluded = *result, policy, policy.Excluded(files)
 	if r.outcome.Verdict, err = r.judgeTree(policy, result, tree, r.root.Covers); err != nil {
 		return err
 	}
-	if !r.root.IsWhole() && policy.MayHaveMoved(r.outcome.Verdict, tree) {
+	if !r.root.IsWhole() && slices.ContainsFunc(policy.EntriesElsewhere(r.outcome.Findings, tree), func(name string) bool { return !r.root.Covers(name) || len(present(tree, []string{name})) == 0 }) {
 		return r.followMoves(policy, tree, options)
 	}
 	return nil

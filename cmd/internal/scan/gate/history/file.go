@@ -13,13 +13,22 @@ import (
 	"github.com/pawl/pawl/scanners"
 )
 
-// file is what the versions of one path held. The maps are keyed by a secret's identity.
+// Levels holds the highest level at which each secret was seen, by its identity.
+type Levels map[string]finding.Severity
+
+// Add notes a finding.
+func (l Levels) Add(f finding.Finding) { l[f.Identity] = max(l[f.Identity], f.Severity) }
+
+// Covers reports whether the secret was seen at the finding's level or a higher one.
+func (l Levels) Covers(f finding.Finding) bool { return l[f.Identity] >= f.Severity }
+
+// file is what the versions of one path held.
 type file struct {
 	path     string
 	findings []finding.Finding
-	seen     map[string]bool
+	seen     Levels
 	// earlier secrets were there before the range, and allowed ones had a comment with a reason.
-	earlier, allowed map[string]bool
+	earlier, allowed Levels
 	versions         int
 	bytes            int64
 }
@@ -32,7 +41,7 @@ type reader struct {
 }
 
 func (r *reader) scan(ctx context.Context, path string, versions []version) (*file, error) {
-	f := &file{path: path, seen: map[string]bool{}, earlier: map[string]bool{}, allowed: map[string]bool{}}
+	f := &file{path: path, seen: Levels{}, earlier: Levels{}, allowed: Levels{}}
 	r.current = r.current[:0]
 	for _, v := range versions {
 		content, err := r.repo.Load(v.blob, r.previous)
@@ -73,7 +82,7 @@ func (r *reader) mayHoldNews(ctx context.Context, f *file) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	isNew := func(found finding.Finding) bool { return !f.seen[found.Identity] }
+	isNew := func(found finding.Finding) bool { return !f.seen.Covers(found) }
 	return slices.ContainsFunc(result.Findings, isNew) || len(result.Comments) > 0 && len(f.findings) > 0, nil
 }
 
@@ -91,19 +100,19 @@ func (r *reader) record(f *file, v version, result *scanners.Result) {
 	for _, found := range result.Findings {
 		switch {
 		case v.commit == "":
-			f.earlier[found.Identity] = true
-		case !f.seen[found.Identity]:
+			f.earlier.Add(found)
+		case !f.seen.Covers(found):
 			found.Commit = string(v.commit)
 			f.findings = append(f.findings, found)
 		}
-		f.seen[found.Identity] = true
+		f.seen.Add(found)
 	}
 	if !r.options.HonourComments {
 		return
 	}
 	for _, paired := range allow.Pair(allow.ParseAll(result.Comments), result.Findings) {
 		if paired != allow.Unpaired {
-			f.allowed[result.Findings[paired].Identity] = true
+			f.allowed.Add(result.Findings[paired])
 		}
 	}
 }

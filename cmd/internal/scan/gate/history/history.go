@@ -1,5 +1,5 @@
-// Package history finds secrets in past commits. It reads each version of a file once,
-// and scans only what differs from the version before.
+// Package history finds secrets in past commits, scanning only what each version of a file adds to
+// the one before. It may import git, scanners and internal.
 package history
 
 import (
@@ -31,7 +31,7 @@ type Options struct {
 
 // Result is what the commits added.
 type Result struct {
-	// Findings hold each secret once for each path, at the first commit that has it there,
+	// Findings hold each secret once for each path and level, at the first commit that has it there,
 	// in the order of the commits. Secrets from before the range are left out.
 	Findings []finding.Finding
 	// Commits counts the range, Versions the file versions in it, and Bytes their size.
@@ -67,15 +67,17 @@ func Scan(ctx context.Context, repo *git.Repo, options Options) (*Result, error)
 	}
 	result := &Result{Commits: len(commits)}
 	result.Shallow = slices.ContainsFunc(edge, func(id git.ID) bool { _, ok := order[string(id)]; return ok })
-	settled := map[string]bool{}
+	settled := Levels{}
 	for _, file := range files {
-		maps.Copy(settled, file.earlier)
+		for identity, level := range file.earlier {
+			settled[identity] = max(settled[identity], level)
+		}
 	}
 	for _, file := range files {
 		result.Versions += file.versions
 		result.Bytes += file.bytes
 		for _, f := range file.findings {
-			if !settled[f.Identity] && !file.allowed[f.Identity] {
+			if !settled.Covers(f) && !file.allowed.Covers(f) {
 				result.Findings = append(result.Findings, f)
 			}
 		}
