@@ -32,8 +32,8 @@
 	VMOVD        AX, x;      \
 	VPBROADCASTD x, y
 
-// func filterAVX2(table *filter, text *byte, lanes int, out *scratch)
-TEXT ·filterAVX2(SB), NOSPLIT, $0-32
+// func filterLanes(table *filter, text *byte, lanes int, out *scratch)
+TEXT ·filterLanes(SB), NOSPLIT, $0-32
 	MOVQ table+0(FP), BX
 	MOVQ text+8(FP), SI
 	MOVQ lanes+16(FP), CX

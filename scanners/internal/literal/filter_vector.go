@@ -1,9 +1,10 @@
-//go:build !purego
+//go:build (amd64 || arm64) && !purego
 
 package literal
 
 import (
 	"math/bits"
+	"runtime"
 	"unsafe"
 
 	"golang.org/x/sys/cpu"
@@ -15,7 +16,7 @@ const (
 	stripe = 1024
 )
 
-// scratch is the kernel's memory. filter_amd64.s knows its layout through go_asm.h.
+// scratch is the kernel's memory. The assembly knows its layout through go_asm.h.
 type scratch struct {
 	// offsets are into the filter, one for each byte of the stripe.
 	offsets [stripe]uint16 //nolint:unused // only the assembly uses it
@@ -26,14 +27,17 @@ type scratch struct {
 	carry [2]uint64 //nolint:unused // only the assembly uses it
 }
 
-// filterAVX2 runs the filter on lanes*32 bytes at text. It also reads the byte before them.
+// filterLanes runs the filter on lanes*32 bytes at text. It also reads the byte before them.
 //
 //go:noescape
-func filterAVX2(table *filter, text *byte, lanes int, out *scratch)
+func filterLanes(table *filter, text *byte, lanes int, out *scratch)
+
+// hasVectors reports whether the kernel can run. Every arm64 processor has NEON.
+func hasVectors() bool { return runtime.GOARCH == "arm64" || cpu.X86.HasAVX2 }
 
 // appendVectorised finds the literals that end within the first done bytes of text.
 func (m *Matcher) appendVectorised(hits []Hit, text string) (_ []Hit, done int) {
-	if !cpu.X86.HasAVX2 || len(text) < 2*lane {
+	if !hasVectors() || len(text) < 2*lane {
 		return hits, 0
 	}
 	// The first byte has none before it. Starting with nothing rejected only lets more through.
@@ -41,7 +45,7 @@ func (m *Matcher) appendVectorised(hits []Hit, text string) (_ []Hit, done int) 
 	var s scratch
 	for len(text)-done >= lane {
 		lanes := min(len(text)-done, stripe) / lane
-		filterAVX2(&m.filter, unsafe.StringData(text[done:]), lanes, &s)
+		filterLanes(&m.filter, unsafe.StringData(text[done:]), lanes, &s)
 		for i, candidates := range s.candidates[:lanes] {
 			for ; candidates != 0; candidates &= candidates - 1 {
 				at := i*lane + bits.TrailingZeros32(candidates)
