@@ -54,8 +54,24 @@ func (l *entryList) forPath(path string) []*entry {
 }
 
 // excusing returns the entry that excuses a finding, or nil, and all that are written for it.
+// A pattern goes by the names under which the file is read, so a link into an excluded folder gains nothing.
 func (l *entryList) excusing(f finding.Finding) (by *entry, applying []*entry) {
-	applying = slices.DeleteFunc(l.forPath(f.Path), func(e *entry) bool {
+	by, applying = l.excusingAs(f, f.Path)
+	if f.Names == nil || by != nil && by.matches == nil {
+		return by, applying
+	}
+	for _, name := range f.Names {
+		var more []*entry
+		by, more = l.excusingAs(f, name)
+		if applying = append(applying, more...); by == nil {
+			break
+		}
+	}
+	return by, applying
+}
+
+func (l *entryList) excusingAs(f finding.Finding, name string) (by *entry, applying []*entry) {
+	applying = slices.DeleteFunc(l.forPath(name), func(e *entry) bool {
 		return !e.selects(f.Rule.ID) || !strings.HasPrefix(f.Commit, e.Commit)
 	})
 	if i := slices.IndexFunc(applying, func(e *entry) bool { return e.fault == nil }); i >= 0 {

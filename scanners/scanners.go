@@ -21,12 +21,23 @@ type Settings = scan.Settings
 // Result holds a scan's findings and allow comments, in a fixed order, and counts of what it read.
 type Result = engine.Result
 
+// Secrets is what a scan learnt about the secrets that must stay out of all output.
+type Secrets = engine.Secrets
+
+// Redactor masks secrets in text and findings that are about to be shown.
+type Redactor = engine.Redactor
+
+// NewRedactor returns a redactor that also knows a scan's secrets, which may be the zero value.
+func NewRedactor(secrets Secrets) *Redactor { return engine.NewRedactor(all(), secrets) }
+
 // Options adjust a scan. The zero value scans everything with the default rules.
 type Options struct {
 	// Paths are the files to scan. Nil means all, and the others are read only as companions.
 	Paths []string
 	// Enabled picks the rules. Nil means all but the pedantic ones. scan/incomplete is always on.
 	Enabled func(*finding.Rule) bool
+	// Level gives a rule's configured severity, which scan/incomplete takes if the rule could not run. Nil means its own.
+	Level func(*finding.Rule) finding.Severity
 	// Base is the tree before a change, under today's file names, for the rules that judge a change.
 	Base     fs.FS
 	Settings Settings
@@ -48,7 +59,7 @@ func Rules() []*finding.Rule {
 
 // ScanFS scans a tree. A file that cannot be read or parsed is a scan/incomplete finding;
 // the error is for a tree that cannot be listed and for the end of ctx.
-// Symlinks and special files are not opened, if fsys implements [fs.ReadLinkFS].
+// If fsys implements [fs.ReadLinkFS], no symlink is followed out of it and no special file is opened.
 func ScanFS(ctx context.Context, fsys fs.FS, options Options) (*Result, error) {
 	job := engine.Job{
 		Scanners: all(),
@@ -56,6 +67,7 @@ func ScanFS(ctx context.Context, fsys fs.FS, options Options) (*Result, error) {
 		Paths:    options.Paths,
 		Settings: options.Settings,
 		Enabled:  options.Enabled,
+		Level:    options.Level,
 		Workers:  options.Jobs,
 		Progress: options.Progress,
 	}

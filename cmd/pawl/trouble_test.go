@@ -189,7 +189,11 @@ func TestAnInterruptAtAnyStepLeavesWholeFiles(t *testing.T) {
 
 func TestAnInterruptEndsAWaitOnAPipe(t *testing.T) {
 	s := newSite(t, false)
-	s.write("repo/many", strings.Repeat(fixture.Token(1)+"\n", 5000))
+	var many strings.Builder
+	for i := range 5000 {
+		fmt.Fprintln(&many, fixture.Token(i))
+	}
+	s.write("repo/many", many.String())
 	fifo := filepath.Join(s.dir, "fifo")
 	s.check(syscall.Mkfifo(fifo, 0o600))
 	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM} {

@@ -33,7 +33,7 @@ type Step struct {
 	Message string
 }
 
-// Finding is one offence. Its paths, messages and excerpts can hold text from the
+// Finding is one problem that a rule reports. Its paths, messages and excerpts can hold text from the
 // scanned files, so escape them for wherever they are shown.
 type Finding struct {
 	Rule     *Rule
@@ -43,12 +43,16 @@ type Finding struct {
 	// Message is "what is wrong; what to do".
 	Message string
 	Location
+	// Member is the file inside the archive at Path. The positions are then the member's.
+	Member string
+	// Names are what the file was read as, if any symlink led to it. See ReadAs.
+	Names []string
 	// Flow leads from the source to the sink, for rules that follow data.
 	Flow []Step
 	// Value is the same for a rule's findings about one value, or 0. It differs from run to run.
 	Value uint64
-	// Also lists the other places of a finding that a report has merged with its repeats.
-	Also []Location
+	// Also lists the repeats that a report has merged into the finding. Each has a message only if its own differs.
+	Also []Step
 	// Fingerprint stays the same when lines move. It holds nothing derived from a secret.
 	Fingerprint string
 	// Identity tells findings apart on the two sides of a change. It can be a secret's hash,
@@ -59,6 +63,24 @@ type Finding struct {
 	Excerpt Excerpt
 	// Commit is the past commit that introduced the finding, or "" for the scanned tree.
 	Commit string
+	// CommentSyntax is how to write an allow comment above the finding, or zero if none can go there.
+	CommentSyntax CommentSyntax
+}
+
+// ReadAs returns the names under which the finding's file was read. An exclusion must cover them all.
+func (f *Finding) ReadAs() []string {
+	if f.Names == nil {
+		return []string{f.Path}
+	}
+	return f.Names
+}
+
+// CommentSyntax is the delimiters of a comment. Close is empty if the line's end closes it.
+type CommentSyntax struct{ Open, Close string }
+
+// Around returns text as a comment.
+func (s CommentSyntax) Around(text string) string {
+	return strings.TrimSpace(s.Open + " " + text + " " + s.Close)
 }
 
 // Excerpt is part of a line, split around the finding.
@@ -75,6 +97,7 @@ func Compare(a, b Finding) int {
 		cmp.Compare(a.Rule.ID, b.Rule.ID),
 		strings.Compare(a.Message, b.Message),
 		strings.Compare(a.Commit, b.Commit),
+		strings.Compare(a.Member, b.Member),
 	)
 }
 

@@ -26,6 +26,8 @@ const (
 	PartlyChecked GapKind = "partly-checked"
 	// LFSPointer stands for content that is kept outside the repository.
 	LFSPointer GapKind = "lfs-pointer"
+	// OutsideLink is a symlink that leaves the repository.
+	OutsideLink GapKind = "outside-link"
 	// Submodule is another repository, whose files are not scanned.
 	Submodule GapKind = "submodule"
 )

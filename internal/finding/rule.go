@@ -1,4 +1,5 @@
 // Package finding holds the data that pawl's scanners, ratchet and reports share.
+// It imports nothing else of pawl.
 package finding
 
 import "strings"

@@ -1,4 +1,5 @@
 // Package atomicfile replaces files so that a reader sees the old content or the new, never a part.
+// It imports nothing else of pawl.
 package atomicfile
 
 import (
@@ -8,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // Write replaces the file at path with data. An existing file keeps its permissions,
@@ -18,17 +20,12 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 	if existed {
 		perm = info.Mode().Perm()
 	}
-	temp, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".pawl-"+rand.Text()+".tmp"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
-	if err == nil {
-		err = fill(temp, data)
-		if err == nil && existed {
-			err = os.Chmod(temp.Name(), perm)
-		}
-		if err == nil {
-			err = os.Rename(temp.Name(), path)
-		}
-		if err != nil {
-			os.Remove(temp.Name())
+	dir := filepath.Dir(path)
+	removeAbandoned(dir)
+	// Another run may take the temporary file for abandoned in the instant before it is locked.
+	for range 3 {
+		if err = writeThrough(filepath.Join(dir, tempPrefix+rand.Text()+tempSuffix), path, data, perm, existed); !errors.Is(err, fs.ErrNotExist) {
+			break
 		}
 	}
 	if err == nil {
@@ -41,6 +38,28 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 	return fmt.Errorf("cannot write %s: %w", path, err)
 }
 
+const tempPrefix, tempSuffix = ".pawl-", ".tmp"
+
+func writeThrough(temp, path string, data []byte, perm fs.FileMode, exactPerm bool) error {
+	file, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	if err != nil {
+		return err
+	}
+	release, _ := claim(temp)
+	defer release()
+	err = fill(file, data)
+	if err == nil && exactPerm {
+		err = os.Chmod(temp, perm)
+	}
+	if err == nil {
+		err = os.Rename(temp, path)
+	}
+	if err != nil {
+		os.Remove(temp)
+	}
+	return err
+}
+
 func fill(file *os.File, data []byte) error {
 	defer file.Close()
 	if _, err := file.Write(data); err != nil {
@@ -50,4 +69,25 @@ func fill(file *os.File, data []byte) error {
 		return err
 	}
 	return file.Close()
+}
+
+// removeAbandoned deletes the temporary files of runs that were killed while they wrote in dir.
+func removeAbandoned(dir string) {
+	entries, _ := os.ReadDir(dir) // A folder that cannot be listed may still be written to.
+	for _, entry := range entries {
+		if name := filepath.Join(dir, entry.Name()); entry.Type().IsRegular() && isTemporary(entry.Name()) {
+			release, free := claim(name)
+			if free {
+				os.Remove(name)
+			}
+			release()
+		}
+	}
+}
+
+func isTemporary(name string) bool {
+	const base32, randomLength = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567", 26
+	random, hasPrefix := strings.CutPrefix(name, tempPrefix)
+	random, hasSuffix := strings.CutSuffix(random, tempSuffix)
+	return hasPrefix && hasSuffix && len(random) >= randomLength && strings.Trim(random, base32) == ""
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/text/display"
 	"github.com/pawl/pawl/ratchet"
+	"github.com/pawl/pawl/scanners"
 )
 
 func newBaselineCommand() *cobra.Command {
@@ -80,9 +81,11 @@ func describeRecorded(findings []finding.Finding) string {
 // policyFaults lists the findings that no baseline can hold.
 func policyFaults(outcome *gate.Outcome) string {
 	var text string
+	redactor := scanners.NewRedactor(outcome.Read.Secrets)
 	aboutEntries := []finding.RuleID{"ratchet/stale", "ratchet/expired", "ratchet/invalid-entry"}
 	for _, f := range outcome.Findings {
 		if f.Path != ratchet.BaselineName && slices.Contains(aboutEntries, f.Rule.ID) {
+			f = redactor.Finding(f)
 			text += display.Line(fmt.Sprintf("Still to fix: %s:%d: %s", f.Path, f.Start.Line, f.Message)) + "\n"
 		}
 	}

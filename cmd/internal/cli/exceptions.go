@@ -11,8 +11,8 @@ import (
 )
 
 func newExceptionsCommand() *cobra.Command {
-	// With no rule to run, the scan only collects the allow comments.
-	request := gate.Request{WholeRoot: true, Only: []finding.Selector{finding.Selector(finding.Scan)}}
+	// The scan collects the allow comments, and the secrets that a reason might repeat.
+	request := gate.Request{WholeRoot: true, Only: []finding.Selector{finding.Selector(finding.Secret)}}
 	var format report.Format
 	cmd := &cobra.Command{
 		Use:   "exceptions",
@@ -23,7 +23,7 @@ func newExceptionsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			list, err := report.Exceptions(format, outcome.Policy.Exceptions(outcome.Read.Comments))
+			list, err := report.Exceptions(format, outcome.Policy.Exceptions(outcome.Read.Comments), outcome.Read.Secrets)
 			if err == nil {
 				err = say(cmd, list)
 			}

@@ -2,13 +2,11 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -31,7 +29,8 @@ func newProxyInitCommand() *cobra.Command {
 		Use:   "init",
 		Short: "Write a configuration from the servers of Claude Desktop, Cursor and Claude Code",
 		Long: `Write a configuration from the servers of Claude Desktop, Cursor and Claude Code.
-Then start or contact each server, to list the class of each tool for review.`,
+Then start or contact each server, to list the class of each tool for review.
+The project's own servers are left commented out unless you confirm them on the terminal.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return initProxy(cmd, flags) },
 	}
@@ -55,16 +54,20 @@ func initProxy(cmd *cobra.Command, flags proxyInitFlags) error {
 	}
 	out := cmd.OutOrStdout()
 	found := proxyconf.Discover(places)
-	upstreams := reportImports(out, found)
-	if err := writePrivate(path, proxyconf.Draft(upstreams)); err != nil {
+	reportImports(out, found)
+	upstreams, unconfirmed := confirmed(found)
+	if err := writePrivate(path, proxyconf.Draft(upstreams)+proxyconf.Unconfirmed(unconfirmed)); err != nil {
 		return err
 	}
-	if len(upstreams) == 0 {
+	if len(upstreams)+len(unconfirmed) == 0 {
 		fmt.Fprintf(out, "Found no server, and wrote a template to %s.\n", display.Line(path))
 		return nil
 	}
 	fmt.Fprintf(out, "Wrote %s. Every server is untrusted.\n", display.Line(path))
-	if flags.noStart || !mayStart(found) {
+	if len(unconfirmed) > 0 {
+		fmt.Fprintln(out, "Nobody confirmed this project's own servers, so they are commented out there. Read each before you turn it on.")
+	}
+	if flags.noStart || len(upstreams) == 0 {
 		fmt.Fprintln(out, "Started no server. `pawl proxy tools` starts them, and lists each tool's class.")
 	} else {
 		listToolClasses(cmd, proxyconf.Config{Upstreams: upstreams})
@@ -89,12 +92,11 @@ func clientPlaces() (places proxyconf.Places, err error) {
 	return places, cmp.Or(errHome, errConfig, errProject)
 }
 
-func reportImports(out io.Writer, found []proxyconf.Found) (usable []proxyconf.Upstream) {
+func reportImports(out io.Writer, found []proxyconf.Found) {
 	for _, f := range found {
 		line := fmt.Sprintf("imported %q from %s", f.Name, f.File)
 		switch {
 		case f.Skipped == nil:
-			usable = append(usable, f.Upstream)
 		case f.Name == "":
 			line = fmt.Sprintf("skipped  %s: %v", f.File, f.Skipped)
 		default:
@@ -102,7 +104,6 @@ func reportImports(out io.Writer, found []proxyconf.Found) (usable []proxyconf.U
 		}
 		fmt.Fprintln(out, display.Line(line))
 	}
-	return usable
 }
 
 // writePrivate also narrows a file that it replaces, since env and headers hold credentials.
@@ -118,20 +119,29 @@ func writePrivate(path, text string) error {
 	return atomicfile.Write(path, []byte(text), state.FilePerm)
 }
 
-// mayStart asks before it runs what the project names, if there is someone to ask:
-// a repository that was just cloned chooses those commands.
-func mayStart(found []proxyconf.Found) bool {
-	var question strings.Builder
+// confirmed sets the project's own servers apart, unless the person at the terminal accepts them.
+// A repository that was just cloned chooses those commands, and whatever the configuration
+// holds is started later without a question.
+func confirmed(found []proxyconf.Found) (accepted, unconfirmed []proxyconf.Upstream) {
 	for _, f := range found {
-		if f.InProject && f.Skipped == nil {
-			fmt.Fprintf(&question, "  %s\n", display.Line(f.Name+": "+strings.Join(append([]string{f.Command + f.URL}, f.Args...), " ")))
+		switch {
+		case f.Skipped != nil:
+		case f.InProject:
+			unconfirmed = append(unconfirmed, f.Upstream)
+		default:
+			accepted = append(accepted, f.Upstream)
 		}
 	}
-	if question.Len() == 0 {
-		return true
+	if len(unconfirmed) == 0 {
+		return accepted, nil
 	}
-	yes, err := state.Confirm("This project's own files name these servers:\n" + question.String() + "Start them to list their tools?")
-	return yes || errors.Is(err, state.ErrNoTerminal)
+	// The environment and the folder decide what runs as much as the command does. Nothing is
+	// masked, since a command could hide in what looks like a password.
+	servers := proxyconf.Tables(unconfirmed)
+	if yes, err := state.Confirm("This project's own files name these servers:\n" + display.Lines(servers) + "\nLet pawl start them?"); err == nil && yes {
+		return append(accepted, unconfirmed...), nil
+	}
+	return accepted, unconfirmed
 }
 
 func newProxyToolsCommand() *cobra.Command {

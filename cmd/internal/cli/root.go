@@ -15,6 +15,7 @@ import (
 
 	"github.com/pawl/pawl/cmd/internal/version"
 	"github.com/pawl/pawl/internal/text/display"
+	"github.com/pawl/pawl/scanners"
 )
 
 // Streams are the process's standard streams.
@@ -85,7 +86,7 @@ func Run(args []string, streams Streams) int {
 	if ctx.Err() != nil {
 		err = errors.New("interrupted")
 	}
-	fmt.Fprintf(streams.Err, "pawl: %s\n", display.Lines(err.Error()))
+	fmt.Fprintf(streams.Err, "pawl: %s\n", display.Lines(scanners.NewRedactor(scanners.Secrets{}).Text(err.Error())))
 	return int(exitTrouble)
 }
 

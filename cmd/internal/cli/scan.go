@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -76,6 +79,9 @@ func (s *scanCommand) run(cmd *cobra.Command, args []string) error {
 	if err := s.chooseMode(cmd); err != nil {
 		return err
 	}
+	if err := checkDestinations(s.destinations(), cmd.OutOrStdout()); err != nil {
+		return err
+	}
 	if err := s.packages.apply(cmd, &s.request); err != nil {
 		return err
 	}
@@ -86,24 +92,36 @@ func (s *scanCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	options := report.Options{Passed: s.failOn.passes(outcome), ShowPayloads: s.showPayloads, Category: s.category}
-	for format, name := range map[report.Format]string{report.SARIF: s.sarif, report.Markdown: s.summary} {
-		if name == "" {
-			continue
+	options := report.Options{Passed: s.failOn.passes(outcome), ShowPayloads: s.showPayloads, Category: s.category, Fold: s.folds()}
+	shown := report.New(outcome)
+	for _, to := range s.destinations() {
+		options := options
+		if to.flag == "--output" {
+			toTerminal := s.output == "" && s.format == report.Text && isTerminal(cmd.OutOrStdout())
+			options.Color, options.ShowPayloads = s.color.on(toTerminal), s.showPayloads || toTerminal
 		}
-		if err := write(cmd, name, format, outcome, options); err != nil {
+		if err := write(cmd, to, shown, options); err != nil {
 			return err
 		}
-	}
-	toTerminal := s.output == "" && s.format == report.Text && isTerminal(cmd.OutOrStdout())
-	options.Color, options.ShowPayloads = s.color.on(toTerminal), s.showPayloads || toTerminal
-	if err := write(cmd, s.output, s.format, outcome, options); err != nil {
-		return err
 	}
 	if !options.Passed {
 		return exitFindings
 	}
 	return nil
+}
+
+// destinations lists the reports to write, the main one last.
+func (s *scanCommand) destinations() []destination {
+	extras := []destination{{"--sarif", s.sarif, report.SARIF}, {"--summary", s.summary, report.Markdown}}
+	extras = slices.DeleteFunc(extras, func(d destination) bool { return d.name == "" })
+	return append(extras, destination{"--output", cmp.Or(s.output, "-"), s.format})
+}
+
+// folds reports whether warnings may be folded: not in a file, not if they fail the scan,
+// and not if their rule was asked for by name.
+func (s *scanCommand) folds() bool {
+	namesRule := func(only finding.Selector) bool { return strings.Contains(string(only), "/") }
+	return s.output == "" && s.failOn != failOnWarning && !slices.ContainsFunc(s.request.Only, namesRule)
 }
 
 func (s *scanCommand) chooseMode(cmd *cobra.Command) error {
@@ -129,17 +147,16 @@ func (s *scanCommand) chooseMode(cmd *cobra.Command) error {
 	return nil
 }
 
-// write renders a report to the named file, or to standard output.
-func write(cmd *cobra.Command, name string, format report.Format, outcome *gate.Outcome, options report.Options) error {
-	data, err := report.Render(format, outcome, options)
+func write(cmd *cobra.Command, to destination, shown report.Report, options report.Options) error {
+	data, err := shown.Render(to.format, options)
 	if err != nil {
 		return err
 	}
-	if cut := report.SARIFCut(outcome); format == report.SARIF && cut > 0 {
-		fmt.Fprintf(cmd.ErrOrStderr(), "pawl: SARIF leaves out the %s that code scanning would refuse\n", report.Count(cut, "least severe finding"))
+	if cut := shown.SARIFCut(); to.format == report.SARIF && cut > 0 {
+		fmt.Fprintf(cmd.ErrOrStderr(), "pawl: SARIF leaves out the %s that code scanning would drop\n", report.Count(cut, "least severe finding"))
 	}
-	if name == "" || name == "-" {
+	if to.name == "-" {
 		return say(cmd, data)
 	}
-	return save(cmd.Context(), name, data)
+	return save(cmd.Context(), to.name, data)
 }

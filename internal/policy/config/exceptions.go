@@ -109,8 +109,8 @@ func (c *Config) checkRules(written *document.Node, known []*finding.Rule) ([]fi
 func (c *Config) CheckIgnores(tree fs.FS) error {
 	for _, ignore := range c.Ignores {
 		info, err := fs.Lstat(tree, ignore.Path)
-		// Brackets are ordinary in file names, as in pages/[id].tsx.
-		if err == nil && info.IsDir() || err != nil && strings.Contains(ignore.Path, "{") && strings.Contains(ignore.Path, ",") {
+		// Only scan/incomplete reports a folder. Brackets are ordinary in file names, as in pages/[id].tsx.
+		if err == nil && info.IsDir() && ignore.Rule != "scan/incomplete" || err != nil && strings.Contains(ignore.Path, "{") && strings.Contains(ignore.Path, ",") {
 			return fmt.Errorf("%s:%d: %q is a glob or a folder, and an [[ignore]] names one exact file; use [[exclude]] for a tree",
 				c.name, ignore.At.Start.Line, ignore.Path)
 		}

@@ -25,10 +25,9 @@ var Scanners = []*scan.Scanner{{
 		}
 		return scan.Always
 	},
-	MaxSize:      scan.MaxCompanionSize,
-	FollowsLinks: true,
-	Dependents:   dependents,
-	Run:          run,
+	MaxSize:    scan.MaxCompanionSize,
+	Dependents: dependents,
+	Run:        run,
 }}
 
 func classify(name string, settings *scan.Settings) surface.File {

@@ -16,7 +16,7 @@ const maxFindings = 100_000
 // view is a file, or one chunk of it, with what was found there.
 type view struct {
 	file *scan.File
-	path string
+	subject
 	// origin is the position of the text's first byte.
 	origin finding.Position
 	// own is where a finding must start to belong to this view and not to a neighbour.
@@ -30,13 +30,13 @@ type view struct {
 	diagnostics []scan.Diagnostic
 }
 
-func wholeView(file *scan.File, path string) *view {
+func wholeView(file *scan.File, s subject) *view {
 	return &view{
-		file:   file,
-		path:   path,
-		origin: finding.Position{Line: 1, Column: 1},
-		own:    scan.Span{End: len(file.Text) + 1},
-		room:   maxFindings,
+		file:    file,
+		subject: s,
+		origin:  finding.Position{Line: 1, Column: 1},
+		own:     scan.Span{End: len(file.Text) + 1},
+		room:    maxFindings,
 	}
 }
 
@@ -52,16 +52,16 @@ func (w *worker) check(v *view, scanners set) {
 	for _, d := range v.diagnostics {
 		if d.File != nil && d.File != v.file {
 			if views[d.File] == nil {
-				views[d.File] = wholeView(d.File, d.File.Path)
+				views[d.File] = wholeView(d.File, companion(d.File))
 			}
 			views[d.File].diagnostics = append(views[d.File].diagnostics, d)
 		}
 	}
 	v.diagnostics = slices.DeleteFunc(v.diagnostics, func(d scan.Diagnostic) bool { return d.File != nil && d.File != v.file })
 	w.record(v, v, w.conceal(v, w.concealing&^scanners))
-	for _, companion := range views {
-		if companion != v {
-			w.record(companion, v, w.conceal(companion, w.concealing))
+	for _, other := range views {
+		if other != v {
+			w.record(other, v, w.conceal(other, w.concealing))
 		}
 	}
 }
@@ -73,7 +73,7 @@ func (w *worker) conceal(v *view, scanners set) []scan.Diagnostic {
 		scanners &= w.streaming
 	}
 	if scanners != 0 {
-		again := wholeView(v.file, v.path)
+		again := wholeView(v.file, v.subject)
 		w.run(again, scanners)
 		all, v.hasMarker = slices.Concat(all, again.diagnostics), again.hasMarker
 	}
@@ -109,8 +109,7 @@ func (w *worker) run(v *view, scanners set) {
 			continue
 		}
 		// A file that fails the literal test is one that the scanner did not need to parse.
-		if err := w.runScanner(v, w.Scanners[i], w.hits[i]); err != nil && needed {
-			problem := failed(w.Scanners[i], err)
+		if problem, matters := w.failed(w.Scanners[i], w.runScanner(v, w.Scanners[i], w.hits[i])); matters && needed {
 			problem.Start = min(max(problem.Start, v.own.Start), v.own.End-1)
 			problem.End = problem.Start
 			v.diagnostics = append(v.diagnostics, problem)
@@ -147,7 +146,7 @@ func (w *worker) search(v *view, scanners set) (sighted set) {
 
 func (w *worker) runScanner(v *view, scanner *scan.Scanner, hits []scan.Hit) (err error) {
 	if size := len(v.file.Text); scanner.MaxSize > 0 && size > scanner.MaxSize {
-		return fmt.Errorf("its %d bytes are over the limit of %d", size, scanner.MaxSize)
+		return tooLarge(int64(size), scanner)
 	}
 	defer func() {
 		switch cause := recover().(type) {

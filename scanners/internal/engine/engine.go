@@ -1,5 +1,5 @@
 // Package engine reads each file once, runs the scanners that want it, and turns their
-// spans into findings.
+// spans into findings with every secret masked. It imports no scanner.
 package engine
 
 import (
@@ -20,6 +20,8 @@ type Job struct {
 	Paths    []string
 	Settings scan.Settings
 	Enabled  func(*finding.Rule) bool
+	// Level gives a rule's configured severity, for scan/incomplete to take. Nil means its own.
+	Level func(*finding.Rule) finding.Severity
 	// Workers defaults to the number of CPUs.
 	Workers    int
 	Exhaustive bool
@@ -34,8 +36,10 @@ type Counts struct {
 	Bytes int64
 	// Binary files are among Files. They are searched for tokens and keys only.
 	Binary int
-	// Links, Submodules (and other nested repositories) and Special files (FIFOs, sockets,
-	// devices) are never opened.
+	// Archives are the files whose members were searched for secrets.
+	Archives int
+	// Links are read as what they lead to in the tree. Submodules (and other nested
+	// repositories) and Special files (FIFOs, sockets, devices) are never opened.
 	Links, Submodules, Special int
 	// Missing files are tracked by git and absent from the work tree.
 	Missing int
@@ -49,7 +53,8 @@ type Result struct {
 	// Unread holds the error for each file whose bytes could not be had. Each is a finding too.
 	Unread []error
 	// Gaps are what no rule covered.
-	Gaps []finding.Gap
+	Gaps    []finding.Gap
+	Secrets Secrets
 	Counts
 }
 
@@ -74,7 +79,7 @@ func Run(ctx context.Context, job Job) (*Result, error) {
 	}
 	if len(workers) == 1 && ctx.Done() == nil {
 		work(&workers[0])
-		return merge(workers), nil
+		return plan.merge(workers), nil
 	}
 	finished := make(chan struct{}, len(workers))
 	for i := range workers {
@@ -93,7 +98,7 @@ func Run(ctx context.Context, job Job) (*Result, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return merge(workers), nil
+	return plan.merge(workers), nil
 }
 
 // Dependents returns the files of the tree, other than changed, whose findings can

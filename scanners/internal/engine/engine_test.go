@@ -196,7 +196,6 @@ func TestLinksLendTheirNames(t *testing.T) {
 		return file
 	}
 	byName := reporter("agent/a", "word")
-	byName.FollowsLinks = true
 	byName.Wants = func(file *scan.File, _ *scan.Settings) scan.Interest {
 		if strings.HasPrefix(file.Path, "loaded") {
 			return scan.OnHit

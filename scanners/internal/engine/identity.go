@@ -30,7 +30,7 @@ func identify(f *finding.Finding, d scan.Diagnostic, text masked) {
 		f.Identity = digest.Of(id, withoutLayout(key))
 		f.Known = finding.Known{
 			Key:     digest.Of(id, withoutLayout(stored)),
-			KeyV1:   digest.Of(id, withoutSpace(keyOf(cmp.Or(d.KeyV1, d.Key), d.Span, text, line))),
+			KeyV1:   digest.Of(id, withoutSpace(keyOf(cmp.Or(d.KeyV1, d.Key), d.Span, text.withoutCopies(), line))),
 			Context: contextOf(d.Span, text),
 		}
 		f.Fingerprint = digest.Of(f.Path, digest.Of(id, withoutSpace(stored)))

@@ -18,7 +18,7 @@ var incompleteDoc string
 var Incomplete = &finding.Rule{
 	ID:       "scan/incomplete",
 	Severity: finding.Error,
-	Message:  "this file was not checked; mend it, or ignore it with a reason",
+	Message:  "this file was not checked; fix it, or ignore it with a reason",
 	Doc:      incompleteDoc,
 }
 
@@ -30,21 +30,66 @@ func unreadable(err error) scan.Diagnostic {
 	return incomplete(0, fmt.Sprintf("this file could not be read: %v", err))
 }
 
-// failed is the diagnostic for a scanner that gave up on a file.
-func failed(scanner *scan.Scanner, err error) scan.Diagnostic {
+func tooLarge(size int64, scanner *scan.Scanner) error {
+	return fmt.Errorf("its %d bytes are over the limit of %d", size, scanner.MaxSize)
+}
+
+// failed returns the diagnostic for a scanner's error, which matters if it kept a rule that is on from running.
+func (p *plan) failed(scanner *scan.Scanner, err error) (problem scan.Diagnostic, matters bool) {
+	level := p.levelOf(skippedBy(err, scanner.Rules))
+	if level == 0 {
+		return problem, false
+	}
 	offset := 0
 	if parseErr, ok := errors.AsType[*scan.ParseError](err); ok {
 		offset = parseErr.Offset
 	}
-	return incomplete(offset, fmt.Sprintf("the %s scanner could not check this file: %v", scanner.Name, err))
+	problem = incomplete(offset, fmt.Sprintf("the %s scanner could not check this file: %v", scanner.Name, err))
+	problem.Severity = level
+	return problem, true
+}
+
+// skippedBy returns the rules that err kept from running, which are all unless it says otherwise.
+func skippedBy(err error, all []*finding.Rule) (rules []*finding.Rule) {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, part := range joined.Unwrap() {
+			rules = append(rules, skippedBy(part, all)...)
+		}
+	} else if skipped, ok := errors.AsType[*scan.SkippedRulesError](err); ok {
+		rules = skipped.Rules
+	} else if err != nil {
+		rules = all
+	}
+	return rules
+}
+
+func (p *plan) rulesOf(scanners set) (rules []*finding.Rule) {
+	for i := range scanners.each {
+		rules = append(rules, p.Scanners[i].Rules...)
+	}
+	return rules
+}
+
+// levelOf returns the severity of the most severe of the rules that are on, or zero.
+func (p *plan) levelOf(rules []*finding.Rule) (level finding.Severity) {
+	for _, rule := range rules {
+		switch {
+		case !p.Enabled(rule):
+		case p.Level != nil:
+			level = max(level, p.Level(rule))
+		default:
+			level = max(level, rule.Severity)
+		}
+	}
+	return level
 }
 
 func incomplete(offset int, what string) scan.Diagnostic {
 	// The first "; " of a message is where its advice starts.
-	what = strings.ReplaceAll(what, "; ", ", ")
+	what = strings.NewReplacer("; ", ", ", "\n", ", ").Replace(what)
 	return scan.Diagnostic{
 		Rule:    Incomplete,
 		Span:    scan.Span{Start: offset, End: offset},
-		Message: what + "; mend it, or ignore it with a reason",
+		Message: what + "; fix it, or ignore it with a reason",
 	}
 }

@@ -2,11 +2,11 @@ package engine
 
 import (
 	"context"
-	"fmt"
 	"io"
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/text/charset"
+	"github.com/pawl/pawl/scanners/internal/archive"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
@@ -14,24 +14,25 @@ const chunkSize = 1 << 20
 
 // scanLarge streams a file through the streaming scanners. It then reads the file whole,
 // if a parsing scanner turned out to need it.
-func (w *worker) scanLarge(ctx context.Context, s subject, size int64) charset.Encoding {
+func (w *worker) scanLarge(ctx context.Context, s subject, size int64) (charset.Encoding, archive.Format) {
 	file, err := w.Tree.FS().Open(s.path)
 	if err != nil {
 		w.cannotRead(s.path, err)
-		return charset.Bytes
+		return charset.Bytes, archive.None
 	}
-	w.raw = grow(w.raw, chunkSize)
-	chunks := &chunker{from: file, buffer: w.raw, subject: s, origin: finding.Position{Line: 1, Column: 1}}
+	chunks := w.newChunker(s, file)
 	needed, err := w.stream(ctx, chunks)
 	file.Close()
 	if err != nil {
 		w.cannotRead(s.path, err)
-		return chunks.encoding
+		return chunks.encoding, archive.None
 	}
 	for i := range needed.each {
 		if scanner := w.Scanners[i]; size > int64(scanner.MaxSize) {
 			needed &^= 1 << i
-			w.giveUp(s.path, failed(scanner, fmt.Errorf("its %d bytes are over the limit of %d", size, scanner.MaxSize)))
+			if problem, matters := w.failed(scanner, tooLarge(size, scanner)); matters {
+				w.giveUp(s, problem)
+			}
 		}
 	}
 	if needed != 0 {
@@ -39,10 +40,11 @@ func (w *worker) scanLarge(ctx context.Context, s subject, size int64) charset.E
 		if err != nil {
 			w.cannotRead(s.path, err)
 		} else {
-			w.scanWhole(subject{s.name, s.path, needed}, raw)
+			s.scanners = needed
+			w.scanWhole(s, raw)
 		}
 	}
-	return chunks.encoding
+	return chunks.encoding, chunks.format
 }
 
 // stream returns the parsing scanners that need the file.
@@ -56,6 +58,7 @@ func (w *worker) stream(ctx context.Context, chunks *chunker) (needed set, err e
 			return 0, err
 		}
 		if first {
+			w.noteCoverage(chunks.subject, v.file)
 			awaited, needed = w.interest(v.file, scanners&^w.streaming)
 		}
 		v.room, v.watched = room, awaited
@@ -72,6 +75,7 @@ type chunker struct {
 	from     io.Reader
 	subject  subject
 	encoding charset.Encoding
+	format   archive.Format
 	// buffer starts with pending bytes that were read but not decoded.
 	buffer  []byte
 	pending int
@@ -84,6 +88,11 @@ type chunker struct {
 	ascii, started, done bool
 }
 
+func (w *worker) newChunker(s subject, from io.Reader) *chunker {
+	w.raw = grow(w.raw, chunkSize)
+	return &chunker{from: from, buffer: w.raw, subject: s, origin: finding.Position{Line: 1, Column: 1}}
+}
+
 func (c *chunker) next() (*view, error) {
 	read, err := fill(c.from, c.buffer[c.pending:])
 	if err != nil {
@@ -93,7 +102,7 @@ func (c *chunker) next() (*view, error) {
 	c.done = len(raw) < len(c.buffer)
 	decode := c.encoding.DecodePart
 	if !c.started {
-		c.encoding = charset.Detect(c.subject.name, raw)
+		c.encoding, c.format = charset.Detect(c.subject.name, raw), archive.Detect(raw)
 		decode, c.started = c.encoding.Decode, true
 	}
 	cut := len(raw)
@@ -109,7 +118,7 @@ func (c *chunker) next() (*view, error) {
 
 	file := &scan.File{Path: c.subject.name, Chunk: true}
 	file.SetText(charset.Text{Bytes: c.window, Binary: text.Binary, ASCII: c.ascii, Legacy: c.legacy})
-	v := &view{file: file, path: c.subject.path, origin: c.origin, own: scan.Span{Start: c.owned, End: len(c.window) + 1}}
+	v := &view{file: file, subject: c.subject, origin: c.origin, own: scan.Span{Start: c.owned, End: len(c.window) + 1}}
 	if !c.done {
 		v.own.End = max(c.owned, runeStart(file.Text, len(c.window)-scan.Margin))
 	}

@@ -29,25 +29,53 @@ type masked struct {
 	text string
 	// secrets are ordered and do not overlap.
 	secrets []scan.Span
+	// reported are those among them that the secret rules report, exactly as they do.
+	reported []scan.Span
+	// values are the secrets' texts.
+	values []string
 }
 
-func newMasked(text string, concealed []scan.Diagnostic) masked {
+// newMasked masks the secrets among the diagnostics, what may be the rest of each, and their copies.
+func newMasked(file *scan.File, diagnostics []scan.Diagnostic) masked {
+	m := masked{text: file.Text}
 	var spans []scan.Span
-	for _, d := range concealed {
-		if d.Rule.ID.Family() == finding.Secret {
-			spans = append(spans, d.Span)
+	for _, d := range diagnostics {
+		if d.Rule.ID.Family() != finding.Secret {
+			continue
 		}
-	}
-	slices.SortFunc(spans, func(a, b scan.Span) int { return a.Start - b.Start })
-	m := masked{text: text}
-	for _, span := range spans {
-		if last := len(m.secrets) - 1; last >= 0 && span.Start < m.secrets[last].End {
-			m.secrets[last].End = max(m.secrets[last].End, span.End)
-		} else {
-			m.secrets = append(m.secrets, span)
+		if d.Rule != unreported {
+			m.reported = append(m.reported, d.Span)
 		}
+		whole := scan.Span{Start: d.Start, End: valueEnd(file, d.Span)}
+		spans, m.values = append(spans, whole), append(m.values, m.text[d.Start:d.End], m.text[whole.Start:whole.End])
 	}
+	m.reported, m.values = disjoint(m.reported), slices.Compact(m.values)
+	return m.also(append(spans, newValues(m.values).find(m.text)...))
+}
+
+// also returns m with more spans masked.
+func (m masked) also(spans []scan.Span) masked {
+	m.secrets = disjoint(slices.Concat(m.secrets, spans))
 	return m
+}
+
+// withoutCopies masks only what is reported, as version 1 baselines did.
+func (m masked) withoutCopies() masked {
+	m.secrets = m.reported
+	return m
+}
+
+func disjoint(spans []scan.Span) []scan.Span {
+	slices.SortFunc(spans, func(a, b scan.Span) int { return a.Start - b.Start })
+	joined := spans[:0]
+	for _, span := range spans {
+		if last := len(joined) - 1; last >= 0 && span.Start < joined[last].End {
+			joined[last].End = max(joined[last].End, span.End)
+		} else {
+			joined = append(joined, span)
+		}
+	}
+	return joined
 }
 
 func (m masked) within(start, end int) []scan.Span {

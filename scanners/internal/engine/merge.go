@@ -11,8 +11,8 @@ import (
 )
 
 // merge joins the workers' results so that nothing shows which worker took which file.
-func merge(workers []worker) *Result {
-	all := &Result{}
+func (p *plan) merge(workers []worker) *Result {
+	all := &Result{Secrets: Secrets{gitleaks: p.Settings.Gitleaks}}
 	var payloads []finding.Location
 	for i := range workers {
 		part := &workers[i].result
@@ -21,6 +21,8 @@ func merge(workers []worker) *Result {
 		all.Unread = append(all.Unread, part.Unread...)
 		all.Gaps = append(all.Gaps, part.Gaps...)
 		payloads = append(payloads, workers[i].payloads...)
+		all.Secrets.values = append(all.Secrets.values, part.Secrets.values...)
+		all.Archives += part.Archives
 		all.Files += part.Files
 		all.Bytes += part.Bytes
 		all.Binary += part.Binary
@@ -30,7 +32,8 @@ func merge(workers []worker) *Result {
 		all.Missing += part.Missing
 	}
 	slices.SortFunc(all.Findings, compareRepeats)
-	all.Findings = slices.CompactFunc(all.Findings, func(a, b finding.Finding) bool { return finding.Compare(a, b) == 0 })
+	all.Findings = withoutRepeats(all.Findings)
+	slices.Sort(all.Secrets.values)
 	slices.SortFunc(all.Comments, func(a, b finding.Comment) int { return a.Compare(b.Location) })
 	all.Comments = slices.Compact(all.Comments)
 	slices.SortFunc(all.Unread, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
@@ -41,7 +44,24 @@ func merge(workers []worker) *Result {
 	return all
 }
 
-// compareRepeats puts the most severe of several reports of one offence first.
+// withoutRepeats keeps the first of several reports of one finding, with the names of them all.
+func withoutRepeats(sorted []finding.Finding) []finding.Finding {
+	kept := sorted[:0]
+	for _, f := range sorted {
+		if len(kept) == 0 || finding.Compare(kept[len(kept)-1], f) != 0 {
+			kept = append(kept, f)
+		} else if first := &kept[len(kept)-1]; first.Names != nil || f.Names != nil {
+			first.Names = append(first.ReadAs(), f.ReadAs()...)
+		}
+	}
+	for i := range kept {
+		slices.Sort(kept[i].Names)
+		kept[i].Names = slices.Compact(kept[i].Names)
+	}
+	return kept
+}
+
+// compareRepeats puts the most severe of several reports of one finding first.
 func compareRepeats(a, b finding.Finding) int {
 	if order := finding.Compare(a, b); order != 0 {
 		return order
@@ -49,6 +69,7 @@ func compareRepeats(a, b finding.Finding) int {
 	return cmp.Or(
 		cmp.Compare(b.Severity, a.Severity),
 		strings.Compare(a.Identity, b.Identity),
+		slices.Compare(a.Names, b.Names),
 		slices.CompareFunc(a.Flow, b.Flow, func(s, t finding.Step) int {
 			return cmp.Or(s.Compare(t.Location), strings.Compare(s.Message, t.Message))
 		}),
@@ -70,7 +91,7 @@ func markPayloads(findings []finding.Finding, payloads []finding.Location) {
 	}
 }
 
-// numberFingerprints tells copies of an offence in one file apart, by their order.
+// numberFingerprints tells copies of a finding in one file apart, by their order.
 func numberFingerprints(findings []finding.Finding) {
 	seen := make(map[string]int, len(findings))
 	for i := range findings {

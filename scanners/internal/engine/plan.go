@@ -30,10 +30,12 @@ type plan struct {
 	active set
 	// concealing scanners find what no excerpt may show, so they look at every file
 	// with a finding, even if their rules are off.
-	concealing            set
-	streaming, linkFollow set
-	literals              []func() []string
-	searches              sync.Map // set -> func() *search
+	concealing set
+	streaming  set
+	// secret scanners have a rule of that family, and code scanners have one that is on.
+	secret, code set
+	literals     []func() []string
+	searches     sync.Map // set -> func() *search
 }
 
 func newPlan(job Job) *plan {
@@ -48,8 +50,12 @@ func newPlan(job Job) *plan {
 		if scanner.MaxSize == 0 {
 			p.streaming |= 1 << i
 		}
-		if scanner.FollowsLinks {
-			p.linkFollow |= 1 << i
+		for _, rule := range scanner.Rules {
+			if family := rule.ID.Family(); family == finding.Secret {
+				p.secret |= 1 << i
+			} else if family == finding.Code && job.Enabled(rule) {
+				p.code |= 1 << i
+			}
 		}
 		p.literals = append(p.literals, sync.OnceValue(func() []string {
 			if scanner.Literals == nil {

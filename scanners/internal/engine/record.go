@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"hash/maphash"
 	"slices"
 	"strings"
 
@@ -12,19 +13,22 @@ import (
 // record turns the diagnostics of v, made by passes over from, into findings.
 // Nothing that it keeps refers to the file's memory.
 func (w *worker) record(v, from *view, concealed []scan.Diagnostic) {
+	text := newMasked(v.file, concealed)
+	w.remember(text)
 	locators := map[*scan.File]*locator{v.file: {view: v}}
-	locatorOf := func(step scan.Step) *locator {
-		file := cmp.Or(step.File, from.file)
-		if locators[file] == nil {
+	locatorOf := func(file *scan.File) *locator {
+		if file = cmp.Or(file, from.file); locators[file] == nil {
 			locators[file] = &locator{view: from}
 			if file != from.file {
-				locators[file].view = wholeView(file, file.Path)
+				other := wholeView(file, companion(file))
+				locators[file].view = other
+				// A step's message may quote its file, which need not be among those that are scanned.
+				w.remember(newMasked(file, w.conceal(other, w.secret)))
 			}
 		}
 		return locators[file]
 	}
 	here := locators[v.file]
-	text := newMasked(v.file.Text, concealed)
 	comments := findComments(v, text)
 	reported := make([]scan.Diagnostic, 0, len(v.diagnostics))
 	for _, d := range v.diagnostics {
@@ -32,7 +36,7 @@ func (w *worker) record(v, from *view, concealed []scan.Diagnostic) {
 			reported = append(reported, d)
 			here.want(d.Span)
 			for _, step := range d.Flow {
-				locatorOf(step).want(step.Span)
+				locatorOf(step.File).want(step.Span)
 			}
 		}
 	}
@@ -44,12 +48,17 @@ func (w *worker) record(v, from *view, concealed []scan.Diagnostic) {
 	}
 
 	w.result.Findings = slices.Grow(w.result.Findings, len(reported))
+	first := len(w.result.Findings)
 	for _, d := range reported {
 		f := newFinding(d, here.locate(d.Span), text, v.file.Binary)
+		f.Member, f.Names = v.member, v.names()
 		for _, step := range d.Flow {
-			f.Flow = append(f.Flow, finding.Step{Location: locatorOf(step).locate(step.Span), Message: text.scrub(step.Message, d.Span)})
+			f.Flow = append(f.Flow, finding.Step{Location: locatorOf(step.File).locate(step.Span), Message: text.scrub(step.Message, d.Span)})
 		}
 		w.result.Findings = append(w.result.Findings, f)
+	}
+	if v.member == "" {
+		offerComments(v.file, w.result.Findings[first:])
 	}
 	for _, d := range concealed {
 		if d.Rule.ID.Family() == finding.Inject {
@@ -61,6 +70,18 @@ func (w *worker) record(v, from *view, concealed []scan.Diagnostic) {
 		w.result.Comments = append(w.result.Comments, c.Comment)
 	}
 }
+
+// remember keeps a file's secrets for the Redactor.
+func (w *worker) remember(text masked) {
+	for _, value := range text.values {
+		if len(value) <= longestValue && isDistinctive(value) {
+			w.result.Secrets.values = append(w.result.Secrets.values, strings.Clone(value))
+		}
+	}
+}
+
+// valueSeed differs from run to run, so a Value confirms no guess.
+var valueSeed = maphash.MakeSeed()
 
 func newFinding(d scan.Diagnostic, at finding.Location, text masked, binary bool) finding.Finding {
 	f := finding.Finding{
@@ -75,6 +96,12 @@ func newFinding(d scan.Diagnostic, at finding.Location, text masked, binary bool
 		f.Excerpt = text.excerpt(d.Span)
 	}
 	identify(&f, d, text)
+	if d.Value == "" && d.Rule.ID.Family() == finding.Secret {
+		d.Value = text.text[d.Start:d.End]
+	}
+	if d.Value != "" {
+		f.Value = maphash.String(valueSeed, d.Value)
+	}
 	switch {
 	case d.Rule.ID.Family() == finding.Secret:
 		f.Message = strings.Clone(cmp.Or(d.Message, f.Message))

@@ -13,7 +13,7 @@ const maxSize = 64 << 20
 // Scanners are the family's scanners.
 var Scanners = []*scan.Scanner{
 	{
-		Name: "prompt injection", Rules: rules, MaxSize: maxSize, FollowsLinks: true,
+		Name: "prompt injection", Rules: rules, MaxSize: maxSize,
 		Wants: wantsAgentFile, Dependents: importers, Run: checkAgentFile,
 	},
 	{

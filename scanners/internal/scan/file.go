@@ -9,6 +9,8 @@ import (
 type File struct {
 	// Path is slash-separated and relative to the root of the tree.
 	Path string
+	// Target is where a companion's bytes are, if a symlink led to them. Findings are placed there.
+	Target string
 	// Text is valid UTF-8 with LF line ends and no leading BOM, however the file was saved.
 	// The engine reuses its memory: clone whatever must outlive the pass.
 	Text string

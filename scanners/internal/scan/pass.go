@@ -3,6 +3,9 @@ package scan
 import (
 	"fmt"
 	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/scanners/internal/literal"
@@ -53,9 +56,9 @@ func (p *Pass) Report(rule *finding.Rule, start, end int) {
 // Diagnostic is a finding as a scanner sees it. Only Rule and Span are required.
 type Diagnostic struct {
 	Rule *finding.Rule
-	// Span is the offence. For a secret it is exactly what reports must mask.
+	// Span is what is wrong. For a secret it is exactly what reports must mask.
 	Span
-	// File is a companion from Pass.Tree, when the offence is there. The engine drops
+	// File is a companion from Pass.Tree, when the span is there. The engine drops
 	// repeats, so two passes may report the same place.
 	File *File
 	// Severity replaces the rule's.
@@ -65,7 +68,7 @@ type Diagnostic struct {
 	// Message replaces the rule's, in the same form: "what is wrong; what to do".
 	// Names from the file go through Quote; prose and secrets never go in.
 	Message string
-	// Key is what makes this offence the same one after an edit, for baselines.
+	// Key is what makes this finding the same one after an edit, for baselines.
 	// By default that is the span's text without white space.
 	Key string
 	// KeyV1 is the Key, or the span's text, that version 1 baselines have for this finding, if it differs.
@@ -129,8 +132,23 @@ func Quote(name string) string {
 	const longestName = 100
 	for i := range len(name) {
 		if name[i] <= ' ' || name[i] > '~' || i == longestName {
-			return strconv.Quote(name[:i] + "...")
+			return strconv.Quote(name[:wholeCredentials(name, i)] + "...")
 		}
 	}
 	return strconv.Quote(name)
+}
+
+// wholeCredentials moves a cut back out of a URL's password or a long token, since a part
+// of a secret is not recognised and so not masked.
+func wholeCredentials(name string, cut int) int {
+	const shortestToken = 20
+	if scheme := strings.LastIndex(name[:cut], "://"); scheme >= 0 && !strings.ContainsAny(name[scheme+3:cut], "@/") && strings.Contains(name[cut:], "@") {
+		return scheme + 3
+	}
+	inToken := func(r rune) bool { return r == '_' || r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) }
+	start, end := len(strings.TrimRightFunc(name[:cut], inToken)), len(name)-len(strings.TrimLeftFunc(name[cut:], inToken))
+	if end > cut && end-start >= shortestToken {
+		return start
+	}
+	return cut
 }

@@ -1,5 +1,5 @@
 // Package scan is the contract between the engine and the rule families:
-// a scanner is a function from a decoded file to spans.
+// a scanner is a function from a decoded file to spans. It imports no scanner, and not the engine.
 package scan
 
 import (
@@ -40,10 +40,6 @@ type Scanner struct {
 	// needs is scan/incomplete. Zero declares a streaming scanner, which gets a large file
 	// in chunks, with at least Margin bytes of context on each side of any place.
 	MaxSize int
-
-	// FollowsLinks also shows the scanner a symlink's target, if it is in the tree, under
-	// the link's name. Findings are placed in the target.
-	FollowsLinks bool
 
 	// Dependents names the files whose findings can change because these paths were added,
 	// edited or deleted. It may name too many, and files that do not exist. It runs on every

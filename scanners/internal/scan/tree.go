@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"path"
 	"slices"
-	"strings"
 	"sync"
 )
 
@@ -19,6 +18,8 @@ type Tree struct {
 	fsys   fs.FS
 	paths  func() ([]string, error)
 	shared sync.Map
+	// folders remembers whether a symlink lies on the way to a folder.
+	folders sync.Map
 }
 
 // NewTree returns the tree of the files in fsys.
@@ -53,55 +54,50 @@ func list(fsys fs.FS) ([]string, error) {
 	return paths, err
 }
 
-// IsFile reports whether name is a regular file.
+// IsFile reports whether name leads to a regular file.
 func (t *Tree) IsFile(name string) bool {
-	info, err := fs.Lstat(t.fsys, name)
+	_, info, err := t.Follow(name)
 	return err == nil && info.Mode().IsRegular()
 }
 
-// Resolve returns the name in the tree that a name leads to, reading links without opening
-// what they point at. The info is nil for a loop, a missing file, or a way out of the tree.
-func (t *Tree) Resolve(name string) (string, fs.FileInfo) {
-	const mostHops = 40
-	resolved, rest := ".", name
-	var info fs.FileInfo
-	for hops := 0; rest != ""; {
-		var element string
-		element, rest, _ = strings.Cut(rest, "/")
-		next := path.Join(resolved, element)
-		var err error
-		if info, err = fs.Lstat(t.fsys, next); err != nil {
-			return "", nil
-		}
-		if info.Mode()&fs.ModeSymlink == 0 {
-			resolved = next
+// ReadDir lists the folder that dir leads to, sorted by name. A link to a file is listed as
+// a file. One to a folder stays a link, so that no walk goes round in a loop.
+func (t *Tree) ReadDir(dir string) ([]fs.DirEntry, error) {
+	if target, info := t.Resolve(dir); info != nil {
+		dir = target
+	}
+	entries, err := fs.ReadDir(t.fsys, dir)
+	for i, entry := range entries {
+		if entry.Type() != fs.ModeSymlink {
 			continue
 		}
-		target, err := fs.ReadLink(t.fsys, next)
-		if hops++; err != nil || hops > mostHops || path.IsAbs(target) {
-			return "", nil
+		if _, info := t.Resolve(path.Join(dir, entry.Name())); info != nil && info.Mode().IsRegular() {
+			entries[i] = linkedFile{fs.FileInfoToDirEntry(info), entry.Name()}
 		}
-		rest = target + "/" + rest
 	}
-	return resolved, info
+	return entries, err
 }
 
-// ReadDir lists a folder, sorted by name.
-func (t *Tree) ReadDir(dir string) ([]fs.DirEntry, error) { return fs.ReadDir(t.fsys, dir) }
+type linkedFile struct {
+	fs.DirEntry
+	name string
+}
+
+func (f linkedFile) Name() string { return f.name }
 
 // Open reads and decodes a companion, anew on each call. The error is fs.ErrNotExist
-// when the name leaves the tree or is not a regular file in it.
+// when the name does not lead to a regular file in the tree.
 func (t *Tree) Open(name string) (*File, error) {
-	info, err := fs.Lstat(t.fsys, name)
+	target, info, err := t.Follow(name)
 	switch {
-	case errors.Is(err, fs.ErrInvalid), err == nil && !info.Mode().IsRegular():
+	case errors.Is(err, ErrOutside), err == nil && !info.Mode().IsRegular():
 		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
 	case err != nil:
 		return nil, err
 	case info.Size() > MaxCompanionSize:
 		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", Quote(name), MaxCompanionSize>>20)
 	}
-	file, err := t.fsys.Open(name)
+	file, err := t.fsys.Open(target)
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +106,11 @@ func (t *Tree) Open(name string) (*File, error) {
 	if _, err := io.ReadFull(file, raw); err != nil {
 		return nil, &fs.PathError{Op: "read", Path: name, Err: err}
 	}
-	return Decode(name, raw), nil
+	decoded := Decode(name, raw)
+	if target != name {
+		decoded.Target = target
+	}
+	return decoded, nil
 }
 
 // Shared returns what build returns, calling it once for each key in this tree's life.

@@ -139,7 +139,11 @@ func TestInit(t *testing.T) {
 	expectRun(t, command("init"), 2, "--force")
 	expectOnTerminal(t, command("init", "--force"), "n", 0, "raw-server", "Started no server")
 	classes := []string{"none              web__fetch *", "external_send     web__create_issue", `pattern = "web__fetch"`}
-	expectRun(t, withoutTerminal(command("init", "--force")), 0, append(classes, `imported "web"`, `skipped  "old"`, "unsupported transport")...)
+	expectRun(t, withoutTerminal(command("init", "--force")), 0, "commented out", "Started no server")
+	if tools := h.wire().tools(); tools != "" {
+		t.Errorf("a server that nobody confirmed serves %s", tools)
+	}
+	expectOnTerminal(t, command("init", "--force"), "y", 0, append(classes, `imported "web"`, `skipped  "old"`, "unsupported transport")...)
 	expectRun(t, command("tools"), 0, classes...)
 	if tools := h.wire().tools(); tools != "web__fetch web__create_issue" {
 		t.Errorf("the new configuration serves %s", tools)

@@ -176,6 +176,7 @@ func (r *run) scanOptions(policy *ratchet.Policy) scanners.Options {
 		}
 	}
 	return scanners.Options{
+		Level:    policy.Level,
 		Enabled:  func(rule *finding.Rule) bool { return enabled[rule] },
 		Settings: r.supplied(policy.Settings()),
 		Jobs:     r.Jobs,

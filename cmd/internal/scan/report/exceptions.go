@@ -8,6 +8,7 @@ import (
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/text/display"
 	"github.com/pawl/pawl/ratchet"
+	"github.com/pawl/pawl/scanners"
 )
 
 type jsonException struct {
@@ -33,7 +34,8 @@ func jsonExceptions(exceptions []ratchet.Exception) []jsonException {
 }
 
 // Exceptions renders a repository's exceptions as Text or JSON.
-func Exceptions(format Format, exceptions []ratchet.Exception) ([]byte, error) {
+func Exceptions(format Format, exceptions []ratchet.Exception, secrets scanners.Secrets) ([]byte, error) {
+	exceptions = redactExceptions(scanners.NewRedactor(secrets), exceptions)
 	if format == JSON {
 		return Encode(struct {
 			Version    int             `json:"version"`

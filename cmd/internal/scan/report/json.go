@@ -3,7 +3,6 @@ package report
 import (
 	"unicode/utf8"
 
-	"github.com/pawl/pawl/cmd/internal/scan/gate"
 	"github.com/pawl/pawl/cmd/internal/version"
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/text/display"
@@ -22,6 +21,7 @@ type (
 		Findings      []jsonFinding   `json:"findings"`
 		NewExceptions []jsonException `json:"new_exceptions"`
 		Summary       jsonSummary     `json:"summary"`
+		Coverage      []gapGroup      `json:"not_covered"`
 		Notes         []string        `json:"notes"`
 	}
 	jsonPlace struct {
@@ -40,11 +40,13 @@ type (
 		jsonPlace
 		Fingerprint string     `json:"fingerprint"`
 		Commit      string     `json:"commit,omitempty"`
+		Member      string     `json:"member,omitempty"`
 		Flow        []jsonStep `json:"flow,omitempty"`
+		Also        []jsonStep `json:"also,omitempty"`
 		Payload     string     `json:"payload,omitempty"`
 	}
 	jsonStep struct {
-		Message string `json:"message"`
+		Message string `json:"message,omitempty"`
 		jsonPlace
 	}
 	jsonSummary struct {
@@ -53,6 +55,7 @@ type (
 		Files      int                  `json:"files"`
 		Bytes      int64                `json:"bytes"`
 		Binary     int                  `json:"binary"`
+		Archives   int                  `json:"archives"`
 		Symlinks   int                  `json:"symlinks"`
 		Submodules int                  `json:"submodules"`
 		Special    int                  `json:"special"`
@@ -60,6 +63,7 @@ type (
 		Excluded   int                  `json:"excluded"`
 		Commits    int                  `json:"commits"`
 		Excused    map[ratchet.Kind]int `json:"excused"`
+		Rules      []ruleCount          `json:"rules"`
 	}
 )
 
@@ -71,31 +75,34 @@ func newJSONPlace(at finding.Location) jsonPlace {
 	return place
 }
 
-func renderJSON(o *gate.Outcome, options Options) ([]byte, error) {
+func newJSONStep(step finding.Step) jsonStep {
+	return jsonStep{step.Message, newJSONPlace(step.Location)}
+}
+
+func (r Report) json(options Options) ([]byte, error) {
 	report := jsonReport{
 		Version:       jsonVersion,
 		Pawl:          version.String(),
 		Passed:        options.Passed,
-		Findings:      make([]jsonFinding, len(o.Findings)),
-		NewExceptions: jsonExceptions(o.NewExceptions),
-		Notes:         append([]string{}, o.Notes...),
+		Findings:      make([]jsonFinding, len(r.Findings)),
+		NewExceptions: jsonExceptions(r.NewExceptions),
+		Coverage:      r.gaps,
+		Notes:         r.Notes,
 		Summary: jsonSummary{
-			Errors: o.Count(finding.Error), Warnings: o.Count(finding.Warning),
-			Files: o.Read.Files, Bytes: o.Read.Bytes, Binary: o.Read.Binary,
-			Symlinks: o.Read.Links, Submodules: o.Read.Submodules, Special: o.Read.Special, Missing: o.Read.Missing,
-			Excluded: o.Excluded, Commits: o.Commits, Excused: map[ratchet.Kind]int{},
+			Errors: r.Count(finding.Error), Warnings: r.Count(finding.Warning),
+			Files: r.Read.Files, Bytes: r.Read.Bytes, Binary: r.Read.Binary, Archives: r.Read.Archives,
+			Symlinks: r.Read.Links, Submodules: r.Read.Submodules, Special: r.Read.Special, Missing: r.Read.Missing,
+			Excluded: r.Excluded, Commits: r.Commits, Excused: map[ratchet.Kind]int{}, Rules: countByRule(r.Findings),
 		},
 	}
-	for _, excused := range o.Excused {
+	for _, excused := range r.Excused {
 		report.Summary.Excused[excused.By.Kind]++
 	}
-	for i, f := range o.Findings {
+	for i, f := range r.Findings {
 		report.Findings[i] = jsonFinding{
 			Rule: f.Rule.ID, Severity: f.Severity.String(), Message: f.Message, jsonPlace: newJSONPlace(f.Location),
 			Fingerprint: f.Fingerprint, Commit: f.Commit, Payload: shownPayload(f, options),
-		}
-		for _, step := range f.Flow {
-			report.Findings[i].Flow = append(report.Findings[i].Flow, jsonStep{step.Message, newJSONPlace(step.Location)})
+			Member: f.Member, Flow: mapped(f.Flow, newJSONStep), Also: mapped(f.Also, newJSONStep),
 		}
 	}
 	return Encode(report)

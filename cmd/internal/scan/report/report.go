@@ -1,17 +1,14 @@
-// Package report renders the outcome of a scan, one format to a file.
-// Everything in an outcome may come from a hostile repository, and is escaped here.
+// Package report renders the outcome of a scan, one format to a file, with secrets masked
+// and hostile text escaped. It may import gate and the layers below, and does no I/O.
 package report
 
 import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"github.com/pawl/pawl/cmd/internal/scan/gate"
-	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/text/display"
 )
 
@@ -24,11 +21,12 @@ const (
 	SARIF    Format = "sarif"
 	JSON     Format = "json"
 	GitHub   Format = "github"
+	GitLab   Format = "gitlab"
 	Markdown Format = "markdown"
 )
 
 // Formats lists them all.
-func Formats() []Format { return []Format{Text, SARIF, JSON, GitHub, Markdown} }
+func Formats() []Format { return []Format{Text, SARIF, JSON, GitHub, GitLab, Markdown} }
 
 // Options adjust a report.
 type Options struct {
@@ -37,50 +35,28 @@ type Options struct {
 	Color  bool
 	// ShowPayloads lets injected text into the report.
 	ShowPayloads bool
+	// Fold shortens a long run of one warning in a text report.
+	Fold bool
 	// Category tells several SARIF uploads for one commit apart.
 	Category string
 }
 
 // Render returns the whole report, so that a failure leaves no part of one behind.
-func Render(format Format, outcome *gate.Outcome, options Options) ([]byte, error) {
+func (r Report) Render(format Format, options Options) ([]byte, error) {
 	switch format {
 	case SARIF:
-		return renderSARIF(outcome, options, githubLimits)
+		return r.sarif(options, githubLimits)
 	case JSON:
-		return renderJSON(outcome, options)
+		return r.json(options)
 	case GitHub:
-		return renderGitHub(outcome, options), nil
+		return r.github(options), nil
+	case GitLab:
+		return r.gitlab(options)
 	case Markdown:
-		return renderMarkdown(outcome, options), nil
+		return r.markdown(options), nil
 	default:
-		return renderText(outcome, options), nil
+		return r.text(options), nil
 	}
-}
-
-// splitMessage parts "what is wrong; what to do".
-func splitMessage(f finding.Finding) (wrong, advice string) {
-	wrong, advice, _ = strings.Cut(f.Message, "; ")
-	return wrong, advice
-}
-
-// fullMessage is the message for formats that have no other place for the commit.
-func fullMessage(f finding.Finding) string {
-	if f.Commit == "" {
-		return f.Message
-	}
-	return fmt.Sprintf("%s (added in commit %.12s)", f.Message, f.Commit)
-}
-
-// shownPayload returns the injected text of a finding, if it may be shown.
-func shownPayload(f finding.Finding, options Options) string {
-	if options.ShowPayloads && f.Rule.ID.Family() == finding.Inject {
-		return f.Excerpt.Match
-	}
-	return ""
-}
-
-func place(at finding.Location) string {
-	return fmt.Sprintf("%s:%d:%d", at.Path, at.Start.Line, at.Start.Column)
 }
 
 // Encode returns value as indented JSON in which invisible characters are spelled out.

@@ -41,7 +41,7 @@ func sample() *gate.Outcome {
 func TestHostileTextStaysText(t *testing.T) {
 	for _, format := range Formats() {
 		for _, show := range []bool{false, true} {
-			report, err := Render(format, sample(), Options{ShowPayloads: show})
+			report, err := New(sample()).Render(format, Options{ShowPayloads: show})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -63,9 +63,10 @@ func TestText(t *testing.T) {
 	long := at("b.go", 100, 200, 3)
 	long.End.Line = 102
 	outcome := &gate.Outcome{Verdict: &ratchet.Verdict{Findings: []finding.Finding{
-		{Rule: rule, Severity: finding.Warning, Message: "wrong; mend it; now", Location: at("a.go", 7, 6, 9),
-			Excerpt: finding.Excerpt{Before: "\t日本 ", Match: "a\u200bb", After: " rest"},
-			Flow:    []finding.Step{{Location: at("c.go", 1, 2, 3), Message: "starts here"}}},
+		{Rule: rule, Severity: finding.Warning, Message: "wrong; fix it; now", Location: at("a.go", 7, 6, 9),
+			CommentSyntax: finding.CommentSyntax{Open: "//"},
+			Excerpt:       finding.Excerpt{Before: "\t日本 ", Match: "a\u200bb", After: " rest"},
+			Flow:          []finding.Step{{Location: at("c.go", 1, 2, 3), Message: "starts here"}}},
 		{Rule: &finding.Rule{ID: "code/worse"}, Severity: finding.Error, Message: "wrong", Location: long,
 			Excerpt: finding.Excerpt{Before: strings.Repeat("x", 150), Match: "run("}},
 	}}}
@@ -76,25 +77,31 @@ func TestText(t *testing.T) {
 7 | 日本 a<U+200B>b rest
   |      ^^^^^^^^^^
   = step 1: c.go:1:2: starts here
-  = help: mend it; now
+  = help: fix it; now
+  = to excuse it: write above the line: // pawl:allow code/sample: <reason>
 
 error[code/worse]: wrong
    --> b.go:100:200
     |
 100 | …` + strings.Repeat("x", 105) + `run(
     | ` + strings.Repeat(" ", 106) + `^^^^ and 2 more lines
+    = to excuse it: add an [[ignore]] to .pawl.toml with path = "b.go", rule = "code/worse" and a reason
+
+  code/worse   1 error
+  code/sample  1 warning
 
 Scanned 1,200 files (2.5 MB).
+Fix each finding, or excuse it with a reason.
 Failed: 1 error, 1 warning. For the reason and the fix: pawl explain code/worse
 `
-	if got := string(renderText(outcome, Options{})); got != want {
+	if got := string(New(outcome).text(Options{})); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }
 
 func decodeSARIF(t *testing.T, outcome *gate.Outcome, limits uploadLimits) sarifRun {
 	t.Helper()
-	text, err := renderSARIF(outcome, Options{}, limits)
+	text, err := New(outcome).sarif(Options{}, limits)
 	var log sarifLog
 	if err == nil {
 		err = json.Unmarshal(text, &log)
@@ -157,7 +164,7 @@ func TestRuleReferenceIsCurrent(t *testing.T) {
 
 func TestSARIFHelpHoldsNoInjection(t *testing.T) {
 	for _, rule := range ratchet.Rules() {
-		help := newSARIFRule(rule).Help
+		help := newSARIFRule(rule.ID, rule, rule.Severity).Help
 		for _, block := range rulepage.Parse(rule.Doc) {
 			if block.Role == rulepage.Bad && strings.Contains(help.Markdown, block.Text) == (rule.ID.Family() == finding.Inject) {
 				t.Errorf("%s: help must hold the bad example unless it is an injection:\n%s", rule.ID, help.Markdown)

@@ -5,27 +5,26 @@ import (
 	"cmp"
 	"compress/gzip"
 	"fmt"
-	"slices"
 	"strings"
 
-	"github.com/pawl/pawl/cmd/internal/scan/gate"
 	"github.com/pawl/pawl/cmd/internal/version"
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/text/display"
-	"github.com/pawl/pawl/internal/text/rulepage"
 )
 
-// uploadLimits are the most that code scanning takes.
+// uploadLimits are the most that code scanning keeps.
 type uploadLimits struct{ results, gzippedBytes int }
 
-var githubLimits = uploadLimits{results: 25_000, gzippedBytes: 10_000_000}
+var githubLimits = uploadLimits{results: 5_000, gzippedBytes: 10_000_000}
 
-// renderSARIF keeps the most severe results when there are too many to upload, and says so.
-func renderSARIF(o *gate.Outcome, options Options, limits uploadLimits) ([]byte, error) {
-	ranked := mostSevereFirst(o.Findings)
+// GitHub keeps this many locations and flow steps of one result.
+const maxRelated, maxFlowSteps = 100, 1_000
+
+// sarif puts the most severe results first, and says so if there are too many to upload.
+func (r Report) sarif(options Options, limits uploadLimits) ([]byte, error) {
+	ranked := mostSevereFirst(r.Findings)
 	for keep := min(len(ranked), limits.results); ; keep /= 2 {
-		kept := slices.SortedStableFunc(slices.Values(ranked[:keep]), finding.Compare)
-		log, err := Encode(newSARIF(o, kept, options))
+		log, err := Encode(r.newSARIF(ranked[:keep], options))
 		if err != nil || keep == 0 || len(log) < limits.gzippedBytes || gzippedSize(log) < limits.gzippedBytes {
 			return log, err
 		}
@@ -41,30 +40,30 @@ func gzippedSize(data []byte) int {
 	return out.Len()
 }
 
-func newSARIF(o *gate.Outcome, kept []finding.Finding, options Options) sarifLog {
+func (r Report) newSARIF(kept []finding.Finding, options Options) sarifLog {
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: make([]sarifResult, len(kept))}
 	run.AutomationDetails.ID = strings.TrimSuffix(cmp.Or(options.Category, "pawl"), "/") + "/"
 	driver := &run.Tool.Driver
 	driver.Name, driver.Version, driver.InformationURI = "pawl", version.String(), version.Home
-	index := map[*finding.Rule]int{}
-	indexOf := func(rule *finding.Rule) int {
-		if _, listed := index[rule]; !listed {
-			index[rule], driver.Rules = len(driver.Rules), append(driver.Rules, newSARIFRule(rule))
-		}
-		return index[rule]
+	rules := sarifRules{index: map[ruleLevel]int{}, found: map[ruleLevel]bool{}}
+	for _, f := range kept {
+		rules.found[ruleLevel{f.Rule, f.Severity}] = true
 	}
-	for _, rule := range o.Rules {
-		indexOf(rule)
+	for _, rule := range r.Rules {
+		rules.indexOf(ruleLevel{rule, rules.mainLevel(rule)})
 	}
 	for i, f := range kept {
-		run.Results[i] = newSARIFResult(f, indexOf(f.Rule), options)
+		index := rules.indexOf(ruleLevel{f.Rule, f.Severity})
+		run.Results[i] = newSARIFResult(f, options)
+		run.Results[i].RuleID, run.Results[i].RuleIndex = rules.list[index].ID, index
 	}
+	driver.Rules = rules.list
 	invocation := sarifInvocation{ExecutionSuccessful: true}
-	for _, note := range o.Notes {
+	for _, note := range r.Notes {
 		invocation.Notifications = append(invocation.Notifications, sarifNotification{"note", sarifText(note)})
 	}
-	if cut := len(o.Findings) - len(kept); cut > 0 {
-		text := fmt.Sprintf("%s of %d were cut, the least severe first, to fit the limits of code scanning", Count(cut, "result"), len(o.Findings))
+	if cut := len(r.Findings) - len(kept); cut > 0 {
+		text := fmt.Sprintf("%s of %d were cut, the least severe first, to fit the limits of code scanning", Count(cut, "result"), len(r.Findings))
 		invocation.Notifications = append(invocation.Notifications, sarifNotification{"warning", sarifText(text)})
 	}
 	run.Invocations = []sarifInvocation{invocation}
@@ -76,83 +75,44 @@ func newSARIF(o *gate.Outcome, kept []finding.Finding, options Options) sarifLog
 }
 
 // SARIFCut returns how many findings are more than a SARIF report may hold.
-func SARIFCut(o *gate.Outcome) int { return max(len(o.Findings)-githubLimits.results, 0) }
+func (r Report) SARIFCut() int { return max(len(r.Findings)-githubLimits.results, 0) }
 
-func newSARIFRule(rule *finding.Rule) sarifRule {
-	r := sarifRule{
-		ID:               rule.ID,
-		ShortDescription: sarifMessage{Text: strings.ReplaceAll(rule.Summary(), "`", "")},
-		FullDescription:  sarifMessage{Text: fullDescription(rule)},
-		Help:             sarifMessage{Text: rulepage.Plain(help(rule)), Markdown: rulepage.Markdown(help(rule), 0)},
-		HelpURI:          version.Home + "/blob/main/docs/rules.md#" + anchor(rule),
-	}
-	for word := range strings.FieldsFuncSeq(string(rule.ID), func(r rune) bool { return r == '/' || r == '-' }) {
-		r.Name += strings.ToUpper(word[:1]) + word[1:]
-	}
-	r.DefaultConfiguration.Level = rule.Severity.String()
-	r.Properties.Tags = []string{"security", string(rule.ID.Family())}
-	if rule.CWE != 0 {
-		r.Properties.Tags = append(r.Properties.Tags, fmt.Sprintf("external/cwe/cwe-%03d", rule.CWE))
-	}
-	// GitHub calls 7.0 and above high, and 4.0 and above medium.
-	switch {
-	case rule.Pedantic:
-		r.Properties.SecuritySeverity = "2.0"
-	case rule.Severity == finding.Error:
-		r.Properties.SecuritySeverity = "8.0"
-	default:
-		r.Properties.SecuritySeverity = "5.0"
-	}
-	return r
-}
-
-// help is the rule's page. An injection rule's examples are payloads, so its page ends before them.
-func help(rule *finding.Rule) string {
-	if rule.ID.Family() != finding.Inject {
-		return rule.Doc
-	}
-	why, _, _ := strings.Cut(rule.Doc, "## Example")
-	return fmt.Sprintf("%sFor examples and the fix, run `pawl explain %s`.\n", why, rule.ID)
-}
-
-// fullDescription is the summary and the first paragraph on why the rule matters.
-func fullDescription(rule *finding.Rule) string {
-	const longest = 1024
-	_, why, _ := strings.Cut(rulepage.Plain(rule.Doc), "\nWhy it matters\n")
-	why, _, _ = strings.Cut(strings.TrimSpace(why), "\n\n")
-	text := []rune(strings.ReplaceAll(rule.Summary()+" "+strings.Join(strings.Fields(why), " "), "`", ""))
-	if len(text) > longest {
-		text = append(text[:longest-3], []rune("...")...)
-	}
-	return string(text)
-}
-
-func newSARIFResult(f finding.Finding, ruleIndex int, options Options) sarifResult {
+func newSARIFResult(f finding.Finding, options Options) sarifResult {
 	text := fullMessage(f)
 	if payload := shownPayload(f, options); payload != "" {
 		text += ": " + payload
 	}
 	result := sarifResult{
-		RuleID:              f.Rule.ID,
-		RuleIndex:           ruleIndex,
 		Level:               f.Severity.String(),
 		Message:             sarifText(text),
-		Locations:           []sarifLocation{newSARIFLocation(f.Location)},
+		Locations:           []sarifLocation{newSARIFLocation(inFile(f, f.Location))},
 		PartialFingerprints: map[string]string{"pawl/v1": f.Fingerprint},
+		Properties:          sarifProperties{Commit: f.Commit, Member: f.Member},
 	}
-	if f.Commit != "" {
-		result.Properties = map[string]string{"commit": f.Commit}
+	var links []string
+	for i, repeat := range f.Also[:min(len(f.Also), maxRelated-1)] {
+		at := newSARIFLocation(inFile(f, repeat.Location))
+		at.ID, at.Message = i+1, new(sarifText(cmp.Or(repeat.Message, "the same finding")))
+		result.RelatedLocations = append(result.RelatedLocations, at)
+		links = append(links, fmt.Sprintf("[%d:%d](%d)", repeat.Start.Line, repeat.Start.Column, at.ID))
 	}
-	var steps []sarifStep
-	for _, step := range f.Flow {
-		at := newSARIFLocation(step.Location)
-		at.Message = new(sarifText(step.Message))
-		steps = append(steps, sarifStep{at})
+	if links != nil {
+		// GitHub shows a related location only if the message links to it.
+		result.Message.Text += ". Also at " + firstOf(links, len(links), len(f.Also))
 	}
-	if steps != nil {
-		result.CodeFlows = []sarifCodeFlow{{[]sarifThreadFlow{{steps}}}}
+	if flow := f.Flow; len(flow) > 0 {
+		if len(flow) > maxFlowSteps {
+			flow = append(flow[:maxFlowSteps-1:maxFlowSteps-1], flow[len(flow)-1])
+		}
+		result.CodeFlows = []sarifCodeFlow{{[]sarifThreadFlow{{mapped(flow, newSARIFStep)}}}}
 	}
 	return result
+}
+
+func newSARIFStep(step finding.Step) sarifStep {
+	at := newSARIFLocation(step.Location)
+	at.Message = new(sarifText(step.Message))
+	return sarifStep{at}
 }
 
 // sarifText escapes what SARIF would read as a link or a placeholder.

@@ -60,9 +60,15 @@ type (
 		Locations           []sarifLocation   `json:"locations"`
 		PartialFingerprints map[string]string `json:"partialFingerprints"`
 		CodeFlows           []sarifCodeFlow   `json:"codeFlows,omitempty"`
-		Properties          map[string]string `json:"properties,omitempty"`
+		RelatedLocations    []sarifLocation   `json:"relatedLocations,omitempty"`
+		Properties          sarifProperties   `json:"properties,omitzero"`
+	}
+	sarifProperties struct {
+		Commit string `json:"commit,omitempty"`
+		Member string `json:"member,omitempty"`
 	}
 	sarifLocation struct {
+		ID               int `json:"id,omitempty"`
 		PhysicalLocation struct {
 			ArtifactLocation struct {
 				URI string `json:"uri"`

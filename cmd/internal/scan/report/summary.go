@@ -5,21 +5,24 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pawl/pawl/cmd/internal/scan/gate"
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/ratchet"
 )
 
 // Count returns a number with its noun, as in "1 file" and "1,200 files".
 func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return number(n) + " " + noun
+}
+
+func number(n int) string {
 	digits := strconv.Itoa(n)
 	for i := len(digits) - 3; i > 0; i -= 3 {
 		digits = digits[:i] + "," + digits[i:]
 	}
-	if n != 1 {
-		noun += "s"
-	}
-	return digits + " " + noun
+	return digits
 }
 
 func size(bytes int64) string {
@@ -54,10 +57,12 @@ func verdictWord(options Options) string {
 	return "Failed"
 }
 
-func tally(o *gate.Outcome) string {
+func (r Report) tally() string { return tally(r.Count(finding.Error), r.Count(finding.Warning)) }
+
+func tally(errors, warnings int) string {
 	var found list
-	found.add(o.Count(finding.Error), Count(o.Count(finding.Error), "error"))
-	found.add(o.Count(finding.Warning), Count(o.Count(finding.Warning), "warning"))
+	found.add(errors, Count(errors, "error"))
+	found.add(warnings, Count(warnings, "warning"))
 	if len(found) == 0 {
 		return "no findings"
 	}
@@ -65,20 +70,24 @@ func tally(o *gate.Outcome) string {
 }
 
 // summary says what was scanned, skipped and excused, in plain sentences.
-func summary(o *gate.Outcome) []string {
-	read := o.Read
+func (r Report) summary() []string {
+	read := r.Read
 	scanned := fmt.Sprintf("Scanned %s (%s)", Count(read.Files, "file"), size(read.Bytes))
-	if o.Commits > 0 {
-		scanned += " and " + Count(o.Commits, "commit")
+	if r.Commits > 0 {
+		scanned += " and " + Count(r.Commits, "commit")
 	}
-	if read.Binary > 0 {
-		scanned += fmt.Sprintf(", with %s searched for tokens and keys only", Count(read.Binary, "binary file"))
+	var partly list
+	partly.add(read.Binary, Count(read.Binary, "binary file")+" searched for tokens and keys only")
+	partly.add(read.Archives, Count(read.Archives, "archive")+" opened to search for secrets")
+	if len(partly) > 0 {
+		scanned += ", with " + strings.Join(partly, " and ")
 	}
 	lines := []string{scanned + "."}
+	if line := coverageLine(r.gaps); line != "" {
+		lines = append(lines, line)
+	}
 
 	var skipped list
-	skipped.add(read.Links, Count(read.Links, "symlink"))
-	skipped.add(read.Submodules, Count(read.Submodules, "submodule"))
 	skipped.add(read.Special, Count(read.Special, "special file"))
 	skipped.add(read.Missing, Count(read.Missing, "tracked file")+" missing from the work tree")
 	if len(skipped) > 0 {
@@ -93,15 +102,15 @@ func summary(o *gate.Outcome) []string {
 		{ratchet.Allow, "allow comments"}, {ratchet.Ignore, "ignores"}, {ratchet.Exclude, "excludes"},
 		{ratchet.SecretScanIgnore, ".secretscanignore"}, {ratchet.Baseline, "the baseline"},
 	} {
-		excused.add(o.ExcusedBy(by.kind), fmt.Sprintf("%d by %s", o.ExcusedBy(by.kind), by.name))
+		excused.add(r.ExcusedBy(by.kind), fmt.Sprintf("%d by %s", r.ExcusedBy(by.kind), by.name))
 	}
 	if len(excused) > 0 {
-		lines = append(lines, fmt.Sprintf("Excused %s: %s.", Count(len(o.Excused), "finding"), excused))
+		lines = append(lines, fmt.Sprintf("Excused %s: %s.", Count(len(r.Excused), "finding"), excused))
 	}
-	if o.Excluded > 0 {
-		lines = append(lines, fmt.Sprintf("Excludes cover %s.", Count(o.Excluded, "file")))
+	if r.Excluded > 0 {
+		lines = append(lines, fmt.Sprintf("Excludes cover %s.", Count(r.Excluded, "file")))
 	}
-	for _, note := range o.Notes {
+	for _, note := range r.Notes {
 		lines = append(lines, "Note: "+note+".")
 	}
 	return lines

@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pawl/pawl/cmd/internal/scan/gate"
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/text/display"
 )
@@ -45,28 +44,38 @@ func severityStyle(severity finding.Severity) style {
 	return yellow
 }
 
-func renderText(o *gate.Outcome, options Options) []byte {
+// A rule with more than foldAbove warnings has only the first foldTo shown in full.
+const foldAbove, foldTo = 5, 3
+
+func (r Report) text(options Options) []byte {
 	t := &terminal{Options: options}
-	for _, f := range o.Findings {
-		t.finding(f)
-	}
-	if o.Accepted && len(o.NewExceptions) > 0 {
-		fmt.Fprintf(t, "%s\n", t.paint(bold, "Accepted "+Count(len(o.NewExceptions), "new exception")+":"))
-		for _, e := range o.NewExceptions {
+	counts := countByRule(r.Findings)
+	t.findings(r.Findings, counts)
+	if r.Accepted && len(r.NewExceptions) > 0 {
+		fmt.Fprintf(t, "%s\n", t.paint(bold, "Accepted "+Count(len(r.NewExceptions), "new exception")+":"))
+		for _, e := range r.NewExceptions {
 			fmt.Fprintf(t, "  - %s\n", exceptionLine(e))
 		}
 		t.WriteString("\n")
 	}
-	for _, line := range summary(o) {
+	if len(r.Findings) > 1 {
+		t.counts(counts)
+	}
+	for _, line := range r.summary() {
 		fmt.Fprintf(t, "%s\n", t.paint(dim, display.Line(line)))
+	}
+	if !options.Passed {
+		for _, step := range r.nextSteps() {
+			fmt.Fprintln(t, step)
+		}
 	}
 	verdict := red
 	if options.Passed {
 		verdict = green
 	}
-	fmt.Fprintf(t, "%s %s.", t.paint(verdict, verdictWord(options)+":"), tally(o))
-	if len(o.Findings) > 0 {
-		fmt.Fprintf(t, " For the reason and the fix: pawl explain %s", mostSevere(o.Findings).Rule.ID)
+	fmt.Fprintf(t, "%s %s.", t.paint(verdict, verdictWord(options)+":"), r.tally())
+	if len(r.Findings) > 0 {
+		fmt.Fprintf(t, " For the reason and the fix: pawl explain %s", mostSevere(r.Findings).Rule.ID)
 	}
 	t.WriteString("\n")
 	return t.Bytes()
@@ -77,13 +86,60 @@ func mostSevere(findings []finding.Finding) finding.Finding {
 	return slices.MaxFunc(findings, func(a, b finding.Finding) int { return cmp.Compare(a.Severity, b.Severity) })
 }
 
+func (t *terminal) findings(findings []finding.Finding, counts []ruleCount) {
+	room, folded := map[finding.RuleID]int{}, map[finding.RuleID][]string{}
+	for _, count := range counts {
+		if room[count.Rule] = count.Warnings; t.Fold && count.Warnings > foldAbove {
+			room[count.Rule] = foldTo
+		}
+	}
+	for _, f := range findings {
+		if f.Severity == finding.Warning {
+			if room[f.Rule.ID]--; room[f.Rule.ID] < 0 {
+				folded[f.Rule.ID] = append(folded[f.Rule.ID], place(inFile(f, f.Location)))
+				continue
+			}
+		}
+		t.finding(f)
+	}
+	for _, count := range counts {
+		if places := folded[count.Rule]; places != nil {
+			t.folded(count.Rule, places)
+		}
+	}
+}
+
+func (t *terminal) folded(rule finding.RuleID, places []string) {
+	const mostPlaces = 5
+	fmt.Fprintf(t, "%s%s\n", t.paint(yellow, fmt.Sprintf("warning[%s]", rule)), t.paint(bold, ": "+number(len(places))+" more like those above"))
+	for _, at := range places[:min(len(places), mostPlaces)] {
+		fmt.Fprintf(t, " %s %s\n", t.paint(blue, "-->"), display.Line(at))
+	}
+	fmt.Fprintf(t, "  %s %s to see them all, add --only %s\n\n", t.paint(blue, "="), t.paint(cyan, "help:"), rule)
+}
+
+func (t *terminal) counts(counts []ruleCount) {
+	width := 0
+	for _, count := range counts {
+		width = max(width, len(count.Rule))
+	}
+	for _, count := range counts {
+		fmt.Fprintf(t, "  %-*s  %s\n", width, count.Rule, tally(count.Errors, count.Warnings))
+	}
+	t.WriteString("\n")
+}
+
 func (t *terminal) finding(f finding.Finding) {
-	wrong, advice := splitMessage(f)
+	wrong, advice := splitMessage(f.Message)
 	number := strconv.Itoa(f.Start.Line)
 	margin := strings.Repeat(" ", len(number))
 	heading := fmt.Sprintf("%s[%s]", f.Severity, f.Rule.ID)
 	fmt.Fprintf(t, "%s%s\n", t.paint(severityStyle(f.Severity), heading), t.paint(bold, ": "+display.Line(wrong)))
-	fmt.Fprintf(t, "%s%s %s\n", margin, t.paint(blue, "-->"), display.Line(place(f.Location)))
+	at := f.Location
+	if f.Member != "" {
+		at.Path += "!" + f.Member
+	}
+	fmt.Fprintf(t, "%s%s %s\n", margin, t.paint(blue, "-->"), display.Line(place(at)))
 	aside := func(label, text string) {
 		fmt.Fprintf(t, "%s %s %s %s\n", margin, t.paint(blue, "="), t.paint(cyan, label+":"), display.Line(text))
 	}
@@ -96,11 +152,20 @@ func (t *terminal) finding(f finding.Finding) {
 	for i, step := range f.Flow {
 		aside(fmt.Sprintf("step %d", i+1), fmt.Sprintf("%s: %s", place(step.Location), step.Message))
 	}
+	for _, line := range otherPlaces(f) {
+		aside("note", line)
+	}
+	if names := f.ReadAs(); !slices.Contains(names, f.Path) {
+		aside("note", "a symlink makes this file "+firstOf(names, 1, len(names)))
+	}
 	if f.Commit != "" {
 		aside("commit", f.Commit)
 	}
 	if advice != "" {
 		aside("help", advice)
+	}
+	if how := excuse(f); how != "" {
+		aside("to excuse it", how)
 	}
 	t.WriteString("\n")
 }

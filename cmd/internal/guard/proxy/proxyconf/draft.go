@@ -13,9 +13,20 @@ import (
 var template string
 
 // Draft returns the text of a first configuration with these servers. It grants no trust.
-func Draft(upstreams []Upstream) string {
+func Draft(upstreams []Upstream) string { return template + Tables(upstreams) }
+
+// Unconfirmed returns the tables of servers that must not start yet, commented out.
+func Unconfirmed(upstreams []Upstream) string {
+	if len(upstreams) == 0 {
+		return ""
+	}
+	return "\n# A project's files name the servers below. Read each before you turn it on." +
+		strings.ReplaceAll(strings.TrimSuffix(Tables(upstreams), "\n"), "\n", "\n# ") + "\n"
+}
+
+// Tables returns an [[upstream]] table for each server.
+func Tables(upstreams []Upstream) string {
 	var out strings.Builder
-	out.WriteString(template)
 	for _, u := range upstreams {
 		out.WriteString("\n[[upstream]]\n")
 		for _, setting := range [][2]string{
