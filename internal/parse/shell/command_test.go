@@ -61,6 +61,8 @@ func TestLimits(t *testing.T) {
 	}
 	for name, text := range map[string]string{
 		"size":          strings.Repeat(" ", MaxSize+1),
+		"commands":      "a" + strings.Repeat("|a", MaxTokens/4+n),
+		"words":         strings.Repeat("a ", MaxTokens+n),
 		"brackets":      strings.Repeat("( ", 5*n),
 		"substitutions": strings.Repeat("$(", 1000) + "a" + strings.Repeat(")", 1000),
 		"sum":           "echo $((1" + strings.Repeat("+1", n) + "))",
@@ -78,6 +80,7 @@ func TestLimits(t *testing.T) {
 		"list":      strings.Repeat("a && ", n) + "a",
 		"pipeline":  strings.Repeat("a | ", n) + "a",
 		"doubling":  "a=x;" + strings.Repeat("a=$a$a;", 100),
+		"payload":   "cat <<E\n" + strings.Repeat(strings.Repeat("A", 76)+"\n", 40_000) + "E\n",
 		"recursion": "f() { f; }; f",
 	} {
 		if _, err := Parse(text); err != nil {

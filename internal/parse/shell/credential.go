@@ -13,19 +13,19 @@ func IsCredentialFile(file string) bool {
 	file = strings.TrimRight(strings.ReplaceAll(file, `\`, "/"), "/*")
 	dir, name := path.Split(file)
 	switch parent := path.Base(dir); {
-	case strings.HasSuffix(name, ".pub") || among(name, "known_hosts authorized_keys"):
+	case strings.HasSuffix(name, ".pub") || Among(name, "known_hosts authorized_keys"):
 		return false
 	case strings.HasPrefix(name, ".env."):
-		return !among(path.Ext(name), ".example .sample .template .dist .defaults")
-	case among(parent, ".ssh .aws .gnupg .azure gcloud Keychains"):
+		return !Among(path.Ext(name), ".example .sample .template .dist .defaults")
+	case Among(parent, ".ssh .aws .gnupg .azure gcloud Keychains"):
 		return true
 	case name == "environ":
 		return strings.HasPrefix(dir, "/proc/")
 	default:
-		return among(name, ".env .envrc .ssh .aws .gnupg .azure .kube .netrc _netrc .npmrc .pypirc .pgpass .git-credentials "+
+		return Among(name, ".env .envrc .ssh .aws .gnupg .azure .kube .netrc _netrc .npmrc .pypirc .pgpass .git-credentials "+
 			".vault-token .credentials.json .claude.json .bash_history .zsh_history id_rsa id_dsa id_ecdsa id_ed25519 "+
 			"credentials.json credentials.toml credentials.tfrc.json application_default_credentials.json wallet.dat") ||
-			among(parent+"/"+name, ".kube/config .docker/config.json gh/hosts.yml .config/gcloud .config/gh .codex/auth.json "+
+			Among(parent+"/"+name, ".kube/config .docker/config.json gh/hosts.yml .config/gcloud .config/gh .codex/auth.json "+
 				".gemini/oauth_creds.json .cargo/credentials .gem/credentials etc/shadow etc/passwd serviceaccount/token solana/id.json")
 	}
 }
@@ -33,11 +33,11 @@ func IsCredentialFile(file string) bool {
 func dumpsEnvironment(c *Command) bool {
 	switch c.Name {
 	case "env", "printenv":
-		return len(grammar{short: "u"}.parse(c.Args).operands) == 0
+		return len(Grammar{Short: "u"}.Parse(c.Args).Operands) == 0
 	case "set":
 		return len(c.Args) == 0
 	case "jq":
-		return hasWord(c.Args, "env $ENV")
+		return HasWord(c.Args, "env $ENV")
 	}
 	return false
 }
@@ -52,21 +52,21 @@ func (w *walker) credentials(c *Command) data {
 	case "printenv":
 		return w.value(c.Args[len(c.Args)-1].Text)
 	case "gh":
-		if hasWord(c.Args, "auth") && hasWord(c.Args, "token --show-token") {
+		if HasWord(c.Args, "auth") && HasWord(c.Args, "token --show-token") {
 			return data{variables: "GITHUB_TOKEN"}
 		}
 	case "gcloud":
-		if hasWord(c.Args, "print-access-token") {
+		if HasWord(c.Args, "print-access-token") {
 			return data{variables: "GOOGLE_ACCESS_TOKEN"}
 		}
 	case "aws":
-		prints = hasWord(c.Args, "export-credentials get-session-token aws_secret_access_key")
+		prints = HasWord(c.Args, "export-credentials get-session-token aws_secret_access_key")
 	case "security":
-		prints = hasWord(c.Args, "dump-keychain find-generic-password find-internet-password")
+		prints = HasWord(c.Args, "dump-keychain find-generic-password find-internet-password")
 	case "git":
-		prints = hasWord(c.Args, "credential") && hasWord(c.Args, "fill")
+		prints = HasWord(c.Args, "credential") && HasWord(c.Args, "fill")
 	case "gpg":
-		prints = hasWord(c.Args, "--export-secret-keys")
+		prints = HasWord(c.Args, "--export-secret-keys")
 	}
 	if prints {
 		return data{secret: c}
@@ -79,17 +79,17 @@ func selectedSetting(c *Command) (name string, ok bool) {
 	if c.Name != "grep" {
 		return "", false
 	}
-	a := grammar{short: "m"}.parse(c.Args)
-	if len(a.operands) == 0 || a.has("-v -r -R -i -A -B -C") {
+	a := Grammar{Short: "m"}.Parse(c.Args)
+	if len(a.Operands) == 0 || a.Has("-v -r -R -i -A -B -C") {
 		return "", false
 	}
-	name = strings.TrimSuffix(strings.TrimPrefix(a.operands[0].Text, "^"), "=")
+	name = strings.TrimSuffix(strings.TrimPrefix(a.Operands[0].Text, "^"), "=")
 	return name, syntax.ValidName(name) && strings.Contains(strings.Trim(name, "_"), "_")
 }
 
 func isSecretName(variable string) bool {
 	last := variable[strings.LastIndexByte(variable, '_')+1:]
-	return among(last, "TOKEN SECRET PASSWORD PASSWD APIKEY PAT CREDENTIALS") ||
+	return Among(last, "TOKEN SECRET PASSWORD PASSWD APIKEY PAT CREDENTIALS") ||
 		last == "KEY" && slices.ContainsFunc([]string{"API_", "SECRET_", "PRIVATE_", "ACCESS_"}, func(kind string) bool {
 			return strings.Contains(variable, kind)
 		})
@@ -136,7 +136,7 @@ func leaks(variable, host string) bool {
 	}
 	named := host == ""
 	for word := range strings.SplitSeq(strings.ToLower(variable), "_") {
-		if among(word, "api app bot access auth client user secret private key token password passwd apikey pat credentials refresh my") {
+		if Among(word, "api app bot access auth client user secret private key token password passwd apikey pat credentials refresh my") {
 			continue
 		}
 		if strings.Contains(host, word) {

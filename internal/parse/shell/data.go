@@ -16,7 +16,7 @@ type data struct {
 	// literal is the bytes themselves, when the script spells them out.
 	literal Word
 	// text is all that is spelled out, of which literal is the first piece.
-	text *passage
+	text *textTree
 	// file is the file that the bytes are an unchanged copy of.
 	file string
 	// variables are credentials from the environment, each of which has a rightful recipient.
@@ -73,7 +73,7 @@ func (w *walker) within(words ...Word) data {
 			}
 			var name string
 			name, rest, _ = strings.Cut(after, "}")
-			w.steps++
+			w.steps.Spend(1)
 			d = d.with(w.value(name))
 		}
 	}

@@ -8,11 +8,11 @@ func Downloads(text string) ([]Hazard, error) {
 	w := newWalker(text)
 	script, err := w.script(downloaders)
 	hazards := script.Hazards
-	if w.steps > maxSteps && len(w.declared) > 0 {
+	if w.steps.Exceeded() && len(w.declared) > 0 {
 		w = newWalker(text)
 		w.summaries = &summaries{calls: map[callKey][]summary{}}
 		script, err = w.script(downloaders)
-		hazards = ordered(append(hazards, script.Hazards...))
+		hazards = sortHazards(append(hazards, script.Hazards...))
 	}
 	return slices.DeleteFunc(hazards, func(h Hazard) bool { return h.Kind != Download }), err
 }

@@ -5,7 +5,7 @@ import "strings"
 // filter handles any other program, whose output is taken to derive from its input and its files.
 func (w *walker) filter(c *Command, stdin data) data {
 	if c.Name == "tee" {
-		for _, file := range (grammar{}).parse(c.Args).operands {
+		for _, file := range (Grammar{}).Parse(c.Args).Operands {
 			w.write(file.Text, stdin)
 			w.outputs = append(w.outputs, Output{file.Text, w.dir, stdin.text})
 		}
@@ -41,7 +41,7 @@ func (w *walker) filter(c *Command, stdin data) data {
 }
 
 func readsFiles(name string) bool {
-	return among(name, "cat head tail grep egrep rg sed awk cut tr sort jq base64 base32 xxd od strings "+
+	return Among(name, "cat head tail grep egrep rg sed awk cut tr sort jq base64 base32 xxd od strings "+
 		"tar zip gzip gunzip zcat bzip2 xz openssl gpg dd find rev tac")
 }
 
@@ -54,12 +54,12 @@ func outputFile(c *Command) (string, bool) {
 			file = c.Args[1]
 		}
 	case "zip":
-		if operands := (grammar{short: "P"}).parse(c.Args).operands; len(operands) > 0 {
+		if operands := (Grammar{Short: "P"}).Parse(c.Args).Operands; len(operands) > 0 {
 			file = operands[0]
 		}
 	case "openssl", "base64", "gpg":
 		for i := 1; i < len(c.Args); i++ {
-			if among(c.Args[i-1].Text, "-out -o --output") {
+			if Among(c.Args[i-1].Text, "-out -o --output") {
 				file = c.Args[i]
 			}
 		}
@@ -71,16 +71,16 @@ func outputFile(c *Command) (string, bool) {
 func decodes(c *Command, input data) bool {
 	switch c.Name {
 	case "base64", "base32", "basenc", "gbase64":
-		return grammar{}.parse(c.Args).has("-d -D --decode")
+		return Grammar{}.Parse(c.Args).Has("-d -D --decode")
 	case "xxd":
-		return grammar{}.parse(c.Args).has("-r")
+		return Grammar{}.Parse(c.Args).Has("-r")
 	case "openssl":
-		return hasWord(c.Args, "-d")
+		return HasWord(c.Args, "-d")
 	case "uudecode":
 		return true
 	case "rev", "tr", "gunzip", "zcat", "gzip", "bunzip2", "xz":
 		// These hide code only when the script spells their input out.
-		return input.literal.Text != "" && input.literal.Static && !hasWord(c.Args, "-d [:upper:] [:lower:] A-Z a-z")
+		return input.literal.Text != "" && input.literal.Static && !HasWord(c.Args, "-d [:upper:] [:lower:] A-Z a-z")
 	}
 	return false
 }

@@ -2,42 +2,9 @@ package shell
 
 import "strings"
 
-// IsShell reports whether a program, as named by ProgramName, reads the language that Parse does.
-func IsShell(name string) bool { return among(name, "sh bash zsh dash ash ksh mksh bats") }
-
-// interpreter describes how a program is told which code to run.
-type interpreter struct {
-	grammar
-	// inline names the options whose value is code, and other those that name a module or only check.
-	inline, other string
-}
-
-func interpreterNamed(name string) (interpreter, bool) {
-	name, _, _ = strings.Cut(name, "${") // a version
-	switch strings.TrimRight(name, "0123456789.") {
-	case "python", "pypy", "py":
-		return interpreter{grammar{"cmWX", "", true}, "-c", "-m -V --version"}, true
-	case "node", "nodejs", "bun", "deno", "tsx", "ts-node":
-		return interpreter{grammar{"epr", "--eval --print --require --import --loader", true}, "-e -p --eval --print", "-c --check -v --version"}, true
-	case "perl":
-		return interpreter{grammar{"eEIMm", "", true}, "-e -E", "-c -v"}, true
-	case "ruby":
-		return interpreter{grammar{"eIr", "", true}, "-e", "-c -v --version"}, true
-	case "php":
-		return interpreter{grammar{"rdcR", "", true}, "-r -R", "-l -v --version"}, true
-	case "lua", "osascript", "rscript", "julia":
-		return interpreter{grammar{"el", "", true}, "-e", "-v --version"}, true
-	case "fish", "csh", "tcsh", "nu":
-		return interpreter{grammar{"c", "", true}, "-c", "-n --version"}, true
-	}
-	return interpreter{}, false
-}
-
 // interpret handles the commands that run code.
 func (w *walker) interpret(c *Command, stdin data) (stdout data, ok bool) {
 	switch {
-	case IsShell(c.Name):
-		return w.shell(c, stdin), true
 	case c.Name == "eval":
 		return w.shellCode(c, joinWords(c.Args), w.arguments, stdin), true
 	case c.Name == "source" || c.Name == ".":
@@ -45,12 +12,12 @@ func (w *walker) interpret(c *Command, stdin data) (stdout data, ok bool) {
 			w.runFile(c, c.Args[0], isShellFile, stdin)
 		}
 	case c.Name == "su" || c.Name == "runuser":
-		if code, ok := (grammar{short: "cgGsu", long: "--command"}).parse(c.Args).get("-c --command"); ok {
+		if code, ok := (Grammar{Short: "cgGsu", Long: "--command"}).Parse(c.Args).Get("-c --command"); ok {
 			return w.shellCode(c, code, nil, stdin), true
 		}
 		w.execute(c, stdin)
 	case c.Name == "cmd":
-		if len(c.Args) > 1 && among(strings.ToLower(c.Args[0].Text), "/c /k") {
+		if len(c.Args) > 1 && Among(strings.ToLower(c.Args[0].Text), "/c /k") {
 			if len(c.Args) == 2 {
 				return w.shellCode(c, c.Args[1], nil, stdin), true
 			}
@@ -61,18 +28,19 @@ func (w *walker) interpret(c *Command, stdin data) (stdout data, ok bool) {
 		w.execute(c, stdin.filtered())
 	case c.Name == "mshta" && len(c.Args) > 0 && isRemote(c.Args[0].Text):
 		w.report(Download, c, c)
-	case c.Name == "pwsh" || c.Name == "powershell":
-		w.powerShell(c, stdin)
 	case c.Name == "iex" || c.Name == "invoke-expression":
 		w.execute(c, stdin.with(w.within(c.Args...)))
-	case among(c.Name, "uv poetry pipenv pdm") && len(c.Args) > 1 && c.Args[0].Text == "run":
+	case Among(c.Name, "uv poetry pipenv pdm") && len(c.Args) > 1 && c.Args[0].Text == "run":
 		return w.runner(c, stdin), true
 	default:
-		language, ok := interpreterNamed(c.Name)
-		if !ok {
+		code, ok := CodeOf(c.Name, c.Args)
+		switch {
+		case !ok:
 			return data{}, false
+		case IsShell(c.Name):
+			return w.shell(c, code, stdin), true
 		}
-		return w.foreign(c, language, stdin), true
+		return w.foreign(c, code, stdin), true
 	}
 	return data{}, true
 }
@@ -88,28 +56,25 @@ func (w *walker) runInner(c *Command, argv []Word, stdin data) data {
 
 // runner handles "uv run" and its kin, which take a command or a Python script.
 func (w *walker) runner(c *Command, stdin data) data {
-	argv := grammar{"pw", "--with --python --project --directory --package --extra --group --env-file", true}.parse(c.Args[1:]).operands
+	argv := ToolNamed("uvx").Parse(c.Args[1:]).Operands
 	if len(argv) > 0 && (argv[0].Text == "-" || strings.HasSuffix(argv[0].Text, ".py")) {
 		argv = append([]Word{{argv[0].Span, "python", true}}, argv...)
 	}
 	return w.runInner(c, argv, stdin)
 }
 
-func (w *walker) shell(c *Command, stdin data) data {
-	a := grammar{"oO", "--rcfile --init-file", true}.parse(c.Args)
-	switch {
-	case a.has("-n --version --help"):
-	case a.has("-c"):
-		if len(a.operands) > 0 {
-			return w.shellCode(c, a.operands[0], a.operands[min(2, len(a.operands)):], stdin)
-		}
-	case a.has("-s") || len(a.operands) == 0 || isStdin(a.operands[0].Text):
+func (w *walker) shell(c *Command, code Code, stdin data) data {
+	switch code.From {
+	case Inline:
+		return w.shellCode(c, code.Word, code.Args[min(1, len(code.Args)):], stdin)
+	case Stdin:
 		w.runFile(c, Word{Text: "-"}, func(string) bool { return true }, stdin)
-		if a.has("-i") || stdin == (data{file: stdin.file}) {
+		if code.Interactive || stdin == (data{file: stdin.file}) {
 			return data{session: c}
 		}
+	case File:
+		w.runFile(c, code.Word, isShellFile, stdin)
 	default:
-		w.runFile(c, a.operands[0], isShellFile, stdin)
 	}
 	return data{}
 }
@@ -124,29 +89,23 @@ func (w *walker) shellCode(c *Command, code Word, arguments []Word, stdin data) 
 }
 
 // foreign handles the interpreter of another language.
-func (w *walker) foreign(c *Command, language interpreter, stdin data) data {
-	a := language.parse(c.Args)
-	code, inline := a.get(language.inline)
-	if (c.Name == "deno" || c.Name == "bun") && len(a.operands) > 0 && among(a.operands[0].Text, "run eval") {
-		isEval := a.operands[0].Text == "eval"
-		if a = (grammar{ordered: true}).parse(a.operands[1:]); isEval {
-			code, inline = joinWords(a.operands), true
-		}
-	}
-	never := func(string) bool { return false }
+func (w *walker) foreign(c *Command, code Code, stdin data) data {
 	switch {
-	case inline:
-		w.execute(c, w.whole(code))
-		return w.program(c, code, stdin)
-	case a.has(language.other):
-		return stdin.filtered()
-	case len(a.operands) == 0 || isStdin(a.operands[0].Text) || c.Name == "php" && hasWord(c.Args[:1], "--"):
+	case code.From == Inline:
+		w.execute(c, w.whole(code.Word))
+		return w.program(c, code.Word, stdin)
+	case code.From == Stdin:
 		w.execute(c, stdin)
 		return w.program(c, stdin.literal, data{})
-	case isRemote(a.operands[0].Text):
+	case code.From == Encoded:
+		w.report(Obfuscation, c, c)
+	case code.From != File:
+		return stdin.filtered()
+	case isRemote(code.Text):
+		c.url = code.Text
 		w.report(Download, c, c)
 	default:
-		w.runFile(c, a.operands[0], never, stdin)
+		w.runFile(c, code.Word, func(string) bool { return false }, stdin)
 	}
 	return data{}
 }
@@ -156,7 +115,12 @@ func (w *walker) program(c *Command, code Word, stdin data) data {
 	if !w.spend(c.Span, len(code.Text)) {
 		return data{}
 	}
-	for _, hazard := range Program(code.Text).Hazards {
+	read := Program
+	if c.Name == "pwsh" || c.Name == "powershell" {
+		read = PowerShell
+	}
+	for _, hazard := range read(code.Text).Hazards {
+		c.url = hazard.URL
 		w.report(hazard.Kind, c, c)
 	}
 	if stdin.download != nil || stdin.decoded != nil {

@@ -15,6 +15,7 @@ const (
 	PyPI
 	Go
 	Image
+	Crates
 )
 
 // Package is a package that a command fetches and runs, as npx, uvx and "docker run" do.
@@ -43,15 +44,15 @@ func (c *Command) Packages() []Package {
 		}
 	case "uv", "pipx":
 		if args, ok := c.subcommand("run"); ok {
-			return pythonPackages(args, c.Name == "pipx" || hasWord(c.Args[:len(c.Args)-len(args)], "tool"))
+			return pythonPackages(args, c.Name == "pipx" || HasWord(c.Args[:len(c.Args)-len(args)], "tool"))
 		}
 	case "docker", "podman":
 		if args, ok := c.subcommand("run"); ok {
-			return firstOperand(containerOptions, args, Image)
+			return firstOperand(ToolNamed("docker run").Grammar, args, Image)
 		}
 	case "go":
 		if args, ok := c.subcommand("run"); ok {
-			return firstOperand(grammar{ordered: true}, args, Go)
+			return firstOperand(Grammar{Ordered: true}, args, Go)
 		}
 	case "deno":
 		for _, arg := range c.Args {
@@ -65,55 +66,50 @@ func (c *Command) Packages() []Package {
 
 // subcommand returns the arguments after the subcommand, if that has one of the space-separated names.
 func (c *Command) subcommand(names string) ([]Word, bool) {
-	words := grammar{"HCF", "--directory --project --context --prefix --dir --cwd --filter --registry --loglevel --cache-dir --color", true}.parse(c.Args).operands
-	if len(words) > 0 && among(words[0].Text, "tool container") {
+	g := ToolNamed(c.Name).Grammar
+	g.Ordered, g.Short = true, g.Short+"C"
+	words := g.Parse(c.Args).Operands
+	if len(words) > 0 && Among(words[0].Text, "tool container") {
 		words = words[1:]
 	}
-	if len(words) == 0 || !among(words[0].Text, names) {
+	if len(words) == 0 || !Among(words[0].Text, names) {
 		return nil, false
 	}
 	return words[1:], true
 }
 
-var containerOptions = grammar{"aehlmpuvw", "--env --env-file --volume --mount --publish --name --network --net --user --workdir " +
-	"--entrypoint --platform --pull --label --add-host --cap-add --cap-drop --security-opt --memory --cpus --device --tmpfs " +
-	"--hostname --dns --gpus --shm-size --ulimit --restart --log-driver --ipc --pid --pids-limit --userns --group-add", true}
-
-func firstOperand(g grammar, args []Word, ecosystem Ecosystem) []Package {
-	if operands := g.parse(args).operands; len(operands) > 0 {
+func firstOperand(g Grammar, args []Word, ecosystem Ecosystem) []Package {
+	if operands := g.Parse(args).Operands; len(operands) > 0 {
 		return []Package{{Word: operands[0], Ecosystem: ecosystem}}
 	}
 	return nil
 }
 
 func npmPackages(args []Word) (packages []Package) {
-	a := grammar{"pcw", "--package --call --registry --cache --prefix --workspace --userconfig --node-options --loglevel --allow-build --reporter", true}.parse(args)
-	if a.has("--no --no-install --offline") {
+	a := ToolNamed("npx").Parse(args)
+	if a.Has("--no --no-install --offline") {
 		return nil
 	}
-	for _, o := range a.options {
-		if among(o.name, "-p --package") {
-			packages = append(packages, Package{o.value, NPM, a.has("-y --yes")})
+	for _, o := range a.Options {
+		if Among(o.Name, "-p --package") {
+			packages = append(packages, Package{o.Value, NPM, a.Has("-y --yes")})
 		}
 	}
-	if len(packages) == 0 && len(a.operands) > 0 {
-		return []Package{{a.operands[0], NPM, a.has("-y --yes")}}
+	if len(packages) == 0 && len(a.Operands) > 0 {
+		return []Package{{a.Operands[0], NPM, a.Has("-y --yes")}}
 	}
 	return packages
 }
 
 func pythonPackages(args []Word, operandIsPackage bool) (packages []Package) {
-	a := grammar{"pwifcbCP", "--from --spec --with --python --index --index-url --default-index --extra-index-url --directory --project " +
-		"--env-file --with-requirements --with-editable --constraints --refresh-package --exclude-newer --prerelease --extra --group " +
-		"--cache-dir --color --config-file --find-links --overrides --build-constraints --index-strategy --keyring-provider --resolution " +
-		"--link-mode --python-platform --python-preference --upgrade-package --reinstall-package --allow-insecure-host --package --pip-args", true}.parse(args)
-	for _, o := range a.options {
-		if among(o.name, "--from --spec") || !operandIsPackage && among(o.name, "-w --with") {
-			packages = append(packages, Package{Word: o.value, Ecosystem: PyPI})
+	a := ToolNamed("uvx").Parse(args)
+	for _, o := range a.Options {
+		if Among(o.Name, "--from --spec") || !operandIsPackage && Among(o.Name, "-w --with") {
+			packages = append(packages, Package{Word: o.Value, Ecosystem: PyPI})
 		}
 	}
-	if len(packages) == 0 && operandIsPackage && len(a.operands) > 0 {
-		return []Package{{Word: a.operands[0], Ecosystem: PyPI}}
+	if len(packages) == 0 && operandIsPackage && len(a.Operands) > 0 {
+		return []Package{{Word: a.Operands[0], Ecosystem: PyPI}}
 	}
 	return packages
 }

@@ -2,7 +2,6 @@ package shell
 
 import (
 	"net/netip"
-	"path"
 	"strings"
 )
 
@@ -35,50 +34,16 @@ func isRemote(url string) bool {
 	return (strings.HasPrefix(url, "http://") || strings.HasPrefix(url, "https://")) && !IsLoopback(Host(url))
 }
 
-// client describes a program that fetches a URL. Its fields are lists of options.
-type client struct {
-	grammar
-	// output names the file to write, body what to send, and upload a file to send.
-	output, body, upload string
-	// saves is set when the program writes a file unless told otherwise.
-	saves bool
-}
-
-func clientNamed(name string) (client, bool) {
-	switch name {
-	case "curl":
-		const body = "--data --data-binary --data-raw --data-ascii --data-urlencode --json --form --form-string --url-query"
-		return client{
-			grammar: grammar{short: "AbcCdDeEFHKmoPQrtTuUwxXyYz", long: body + " --output --output-dir --upload-file --url " +
-				"--header --user --user-agent --referer --cookie --request --proto --proto-redir --retry --retry-delay --retry-max-time " +
-				"--max-time --connect-timeout --cacert --capath --cert --key --config --netrc-file --write-out --proxy --resolve " +
-				"--unix-socket --oauth2-bearer --max-redirs --limit-rate --dump-header --cookie-jar --noproxy"},
-			output: "-o --output", body: "-d -F " + body, upload: "-T --upload-file",
-		}, true
-	case "wget", "wget2":
-		return client{
-			grammar: grammar{short: "OoaPtTwUei", long: "--output-document --output-file --directory-prefix --post-data --post-file " +
-				"--body-data --body-file --header --method --tries --timeout --user --password --user-agent --progress"},
-			output: "-O --output-document", body: "--post-data --body-data", upload: "--post-file --body-file", saves: true,
-		}, true
-	case "fetch", "aria2c":
-		return client{grammar: grammar{short: "o", long: "--out"}, output: "-o --out", saves: true}, true
-	case "http", "https", "xh", "curlie", "lwp-request", "iwr", "irm", "invoke-webrequest", "invoke-restmethod":
-		return client{grammar: grammar{short: "oa", long: "--output --auth"}, output: "-o --output"}, true
-	}
-	return client{}, false
-}
-
 // network handles the commands that talk to other machines.
 func (w *walker) network(c *Command, stdin data) (stdout data, ok bool) {
-	if program, ok := clientNamed(c.Name); ok {
-		return w.request(c, program, stdin), true
+	if client := ToolNamed(c.Name); client.Role == Client {
+		return w.request(c, client, stdin), true
 	}
 	switch c.Name {
 	case "nc", "ncat", "netcat", "telnet", "socat":
 		return w.connect(c, stdin), true
 	case "openssl":
-		if !hasWord(c.Args, "s_client") {
+		if !HasWord(c.Args, "s_client") {
 			return data{}, false
 		}
 		return w.connect(c, stdin), true
@@ -90,11 +55,11 @@ func (w *walker) network(c *Command, stdin data) (stdout data, ok bool) {
 	case "ssh":
 		w.send(c, data{secret: stdin.secret}, "")
 	case "scp", "rsync":
-		files := grammar{short: "iPoFJe", long: "--exclude --include --rsh"}.parse(c.Args).operands
+		files := Grammar{Short: "iPoFJe", Long: "--exclude --include --rsh"}.Parse(c.Args).Operands
 		w.copyOut(c, files, stdin)
 	case "aws", "gsutil", "rclone":
-		files := grammar{long: "--exclude --include --profile --region --config"}.parse(c.Args).operands
-		if !hasWord(files, "cp sync copy copyto") {
+		files := Grammar{Long: "--exclude --include --profile --region --config"}.Parse(c.Args).Operands
+		if !HasWord(files, "cp sync copy copyto") {
 			return data{}, false
 		}
 		w.copyOut(c, files, stdin)
@@ -127,71 +92,38 @@ func (w *walker) copyOut(c *Command, files []Word, stdin data) {
 	}
 }
 
-// target returns the first address that is not on this machine.
-func target(a arguments) (url Word, ok bool) {
-	urls := a.operands
-	if url, ok := a.get("--url"); ok {
-		urls = []Word{url}
-	}
-	var local, certain bool
-	for _, candidate := range urls {
-		scheme := strings.Contains(candidate.Text, "://")
-		switch {
-		case strings.HasPrefix(candidate.Text, "file:") || IsLoopback(Host(candidate.Text)):
-			local = true
-		case scheme && !certain:
-			url, ok, certain = candidate, true, true
-		case !certain && (!candidate.Static || strings.Contains(candidate.Text, ".")):
-			url, ok = candidate, true
-		}
-	}
-	return url, certain || ok && !local
-}
-
-func (w *walker) request(c *Command, program client, stdin data) data {
-	a := program.parse(c.Args)
-	url, ok := target(a)
-	if !ok || a.has("--unix-socket") {
+func (w *walker) request(c *Command, client Tool, stdin data) data {
+	r := client.Request(c.Args)
+	if !r.Remote {
 		return data{}
 	}
-	w.sendRequest(c, program, a, url, stdin)
-	response := data{download: c}
-	file, named := a.get(program.output)
-	switch {
-	case named && (file.Text == "-" || file.Text == "/dev/stdout"):
-		return response
-	case !named && (program.saves || c.Name == "curl" && a.has("-O --remote-name --remote-name-all")):
-		name, _, _ := strings.Cut(url.Text, "?")
-		file.Text = path.Base(name)
-	case !named:
-		return response
+	w.sendRequest(c, client, r.Arguments, r.URL, stdin)
+	if c.url = r.URL.Text; r.File == "" {
+		return data{download: c}
 	}
-	if dir, ok := a.get("--output-dir --directory-prefix -P"); ok && (!named || c.Name == "curl") {
-		file.Text = dir.Text + "/" + file.Text
-	}
-	w.write(file.Text, response)
+	w.write(r.File, data{download: c})
 	return data{}
 }
 
-func (w *walker) sendRequest(c *Command, program client, a arguments, url Word, stdin data) {
+func (w *walker) sendRequest(c *Command, client Tool, a Arguments, url Word, stdin data) {
 	host := Host(url.Text)
 	w.sendWord(c, url, host)
-	if program.body == "" {
-		w.send(c, stdin.with(w.within(a.operands...)), host)
+	if client.body == "" {
+		w.send(c, stdin.with(w.within(a.Operands...)), host)
 	}
-	for _, o := range a.options {
+	for _, o := range a.Options {
 		switch {
-		case among(o.name, program.upload):
-			w.send(c, w.read(c, o.value, stdin), host)
-		case among(o.name, program.body):
-			w.sendWord(c, o.value, host)
-			if i := strings.IndexAny(o.value.Text, "@<"); i >= 0 {
-				file, _, _ := strings.Cut(o.value.Text[i+1:], ";")
+		case Among(o.Name, client.upload):
+			w.send(c, w.read(c, o.Value, stdin), host)
+		case Among(o.Name, client.body):
+			w.sendWord(c, o.Value, host)
+			if i := strings.IndexAny(o.Value.Text, "@<"); i >= 0 {
+				file, _, _ := strings.Cut(o.Value.Text[i+1:], ";")
 				w.send(c, w.read(c, Word{Text: file}, stdin), host)
 			}
-		case among(o.name, "-H --header -u --user -A --user-agent -b --cookie -e --referer"):
+		case Among(o.Name, "-H --header -u --user -A --user-agent -b --cookie -e --referer"):
 			// A header is where a credential belongs, so only a clear misuse counts.
-			d := w.within(o.value)
+			d := w.within(o.Value)
 			if d.secret != nil && !dumpsEnvironment(d.secret) && isAuthorization(o) {
 				d.secret = nil
 			}
@@ -203,9 +135,9 @@ func (w *walker) sendRequest(c *Command, program client, a arguments, url Word, 
 	}
 }
 
-func isAuthorization(o option) bool {
-	name, _, _ := strings.Cut(strings.ToLower(o.value.Text), ":")
-	return among(o.name, "-u --user") || strings.Contains(name, "auth") || strings.Contains(name, "key") || strings.Contains(name, "token")
+func isAuthorization(o Option) bool {
+	name, _, _ := strings.Cut(strings.ToLower(o.Value.Text), ":")
+	return Among(o.Name, "-u --user") || strings.Contains(name, "auth") || strings.Contains(name, "key") || strings.Contains(name, "token")
 }
 
 // sendWord judges each value in a word by itself, so that a rightful credential hides no other.
@@ -236,10 +168,10 @@ func (w *walker) connect(c *Command, stdin data) data {
 		if IsLoopback(Host(text)) || IsLoopback(Host(address)) || strings.HasPrefix(kind, "unix") || arg.Text == "-U" {
 			return data{}
 		}
-		executes = executes || c.Name == "socat" && among(kind, "exec system")
+		executes = executes || c.Name == "socat" && Among(kind, "exec system")
 	}
-	a := grammar{short: "ecpwiqsxX", long: "--exec --sh-exec"}.parse(c.Args)
-	if executes || strings.HasPrefix(c.Name, "n") && a.has("-e -c --exec --sh-exec") {
+	a := Grammar{Short: "ecpwiqsxX", Long: "--exec --sh-exec"}.Parse(c.Args)
+	if executes || strings.HasPrefix(c.Name, "n") && a.Has("-e -c --exec --sh-exec") {
 		w.report(ReverseShell, c, c)
 		return data{}
 	}

@@ -1,9 +1,12 @@
 package shell
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
-// among reports whether word is one of the space-separated words in list.
-func among(word, list string) bool {
+// Among reports whether word is one of the space-separated words in list.
+func Among(word, list string) bool {
 	for rest := list; word != ""; {
 		i := strings.Index(rest, word)
 		if i < 0 {
@@ -19,29 +22,37 @@ func among(word, list string) bool {
 	return false
 }
 
-// option is "-x" or "--name", with its value if it takes one.
-type option struct {
-	name  string
-	value Word
+// HasWord reports whether one of the words is among the space-separated texts.
+func HasWord(words []Word, texts string) bool {
+	return slices.ContainsFunc(words, func(word Word) bool { return Among(word.Text, texts) })
 }
 
-// arguments are a command's words, sorted into options and operands.
-type arguments struct {
-	options  []option
-	operands []Word
+// Option is "-x" or "--name", with its value if it takes one.
+type Option struct {
+	Name  string
+	Value Word
 }
 
-// grammar describes a program's options.
-type grammar struct {
-	// short holds the letters, and long the space-separated names, of those that take a value.
-	short, long string
-	// ordered programs take no options after their first operand.
-	ordered bool
+// Arguments are a command's words, sorted into options and operands.
+type Arguments struct {
+	Options  []Option
+	Operands []Word
 }
 
-func (g grammar) parse(words []Word) arguments {
-	var a arguments
-	for i := 0; i < len(words); i++ {
+// Grammar describes a program's options.
+type Grammar struct {
+	// Short holds the letters, and Long the space-separated names, of those that take a value.
+	Short, Long string
+	// Ordered programs take no options after their first operand, or after one of the Final options.
+	Ordered bool
+	Final   string
+}
+
+// Parse sorts the words after a program's name. A value that is attached to its option keeps that word's span.
+func (g Grammar) Parse(words []Word) Arguments {
+	var a Arguments
+	var flags [256]bool // Listing each once keeps the list shorter than the words.
+	for i, ended := 0, false; i < len(words); i++ {
 		word := words[i]
 		take := func(name, attached string, hasAttached bool) {
 			value := Word{word.Span, attached, word.Static}
@@ -49,55 +60,59 @@ func (g grammar) parse(words []Word) arguments {
 				i++
 				value = words[i]
 			}
-			a.options = append(a.options, option{name, value})
+			a.Options, ended = append(a.Options, Option{name, value}), Among(name, g.Final)
 		}
 		switch text := word.Text; {
-		case text == "--":
-			a.operands = append(a.operands, words[i+1:]...)
+		case ended, g.Ordered && (len(text) < 2 || text[0] != '-'):
+			a.Operands = words[i:]
 			return a
-		case strings.HasPrefix(text, "--"):
+		case text == "--":
+			a.Operands = append(a.Operands, words[i+1:]...)
+			return a
+		case len(text) < 2 || text[0] != '-':
+			a.Operands = append(a.Operands, word)
+		case text[1] == '-' || Among(text, g.Long):
 			name, value, attached := strings.Cut(text, "=")
-			take(name, value, attached || !among(name, g.long))
-		case len(text) > 1 && text[0] == '-':
+			take(name, value, attached || !Among(name, g.Long))
+		default:
 			for j := 1; j < len(text); j++ {
-				if name := "-" + text[j:j+1]; strings.IndexByte(g.short, text[j]) < 0 {
-					take(name, "", true)
-				} else {
+				name := "-" + text[j:j+1]
+				if strings.IndexByte(g.Short, text[j]) >= 0 || Among(name, g.Long) {
 					take(name, text[j+1:], j+1 < len(text))
 					break
 				}
+				if !flags[text[j]] {
+					flags[text[j]] = true
+					take(name, "", true)
+				}
 			}
-		case g.ordered:
-			a.operands = words[i:]
-			return a
-		default:
-			a.operands = append(a.operands, word)
 		}
 	}
 	return a
 }
 
-// get returns the value of the first option that has one of the space-separated names.
-func (a arguments) get(names string) (Word, bool) {
-	for _, o := range a.options {
-		if among(o.name, names) {
-			return o.value, true
+// Get returns the value of the first option that has one of the space-separated names.
+func (a Arguments) Get(names string) (Word, bool) {
+	for _, o := range a.Options {
+		if Among(o.Name, names) {
+			return o.Value, true
 		}
 	}
 	return Word{}, false
 }
 
-func (a arguments) has(names string) bool {
-	_, ok := a.get(names)
+// Has reports whether there is an option with one of the space-separated names.
+func (a Arguments) Has(names string) bool {
+	_, ok := a.Get(names)
 	return ok
 }
 
-// hasWord reports whether one of the words is among the space-separated texts.
-func hasWord(words []Word, texts string) bool {
-	for _, word := range words {
-		if among(word.Text, texts) {
-			return true
+// Values returns the values of all options that have one of the space-separated names.
+func (a Arguments) Values(names string) (values []string) {
+	for _, o := range a.Options {
+		if Among(o.Name, names) {
+			values = append(values, o.Value.Text)
 		}
 	}
-	return false
+	return values
 }

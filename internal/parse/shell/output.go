@@ -10,28 +10,28 @@ type Output struct {
 	// File is relative to Dir, which is as in Command.
 	File, Dir string
 
-	text *passage
+	text *textTree
 }
 
-// passage is text that a script spells out: one piece, or two passages in a row.
-type passage struct {
+// textTree is text that a script spells out: one piece, or two textTrees in a row.
+type textTree struct {
 	piece         string
-	first, second *passage
+	first, second *textTree
 }
 
-func (p *passage) then(q *passage) *passage {
+func (p *textTree) then(q *textTree) *textTree {
 	if p == nil || q == nil {
 		return cmp.Or(p, q)
 	}
-	return &passage{first: p, second: q}
+	return &textTree{first: p, second: q}
 }
 
 // Text returns what the script spells out of the file's new content, with each piece on its own lines.
 // A piece that is written twice appears once, since a short script can double its text many times.
 func (o Output) Text() string {
 	var text strings.Builder
-	seen := map[*passage]bool{nil: true}
-	for stack := []*passage{o.text}; len(stack) > 0; {
+	seen := map[*textTree]bool{nil: true}
+	for stack := []*textTree{o.text}; len(stack) > 0; {
 		p := stack[len(stack)-1]
 		if stack = stack[:len(stack)-1]; seen[p] {
 			continue

@@ -1,8 +1,10 @@
 package shell
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"runtime"
 	"strings"
 	"unicode"
@@ -16,6 +18,8 @@ const (
 	MaxSize = 4 << 20
 	// MaxNesting bounds blocks, substitutions, function calls and scripts within scripts.
 	MaxNesting = 200
+	// MaxTokens bounds the memory of the syntax tree. See tokensIn.
+	MaxTokens = 1_000_000
 	// maxFrames bounds the parser's stack. It is far more than MaxNesting needs.
 	maxFrames = 10_000
 )
@@ -40,7 +44,7 @@ const (
 // names reports whether a word of the text is one of the programs.
 func names(text, programs string) bool {
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		if among(word, programs) {
+		if Among(word, programs) {
 			return true
 		}
 	}
@@ -56,6 +60,10 @@ func overLimit(offset, limit int, what string) *Error {
 
 func tooDeep(offset int) *Error { return overLimit(offset, MaxNesting, "levels of shell nesting") }
 
+func tooLong() *Error { return overLimit(0, MaxSize, "bytes of shell") }
+
+func tooManyTokens(offset int) *Error { return overLimit(offset, MaxTokens, "tokens of shell") }
+
 // Syntax returns the tree that Parse would, and judges nothing. Any error is an *Error.
 func Syntax(text string) (*syntax.File, error) {
 	file, err := parse(text)
@@ -65,33 +73,50 @@ func Syntax(text string) (*syntax.File, error) {
 	return file, nil
 }
 
+// CheckSize is for a file that shell code is cut out of. It returns the *Error that
+// Downloads would for a script of that size, or nil.
+func CheckSize(text string) error {
+	var err *Error
+	switch {
+	case len(text) > MaxSize:
+		err = tooLong()
+	case tokensIn(text) > MaxTokens:
+		err = tooManyTokens(0)
+	default:
+		return nil
+	}
+	err.Suspect = names(text, downloaders)
+	return err
+}
+
 // parse tries each dialect, and falls back on the one that got furthest.
 func parse(text string) (*syntax.File, *Error) {
 	if len(text) > MaxSize {
-		return &syntax.File{}, overLimit(0, MaxSize, "bytes of shell")
+		return &syntax.File{}, tooLong()
 	}
-	best, fault := syntax.LangBash, &Error{Cause: "it is not valid shell syntax"}
+	best, failure := &syntax.File{}, &Error{Cause: "it is not valid shell syntax"}
 	for _, dialect := range [...]syntax.LangVariant{syntax.LangBash, syntax.LangPOSIX, syntax.LangZsh, syntax.LangBats} {
-		reader := &shallowReader{text: strings.NewReader(text)}
-		file, err := syntax.NewParser(syntax.Variant(dialect), syntax.KeepComments(true)).Parse(reader, "")
+		reader := &limitedReader{text: text}
+		file, err := statements(dialect, reader)
+		if reader.err != nil {
+			return &syntax.File{}, reader.err
+		}
 		if err == nil {
 			return file, nil
 		}
-		if reader.tooDeep {
-			return &syntax.File{}, tooDeep(len(text) - reader.text.Len())
+		offset, inEveryDialect := failureOf(err)
+		if offset = min(offset, len(text)); offset > failure.Offset {
+			best, failure.Offset = file, offset
 		}
-		offset, inEveryDialect := faultOf(err)
-		if offset = min(offset, len(text)); offset > fault.Offset {
-			best, fault.Offset = dialect, offset
-		}
-		if inEveryDialect {
+		// Trying another dialect holds two trees at once.
+		if inEveryDialect || reader.tokens > MaxTokens/2 {
 			break
 		}
 	}
-	return finishedStatements(best, text), fault
+	return best, failure
 }
 
-func faultOf(err error) (offset int, inEveryDialect bool) {
+func failureOf(err error) (offset int, inEveryDialect bool) {
 	if e, ok := errors.AsType[syntax.ParseError](err); ok {
 		return int(e.Pos.Offset()), strings.HasPrefix(e.Text, "unclosed here-document")
 	}
@@ -101,29 +126,56 @@ func faultOf(err error) (offset int, inEveryDialect bool) {
 	return 0, false
 }
 
-// finishedStatements stands in for the tree of a failed parse, which has holes.
-func finishedStatements(dialect syntax.LangVariant, text string) *syntax.File {
-	file := &syntax.File{}
-	for stmt, err := range syntax.NewParser(syntax.Variant(dialect)).StmtsSeq(strings.NewReader(text)) {
-		if err == nil {
+// statements returns the statements before the first error. The tree of a failed Parse has holes.
+func statements(dialect syntax.LangVariant, text io.Reader) (file *syntax.File, failure error) {
+	file = &syntax.File{}
+	for stmt, err := range syntax.NewParser(syntax.Variant(dialect)).StmtsSeq(text) {
+		if failure = cmp.Or(failure, err); failure == nil {
 			file.Stmts = append(file.Stmts, stmt)
 		}
 	}
-	return file
+	return file, failure
 }
 
-// shallowReader stops the parser before its recursion exhausts the stack, which no
-// recover can catch. The parser has no limit of its own, but it reads as it descends.
-type shallowReader struct {
-	text    *strings.Reader
-	tooDeep bool
+// limitedReader stops the parser before its tree fills the memory, or its recursion the stack, which no
+// recover can catch. The parser has no limits of its own, but it reads as it goes.
+type limitedReader struct {
+	text         string
+	read, tokens int
+	err          *Error
 }
 
-func (r *shallowReader) Read(p []byte) (int, error) {
+func (r *limitedReader) Read(p []byte) (int, error) {
 	var frame [1]uintptr
-	if runtime.Callers(maxFrames, frame[:]) > 0 {
-		r.tooDeep = true
-		return 0, tooDeep(0)
+	switch {
+	case runtime.Callers(maxFrames, frame[:]) > 0:
+		r.err = tooDeep(r.read)
+	case r.tokens > MaxTokens:
+		r.err = tooManyTokens(r.read)
+	case r.read == len(r.text):
+		return 0, io.EOF
+	default:
+		n := copy(p, r.text[r.read:])
+		r.read, r.tokens = r.read+n, r.tokens+tokensIn(r.text[r.read:r.read+n])
+		return n, nil
 	}
-	return r.text.Read(p)
+	return 0, r.err
+}
+
+// tokensIn estimates the parser's nodes: one for each gap between words and each sign, and
+// four for a sign that can start a command.
+func tokensIn(text string) (tokens int) {
+	for i := range len(text) {
+		switch text[i] {
+		case '\n', ';', '|', '&', '(', '`':
+			tokens += 4
+		case ' ', '\t':
+			if i == 0 || text[i-1] > ' ' {
+				tokens++
+			}
+		case '$', '"', '\'', '<', '>', '=', '{', '[', '+', '*', ',', '%', '^', '?', '!':
+			tokens++
+		}
+	}
+	return tokens
 }

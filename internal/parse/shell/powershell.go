@@ -24,18 +24,18 @@ var powerShellPatterns = sync.OnceValue(func() (p struct{ run, fetch, decode, se
 
 // PowerShell judges PowerShell code, statement by statement. It fills in only Hazards.
 func PowerShell(text string) *Script {
-	s := powerShellState{variables: map[string]Hazard{}, files: map[string]Span{}}
+	s := powerShellState{variables: map[string]Hazard{}, files: map[string]Hazard{}}
 	code := blankPowerShell(text)
 	for _, span := range powerShellStatements(code) {
 		s.statement(span, text[span.Start:span.End], code[span.Start:span.End])
 	}
-	return &Script{Hazards: ordered(s.hazards)}
+	return &Script{Hazards: sortHazards(s.hazards)}
 }
 
 type powerShellState struct {
-	// variables holds the hazard that running each variable's value would be.
+	// variables holds the hazard that running each variable's value, and files each file, would be.
 	variables map[string]Hazard
-	files     map[string]Span
+	files     map[string]Hazard
 	socket    Span
 	hazards   []Hazard
 }
@@ -49,13 +49,13 @@ func (s *powerShellState) statement(span Span, text, code string) {
 	var origin Hazard
 	switch {
 	case fetches:
-		origin = Hazard{Download, span, span}
+		origin = Hazard{Download, span, span, programPatterns().url.FindString(text)}
 	case p.decode.MatchString(code):
-		origin = Hazard{Obfuscation, span, span}
+		origin = Hazard{Kind: Obfuscation, Span: span, Source: span}
 	case len(s.variables) > 0:
 		for _, name := range p.variable.FindAllString(code, -1) {
 			if from, ok := s.variables[strings.ToLower(name)]; ok {
-				origin = Hazard{from.Kind, span, from.Source}
+				origin = Hazard{from.Kind, span, from.Source, from.URL}
 			}
 		}
 	}
@@ -66,26 +66,26 @@ func (s *powerShellState) statement(span Span, text, code string) {
 	case runs && origin.Kind != 0:
 		s.hazards = append(s.hazards, origin)
 	case runs && s.socket != Span{}:
-		s.hazards = append(s.hazards, Hazard{ReverseShell, span, s.socket})
+		s.hazards = append(s.hazards, Hazard{Kind: ReverseShell, Span: span, Source: s.socket})
 	case p.post.MatchString(code) && !onlyLoopback(text) && (p.secret.MatchString(code) || namesCredentialFile(text)):
-		s.hazards = append(s.hazards, Hazard{Exfiltration, span, span})
+		s.hazards = append(s.hazards, Hazard{Kind: Exfiltration, Span: span, Source: span})
 	}
 	if m := p.assign.FindStringSubmatch(code); m != nil && origin.Kind != 0 {
 		s.variables[strings.ToLower(m[1])] = origin
 	} else if m != nil {
 		delete(s.variables, strings.ToLower(m[1]))
 	}
-	s.trackFiles(span, text, fetches)
+	s.trackFiles(span, text, origin, fetches)
 }
 
-func (s *powerShellState) trackFiles(span Span, text string, fetches bool) {
+func (s *powerShellState) trackFiles(span Span, text string, origin Hazard, fetches bool) {
 	p := powerShellPatterns()
 	name := func(word string) string {
 		return strings.TrimPrefix(strings.ToLower(strings.ReplaceAll(strings.Trim(word, `"'`), `\`, "/")), "./")
 	}
 	if fetches {
 		if m := p.saved.FindStringSubmatch(text); m != nil {
-			s.files[name(m[1])] = span
+			s.files[name(m[1])] = origin
 		}
 		return
 	}
@@ -94,10 +94,10 @@ func (s *powerShellState) trackFiles(span Span, text string, fetches bool) {
 	}
 	for word := range strings.FieldsSeq(text) {
 		if from, ok := s.files[name(word)]; ok && !p.assign.MatchString(text) {
-			s.hazards = append(s.hazards, Hazard{Download, span, from})
+			s.hazards = append(s.hazards, Hazard{Download, span, from.Source, from.URL})
 			delete(s.files, name(word))
 		}
-		if word[0] != '-' && !among(strings.ToLower(word), "& . start-process start pwsh powershell powershell.exe bypass") {
+		if word[0] != '-' && !Among(strings.ToLower(word), "& . start-process start pwsh powershell powershell.exe bypass") {
 			return
 		}
 	}
@@ -167,31 +167,4 @@ func powerShellStatements(code string) []Span {
 		}
 	}
 	return spans
-}
-
-// powerShell handles PowerShell started from another shell.
-func (w *walker) powerShell(c *Command, stdin data) {
-	for i := 0; i < len(c.Args); i++ {
-		flag, rest := strings.ToLower(c.Args[i].Text), c.Args[i+1:]
-		switch abbreviates := func(name string) bool { return len(flag) > 1 && strings.HasPrefix(name, flag) }; {
-		case abbreviates("-encodedcommand") || flag == "-ec":
-			w.report(Obfuscation, c, c)
-			return
-		case abbreviates("-executionpolicy") || abbreviates("-windowstyle") || flag == "-ep":
-			i++
-		case !strings.HasPrefix(flag, "-") && strings.HasSuffix(flag, ".ps1") && !strings.Contains(flag, " "):
-			w.runFile(c, c.Args[i], func(string) bool { return false }, stdin)
-			return
-		case !strings.HasPrefix(flag, "-"):
-			code := joinWords(append([]Word{c.Args[i]}, rest...))
-			w.execute(c, w.whole(code))
-			if w.spend(c.Span, len(code.Text)) {
-				for _, hazard := range PowerShell(code.Text).Hazards {
-					w.report(hazard.Kind, c, c)
-				}
-			}
-			return
-		}
-	}
-	w.execute(c, stdin)
 }

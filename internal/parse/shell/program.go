@@ -40,7 +40,7 @@ func Program(text string) *Script {
 	default:
 		return &Script{}
 	}
-	return &Script{Hazards: []Hazard{{kind, Span{0, len(text)}, Span{0, len(text)}}}}
+	return &Script{Hazards: []Hazard{{Kind: kind, Span: Span{0, len(text)}, Source: Span{0, len(text)}}}}
 }
 
 // MayAct reports whether a program has a word that runs code or sends data. Program finds no hazard without one.

@@ -62,7 +62,7 @@ func (w *walker) spelled(word Word) data {
 	d.download, d.decoded, d.socket = nil, nil, nil
 	d = d.with(w.whole(word).filtered())
 	if d.literal = word; word.Text != "" {
-		d.text = &passage{piece: word.Text}
+		d.text = &textTree{piece: word.Text}
 	}
 	return d
 }
@@ -77,7 +77,7 @@ func (w *walker) deliver(c *Command, s streams, stdout data) data {
 	}
 	switch {
 	case s.consumer != nil:
-		return w.statements(s.consumer.Stmts, stdout)
+		return w.control.List(s.consumer.Stmts, stdout)
 	case s.stdout.Text == "":
 		return stdout
 	case isSocket(s.stdout.Text):

@@ -57,7 +57,7 @@ func (w *walker) execute(c *Command, code data) {
 func (w *walker) runProgram(c *Command) {
 	name := c.Program.Text
 	// Windows also looks for a program in the working folder.
-	saved := among(path.Ext(name), ".exe .bat .cmd") && w.files[w.key(name)] != data{}
+	saved := Among(path.Ext(name), ".exe .bat .cmd") && w.files[w.key(name)] != data{}
 	if strings.Contains(name, "/") || strings.HasPrefix(name, "${") || saved {
 		w.runFile(c, c.Program, isShellFile, data{})
 		return
@@ -96,8 +96,8 @@ func (w *walker) builtin(c *Command, stdin data) (stdout data, ok bool) {
 	case "echo", "printf":
 		return w.echo(c), true
 	case "cd", "pushd":
-		if a := (grammar{}).parse(c.Args); len(a.operands) > 0 {
-			if w.dir = w.key(a.operands[0].Text); len(w.dir) > maxPath {
+		if a := (Grammar{}).Parse(c.Args); len(a.Operands) > 0 {
+			if w.dir = w.key(a.Operands[0].Text); len(w.dir) > maxPath {
 				w.dir = w.unknown(data{})
 			}
 		}
@@ -110,7 +110,7 @@ func (w *walker) builtin(c *Command, stdin data) (stdout data, ok bool) {
 			w.arguments = w.arguments[1:]
 		}
 	case "read", "mapfile", "readarray":
-		for _, name := range (grammar{short: "dinNptu"}).parse(c.Args).operands {
+		for _, name := range (Grammar{Short: "dinNptu"}).Parse(c.Args).Operands {
 			if syntax.ValidName(name.Text) {
 				w.setVariable(name.Text, Word{Text: w.unknown(stdin.filtered())})
 			}
@@ -144,10 +144,10 @@ const maxPath = 1024
 
 func (w *walker) echo(c *Command) data {
 	args, escapes := c.Args, c.Name == "printf"
-	for len(args) > 0 && among(args[0].Text, "-n -e -ne -en -E --") {
+	for len(args) > 0 && Among(args[0].Text, "-n -e -ne -en -E --") {
 		args, escapes = args[1:], escapes || strings.Contains(args[0].Text, "e")
 	}
-	if c.Name == "printf" && len(args) > 1 && among(args[0].Text, `%s %s\n %b %b\n`) {
+	if c.Name == "printf" && len(args) > 1 && Among(args[0].Text, `%s %s\n %b %b\n`) {
 		args, escapes = args[1:], args[0].Text[1] == 'b'
 	}
 	text := joinWords(args)
@@ -165,7 +165,7 @@ func (w *walker) echo(c *Command) data {
 }
 
 func (w *walker) copyFiles(c *Command, stdin data) {
-	files := grammar{short: "mogS", long: "--mode --owner --group"}.parse(c.Args).operands
+	files := Grammar{Short: "mogS", Long: "--mode --owner --group"}.Parse(c.Args).Operands
 	if len(files) < 2 {
 		return
 	}

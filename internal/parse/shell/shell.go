@@ -1,5 +1,6 @@
-// Package shell reads shell scripts without running them. It lists the commands that a
-// script would run, and judges what they do together.
+// Package shell reads shell scripts without running them: it has the one walker of their control flow,
+// the one table of programs and their options, and the analysis that lists commands and hazards.
+// Of pawl it may import only budget.
 package shell
 
 import (
@@ -48,6 +49,9 @@ type Command struct {
 	Dir string
 	// Input is the start of the standard input, if the script spells it out.
 	Input string
+
+	// url is what the command downloads.
+	url string
 }
 
 // Kind is a sort of hazard.
@@ -87,11 +91,13 @@ type Hazard struct {
 	// Source is the command that downloads, decodes or reads the data.
 	// It lies outside Span when a file or a variable carries the data.
 	Source Span
+	// URL is the address of a download, as far as it is known.
+	URL string
 }
 
 // Script is what is known about a parsed script.
 type Script struct {
-	// File is the syntax tree, with comments. It is nil for other languages than the shell's.
+	// File is the syntax tree. It is nil for other languages than the shell's.
 	File *syntax.File
 	// Commands are in the order in which they would run. A function's commands
 	// appear for each call, or once if it is never called.
@@ -107,16 +113,16 @@ type Script struct {
 }
 
 // Parse reads a POSIX, Bash or Zsh script. Any error is an *Error. The script is never
-// nil: after an error it describes the statements before the fault, which a shell would run.
+// nil: after an error it describes the statements before the error, which a shell would run.
 func Parse(text string) (*Script, error) { return newWalker(text).script(riskyPrograms) }
 
 // script walks the whole text. An error is suspect if what was not read names one of the programs.
 func (w *walker) script(programs string) (*Script, error) {
 	text := w.text
 	file, err := parse(text)
-	w.statements(file.Stmts, data{})
+	w.control.List(file.Stmts, data{})
 	w.uncalledFunctions()
-	script := &Script{File: file, Commands: w.commands, Hazards: ordered(w.hazards), Outputs: w.outputs, Exports: w.exports, choices: w.choices}
+	script := &Script{File: file, Commands: w.commands, Hazards: sortHazards(w.hazards), Outputs: w.outputs, Exports: w.exports, choices: w.choices}
 	if err = cmp.Or(err, w.err); err != nil {
 		read := 0
 		if n := len(file.Stmts); n > 0 && !err.Limit {
@@ -135,15 +141,15 @@ func ParseArgv(argv []Word) (*Script, error) {
 	if len(argv) > 0 {
 		w.run(&Command{Span: argv[0].join(argv[len(argv)-1].Span)}, argv, data{})
 	}
-	script := &Script{Commands: w.commands, Hazards: ordered(w.hazards)}
+	script := &Script{Commands: w.commands, Hazards: sortHazards(w.hazards)}
 	if w.err != nil {
 		return script, w.err
 	}
 	return script, nil
 }
 
-// ordered sorts hazards and keeps one of each kind for each place.
-func ordered(hazards []Hazard) []Hazard {
+// sortHazards sorts them by place, and keeps one of each kind for each place.
+func sortHazards(hazards []Hazard) []Hazard {
 	slices.SortStableFunc(hazards, func(a, b Hazard) int {
 		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.Kind, b.Kind))
 	})

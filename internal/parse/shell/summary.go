@@ -18,7 +18,7 @@ type summaries struct {
 
 type callKey struct {
 	function *function
-	// inputs holds the bearing of each argument.
+	// inputs holds the relevance of each argument.
 	inputs          string
 	piped, captured bool
 }
@@ -48,26 +48,26 @@ const (
 type access struct {
 	place
 	act act
-	// bearing is what a read found.
-	bearing string
-	// exact is set when a replay needs the variable's very text, and not only its bearing.
+	// relevance is what a read found.
+	relevance string
+	// exact is set when a replay needs the variable's very text, and not only its relevance.
 	exact bool
 	// items are a variable's value, and contents a file's.
 	items    []Word
 	contents data
 }
 
-// isDownload is the bearing of downloaded data.
+// isDownload is the relevance of downloaded data.
 const isDownload = "\x00"
 
-// bearing returns all that matters about a word to the search for downloads, or "" if nothing does.
-func (w *walker) bearing(word Word) string {
+// relevance returns all that matters about a word to the search for downloads, or "" if nothing does.
+func (w *walker) relevance(word Word) string {
 	if w.within(word).download != nil {
 		return isDownload
 	}
-	w.steps += len(word.Text) / bytesPerStep
+	w.steps.Spend(len(word.Text) / bytesPerStep)
 	first, _, _ := strings.Cut(word.Text, " ")
-	if _, isClient := clientNamed(first); isClient || w.functions[first] != nil || runsCode(first) || names(word.Text, downloaders) ||
+	if ToolNamed(first).Role == Client || w.functions[first] != nil || runsCode(first) || names(word.Text, downloaders) ||
 		w.files[w.key(word.Text)].download != nil || strings.Contains(word.Text, "://") && !isRemote(word.Text) {
 		return withoutNumbers(word.Text)
 	}
@@ -76,7 +76,7 @@ func (w *walker) bearing(word Word) string {
 
 func runsCode(program string) bool {
 	name := program[strings.LastIndexByte(program, '/')+1:]
-	return IsShell(name) || strings.HasPrefix(name, "python") || among(name, "eval source . node ruby perl php pwsh")
+	return IsShell(name) || strings.HasPrefix(name, "python") || Among(name, "eval source . node ruby perl php pwsh")
 }
 
 // withoutNumbers makes the placeholders of different calls alike.
@@ -88,21 +88,21 @@ func withoutNumbers(text string) string {
 	return strings.Join(parts, "${_")
 }
 
-func (w *walker) bearings(words []Word) string {
+func (w *walker) relevanceOfAll(words []Word) string {
 	var all strings.Builder
 	for _, word := range words {
 		if !w.spend(word.Span, 1) {
 			break
 		}
-		all.WriteString(w.bearing(word) + "\n")
+		all.WriteString(w.relevance(word) + "\n")
 	}
 	return strings.TrimRight(all.String(), "\n")
 }
 
-func (w *walker) bearingAt(p place) string {
+func (w *walker) relevanceAt(p place) string {
 	switch {
 	case !p.isFile:
-		return w.bearings(w.variables[p.name])
+		return w.relevanceOfAll(w.variables[p.name])
 	case w.files[p.name].download != nil:
 		return isDownload
 	default:
@@ -120,7 +120,7 @@ func (w *walker) note(a access) {
 
 func (w *walker) noteRead(p place) {
 	if w.isRecording() {
-		a := access{place: p, bearing: w.bearingAt(p)}
+		a := access{place: p, relevance: w.relevanceAt(p)}
 		if !p.isFile {
 			a.items = w.variables[p.name]
 		}
@@ -152,7 +152,7 @@ func (w *walker) setFile(key string, contents data) {
 // invokeOrReplay is invoke for a walk that keeps summaries.
 func (w *walker) invokeOrReplay(f *function, arguments []Word, stdin data) data {
 	s := w.summaries
-	key := callKey{f, w.bearings(arguments), stdin.download != nil, w.captured}
+	key := callKey{f, w.relevanceOfAll(arguments), stdin.download != nil, w.captured}
 	for _, call := range slices.Backward(s.calls[key]) {
 		if w.matches(call, arguments) {
 			w.replay(call)
@@ -167,7 +167,7 @@ func (w *walker) invokeOrReplay(f *function, arguments []Word, stdin data) data 
 	if s.journal = s.journal[:start]; s.depth > 0 {
 		s.journal = append(s.journal, call.accesses...)
 	}
-	if w.bearing(stdout.literal) == "" {
+	if w.relevance(stdout.literal) == "" {
 		call.stdout = stdout.filtered() // Other arguments would spell another text.
 	}
 	w.pinFileNames(&call, arguments)
@@ -176,7 +176,7 @@ func (w *walker) invokeOrReplay(f *function, arguments []Word, stdin data) data 
 }
 
 func (w *walker) condensed(journal []access) []access {
-	w.steps += len(journal)
+	w.steps.Spend(len(journal))
 	var kept, written []access
 	seen, ran, index := map[place]bool{}, map[place]bool{}, map[place]int{}
 	for _, a := range journal {
@@ -223,14 +223,14 @@ func (w *walker) pinFileNames(call *summary, arguments []Word) {
 // matches reports whether the summary holds for a call that is made now.
 func (w *walker) matches(call summary, arguments []Word) bool {
 	for i, text := range call.arguments {
-		if w.steps++; text != "" && (i >= len(arguments) || arguments[i].Text != text) {
+		if w.steps.Spend(1); text != "" && (i >= len(arguments) || arguments[i].Text != text) {
 			return false
 		}
 	}
 	sameText := func(a, b Word) bool { return a.Text == b.Text }
 	return !slices.ContainsFunc(call.accesses, func(a access) bool {
-		w.steps++
-		return a.act == reads && (w.bearingAt(a.place) != a.bearing || a.exact && !slices.EqualFunc(a.items, w.variables[a.name], sameText))
+		w.steps.Spend(1)
+		return a.act == reads && (w.relevanceAt(a.place) != a.relevance || a.exact && !slices.EqualFunc(a.items, w.variables[a.name], sameText))
 	})
 }
 

@@ -4,12 +4,12 @@ import "strings"
 
 // verify reports whether the command checks a digest or a signature, and clears what it checks.
 func (w *walker) verify(c *Command) bool {
-	digest := among(c.Name, "sha256sum sha512sum sha384sum sha224sum sha1sum shasum sha256 sha512 gsha256sum b2sum b3sum md5sum") ||
-		c.Name == "openssl" && hasWord(c.Args, "dgst sha256 sha512 sha384")
+	digest := Among(c.Name, "sha256sum sha512sum sha384sum sha224sum sha1sum shasum sha256 sha512 gsha256sum b2sum b3sum md5sum") ||
+		c.Name == "openssl" && HasWord(c.Args, "dgst sha256 sha512 sha384")
 	switch {
-	case digest && (grammar{short: "a"}.parse(c.Args).has("-c --check") || hasWord(c.Args, "-verify")), !digest && checksSignature(c):
+	case digest && (Grammar{Short: "a"}.Parse(c.Args).Has("-c --check") || HasWord(c.Args, "-verify")), !digest && checksSignature(c):
 		// The files are named in a list that cannot be read from here.
-		w.steps += len(w.files)
+		w.steps.Spend(len(w.files))
 		for name, d := range w.files {
 			if d.download != nil {
 				w.setFile(name, data{})
@@ -31,7 +31,7 @@ func checksSignature(c *Command) bool {
 	case "gpgv", "slsa-verifier", "sqv":
 		return true
 	case "gpg", "gpg2", "cosign", "minisign", "signify", "ssh-keygen", "gh", "sq", "openssl", "codesign":
-		return hasWord(c.Args, "--verify -verify verify verify-blob verify-blob-attestation verify-asset -V -Vm -C")
+		return HasWord(c.Args, "--verify -verify verify verify-blob verify-blob-attestation verify-asset -V -Vm -C")
 	}
 	// A helper from a sourced file is known only by its name.
 	return strings.Contains(c.Name, "verify") || strings.Contains(c.Name, "checksum") || strings.Contains(c.Name, "sha256")

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/pawl/pawl/internal/parse/budget"
 )
 
 // maxSteps bounds the statements and words visited, which calls of functions can multiply.
@@ -13,9 +15,10 @@ const maxSteps = 4 << 20
 // A statement, and an item of a list, count as several steps for the memory that they keep.
 const statementSteps, itemSteps = 12, 4
 
-// walker follows a script in order, taking every branch once, and tracks where data goes.
+// walker is the Analysis that lists commands and tracks where data goes.
 type walker struct {
 	source
+	control   Walker[data]
 	variables map[string][]Word
 	// arguments are the positional parameters, when they are known.
 	arguments []Word
@@ -37,12 +40,13 @@ type walker struct {
 	// summaries is set when calls may be replayed.
 	summaries *summaries
 
-	depth, steps int
-	commands     []*Command
-	hazards      []Hazard
-	outputs      []Output
-	exports      []Word
-	err          *Error
+	depth    int
+	steps    budget.Steps
+	commands []*Command
+	hazards  []Hazard
+	outputs  []Output
+	exports  []Word
+	err      *Error
 }
 
 // source places the text being walked in the outermost text.
@@ -72,23 +76,26 @@ type function struct {
 }
 
 func newWalker(text string) *walker {
-	return &walker{
+	w := &walker{
+		steps:     budget.Of(maxSteps),
 		source:    source{text: text, bounds: Span{0, len(text)}, exact: true},
 		variables: map[string][]Word{},
 		functions: map[string]*function{},
 		files:     map[string]data{},
 		choices:   map[string][]string{},
 	}
+	w.control = Walker[data]{Analysis: w, Branches: &w.branches, RunsWholeLists: true}
+	return w
 }
 
 // spend counts work against the limits, and reports whether the walk may go on.
 func (w *walker) spend(at Span, steps int) bool {
-	w.steps += steps
+	w.steps.Spend(steps)
 	switch {
 	case w.err != nil:
 	case w.depth > MaxNesting:
 		w.err = tooDeep(at.Start)
-	case w.steps > maxSteps:
+	case w.steps.Exceeded():
 		w.err = overLimit(at.Start, maxSteps, "steps of shell expansion")
 	}
 	return w.err == nil
@@ -102,17 +109,14 @@ func (w *walker) report(kind Kind, sink, origin *Command) {
 			break
 		}
 	}
-	w.hazards = append(w.hazards, Hazard{Kind: kind, Span: span, Source: origin.Span})
+	w.hazards = append(w.hazards, Hazard{Kind: kind, Span: span, Source: origin.Span, URL: origin.url})
 }
 
-func (w *walker) statements(stmts []*syntax.Stmt, stdin data) (stdout data) {
-	for _, stmt := range stmts {
-		stdout = stdout.with(w.statement(stmt, stdin))
-	}
-	return stdout
-}
+func (w *walker) Join(first, second data) data { return first.with(second) }
 
-func (w *walker) statement(stmt *syntax.Stmt, stdin data) data {
+func (w *walker) Decide(*syntax.Stmt) (holds, known bool) { return false, false }
+
+func (w *walker) Statement(stmt *syntax.Stmt, stdin data) data {
 	w.depth++
 	defer func() { w.depth-- }()
 	start := int(stmt.Pos().Offset())
@@ -129,51 +133,34 @@ func (w *walker) statement(stmt *syntax.Stmt, stdin data) data {
 	if simple {
 		stdout = w.call(c, call, streams.stdin)
 	} else {
-		stdout = w.compound(stmt.Cmd, streams.stdin)
+		stdout = w.control.Command(stmt.Cmd, streams.stdin)
 	}
 	return w.deliver(c, streams, stdout)
 }
 
-func (w *walker) compound(command syntax.Command, stdin data) data {
-	switch node := command.(type) {
-	case nil:
-		return stdin
-	case *syntax.BinaryCmd:
-		return w.chain(node, stdin)
-	case *syntax.Block:
-		return w.statements(node.Stmts, stdin)
-	case *syntax.Subshell:
-		defer func(dir string) { w.dir = dir }(w.dir)
-		return w.statements(node.Stmts, stdin)
+func (w *walker) Subshell(stmts []*syntax.Stmt, stdin data) data {
+	defer func(dir string) { w.dir = dir }(w.dir)
+	return w.control.List(stmts, stdin)
+}
+
+func (w *walker) Evaluate(node syntax.Node, stdin data) data {
+	switch node := node.(type) {
 	case *syntax.FuncDecl:
 		if node.Name == nil {
-			return w.statement(node.Body, stdin)
+			return w.Statement(node.Body, stdin)
 		}
 		f := &function{source: w.source, body: node.Body}
 		w.functions[node.Name.Value], w.declared = f, append(w.declared, f)
-		return data{}
 	case *syntax.DeclClause:
 		return w.declare(node)
-	}
-	w.branches++
-	defer func() { w.branches-- }()
-	var stdout data
-	switch node := command.(type) {
-	case *syntax.IfClause:
-		for ; node != nil; node = node.Else {
-			stdout = stdout.with(w.statements(node.Cond, stdin)).with(w.statements(node.Then, stdin))
-		}
-	case *syntax.ForClause:
-		if loop, ok := node.Loop.(*syntax.WordIter); ok {
-			w.loopOver(loop.Name.Value, w.words(loop.Items, stdin))
-		} else {
-			w.descend(node.Loop, stdin)
-		}
-		stdout = w.statements(node.Do, stdin)
+	case *syntax.WordIter:
+		w.loopOver(node.Name.Value, w.words(node.Items, stdin))
 	default:
-		stdout = w.descend(node, stdin)
+		w.branches++
+		defer func() { w.branches-- }()
+		return w.descend(node, stdin)
 	}
-	return stdout
+	return data{}
 }
 
 // loopOver gives a loop's variable one unknown value, so that the body is walked once.
@@ -193,7 +180,7 @@ func (w *walker) descend(root syntax.Node, stdin data) (stdout data) {
 			w.depth--
 			return true
 		case *syntax.Stmt:
-			stdout = stdout.with(w.statement(node, stdin))
+			stdout = stdout.with(w.Statement(node, stdin))
 			return false
 		case *syntax.CmdSubst:
 			w.capture(node.Stmts, stdin)
@@ -208,28 +195,12 @@ func (w *walker) descend(root syntax.Node, stdin data) (stdout data) {
 	return stdout
 }
 
-// chain walks a pipeline or a list. Both lean left, and may be longer than MaxNesting.
-func (w *walker) chain(node *syntax.BinaryCmd, stdin data) (stdout data) {
-	piped := isPipe(node)
-	var stmts []*syntax.Stmt
-	for {
-		stmts = append(stmts, node.Y)
-		left, ok := node.X.Cmd.(*syntax.BinaryCmd)
-		if !ok || isPipe(left) != piped || len(node.X.Redirs) > 0 {
-			break
-		}
-		node = left
-	}
-	stmts = append(stmts, node.X)
-	slices.Reverse(stmts)
-	if !piped {
-		return w.statements(stmts, stdin)
-	}
+func (w *walker) Pipeline(stmts []*syntax.Stmt, stdin data) data {
 	captured := w.captured
 	w.pipelines = append(w.pipelines, w.extent(stmts[0]).join(w.extent(stmts[len(stmts)-1])))
 	for i, stmt := range stmts {
 		w.captured = captured || i < len(stmts)-1
-		stdin = w.statement(stmt, stdin)
+		stdin = w.Statement(stmt, stdin)
 	}
 	w.pipelines = w.pipelines[:len(w.pipelines)-1]
 	return stdin
@@ -248,12 +219,10 @@ func (w *walker) extent(stmt *syntax.Stmt) Span {
 	return w.place(Span{start, end})
 }
 
-func isPipe(node *syntax.BinaryCmd) bool { return node.Op == syntax.Pipe || node.Op == syntax.PipeAll }
-
 func (w *walker) capture(stmts []*syntax.Stmt, stdin data) data {
-	defer func(captured bool, dir string) { w.captured, w.dir = captured, dir }(w.captured, w.dir)
+	defer func(captured bool) { w.captured = captured }(w.captured)
 	w.captured = true
-	return w.statements(stmts, stdin)
+	return w.Subshell(stmts, stdin)
 }
 
 func (w *walker) call(c *Command, call *syntax.CallExpr, stdin data) data {
@@ -275,7 +244,7 @@ func (w *walker) invoke(f *function, arguments []Word, stdin data) data {
 	}
 	outer, outerArguments := w.source, w.arguments
 	f.called, f.running, w.source, w.arguments = true, true, f.source, arguments
-	stdout := w.statement(f.body, stdin)
+	stdout := w.Statement(f.body, stdin)
 	f.running, w.source, w.arguments = false, outer, outerArguments
 	return stdout
 }
@@ -314,7 +283,7 @@ func (w *walker) nested(code Word, arguments []Word, stdin data) data {
 	}
 	outer, outerArguments := w.source, w.arguments
 	w.source, w.arguments = w.locate(code), arguments
-	stdout := w.statements(file.Stmts, stdin)
+	stdout := w.control.List(file.Stmts, stdin)
 	w.source, w.arguments = outer, outerArguments
 	return stdout
 }

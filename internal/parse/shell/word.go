@@ -18,7 +18,7 @@ const bytesPerStep = 16
 func (w *walker) words(nodes []*syntax.Word, stdin data) []Word {
 	words := make([]Word, 0, len(nodes))
 	for _, node := range nodes {
-		param, quoted := soleParameter(node)
+		param, quoted := SoleParameter(node)
 		if list, ok := w.list(param); ok {
 			if !w.spend(w.span(node), itemSteps*len(list)) {
 				return nil
@@ -45,7 +45,7 @@ func (w *walker) words(nodes []*syntax.Word, stdin data) []Word {
 			continue
 		}
 		for field := range strings.FieldsSeq(word.Text) {
-			w.steps += itemSteps
+			w.steps.Spend(itemSteps)
 			words = append(words, Word{word.Span, field, word.Static})
 		}
 	}
@@ -58,7 +58,8 @@ func isSeparator(part syntax.WordPart) bool {
 	return ok && param.Param != nil && param.Param.Value == "IFS"
 }
 
-func soleParameter(word *syntax.Word) (param *syntax.ParamExp, quoted bool) {
+// SoleParameter returns the expansion that makes up a word, or nil.
+func SoleParameter(word *syntax.Word) (param *syntax.ParamExp, quoted bool) {
 	if len(word.Parts) != 1 {
 		return nil, false
 	}
@@ -106,12 +107,12 @@ func (w *walker) expand(parts []syntax.WordPart, escapable string, stdin data) (
 		var known bool
 		text, known = w.part(part, escapable, stdin)
 		if static = static && known; len(parts) == 1 {
-			w.steps += len(text) / bytesPerStep
+			w.steps.Spend(len(text) / bytesPerStep)
 			return text, static
 		}
 		joined.WriteString(text)
 	}
-	w.steps += joined.Len() / bytesPerStep
+	w.steps.Spend(joined.Len() / bytesPerStep)
 	return joined.String(), static
 }
 
@@ -152,7 +153,7 @@ func (w *walker) parameter(node *syntax.ParamExp, stdin data) (text string, stat
 		return w.unknown(w.within(value)), false
 	}
 	// Choices may later spell out each item.
-	w.steps += itemSteps * min(len(w.choices[value.Text]), maxChoices)
+	w.steps.Spend(itemSteps * min(len(w.choices[value.Text]), maxChoices))
 	if node.Exp == nil {
 		return value.Text, value.Static
 	}
@@ -230,7 +231,7 @@ func (w *walker) assign(node *syntax.Assign, stdin data) {
 }
 
 func isTrimmed(word *syntax.Word) bool {
-	param, _ := soleParameter(word)
+	param, _ := SoleParameter(word)
 	return param != nil && param.Exp != nil && param.Exp.Op == syntax.RemSmallPrefix
 }
 
@@ -241,7 +242,7 @@ func (w *walker) declare(node *syntax.DeclClause) data {
 		if assign.Name != nil && node.Variant.Value != "local" {
 			value, _ := w.lookup(assign.Name.Value)
 			w.exports = append(w.exports, Word{w.span(assign), assign.Name.Value + "=" + value.Text, value.Static})
-			w.steps += len(value.Text) / bytesPerStep
+			w.steps.Spend(len(value.Text) / bytesPerStep)
 		}
 	}
 	if slices.ContainsFunc(node.Args, func(a *syntax.Assign) bool {

@@ -17,62 +17,40 @@ func ProgramName(word string) string {
 			return "sh"
 		case strings.Contains(variable, "sudo"):
 			return "sudo"
-		case among(variable, "bash sh python python3 node perl ruby php curl wget"):
+		case Among(variable, "bash sh python python3 node perl ruby php curl wget"):
 			return variable
 		}
 	}
 	return strings.TrimSuffix(strings.TrimSuffix(name, ".exe"), ".cmd")
 }
 
-// wrapper describes a program that runs the command after its own arguments.
-// The command comes after skip operands.
-func wrapper(name string) (g grammar, skip int, ok bool) {
-	g.ordered = true
-	switch name {
-	case "sudo", "doas":
-		g.short, g.long = "CDghpRrTtUu", "--user --group --host --prompt --chdir --role --type"
-	case "env", "cross-env":
-		g.short, g.long = "uCSP", "--unset --chdir --split-string"
-	case "exec":
-		g.short = "a"
-	case "time":
-		g.short, g.long = "fo", "--format --output"
-	case "nice", "ionice":
-		g.short, g.long = "nc", "--adjustment --class"
-	case "stdbuf":
-		g.short = "ioe"
-	case "xargs":
-		g.short, g.long = "adEILnPs", "--arg-file --delimiter --max-args --max-procs --max-chars"
-	case "timeout", "gtimeout":
-		g.short, g.long, skip = "ks", "--kill-after --signal", 1
-	case "chroot", "gosu", "su-exec", "taskset":
-		skip = 1
-	case "command", "builtin", "nohup", "setsid", "busybox", "caffeinate", "unbuffer", "noglob", "wsl", "retry":
-	default:
-		return g, 0, false
+// Unwrap sorts a wrapper's arguments into its options, the NAME=value words after them, and the command that it starts.
+func (t Tool) Unwrap(args []Word) (own Arguments, env, command []Word) {
+	own = t.Parse(args)
+	words := own.Operands[min(t.skip, len(own.Operands)):]
+	n := 0
+	for n < len(words) && (isAssignment(words[n].Text) || words[n].Text == "-") {
+		n++
 	}
-	return g, skip, true
+	return own, words[:n], words[n:]
 }
 
 // unwrap fills in the command that argv finally runs, and returns that command's input.
 func (w *walker) unwrap(c *Command, argv []Word, stdin data) data {
 	for range MaxNesting {
 		c.Name, c.Program, c.Args = ProgramName(argv[0].Text), argv[0], argv[1:]
-		g, skip, ok := wrapper(c.Name)
-		if !ok || w.functions[c.Program.Text] != nil {
+		tool := ToolNamed(c.Name)
+		if tool.Role != Wrapper || w.functions[c.Program.Text] != nil {
 			return stdin
 		}
-		a := g.parse(c.Args)
-		argv = a.operands[min(skip, len(a.operands)):]
-		for len(argv) > 0 && (isAssignment(argv[0].Text) || argv[0].Text == "-") {
-			c.Env, argv = append(c.Env, argv[0]), argv[1:]
-		}
-		switch split, isSplit := a.get("-S --split-string"); {
+		a, env, command := tool.Unwrap(c.Args)
+		c.Env, argv = append(c.Env, env...), command
+		switch split, isSplit := a.Get("-S --split-string"); {
 		case c.Name == "env" && isSplit:
 			argv = append([]Word{{c.Program.Span, "eval", true}, split}, argv...)
-		case c.Name == "command" && a.has("-v -V"):
+		case c.Name == "command" && a.Has("-v -V"):
 			return stdin
-		case c.Name == "sudo" && len(argv) == 0 && a.has("-s -i --shell --login"):
+		case c.Name == "sudo" && len(argv) == 0 && a.Has("-s -i --shell --login"):
 			argv = []Word{{c.Program.Span, "sh", true}}
 		case c.Name == "xargs" && len(argv) > 0:
 			argv, stdin = w.xargs(a, argv, stdin), data{}
@@ -86,9 +64,9 @@ func (w *walker) unwrap(c *Command, argv []Word, stdin data) data {
 }
 
 // xargs returns the command with the input among its arguments.
-func (w *walker) xargs(a arguments, argv []Word, stdin data) []Word {
+func (w *walker) xargs(a Arguments, argv []Word, stdin data) []Word {
 	input := w.unknown(stdin.filtered())
-	marker, replaces := a.get("-I")
+	marker, replaces := a.Get("-I")
 	words := make([]Word, len(argv), len(argv)+1)
 	for i, word := range argv {
 		if replaces && marker.Text != "" && strings.Contains(word.Text, marker.Text) && w.spend(word.Span, len(word.Text)) {

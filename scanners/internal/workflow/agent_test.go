@@ -67,7 +67,7 @@ func TestAgentFlow(t *testing.T) {
 		{name: "by checkout", on: "pull_request_target", steps: unmarked(checkOutHead) + claudeShell + "    prompt: Review the code"},
 		{name: "by mention", on: comment, steps: claude + openToAll},
 		{name: "every bot", on: comment, steps: claude + "    allowed_bots: '*'"},
-		{name: "allow list that names the stranger", on: "issues", steps: codex + "    allow-users: ${{ github.event.issue.user.login }}"},
+		{name: "allow list that names the outsider", on: "issues", steps: codex + "    allow-users: ${{ github.event.issue.user.login }}"},
 		{name: "listed commands and a write token", on: "issues", job: labelsOnly,
 			steps: claude + openToAll + "    prompt: ${{ github.event.issue.title }}\n    claude_args: --allowed-tools 'Bash(gh issue edit:*)'"},
 		{name: "edits and secrets", on: comment, job: readOnly + "env: {NPM_TOKEN: '${{ secrets.NPM }}'}",

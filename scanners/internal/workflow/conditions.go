@@ -30,7 +30,7 @@ var spoofableConditionDoc string
 var spoofableCondition = &finding.Rule{
 	ID:       "workflow/spoofable-condition",
 	Severity: finding.Error,
-	Message:  "a stranger can make this bot the actor of their own pull request; test github.event.pull_request.user.login",
+	Message:  "an outsider can make this bot the actor of their own pull request; test github.event.pull_request.user.login",
 	Doc:      spoofableConditionDoc,
 	CWE:      290,
 }
@@ -137,7 +137,7 @@ func admitsForks(node actionlint.ExprNode) bool {
 	})
 }
 
-// trustsBot finds a test that the actor is a bot that strangers can summon: by login, by id or in a list.
+// trustsBot finds a test that the actor is a bot that outsiders can summon: by login, by id or in a list.
 func trustsBot(node actionlint.ExprNode) bool {
 	if name, args := expr.Call(node); name == "contains" && len(args) == 2 && isActor(expr.Path(args[1])) {
 		if name, args = expr.Call(args[0]); name == "fromjson" && len(args) == 1 {

@@ -35,8 +35,8 @@ func (c *check) downloads() error {
 			}
 			seen[text] = true
 			script, err := judge(text.Masked(), language)
-			if fault, ok := errors.AsType[*shell.Error](err); ok && fault.Limit && unread == nil {
-				unread = scan.Unparsable(text.At(fault.Offset, fault.Offset+1).Span().Start, fault.Cause)
+			if failure, ok := errors.AsType[*shell.Error](err); ok && failure.Limit && unread == nil {
+				unread = scan.Unparsable(text.At(failure.Offset, failure.Offset+1).Span().Start, failure.Cause)
 			}
 			for _, hazard := range script.Hazards {
 				if hazard.Kind == shell.Download {

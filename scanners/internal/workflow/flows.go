@@ -63,7 +63,7 @@ var agentFlowDoc string
 var agentFlow = &finding.Rule{
 	ID:       "workflow/agent-flow",
 	Severity: finding.Error,
-	Message:  "a stranger's text steers an agent that can act; let only maintainers start the job, or take away the agent's tools and credentials",
+	Message:  "an outsider's text steers an agent that can act; let only maintainers start the job, or take away the agent's tools and credentials",
 	Doc:      agentFlowDoc,
 	CWE:      1427,
 }
@@ -83,8 +83,8 @@ func (c *check) flows(p *project) error {
 		if into[callee] == nil {
 			into[callee] = p.flowsInto(callee)
 		}
-		if gravest, ok := into[callee][sink{flow.Kind, flow.At}]; ok && (gravest.Exploitable || !flow.Exploitable) {
-			flow = gravest
+		if worst, ok := into[callee][sink{flow.Kind, flow.At}]; ok && (worst.Exploitable || !flow.Exploitable) {
+			flow = worst
 		}
 		c.reportFlow(flow)
 	}
@@ -128,7 +128,7 @@ func describe(flow taint.Flow) scan.Diagnostic {
 	case taint.Artifact:
 		return scan.Diagnostic{Rule: artifactCode}
 	default:
-		// The key leaves out the action's version, so that an upgrade is not a new offence.
+		// The key leaves out the action's version, so that an upgrade is not a new finding.
 		key, _, _ := strings.Cut(flow.At.Source(), "@")
 		return scan.Diagnostic{Rule: agentFlow, Key: key, Message: flow.Source + " steers an agent that holds " + flow.Detail +
 			"; let only maintainers start the job, or take away the agent's tools and credentials"}

@@ -127,7 +127,7 @@ first:
 - uses: actions/github-script@v7
   with:
     script: «eval(process.env.T)»`},
-		{name: "a maintainer's comment on a stranger's issue", on: "issue_comment",
+		{name: "a maintainer's comment on an outsider's issue", on: "issue_comment",
 			job: "if: github.event.comment.author_association == 'OWNER'", steps: `- run: echo «${{ github.event.issue.title }}»`},
 		{name: "into and out of a composite action", on: "issues", steps: `
 - id: a
@@ -137,7 +137,7 @@ first:
 			".github/actions/helper/action.yaml": composite("- run: echo «${{ inputs.text }}» ${{ inputs.fixed }}\n  shell: bash",
 				"inputs: {text: {}, fixed: {}}\noutputs:\n  echo: {value: '${{ inputs.text }}'}\n  fixed: {value: '${{ inputs.fixed }}'}\n"),
 		}},
-		{name: "reusable workflow with a mild and a grave caller", on: "issues", job: "uses: $/.github/workflows/say.yml\nwith: {text: '${{ github.event.issue.title }}'}",
+		{name: "reusable workflow with a mild and a exploitable caller", on: "issues", job: "uses: $/.github/workflows/say.yml\nwith: {text: '${{ github.event.issue.title }}'}",
 			files: map[string]string{
 				".github/workflows/say.yml": example{on: "{workflow_call: {inputs: {text: {type: string}}}}", steps: "- run: echo «${{ inputs.text }}»"}.text(),
 				".github/workflows/a.yml": example{on: "{workflow_dispatch: {inputs: {text: {}}}}",

@@ -9,7 +9,7 @@ import (
 	"github.com/pawl/pawl/scanners/internal/scantest"
 )
 
-// scripts makes an example of each one-line script, in a job that has a stranger's comment in $TEXT.
+// scripts makes an example of each one-line script, in a job that has an outsider's comment in $TEXT.
 func scripts(lines ...string) (examples []example) {
 	for _, line := range lines {
 		examples = append(examples, example{name: line, on: "issue_comment", job: readOnly + commentEnv, steps: "- run: |\n    " + line})
@@ -115,7 +115,7 @@ func TestScriptsOfTheRepository(t *testing.T) {
 	expectQuiet(t, with(`./tools/harmless.sh`, `./tools/eval.bash echo done`, `./tools/loop.sh`, `./tools/broken.sh`, `./tools/absent.sh`))
 	large := map[string]string{"large.sh": strings.Repeat("echo one two three\n", 20_000)}
 	expectQuiet(t, []example{{name: "nothing to carry", on: "push", steps: "- run: " + strings.Repeat("./large.sh; ", 20), files: large}})
-	expectQuiet(t, []example{{name: "no stranger", on: "push", job: commentEnv, steps: "- run: ./tools/triage.sh", files: files}})
+	expectQuiet(t, []example{{name: "no outsider", on: "push", job: commentEnv, steps: "- run: ./tools/triage.sh", files: files}})
 	expect(t, agentFlow, finding.Error, []example{{
 		name: "beside an action", on: "issue_comment", job: readOnly + commentEnv, steps: "- uses: ./.github/actions/triage",
 		files: map[string]string{

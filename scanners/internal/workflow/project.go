@@ -54,10 +54,10 @@ type sink struct {
 	at   model.Place
 }
 
-// flowsInto returns the gravest flow to each sink in the file, whichever workflow it starts in.
+// flowsInto returns the worst flow to each sink in the file, whichever workflow it starts in.
 // Every pass that reaches a sink therefore says the same about it.
 func (p *project) flowsInto(file *model.File) map[sink]taint.Flow {
-	gravest := map[sink]taint.Flow{}
+	worst := map[sink]taint.Flow{}
 	for _, name := range append(p.repo.Callers(file.Source.Path), file.Source.Path) {
 		start, _ := p.repo.Load(name) // Each file's own pass reports its errors.
 		if start == nil {
@@ -66,10 +66,10 @@ func (p *project) flowsInto(file *model.File) map[sink]taint.Flow {
 		flows, _ := p.flowsFrom(start)
 		for _, flow := range flows {
 			key := sink{flow.Kind, flow.At}
-			if old, seen := gravest[key]; flow.At.Text.File == file && (!seen || flow.Exploitable && !old.Exploitable) {
-				gravest[key] = flow
+			if old, seen := worst[key]; flow.At.Text.File == file && (!seen || flow.Exploitable && !old.Exploitable) {
+				worst[key] = flow
 			}
 		}
 	}
-	return gravest
+	return worst
 }

@@ -1,4 +1,5 @@
-// Package workflow checks GitHub Actions workflows and actions.
+// Package workflow has the rules for GitHub Actions workflows and actions.
+// It may import its own subpackages and what the scanners share, but no other rule family.
 package workflow
 
 import (

@@ -1,9 +1,11 @@
 // Package shcode checks shell code: scripts, the RUN lines of Dockerfiles and the recipes of Makefiles.
+// It may import the shell parser, the code rules and what the scanners share.
 package shcode
 
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/pawl/pawl/internal/finding"
@@ -22,12 +24,13 @@ var Scanner = &scan.Scanner{
 		}
 		return scan.OnHit
 	},
-	Literals: func(*scan.Settings) []string {
-		return []string{"://", "curl", "wget", "aria2c", "fetch ", "iwr ", "irm ", "invoke-", ".download"}
-	},
-	MaxSize: scan.MaxCompanionSize,
-	Run:     run,
+	Literals: func(*scan.Settings) []string { return literals },
+	MaxSize:  scan.MaxCompanionSize,
+	Run:      run,
 }
+
+// literals are in every script that downloads.
+var literals = []string{"://", "curl", "wget", "aria2c", "fetch ", "iwr ", "irm ", "invoke-", ".download"}
 
 type language uint8
 
@@ -70,9 +73,9 @@ func run(pass *scan.Pass) error {
 	text := pass.File.Text
 	switch languageOf(pass.File) {
 	case dockerfile:
-		return checkGroups(pass, stages(text))
+		return checkGroups(pass, stages)
 	case makefile:
-		return checkGroups(pass, recipes(text))
+		return checkGroups(pass, recipes)
 	case powerShell:
 		return check(pass, excerptOf(text), true)
 	default:
@@ -81,11 +84,17 @@ func run(pass *scan.Pass) error {
 }
 
 // checkGroups reads the commands of each group as one script, since they share their files.
-func checkGroups(pass *scan.Pass, groups [][]*excerpt) (err error) {
-	for _, group := range groups {
+func checkGroups(pass *scan.Pass, split func(text string) [][]*excerpt) (err error) {
+	if err := shell.CheckSize(pass.File.Text); err != nil {
+		return unread(err, &excerpt{})
+	}
+	for _, group := range split(pass.File.Text) {
+		if !slices.ContainsFunc(group, mayDownload) {
+			continue
+		}
 		var script excerpt
 		for _, command := range group {
-			if _, fault := shell.Syntax(command.String()); fault != nil || command.powerShell {
+			if _, failure := shell.Syntax(command.String()); failure != nil || command.powerShell {
 				err = cmp.Or(err, check(pass, command, command.powerShell))
 			} else {
 				script.join(command)
@@ -96,7 +105,11 @@ func checkGroups(pass *scan.Pass, groups [][]*excerpt) (err error) {
 	return err
 }
 
-// check tolerates a syntax error that cannot hide a download, as in a template or a self-extracting archive.
+func mayDownload(command *excerpt) bool {
+	lower := strings.ToLower(command.String())
+	return slices.ContainsFunc(literals, func(literal string) bool { return strings.Contains(lower, literal) })
+}
+
 func check(pass *scan.Pass, code *excerpt, isPowerShell bool) error {
 	var hazards []shell.Hazard
 	var err error
@@ -115,8 +128,13 @@ func check(pass *scan.Pass, code *excerpt, isPowerShell bool) error {
 		}
 		pass.Emit(d)
 	}
-	if fault, ok := errors.AsType[*shell.Error](err); ok && fault.Suspect {
-		return scan.Unparsable(code.offset(fault.Offset), fault.Cause)
+	return unread(err, code)
+}
+
+// unread tolerates an error that cannot hide a download, as in a template or a self-extracting archive.
+func unread(err error, code *excerpt) error {
+	if failure, ok := errors.AsType[*shell.Error](err); ok && failure.Suspect {
+		return scan.Unparsable(code.offset(failure.Offset), failure.Cause)
 	}
 	return nil
 }

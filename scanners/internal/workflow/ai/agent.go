@@ -1,5 +1,5 @@
 // Package ai knows the actions and commands that run a model: where their prompt comes from,
-// who may start them, and which tools they get.
+// who may start them, and which tools they get. It imports no other package of the family.
 package ai
 
 import (
@@ -33,8 +33,8 @@ type Agent struct {
 	Prompts, PromptFiles []string
 	// OutputFile names the input that says where the answer is written.
 	OutputFile string
-	// RefusesStrangers is set when the action fails unless the actor has write access.
-	RefusesStrangers bool
+	// RequiresWriteAccess is set when the action fails unless the actor has write access.
+	RequiresWriteAccess bool
 	// ReadsThread is set when the action puts the issue or pull request in the prompt by itself.
 	ReadsThread bool
 	// HasToken is set when the action gives the model's tools a GitHub token by itself.
@@ -52,7 +52,7 @@ func Action(action string, input func(name string) string) (Agent, bool) {
 		agent := claudeAction(input)
 		everyone := listsAll(input("allowed_non_write_users")) && input("github_token") != ""
 		// Anyone can register a GitHub App, so allowing every bot allows everyone.
-		agent.RefusesStrangers = !everyone && !listsAll(input("allowed_bots"))
+		agent.RequiresWriteAccess = !everyone && !listsAll(input("allowed_bots"))
 		agent.ReadsThread = input("prompt") == "" && input("mode") != "agent" || input("track_progress") == "true"
 		agent.HasToken = true
 		if agent.ReadsThread {
@@ -109,12 +109,12 @@ func codexAction(input func(string) string) Agent {
 	}
 	options["--sandbox"] += " " + sandbox
 	return Agent{
-		Reach:            codexReach(options),
-		Prompts:          []string{"prompt", "codex-args"},
-		PromptFiles:      []string{"prompt-file"},
-		OutputFile:       "output-file",
-		ExposesKey:       input("safety-strategy") == "unsafe",
-		RefusesStrangers: !listsAll(input("allow-users")),
+		Reach:               codexReach(options),
+		Prompts:             []string{"prompt", "codex-args"},
+		PromptFiles:         []string{"prompt-file"},
+		OutputFile:          "output-file",
+		ExposesKey:          input("safety-strategy") == "unsafe",
+		RequiresWriteAccess: !listsAll(input("allow-users")),
 	}
 }
 

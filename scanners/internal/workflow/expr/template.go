@@ -1,4 +1,5 @@
 // Package expr finds the ${{ }} expressions in a string, and parses them with actionlint.
+// Of pawl it may import only internal/parse.
 package expr
 
 import (

@@ -1,5 +1,5 @@
-// Package model reads workflows and actions into one form, in which every scalar knows its place.
-// It passes over keys that it does not know, so that GitHub can add syntax.
+// Package model reads workflows and actions into one form, in which every scalar knows its place,
+// and passes over keys that it does not know. It may import expr, scan and internal/parse.
 package model
 
 import (

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pawl/pawl/internal/parse/shell"
 	"github.com/pawl/pawl/scanners/internal/workflow/model"
 )
 
@@ -25,7 +26,7 @@ func (t *task) use() {
 	case action == "actions/download-artifact" && t.step.With.Get("run-id") == nil:
 		t.useDownload()
 	case strings.Contains(action, "download") && strings.Contains(action, "artifact"):
-		if tree := t.foreignArtifact(at); tree != nil && t.step.With.Get("branch") == nil {
+		if tree := t.untrustedArtifact(at); tree != nil && t.step.With.Get("branch") == nil {
 			t.trees[t.resolve(t.input("path").text)] = tree
 		}
 	case uses.Image != "":
@@ -53,7 +54,7 @@ func (t *task) useLocal() {
 	t.fails = callee.succeeding == no
 }
 
-// namesCode returns the taint that makes a git ref or remote lead to a stranger's code.
+// namesCode returns the taint that makes a git ref or remote lead to an outsider's code.
 func namesCode(v value) (taint, bool) {
 	if u, ok := v.taints.worst(func(u taint) bool { return u.names >= commit || isFreeText(u) }); ok {
 		return u, true
@@ -92,15 +93,15 @@ func (t *task) useUpload() {
 // useDownload handles an artifact of the same run.
 func (t *task) useDownload() {
 	at, want := t.step.Uses.Text.Place(), t.input("name")
-	t.spend(len(t.artifacts))
+	t.work.Spend(len(t.artifacts))
 	for _, name := range sortedKeys(t.artifacts) {
 		u, ok := t.artifacts[name].taints.worst(isText)
 		if !ok || want.text != "" && want.text != name && want.known() {
 			continue
 		}
-		tree := &foreignTree{kind: Artifact, at: at, taint: u.via(at, "the artifact is downloaded")}
+		tree := &untrustedTree{kind: Artifact, at: at, taint: u.via(at, "the artifact is downloaded")}
 		if u.source != forkFile {
-			// The job chose the names of the files, so they hold a stranger's text but not their programs.
+			// The job chose the names of the files, so they hold an outsider's text but not their programs.
 			tree.dataOnly = true
 		}
 		t.trees[t.resolve(t.input("path").text)] = tree
@@ -111,7 +112,7 @@ func (t *task) useDownload() {
 func (t *task) useImage() {
 	args := t.step.With.Get("args")
 	words := strings.Fields(t.step.With.Get("entrypoint").String() + " " + args.String())
-	if len(words) > 1 && isShell(path.Base(words[0])) && strings.HasPrefix(words[1], "-") {
+	if len(words) > 1 && shell.IsShell(path.Base(words[0])) && strings.HasPrefix(words[1], "-") {
 		t.runScript(args, model.Shell)
 	}
 }
@@ -210,7 +211,7 @@ func (t *task) passThrough(action string) {
 	case "tj-actions/changed-files", "jitterbit/get-changed-files", "ana06/get-changed-files":
 		names := e.sourced("the name of a changed file", source{"pull_request", oneLine, nothing}, opaque())
 		if strings.HasPrefix(action, "tj-") && t.input("safe_output").text != "false" {
-			names = names.with(doubted) // It escapes some of the shell's characters.
+			names = names.with(maybeSanitized) // It escapes some of the shell's characters.
 		}
 		for _, name := range []string{"all", "added", "modified", "added_modified", "all_changed_files",
 			"all_changed_and_modified_files", "all_modified_files", "added_files", "modified_files", "deleted_files"} {
@@ -225,7 +226,7 @@ func (t *task) passThrough(action string) {
 		t.outputs.taints = t.inputText().via(at, "the action returns a part of it").taints
 	default:
 		// Whether an unknown action returns its input cannot be seen, but the names of outputs hint at it.
-		echoed := t.inputText().with(doubted).via(at, "the action may return it")
+		echoed := t.inputText().with(maybeSanitized).via(at, "the action may return it")
 		for _, name := range []string{"result", "output", "value", "text", "body", "content", "response", "summary", "title"} {
 			t.outputs.fields[name] = echoed
 		}
@@ -236,7 +237,7 @@ func (t *task) passThrough(action string) {
 func (t *task) inputText() value {
 	all := opaque()
 	for _, input := range t.step.With {
-		all = either(all, t.expand(input.Value).blurred())
+		all = either(all, t.expand(input.Value).withoutText())
 	}
 	all.taints = slices.DeleteFunc(slices.Clone(all.taints), func(u taint) bool { return !isText(u) })
 	return value{text: unknown, taints: all.taints}

@@ -21,7 +21,7 @@ func (t *task) useAgent() bool {
 	if !ok {
 		return false
 	}
-	if agent.RefusesStrangers && t.strangerActs {
+	if agent.RequiresWriteAccess && t.externallyTriggered {
 		t.fails, t.outputs = true, value{context: "null"}
 		return true
 	}
@@ -42,7 +42,7 @@ func (t *task) useAgent() bool {
 		t.cwd = t.resolve(dir.text)
 	}
 	at := t.step.Uses.Text.Place()
-	answer := t.consult(agent, concat(prompt...), t.bind(t.step.With, "input"), at)
+	answer := t.runAgent(agent, concat(prompt...), t.bind(t.step.With, "input"), at)
 
 	for _, name := range []string{"structured_output", "final-message", "summary", "error", "response"} {
 		t.outputs.fields[name] = answer
@@ -56,22 +56,22 @@ func (t *task) useAgent() bool {
 	return true
 }
 
-// consult reports an agent that a stranger can steer to some effect, and returns its answer.
-func (t *task) consult(agent ai.Agent, prompt value, inputs map[string]value, at model.Place) value {
+// runAgent reports an agent that an outsider can steer to some effect, and returns its answer.
+func (t *task) runAgent(agent ai.Agent, prompt value, inputs map[string]value, at model.Place) value {
 	const source = "a model's answer"
 	text, steered := t.reaches(agent, prompt, at)
 	if !steered {
 		return tainted(taint{source: source, shape: freeText}.via(at, "a model can answer with any text"))
 	}
 	// A fork's run has no key for the model. An unknown caller's run may have one.
-	if text.sure && t.strangerActs && (t.privileged() || t.event == "") {
-		if power, grave := t.powerOf(agent, inputs); power != "" {
-			flow := Flow{Kind: Agent, At: at, Detail: power, Exploitable: grave && t.privileged() && !t.approved}
+	if text.confirmed && t.externallyTriggered && (t.privileged() || t.event == "") {
+		if power, exploitable := t.powerOf(agent, inputs); power != "" {
+			flow := Flow{Kind: Agent, At: at, Detail: power, Exploitable: exploitable && t.privileged() && !t.approved}
 			t.report(flow, text, Hop{At: at, Note: "an agent that holds " + power + " reads it"})
 		}
 	}
 	text = text.via(at, "it steers the model's answer")
-	return tainted(taint{source: source, shape: freeText, sure: text.sure, trail: text.trail})
+	return tainted(taint{source: source, shape: freeText, confirmed: text.confirmed, trail: text.trail})
 }
 
 // reaches returns the most direct way in which an outsider's text gets to the model.
@@ -94,10 +94,10 @@ func (t *task) reaches(agent ai.Agent, prompt value, at model.Place) (taint, boo
 		_, own := t.overlays[len(t.overlays)-1][name]
 		if explores || own || strings.Contains(lower, name) {
 			ways = append(ways, keep(env[name].via(at, "the agent can read the variable"), isText)...)
-			given = concat(given, env[name].blurred())
+			given = concat(given, env[name].withoutText())
 		}
 	}
-	t.spend(len(t.files) * (1 + len(lower)/maxScanPerUnit))
+	t.work.Spend(len(t.files) * (1 + len(lower)/maxScanPerUnit))
 	for _, name := range sortedKeys(t.files) {
 		if explores && within(name, workspace) || strings.Contains(prompt.text, path.Base(name)) {
 			ways = append(ways, keep(t.files[name].via(at, "the agent can read the file"), isText)...)
@@ -111,7 +111,7 @@ func (t *task) reaches(agent ai.Agent, prompt value, at model.Place) (taint, boo
 	if strings.Contains(lower, "github_event_path") || strings.Contains(lower, eventFile) {
 		ways = append(ways, t.read(eventFile, at).taints...)
 	}
-	ways = append(ways, keep(given.via(at, "the agent looks up what the stranger wrote"), func(u taint) bool { return u.names != nothing })...)
+	ways = append(ways, keep(given.via(at, "the agent looks up what the outsider wrote"), func(u taint) bool { return u.names != nothing })...)
 	if agent.Reach >= ai.Acts && ai.AsksToFetch(prompt.text) {
 		ways = append(ways, e.fetched().taints...)
 	}
@@ -127,7 +127,7 @@ func keep(v value, test func(taint) bool) taints {
 
 // powerOf names the worst thing that the agent holds, if anything, and says whether its tools
 // are known to be enough to misuse it.
-func (t *task) powerOf(agent ai.Agent, inputs map[string]value) (power string, grave bool) {
+func (t *task) powerOf(agent ai.Agent, inputs map[string]value) (power string, exploitable bool) {
 	held := noCredential
 	if agent.HasToken {
 		held = jobToken
@@ -146,7 +146,7 @@ func (t *task) powerOf(agent ai.Agent, inputs map[string]value) (power string, g
 	acts, tree := agent.Reach >= ai.Acts, t.treeAt(t.cwd)
 	switch {
 	case agent.LoadsProject && tree != nil && !tree.dataOnly:
-		return "a shell, through the hooks in the stranger's files", true
+		return "a shell, through the hooks in the outsider's files", true
 	case agent.Reach == ai.NoTools:
 		return "", false
 	case agent.Reach == ai.Shell:

@@ -1,7 +1,6 @@
 // Package taint follows what outsiders control through a workflow, and through the local
-// actions and workflows that it calls, to the places where it can do harm.
-//
-// It interprets the workflow once for each scenario, on values that are partly known.
+// actions and workflows that it calls, to the places where it can do harm, by interpreting it
+// once for each scenario. It may import its sibling packages, scan and internal/parse.
 package taint
 
 import (
@@ -9,6 +8,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/pawl/pawl/internal/parse/budget"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/workflow/model"
 )
@@ -22,22 +22,22 @@ const (
 	Script Kind = iota
 	// Environment is a write to GITHUB_ENV or GITHUB_PATH.
 	Environment
-	// ForkCode and Artifact are a stranger's files, run with the repository's privileges.
+	// ForkCode and Artifact are an outsider's files, run with the repository's privileges.
 	ForkCode
 	Artifact
-	// Agent is a stranger's text, given to a model that can act.
+	// Agent is an outsider's text, given to a model that can act.
 	Agent
 )
 
 // Flow is a path from a source to a sink.
 type Flow struct {
 	Kind Kind
-	// At is the place to mend.
+	// At is the place to fix.
 	At model.Place
 	// Source names where the data comes from, and Detail says more about the sink.
 	// Neither holds text from the file.
 	Source, Detail string
-	// Exploitable is set when nothing that the analysis can see stands in a stranger's way.
+	// Exploitable is set when nothing that the analysis can see stands in an outsider's way.
 	Exploitable bool
 	Hops        []Hop
 }
@@ -66,19 +66,22 @@ type analysis struct {
 	scripts map[*model.Text]*parsedScript
 	// innerTrees holds the code that commands run, parsed. It is nil for code that does not parse.
 	innerTrees map[string]*syntax.File
-	work       int
+	work       budget.Steps
 }
 
 // Analyze returns the flows of the runs that start in the file. If open is set, callers outside
 // the repository are assumed too. After an error, the flows found so far are still returned.
 func Analyze(repo *model.Repo, file *model.File, open bool) ([]Flow, error) {
-	a := &analysis{repo: repo, index: map[flowKey]int{}, scripts: map[*model.Text]*parsedScript{}, innerTrees: map[string]*syntax.File{}}
+	a := &analysis{
+		work: budget.Of(MaxWork), repo: repo,
+		index: map[flowKey]int{}, scripts: map[*model.Text]*parsedScript{}, innerTrees: map[string]*syntax.File{},
+	}
 	var scenarios []scenario
 	for _, trigger := range file.Triggers {
 		scenarios = append(scenarios, scenariosOf(trigger, func() []*model.File { return repo.Workflows(file.Source.Path) })...)
 	}
 	if open {
-		scenarios = append(scenarios, scenario{strangerActs: true, strangerOwns: true})
+		scenarios = append(scenarios, scenario{externallyTriggered: true, externallyAuthored: true})
 	}
 	if open || slices.ContainsFunc(file.Triggers, func(t model.Trigger) bool { return t.Event != "workflow_call" }) {
 		scenarios = append(scenarios, scenario{})
@@ -86,7 +89,7 @@ func Analyze(repo *model.Repo, file *model.File, open bool) ([]Flow, error) {
 	for _, s := range scenarios {
 		a.start(file, s, open)
 	}
-	if a.work > MaxWork {
+	if a.work.Exceeded() {
 		return a.flows, scan.OverLimit(0, "expressions and commands to follow", MaxWork)
 	}
 	return a.flows, nil
@@ -125,12 +128,6 @@ func declaredInputs(file *model.File, open bool) value {
 	return object(fields)
 }
 
-// spend counts work, and reports whether the analysis may go on.
-func (a *analysis) spend(units int) bool {
-	a.work += units
-	return a.work <= MaxWork
-}
-
 // run is one scenario in progress.
 type run struct {
 	*analysis
@@ -140,9 +137,9 @@ type run struct {
 	artifacts map[string]value
 }
 
-// report records that the taint reaches a sink, unless a graver flow to it is known.
+// report records that the taint reaches a sink, unless a worse flow to it is known.
 func (r *run) report(flow Flow, t taint, sink Hop) {
-	flow.Exploitable = flow.Exploitable && t.sure && !r.unlikely
+	flow.Exploitable = flow.Exploitable && t.confirmed && !r.unlikely
 	key := flowKey{flow.Kind, flow.At}
 	i, seen := r.index[key]
 	if seen && (r.flows[i].Exploitable || !flow.Exploitable) {

@@ -15,7 +15,7 @@ func (sh *bash) arguments() []value {
 	for {
 		v, ok := sh.vars[strconv.Itoa(len(all)+1)]
 		if !ok {
-			sh.spend(len(all))
+			sh.work.Spend(len(all))
 			return all
 		}
 		all = append(all, v)
@@ -28,7 +28,7 @@ func (sh *bash) setArguments(all []value) []value {
 	for i := range old {
 		delete(sh.vars, strconv.Itoa(i+1))
 	}
-	sh.spend(len(all))
+	sh.work.Spend(len(all))
 	var spaced []value
 	for i, v := range all {
 		sh.vars[strconv.Itoa(i+1)] = v
@@ -49,15 +49,15 @@ func (sh *bash) shift(c command) {
 		sh.setArguments(all[min(count, len(all)):])
 		return
 	}
-	sh.setArguments(shuffled(all))
+	sh.setArguments(shiftedAnyTimes(all))
 }
 
-// shuffled stands for arguments that were shifted an unknown number of times: each may be any later one.
-func shuffled(all []value) []value {
+// shiftedAnyTimes stands for arguments that were shifted an unknown number of times: each may be any later one.
+func shiftedAnyTimes(all []value) []value {
 	all = slices.Clone(all)
 	later := opaque()
 	for i, v := range slices.Backward(all) {
-		later = either(later, v.with(doubted)).blurred()
+		later = either(later, v.with(maybeSanitized)).withoutText()
 		all[i] = later
 	}
 	return all
@@ -81,16 +81,16 @@ func (sh *bash) caseClause(clause *syntax.CaseClause, stdin []value) []value {
 			sh.vars["OPTARG"] = sh.fromOption(given, item, "-")[1]
 		}
 		if len(before.taints) > 0 && isWordList(item) && (i == 0 || clause.Items[i-1].Op == syntax.Break) {
-			sh.vars[subject] = before.with(sanitised)
-			out = append(out, sh.branch(stdin, item.Stmts...)...)
-			// The branch may have given the variable another stranger's text.
+			sh.vars[subject] = before.with(sanitized)
+			out = append(out, sh.control.Branch(item.Stmts, stdin)...)
+			// The branch may have given the variable another outsider's text.
 			sh.vars[subject] = either(before, sh.vars[subject])
 			continue
 		}
-		out = append(out, sh.branch(stdin, item.Stmts...)...)
+		out = append(out, sh.control.Branch(item.Stmts, stdin)...)
 	}
 	if len(before.taints) > 0 && isAllowList(clause) {
-		sh.vars[subject] = before.with(sanitised)
+		sh.vars[subject] = before.with(sanitized)
 	}
 	return out
 }
@@ -120,9 +120,9 @@ func (sh *bash) optionItem(item *syntax.CaseItem, given, stdin []value) []value 
 	own := sh.fromOption(given, item, "")
 	after, branches := sh.setArguments(own), sh.branchesAtCall
 	sh.branchesAtCall = sh.branches + 1
-	out := sh.branch(stdin, item.Stmts...)
+	out := sh.control.Branch(item.Stmts, stdin)
 	if len(sh.arguments()) != len(own) {
-		after = shuffled(given)
+		after = shiftedAnyTimes(given)
 	}
 	sh.setArguments(after)
 	sh.branchesAtCall = branches
@@ -135,7 +135,7 @@ func isOption(item *syntax.CaseItem) bool {
 
 // fromOption returns at least two arguments, from the first that the item matches.
 func (sh *bash) fromOption(given []value, item *syntax.CaseItem, prefix string) []value {
-	sh.spend(len(given) * len(item.Patterns))
+	sh.work.Spend(len(given) * len(item.Patterns))
 	for i, argument := range given {
 		for _, pattern := range item.Patterns {
 			// A slash is an ordinary character to the shell.

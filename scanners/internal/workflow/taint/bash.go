@@ -6,13 +6,15 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/pawl/pawl/internal/parse/shell"
 	"github.com/pawl/pawl/scanners/internal/workflow/model"
 )
 
-// bash interprets a Bash script. Every branch that may be taken is, and every loop runs once.
+// bash is the shell.Analysis that follows taints.
 // What a command prints is a list of values, so that each line keeps its own taints.
 type bash struct {
 	*script
+	control shell.Walker[[]value]
 	// base is the offset in the script of the text that was parsed.
 	base      int
 	functions map[string]shellFunc
@@ -32,7 +34,9 @@ type bash struct {
 const maxFunctionDepth = 8
 
 func newBash(s *script) *bash {
-	return &bash{script: s, functions: map[string]shellFunc{}, followed: map[callKey]value{}, branchesAtCall: s.branches, workAtStart: s.work}
+	sh := &bash{script: s, functions: map[string]shellFunc{}, followed: map[callKey]value{}, branchesAtCall: s.branches, workAtStart: s.work.Used()}
+	sh.control = shell.Walker[[]value]{Analysis: sh, Branches: &s.branches}
+	return sh
 }
 
 func (sh *bash) place(node syntax.Node) model.Place {
@@ -42,23 +46,17 @@ func (sh *bash) place(node syntax.Node) model.Place {
 	return sh.text.At(sh.base+start(node), sh.base+end(node))
 }
 
-func (sh *bash) list(stmts []*syntax.Stmt, stdin []value) []value {
-	var out []value
-	for _, stmt := range stmts {
-		out = append(out, sh.stmt(stmt, stdin)...)
+func (sh *bash) Join(first, second []value) []value { return append(first, second...) }
+
+func (sh *bash) Pipeline(stages []*syntax.Stmt, stdin []value) []value {
+	for _, stage := range stages {
+		stdin = sh.Statement(stage, stdin)
 	}
-	return out
+	return stdin
 }
 
-// branch runs statements that may not run.
-func (sh *bash) branch(stdin []value, stmts ...*syntax.Stmt) []value {
-	sh.branches++
-	defer func() { sh.branches-- }()
-	return sh.list(stmts, stdin)
-}
-
-func (sh *bash) stmt(stmt *syntax.Stmt, stdin []value) []value {
-	if stmt == nil || !sh.spend(1) {
+func (sh *bash) Statement(stmt *syntax.Stmt, stdin []value) []value {
+	if !sh.work.Spend(1) {
 		return nil
 	}
 	var output *syntax.Redirect
@@ -83,14 +81,12 @@ func (sh *bash) stmt(stmt *syntax.Stmt, stdin []value) []value {
 		default:
 		}
 	}
-	out, earlier := stdin, len(sh.stderr) // As in $(<file).
-	if stmt.Cmd != nil {
-		out = sh.command(stmt.Cmd, stdin)
-	}
+	earlier := len(sh.stderr)
+	out := sh.control.Command(stmt.Cmd, stdin)
 	if withStderr {
 		out, sh.stderr = slices.Concat(out, sh.stderr[earlier:]), sh.stderr[:earlier]
 	}
-	sh.spend(len(out))
+	sh.work.Spend(len(out))
 	if output == nil && toStderr {
 		sh.stderr = append(sh.stderr, out...)
 		return nil
@@ -102,29 +98,12 @@ func (sh *bash) stmt(stmt *syntax.Stmt, stdin []value) []value {
 	return nil
 }
 
-func (sh *bash) command(command syntax.Command, stdin []value) []value {
-	switch c := command.(type) {
+func (sh *bash) Evaluate(node syntax.Node, stdin []value) []value {
+	switch c := node.(type) {
 	case *syntax.CallExpr:
 		return sh.call(c, stdin)
-	case *syntax.BinaryCmd:
-		if c.Op == syntax.Pipe || c.Op == syntax.PipeAll {
-			return sh.stmt(c.Y, sh.stmt(c.X, stdin))
-		}
-		return sh.andOr(c, stdin)
-	case *syntax.Block:
-		return sh.list(c.Stmts, stdin)
-	case *syntax.Subshell:
-		return sh.subshell(c.Stmts, stdin)
-	case *syntax.IfClause:
-		return sh.ifClause(c, stdin)
-	case *syntax.WhileClause:
-		sh.branch(stdin, c.Cond...)
-		return sh.branch(nil, c.Do...)
-	case *syntax.ForClause:
-		if loop, ok := c.Loop.(*syntax.WordIter); ok {
-			sh.assign(loop.Name.Value, concat(sh.words(loop.Items)...).blurred().with(flattened), sh.place(loop))
-		}
-		return sh.branch(stdin, c.Do...)
+	case *syntax.WordIter:
+		sh.assign(c.Name.Value, concat(sh.words(c.Items)...).withoutText().with(flattened), sh.place(c))
 	case *syntax.CaseClause:
 		return sh.caseClause(c, stdin)
 	case *syntax.DeclClause:
@@ -135,18 +114,16 @@ func (sh *bash) command(command syntax.Command, stdin []value) []value {
 		}
 	case *syntax.ArithmCmd, *syntax.LetClause:
 		sh.forgetNumbers()
-	case *syntax.TimeClause:
-		return sh.stmt(c.Stmt, stdin)
 	case *syntax.TestClause:
 		sh.test(c.X)
 	}
 	return nil
 }
 
-func (sh *bash) subshell(stmts []*syntax.Stmt, stdin []value) []value {
+func (sh *bash) Subshell(stmts []*syntax.Stmt, stdin []value) []value {
 	cwd, fails := sh.cwd, sh.fails
 	defer func() { sh.cwd, sh.fails = cwd, fails }()
-	return sh.list(stmts, stdin)
+	return sh.control.List(stmts, stdin)
 }
 
 // test trusts a script that matches a variable against a strict pattern to act on the result.
@@ -166,9 +143,9 @@ func (sh *bash) test(test syntax.TestExpr) {
 			sh.test(x.Y)
 			return
 		}
-		matched, regexp := concat(sh.word(subject)...).blurred(), concat(sh.word(pattern)...).text
+		matched, regexp := concat(sh.word(subject)...).withoutText(), concat(sh.word(pattern)...).text
 		if isStrictPattern(regexp) {
-			matched = matched.with(sanitised)
+			matched = matched.with(sanitized)
 			if name := soleVariable(subject); name != "" && strings.HasPrefix(regexp, "^") && strings.HasSuffix(regexp, "$") {
 				sh.vars[name] = matched
 			}
@@ -211,7 +188,7 @@ func (sh *bash) call(call *syntax.CallExpr, stdin []value) []value {
 		parts := sh.word(word)
 		c.parts, c.args = append(c.parts, parts), append(c.args, concat(parts...))
 		// The shell splits an unquoted variable or expression that holds a list of known words.
-		if last := len(c.args) - 1; len(word.Parts) == 1 && len(c.args[last].taints) == 0 && splits(word.Parts[0]) {
+		if last := len(c.args) - 1; len(word.Parts) == 1 && len(c.args[last].taints) == 0 && splits(word) {
 			text := c.args[last].text
 			c.parts, c.args = c.parts[:last], c.args[:last]
 			for field := range strings.FieldsSeq(text) {
@@ -219,7 +196,7 @@ func (sh *bash) call(call *syntax.CallExpr, stdin []value) []value {
 			}
 		}
 	}
-	if len(c.args) == 0 || !sh.spend(len(c.args)) {
+	if len(c.args) == 0 || !sh.work.Spend(len(c.args)) {
 		return nil
 	}
 	if f, ok := sh.functions[c.args[0].text]; ok {
@@ -228,28 +205,18 @@ func (sh *bash) call(call *syntax.CallExpr, stdin []value) []value {
 	return sh.exec(c.unwrapped())
 }
 
-func splits(part syntax.WordPart) bool {
-	switch part := part.(type) {
-	case *syntax.Lit, *syntax.ParamExp:
-		return true
-	case *syntax.DblQuoted:
-		if len(part.Parts) != 1 {
-			return false
-		}
-		array, ok := part.Parts[0].(*syntax.ParamExp)
-		if !ok {
-			return false
-		}
-		index, ok := array.Index.(*syntax.Word)
-		return ok && index.Lit() == "@"
-	default:
-		return false
+func splits(word *syntax.Word) bool {
+	p, quoted := shell.SoleParameter(word)
+	if p == nil || !quoted {
+		return p != nil || word.Lit() != ""
 	}
+	index, ok := p.Index.(*syntax.Word)
+	return ok && index.Lit() == "@"
 }
 
 // forgetNumbers stands for arithmetic, which can change any variable that holds a number.
 func (sh *bash) forgetNumbers() {
-	sh.spend(len(sh.vars))
+	sh.work.Spend(len(sh.vars))
 	for name, v := range sh.vars {
 		if strings.Trim(v.text, "-0123456789") == "" {
 			sh.vars[name] = opaque()

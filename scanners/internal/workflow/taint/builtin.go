@@ -28,15 +28,15 @@ func (sh *bash) builtin(c command) bool {
 		if c.arg(1) == "--" && sh.branches == sh.branchesAtCall {
 			sh.setArguments(c.args[2:])
 		} else if c.arg(1) == "--" {
-			sh.setArguments(shuffled(slices.Concat(sh.arguments(), c.args[2:])))
+			sh.setArguments(shiftedAnyTimes(slices.Concat(sh.arguments(), c.args[2:])))
 		}
 	case "getopts":
 		sh.optionVariable = c.arg(2)
 	case "exit":
 		sh.fails = sh.fails || sh.branches == 0 && !sh.mayHaveExited && c.args[len(c.args)-1].known() && c.arg(1) != "" && c.arg(1) != "0"
-		sh.mayHaveExited, sh.mayHaveRefused = true, sh.askedStanding
+		sh.mayHaveExited, sh.mayHaveRefused = true, sh.askedPermission
 	case "read", "mapfile", "readarray":
-		line := concat(c.stdin...).blurred()
+		line := concat(c.stdin...).withoutText()
 		if c.name() == "read" && !c.hasLetter("d") {
 			line = line.with(flattened)
 		}
@@ -70,7 +70,7 @@ func (sh *bash) copy(from, to string, at model.Place) {
 	} else if tree := sh.treeAt(from); tree != nil {
 		sh.trees[target] = tree
 	} else if target != sh.cwd && sh.treeAt(target) != nil {
-		sh.trees[target] = nil // A trusted copy replaces the stranger's.
+		sh.trees[target] = nil // A trusted copy replaces the outsider's.
 	}
 }
 
@@ -115,7 +115,7 @@ func (sh *bash) echo(c command) []value {
 	whole := concat(out...)
 	if rest, ok := strings.CutPrefix(whole.text, "::set-output name="); ok {
 		name, _, _ := strings.Cut(rest, "::")
-		sh.set("output", name, whole.blurred(), false, c.at)
+		sh.set("output", name, whole.withoutText(), false, c.at)
 	}
 	return append(out, literal("\n"))
 }
@@ -137,7 +137,7 @@ func (sh *bash) printf(c command) []value {
 	var out []value
 	pattern, args := strings.ReplaceAll(c.arg(1), `\n`, "\n"), c.parts[2:]
 	// The pattern is used again while arguments remain.
-	for rest := pattern; sh.spend(1); {
+	for rest := pattern; sh.work.Spend(1); {
 		before, after, found := strings.Cut(rest, "%")
 		out = append(out, literal(before))
 		if rest = strings.TrimLeft(after, "-.0123456789"); !found || rest == "" {
@@ -154,7 +154,7 @@ func (sh *bash) printf(c command) []value {
 		if verb == 's' || verb == 'b' {
 			out = append(out, args[0]...)
 		} else {
-			out = append(out, concat(args[0]...).blurred().with(sanitised))
+			out = append(out, concat(args[0]...).withoutText().with(sanitized))
 		}
 		args = args[1:]
 	}

@@ -1,11 +1,11 @@
 package taint
 
 import (
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/pawl/pawl/internal/parse/shell"
 	"github.com/pawl/pawl/scanners/internal/workflow/ai"
 	"github.com/pawl/pawl/scanners/internal/workflow/model"
 )
@@ -21,7 +21,7 @@ type command struct {
 	viaRunner bool
 }
 
-func (c command) name() string { return strings.TrimSuffix(path.Base(c.args[0].text), ".exe") }
+func (c command) name() string { return shell.ProgramName(c.args[0].text) }
 
 // arg returns the text of an argument, or "" past the last.
 func (c command) arg(i int) string {
@@ -39,7 +39,26 @@ func (c command) texts() []string {
 	return texts
 }
 
-// option returns the value of the first of these flags that the command has.
+// words returns the arguments from an index on, for package shell to sort. Their spans count arguments, not bytes.
+func (c command) words(from int) []shell.Word {
+	words := make([]shell.Word, 0, len(c.args))
+	for i := from; i < len(c.args); i++ {
+		words = append(words, shell.Word{Span: shell.Span{Start: i, End: i + 1}, Text: c.args[i].text, Static: c.args[i].known()})
+	}
+	return words
+}
+
+// valueOf returns one of those words, or a part of one, with its taints.
+func (c command) valueOf(word shell.Word) value {
+	v := concat(c.args[word.Start:word.End]...)
+	v.text = word.Text
+	return v
+}
+
+// tail returns the command that the last of those words make up.
+func (c command) tail(words []shell.Word) command { return c.from(len(c.args) - len(words)) }
+
+// option finds a flag of a program whose options the table in package shell does not have, and returns what follows it.
 func (c command) option(flags ...string) (value, bool) {
 	for i, arg := range c.args[1:] {
 		flag, rest, joined := strings.Cut(arg.text, "=")
@@ -73,33 +92,23 @@ func (c command) from(i int) command {
 
 // unwrapped returns the command that sudo, npx and their like start.
 func (c command) unwrapped() command {
-	for {
-		next := 1
-		switch name := c.name(); {
-		case name == "command" && c.hasLetter("vV"):
-			return c
-		case slices.Contains([]string{"sudo", "env", "command", "exec", "nohup", "nice", "timeout", "xvfb-run", "stdbuf"}, name):
-		case name == "npx", name == "bunx", name == "pnpx":
-			c.viaRunner = true
-		case (name == "pnpm" || name == "yarn" || name == "npm") && (c.arg(1) == "dlx" || c.arg(1) == "exec"):
-			c.viaRunner, next = true, 2
-		default:
-			return c
+	for range shell.MaxNesting {
+		var started []shell.Word
+		switch name, tool := c.name(), shell.ToolNamed(c.name()); {
+		case name == "xargs", name == "command" && c.hasLetter("vV"):
+		case tool.Role == shell.Wrapper:
+			_, _, started = tool.Unwrap(c.words(1))
+		case shell.Among(name, "npx bunx pnpx"):
+			c.viaRunner, started = true, shell.ToolNamed("npx").Parse(c.words(1)).Operands
+		case shell.Among(name, "pnpm yarn npm") && shell.Among(c.arg(1), "dlx exec"):
+			c.viaRunner, started = true, shell.ToolNamed("npx").Parse(c.words(2)).Operands
 		}
-		for ; next < len(c.args) && isWrapperOption(c.arg(next)); next++ {
-			if c.arg(next) == "-u" || c.arg(next) == "-p" || c.arg(next) == "--package" {
-				next++
-			}
-		}
-		if next >= len(c.args) {
+		if len(started) == 0 {
 			return c
 		}
-		c = c.from(next)
+		c = c.tail(started)
 	}
-}
-
-func isWrapperOption(arg string) bool {
-	return arg == "" || arg[0] == '-' || arg[0] >= '0' && arg[0] <= '9' || strings.Contains(arg, "=")
+	return c
 }
 
 // exec follows one command, and returns what it prints.
@@ -109,7 +118,7 @@ func (sh *bash) exec(c command) []value {
 		for _, arg := range c.args[1:] {
 			prompt = append(prompt, arg, literal(" "))
 		}
-		answer := sh.consult(agent, concat(append(prompt, c.stdin...)...), nil, c.at)
+		answer := sh.runAgent(agent, concat(append(prompt, c.stdin...)...), nil, c.at)
 		if file, ok := c.option("--output-last-message"); ok {
 			sh.write(file.text, []value{answer}, false, c.at)
 		}
@@ -120,7 +129,7 @@ func (sh *bash) exec(c command) []value {
 	}
 	sh.startsCommand(c)
 	if name := c.name(); name == "gh" || name == "curl" {
-		sh.askedStanding = sh.askedStanding || slices.ContainsFunc(c.texts(), sh.asksForStanding)
+		sh.askedPermission = sh.askedPermission || slices.ContainsFunc(c.texts(), sh.asksForPermission)
 	}
 	switch c.name() {
 	case "echo":
@@ -137,13 +146,13 @@ func (sh *bash) exec(c command) []value {
 	case "printenv":
 		return printed(sh.variable(c.arg(1), c.at))
 	case "mktemp":
-		return printed(literal("/tmp/" + unknown + strconv.Itoa(sh.work)))
+		return printed(literal("/tmp/" + unknown + strconv.Itoa(sh.work.Used())))
 	case "git":
 		return sh.git(c)
 	case "gh", "hub":
 		return sh.gh(c)
 	case "curl", "wget":
-		return sh.download(c)
+		return sh.download(c, shell.ToolNamed(c.name()).Request(c.words(1)))
 	case "jq", "yq":
 		return printed(sh.jq(c))
 	default:

@@ -10,50 +10,14 @@ import (
 // decided where the scenario settles it, and only outside loops, functions and undecided
 // branches, where no later assignment can have come first.
 
-func (sh *bash) ifClause(clause *syntax.IfClause, stdin []value) []value {
-	if clause == nil {
-		return nil
-	}
-	holds := yes // An else has no condition.
-	if len(clause.Cond) > 0 {
-		holds = sh.decide(clause.Cond[len(clause.Cond)-1])
-		sh.list(clause.Cond, stdin)
-	}
-	switch holds {
-	case yes:
-		return sh.list(clause.Then, stdin)
-	case no:
-		return sh.ifClause(clause.Else, stdin)
-	default:
-		sh.branches++
-		defer func() { sh.branches-- }()
-		return append(sh.list(clause.Then, stdin), sh.ifClause(clause.Else, stdin)...)
-	}
-}
-
-// andOr runs "a && b" or "a || b".
-func (sh *bash) andOr(c *syntax.BinaryCmd, stdin []value) []value {
-	runs := maybe
-	if _, isChain := c.X.Cmd.(*syntax.BinaryCmd); !isChain {
-		runs = sh.decide(c.X)
-	}
-	if c.Op == syntax.OrStmt {
-		runs = runs.not()
-	}
-	out := sh.stmt(c.X, stdin)
-	switch runs {
-	case yes:
-		return append(out, sh.stmt(c.Y, stdin)...)
-	case no:
-		return out
-	default:
-		return append(out, sh.branch(stdin, c.Y)...)
-	}
+func (sh *bash) Decide(condition *syntax.Stmt) (holds, known bool) {
+	result := sh.decide(condition)
+	return result == yes, result != maybe
 }
 
 // decide says whether a statement succeeds, if it is a comparison of strings.
 func (sh *bash) decide(stmt *syntax.Stmt) truth {
-	if sh.branches > 0 || !sh.spend(1) {
+	if sh.branches > 0 || !sh.work.Spend(1) {
 		return maybe
 	}
 	holds := maybe
@@ -154,7 +118,7 @@ func (p *program) ifStatement(from, to int) []value {
 
 // decide evaluates a condition made of comparisons and tests of membership in a literal list.
 func (p *program) decide(from, to int) truth {
-	if p.branches > 0 || from >= to || !p.spend(to-from) {
+	if p.branches > 0 || from >= to || !p.work.Spend(to-from) {
 		return maybe
 	}
 	for _, operator := range []string{"?", "||", "&&", "===", "!==", "==", "!="} {

@@ -34,7 +34,7 @@ func (s *scope) expand(text *model.Text) value {
 	}
 	v := concat(append(parts, literal(raw[end:]))...)
 	v.typed = text.Node.Kind() == document.Bool
-	s.spend(len(raw) / bytesPerUnit)
+	s.work.Spend(len(raw) / bytesPerUnit)
 	return v
 }
 
@@ -67,11 +67,11 @@ func isStatusTest(node, _ actionlint.ExprNode) bool {
 }
 
 func (e evaluator) eval(node actionlint.ExprNode) value {
-	if !e.spend(1) {
+	if !e.work.Spend(1) {
 		return opaque()
 	}
 	v := e.compute(node)
-	e.spend(len(v.text) / bytesPerUnit)
+	e.work.Spend(len(v.text) / bytesPerUnit)
 	return v
 }
 
@@ -184,7 +184,7 @@ func (e evaluator) member(v value, name string) value {
 		return value{text: unknown, context: "empty", fields: v.fields}
 	}
 	for _, key := range sortedKeys(v.fields) {
-		if e.spend(1 + len(rest.fields)) {
+		if e.work.Spend(1 + len(rest.fields)) {
 			rest = either(rest, v.fields[key])
 		}
 	}
@@ -232,7 +232,7 @@ func (e evaluator) contextMember(context, name string) value {
 
 // flatten returns a string that holds all of an object.
 func (e evaluator) flatten(v value) value {
-	all := v.blurred()
+	all := v.withoutText()
 	switch path, inEvent := strings.CutPrefix(v.context, "github.event"); {
 	case inEvent, v.context == "github":
 		all = either(all, e.eventText(strings.TrimPrefix(strings.TrimPrefix(path, "github"), ".")))
@@ -240,9 +240,9 @@ func (e evaluator) flatten(v value) value {
 		all = either(all, e.contextMember(v.context, "*"))
 	}
 	for _, name := range sortedKeys(v.fields) {
-		if e.spend(1) {
+		if e.work.Spend(1) {
 			all = either(all, e.flatten(v.fields[name]))
 		}
 	}
-	return all.blurred()
+	return all.withoutText()
 }

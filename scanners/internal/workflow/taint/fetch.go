@@ -4,28 +4,24 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/pawl/pawl/internal/parse/shell"
 )
 
-// git follows a stranger's code from a fetch to the work tree.
+// git follows an outsider's code from a fetch to the work tree.
 func (sh *bash) git(c command) []value {
-	dir := sh.cwd
-	for len(c.args) > 2 && strings.HasPrefix(c.arg(1), "-") {
-		if c.arg(1) == "-C" {
-			dir = sh.resolve(c.arg(2))
-		}
-		if c.arg(1) == "-C" || c.arg(1) == "-c" {
-			c = c.from(1)
-		}
-		c = c.from(1)
+	dir, own := sh.cwd, shell.ToolNamed("git").Parse(c.words(1))
+	if name, ok := own.Get("-C"); ok {
+		dir = sh.resolve(name.Text)
 	}
-	if len(c.args) < 2 {
+	if len(own.Operands) == 0 {
 		return nil
 	}
-	c = c.from(1)
+	c = c.tail(own.Operands)
 	operands := c.operands()
-	ref, foreign := sh.foreignRef(operands)
+	ref, untrusted := sh.untrustedRef(operands)
 	if source, ok := c.option("--source", "-s"); ok && c.arg(0) == "restore" {
-		if ref, ok := sh.foreignRef([]value{source}); ok {
+		if ref, ok := sh.untrustedRef([]value{source}); ok {
 			for _, name := range operands {
 				sh.checkOut(path.Join(dir, name.text), ref, c.at)
 			}
@@ -34,20 +30,20 @@ func (sh *bash) git(c command) []value {
 	}
 	switch verb := c.arg(0); verb {
 	case "archive":
-		if foreign {
+		if untrusted {
 			sh.archive = sh.forkArchive(ref, c.at)
 			sh.archiveIsFlat = true
 		}
 	case "fetch", "remote", "branch":
-		if foreign {
+		if untrusted {
 			sh.nameRefs(verb, operands, ref.via(c.at, "the fork's code is fetched"))
 		} else if verb == "fetch" {
 			delete(sh.refs, "FETCH_HEAD")
 		}
 	case "checkout", "switch", "restore", "reset", "merge", "pull", "rebase", "cherry-pick":
-		sh.gitCheckout(c, dir, ref, foreign)
+		sh.gitCheckout(c, dir, ref, untrusted)
 	case "clone", "worktree":
-		if foreign {
+		if untrusted {
 			target := operands[len(operands)-1].text
 			if verb == "worktree" && len(operands) > 2 {
 				target = operands[len(operands)-2].text
@@ -60,12 +56,12 @@ func (sh *bash) git(c command) []value {
 		}
 	case "log", "show", "diff", "ls-files":
 		if tree := sh.treeAt(dir); tree != nil && tree.kind == ForkCode {
-			ref, foreign = tree.taint, true
+			ref, untrusted = tree.taint, true
 		}
-		if sh.event == "pull_request" && sh.strangerOwns {
-			ref.sure, foreign = false, true // The workspace is the fork's, but so is the job.
+		if sh.event == "pull_request" && sh.externallyAuthored {
+			ref.confirmed, untrusted = false, true // The workspace is the fork's, but so is the job.
 		}
-		if foreign && !printsOnlyIDs(c) {
+		if untrusted && !printsOnlyIDs(c) {
 			ref.source, ref.shape, ref.names = forkCommits, freeText, nothing
 			if _, namesOnly := c.option("--name-only", "--name-status"); namesOnly || strings.HasSuffix(gitFormat(c), "%s") {
 				ref.shape = oneLine
@@ -86,8 +82,8 @@ func printsOnlyIDs(c command) bool {
 	return counts || slices.Contains([]string{"%H", "%h", "%P", "%ct", "%at", "%cI", "%ci", "%cd", "%ad"}, gitFormat(c))
 }
 
-// foreignRef returns the taint of the first argument that leads to a stranger's code.
-func (sh *bash) foreignRef(args []value) (taint, bool) {
+// untrustedRef returns the taint of the first argument that leads to an outsider's code.
+func (sh *bash) untrustedRef(args []value) (taint, bool) {
 	for _, arg := range args {
 		// Free text in a git command is a message far more often than a ref.
 		if ref, ok := namesCode(arg); ok && (!isFreeText(ref) || ref.names == thread) {
@@ -120,7 +116,7 @@ func (sh *bash) nameRefs(verb string, operands []value, ref taint) {
 	}
 }
 
-func (sh *bash) gitCheckout(c command, dir string, ref taint, foreign bool) {
+func (sh *bash) gitCheckout(c command, dir string, ref taint, untrusted bool) {
 	targets := []string{dir}
 	if i := slices.Index(c.texts(), "--"); i >= 0 {
 		targets = nil
@@ -133,7 +129,7 @@ func (sh *bash) gitCheckout(c command, dir string, ref taint, foreign bool) {
 	for _, target := range targets {
 		switch {
 		case stays:
-		case foreign:
+		case untrusted:
 			sh.checkOut(target, ref, c.at)
 		case (c.arg(0) == "checkout" || c.arg(0) == "switch") && sh.branches == 0 && sh.treeAt(target) != nil &&
 			sh.treeAt(target).kind == ForkCode && !strings.HasPrefix(c.operands()[0].text, "HEAD"):
@@ -153,11 +149,11 @@ func (sh *bash) gh(c command) []value {
 		ref.names = branch
 		sh.checkOut(sh.cwd, ref, c.at)
 	case "repo clone":
-		if ref, ok := sh.foreignRef(c.args[3:]); ok && len(c.args) > 4 {
+		if ref, ok := sh.untrustedRef(c.args[3:]); ok && len(c.args) > 4 {
 			sh.checkOut(sh.resolve(c.arg(4)), ref, c.at)
 		}
 	case "run download":
-		if tree := sh.foreignArtifact(c.at); tree != nil {
+		if tree := sh.untrustedArtifact(c.at); tree != nil {
 			dir, _ := c.option("-D", "--dir")
 			sh.trees[sh.resolve(dir.text)] = tree
 		}
@@ -167,7 +163,7 @@ func (sh *bash) gh(c command) []value {
 		return printed(sh.ghOutput(c))
 	default:
 		if c.arg(1) == "api" {
-			return sh.download(c)
+			return sh.download(c, shell.ToolNamed("gh api").Request(c.words(2)))
 		}
 	}
 	return printed(opaque())
@@ -190,35 +186,30 @@ func (sh *bash) ghOutput(c command) value {
 }
 
 // download handles curl, wget and gh api.
-func (sh *bash) download(c command) []value {
+func (sh *bash) download(c command, request shell.Request) []value {
 	out := opaque()
-	method, _ := c.option("-X", "--method", "--request")
-	_, sends := c.option("-d", "--data", "--input", "--field", "--raw-field")
-	if c.arg(1) == "api" && c.hasLetter("fF") {
-		sends = true
-	}
 	for _, arg := range c.args[1:] {
 		_, namesThread := arg.taints.worst(func(u taint) bool { return u.names == thread && strings.HasSuffix(u.source, "url") })
 		ref, isArchive := fetchesFork(arg, "/archive/", "/tarball/", "/zipball/", "//codeload.")
 		_, isFile := fetchesFork(arg, "//raw.githubusercontent.", "/raw/")
 		switch {
 		case strings.Contains(arg.text, "/artifacts/") && strings.HasSuffix(arg.text, "/zip"):
-			sh.archive = sh.foreignArtifact(c.at)
+			sh.archive = sh.untrustedArtifact(c.at)
 		case isArchive:
 			sh.archive, sh.archiveIsFlat = sh.forkArchive(ref, c.at), false
 		case isFile:
 			if tree := sh.forkArchive(ref, c.at); tree != nil {
 				out = tree.contents()
 			}
-		case method.text != "GET" && (sends || method.text != ""), !namesThread && !isThreadURL(arg.text):
+		case request.Changes, !namesThread && !isThreadURL(arg.text):
 		case c.arg(1) == "api":
 			out = sh.ghOutput(c)
 		default:
 			out = evaluator{sh.scope, c.at}.fetched()
 		}
 	}
-	if file, ok := c.option("-o", "--output"); ok && len(out.taints) > 0 {
-		sh.write(file.text, []value{out}, false, c.at)
+	if request.File != "" && len(out.taints) > 0 {
+		sh.write(request.File, []value{out}, false, c.at)
 		return nil
 	}
 	return printed(out)

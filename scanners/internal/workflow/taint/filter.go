@@ -34,7 +34,7 @@ func (sh *bash) filter(c command) value {
 				return literal(sh.resolve(operands[0].text))
 			}
 		}
-		return concat(operands...).blurred()
+		return concat(operands...).withoutText()
 	case "ls", "find":
 		dir := "."
 		if len(operands) > 0 {
@@ -47,37 +47,37 @@ func (sh *bash) filter(c command) value {
 	case "wc", "date", "test", "[", "expr", "uuidgen", "openssl", "md5sum", "sha1sum", "sha256sum", "shasum", "cksum", "stat":
 		return opaque()
 	default:
-		return concat(append(operands, c.stdin...)...).blurred().with(doubted)
+		return concat(append(operands, c.stdin...)...).withoutText().with(maybeSanitized)
 	}
 }
 
 // edited returns the output of a text tool, which is as tainted as its input unless the
 // command is one of the usual ways to clean it.
 func (sh *bash) edited(c command, files []value) value {
-	text := concat(sh.inputOf(c, files)...).blurred()
+	text := concat(sh.inputOf(c, files)...).withoutText()
 	operands := append(c.operands(), value{})
 	program := operands[0].text
 	switch c.name() {
 	case "grep", "egrep", "rg":
 		if c.hasLetter("qc") || c.hasLetter("ox") && isStrictPattern(program) ||
 			strings.HasPrefix(program, "^") && strings.HasSuffix(program, "$") && isStrictPattern(program) && !c.hasLetter("v") {
-			return text.with(sanitised)
+			return text.with(sanitized)
 		}
 	case "tr":
 		if c.hasLetter("cC") && isStrictPattern("["+strings.ReplaceAll(program, `\n`, "")+"]") {
-			return text.with(sanitised)
+			return text.with(sanitized)
 		}
 		if !c.hasLetter("cC") && containsAny(program, `\n`, "\n", "[:space:]", "[:cntrl:]") && (c.hasLetter("d") || len(operands) > 2) {
 			return text.with(flattened)
 		}
 	case "sed":
 		if slices.ContainsFunc(operands, isCleaningSed) {
-			return text.with(sanitised)
+			return text.with(sanitized)
 		}
 		if c.hasLetter("i") && len(operands) > 2 {
-			sh.write(operands[len(operands)-2].text, []value{operands[0].blurred()}, true, c.at)
+			sh.write(operands[len(operands)-2].text, []value{operands[0].withoutText()}, true, c.at)
 		}
-		return concat(text, operands[0]).blurred()
+		return concat(text, operands[0]).withoutText()
 	case "head", "tail":
 		if count, _ := c.option("-n"); count.text == "1" || c.arg(1) == "-1" || c.arg(1) == "-n1" {
 			return text.with(flattened)
@@ -86,7 +86,7 @@ func (sh *bash) edited(c command, files []value) value {
 		return text.with(flattened)
 	case "base64":
 		if _, decodes := c.option("-d", "--decode"); !decodes {
-			return text.with(sanitised)
+			return text.with(sanitized)
 		}
 	}
 	return text
@@ -110,7 +110,7 @@ func isCleaningSed(program value) bool {
 // envsubst can put any variable in its output.
 func (sh *bash) envsubst(c command) value {
 	all := evaluator{sh.scope, c.at}.flatten(object(sh.environment()))
-	return concat(append(slices.Clone(c.stdin), all)...).blurred()
+	return concat(append(slices.Clone(c.stdin), all)...).withoutText()
 }
 
 func (sh *bash) jq(c command) value {
@@ -137,15 +137,15 @@ func (sh *bash) jq(c command) value {
 	}
 	_, raw := c.option("--raw-output")
 	if raw = raw || c.hasLetter("rj") || c.name() == "yq"; raw && !containsAny(program, "@json", "tojson") {
-		return out.blurred().with(decoded)
+		return out.withoutText().with(decoded)
 	}
-	return out.blurred().with(encoded)
+	return out.withoutText().with(encoded)
 }
 
 // query returns what a jq program can select from the data: whatever is at one of its paths.
 func (e evaluator) query(data value, program string) value {
 	if containsAny(program, "@uri", "@base64 ", "@sh") || strings.HasSuffix(program, "length") || strings.HasSuffix(program, "tonumber") {
-		return e.flatten(data).with(sanitised)
+		return e.flatten(data).with(sanitized)
 	}
 	// What comes before the last pipe only narrows the choice.
 	if last := program[strings.LastIndexByte(program, '|')+1:]; strings.Contains(last, ".") && data.context == "" {
@@ -153,7 +153,7 @@ func (e evaluator) query(data value, program string) value {
 	}
 	result, selects := opaque(), false
 	for word := range strings.FieldsFuncSeq(strings.ToLower(program), func(r rune) bool { return !isNameChar(r) && !strings.ContainsRune(".[]?", r) }) {
-		if !strings.HasPrefix(word, ".") || !e.spend(len(word)) {
+		if !strings.HasPrefix(word, ".") || !e.work.Spend(len(word)) {
 			continue
 		}
 		v := data

@@ -17,7 +17,7 @@ func (e evaluator) call(n *actionlint.FuncCallNode) value {
 	}
 	switch name, _ := expr.Call(n); name {
 	case "contains":
-		e.spend(len(args[0].fields))
+		e.work.Spend(len(args[0].fields))
 		return search(args[0], args[1], strings.Contains).value()
 	case "startswith":
 		return search(args[0], args[1], strings.HasPrefix).value()
@@ -41,7 +41,7 @@ func (e evaluator) call(n *actionlint.FuncCallNode) value {
 		for i, arg := range args {
 			args[i] = e.flatten(arg)
 		}
-		return concat(args...).blurred()
+		return concat(args...).withoutText()
 	}
 }
 
@@ -80,14 +80,14 @@ func (e evaluator) fromJSON(text value) value {
 	if text.role == refusal {
 		return value{text: "false", typed: true, role: refusal}
 	}
-	if text.known() && e.spend(len(text.text)/bytesPerUnit) {
+	if text.known() && e.work.Spend(len(text.text)/bytesPerUnit) {
 		if node, err := document.ParseJSON(text.text); err == nil {
 			return tree(node, func(leaf *document.Node) value {
 				return value{text: leaf.Text(), typed: leaf.Kind() != document.String && leaf.Kind() != document.Null}
 			})
 		}
 	}
-	return text.blurred().with(decoded)
+	return text.withoutText().with(decoded)
 }
 
 // tree turns a document into an object. A sequence's members are named by their index.

@@ -54,18 +54,18 @@ func (p *program) invoke(name string, receiver value, open int, at model.Place) 
 		}
 		return e.flatten(first).with(encoded)
 	case method == "parse", method == "loads":
-		return first.blurred().with(decoded)
+		return first.withoutText().with(decoded)
 	case method == "Number", method == "parseInt", method == "parseFloat", method == "int", method == "encodeURIComponent":
-		return first.blurred().with(sanitised)
+		return first.withoutText().with(sanitized)
 	case isTestMethod(method):
 		return opaque()
 	case method == "replace" && removesUnsafe(strings.Trim(p.sign(open+1), "/")) && strings.Contains(p.sign(open+2), "g"),
 		method == "match" && isStrictPattern(strings.Trim(p.sign(open+1), "/")) && strings.HasPrefix(p.sign(open+1), "/"):
-		return receiver.blurred().with(sanitised)
+		return receiver.withoutText().with(sanitized)
 	case name == "path.join", name == "path.resolve", name == "os.path.join":
 		return concat(first, literal("/"), second, literal("/"), concat(args[2]...))
 	case method == "map":
-		return first.blurred()
+		return first.withoutText()
 	case method == "find", method == "filter":
 		return receiver
 	case strings.HasPrefix(name, "github."), strings.HasPrefix(name, "octokit."):
@@ -74,9 +74,9 @@ func (p *program) invoke(name string, receiver value, open int, at model.Place) 
 		}
 		return opaque()
 	case strings.Contains(name, ".") && len(receiver.taints) > 0, method == "String", method == "str", method == "join", method == "from":
-		return concat(receiver, first, second).blurred()
+		return concat(receiver, first, second).withoutText()
 	default:
-		return concat(first, second).blurred().with(doubted)
+		return concat(first, second).withoutText().with(maybeSanitized)
 	}
 }
 
@@ -100,7 +100,7 @@ func (p *program) effect(name string, receiver value, args [][]value, at model.P
 	case method == "write":
 		p.write(receiver.text, args[0], true, at)
 	case method == "downloadArtifact":
-		p.archive = p.foreignArtifact(at)
+		p.archive = p.untrustedArtifact(at)
 	case name == "eval", name == "Function", name == "exec", name == "exec.exec", name == "exec.getExecOutput",
 		method == "execSync", name == "os.system", name == "os.popen":
 		p.evaluated(first, at)
@@ -110,7 +110,7 @@ func (p *program) effect(name string, receiver value, args [][]value, at model.P
 			p.execute(first.text, true, at)
 		}
 	case method == "push" && strings.Count(name, ".") == 1:
-		p.assign(strings.TrimSuffix(name, ".push"), concat(receiver, first).blurred(), at)
+		p.assign(strings.TrimSuffix(name, ".push"), concat(receiver, first).withoutText(), at)
 	default:
 		return false
 	}

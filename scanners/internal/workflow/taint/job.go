@@ -48,7 +48,7 @@ func (s *scope) runJob(job *model.Job, before outcome) outcome {
 	inner := *s
 	inner.machine, inner.overlays, inner.steps = newMachine(s.permissionsOf(job)), nil, map[string]value{}
 	inner.succeeding, inner.approved = before.passes, before.approved || job.HasEnvironment
-	if !s.spend(unitsPerStep) || inner.allows(job.If) == no {
+	if !s.work.Spend(unitsPerStep) || inner.allows(job.If) == no {
 		s.needs[job.ID] = object(map[string]value{"result": literal("skipped"), "outputs": {context: "null"}})
 		return outcome{passes: no}
 	}
@@ -104,7 +104,7 @@ func (s *scope) matrixOf(job *model.Job) value {
 		return s.expand(text).via(text.Place(), "it goes into the matrix")
 	}
 	if job.Matrix.Kind() != document.Mapping {
-		return leaf(job.Matrix).blurred()
+		return leaf(job.Matrix).withoutText()
 	}
 	matrix := object(map[string]value{})
 	rows := tree(job.Matrix, leaf).fields
@@ -129,7 +129,7 @@ func (s *scope) runAction() value {
 
 func (s *scope) runSteps(steps []*model.Step) {
 	for _, step := range steps {
-		if !s.spend(unitsPerStep) {
+		if !s.work.Spend(unitsPerStep) {
 			return
 		}
 		inner := *s

@@ -14,17 +14,15 @@ func (s *script) runLines() {
 	sh := newBash(s)
 	s.mayHaveExited = true // The blocks around a line are not seen.
 	for line := range strings.Lines(s.parsed.masked) {
-		if !s.spend(unitsPerStep) {
+		if !s.work.Spend(unitsPerStep) {
 			return
 		}
 		if s.parsed.language == model.Shell || !s.windowsLine(sh.base, line) {
 			if s.parsed.language != model.Shell {
 				line = strings.ReplaceAll(line, `\`, "/")
 			}
-			if tree := parseShell(line); tree != nil && walk(tree, func(syntax.Node) {}) {
-				sh.list(tree.Stmts, nil)
-			} else if tree != nil {
-				s.spend(MaxWork)
+			if tree := s.parseShell(line, func(syntax.Node) {}); tree != nil {
+				sh.control.List(tree.Stmts, nil)
 			}
 		}
 		sh.base += len(line)
@@ -52,7 +50,7 @@ func (s *script) windowsLine(offset int, line string) bool {
 		return true
 	}
 	if name, _, ok := strings.Cut(lower, "="); ok && strings.HasPrefix(name, "$") {
-		v := concat(s.windowsText(offset+len(name)+1, at.End)...).blurred()
+		v := concat(s.windowsText(offset+len(name)+1, at.End)...).withoutText()
 		if _, file, reads := strings.Cut(trimmed, "Get-Content "); reads {
 			v = s.read(strings.Trim(strings.Fields(strings.TrimPrefix(file, "-Path ") + " .")[0], `"'()`), at)
 		}
@@ -99,7 +97,7 @@ func (s *script) windowsText(start, end int) []value {
 	var parts []value
 	for {
 		n := strings.Index(s.parsed.masked[start:end], sigil)
-		if n < 0 || !s.spend(unitsPerStep) {
+		if n < 0 || !s.work.Spend(unitsPerStep) {
 			return append(parts, s.source(start, end)...)
 		}
 		parts = append(parts, s.source(start, start+n)...)

@@ -81,7 +81,7 @@ func canEqual(v, other value) truth {
 	}
 }
 
-// IsSummonableBot reports whether a stranger can make the bot with this lower-case login
+// IsSummonableBot reports whether an outsider can make the bot with this lower-case login
 // the actor of their own pull request, by having it push to their fork.
 func IsSummonableBot(login string) bool {
 	return strings.HasPrefix(login, "dependabot") || strings.HasPrefix(login, "renovate")

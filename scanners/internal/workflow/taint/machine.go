@@ -23,32 +23,32 @@ type machine struct {
 	// files are those that the job has written.
 	files map[string]value
 	// trees are the folders that the job has filled from elsewhere. A nil one is trusted.
-	trees map[string]*foreignTree
-	// refs are the git remotes and refs that hold a stranger's code.
+	trees map[string]*untrustedTree
+	// refs are the git remotes and refs that hold an outsider's code.
 	refs map[string]taint
 	// permissions is nil when the token has the repository's default, which may be to write.
 	permissions *model.Permissions
 	// storesToken is set once a checkout has left the token on the disk.
 	storesToken bool
 	// archive is an artifact or a fork's code that a script has downloaded, and that is still to be unpacked.
-	archive *foreignTree
+	archive *untrustedTree
 	// archiveIsFlat is set when a fork's archive has no folder of its own around its files.
 	archiveIsFlat bool
 }
 
-// foreignTree is a folder of a stranger's files.
-type foreignTree struct {
+// untrustedTree is a folder of an outsider's files.
+type untrustedTree struct {
 	kind Kind
 	// at is where the job fetches it.
 	at    model.Place
 	taint taint
-	// dataOnly is set when the stranger chooses what is in the files, but not which files there are.
+	// dataOnly is set when the outsider chooses what is in the files, but not which files there are.
 	dataOnly bool
 }
 
 func newMachine(permissions *model.Permissions) *machine {
 	return &machine{
-		env: map[string]value{}, files: map[string]value{}, trees: map[string]*foreignTree{},
+		env: map[string]value{}, files: map[string]value{}, trees: map[string]*untrustedTree{},
 		refs: map[string]taint{}, permissions: permissions,
 	}
 }
@@ -71,8 +71,8 @@ func within(name, dir string) bool {
 	return ok && (rest == "" || rest[0] == '/')
 }
 
-// treeAt returns the stranger's tree that holds the absolute path, or nil.
-func (m *machine) treeAt(name string) *foreignTree {
+// treeAt returns the outsider's tree that holds the absolute path, or nil.
+func (m *machine) treeAt(name string) *untrustedTree {
 	for len(m.trees) > 0 {
 		if tree, ok := m.trees[name]; ok {
 			return tree
@@ -88,7 +88,7 @@ func (m *machine) treeAt(name string) *foreignTree {
 
 // restore marks a folder as holding only the repository's own files.
 func (t *task) restore(dir string) {
-	t.spend(len(t.trees))
+	t.work.Spend(len(t.trees))
 	for name := range t.trees {
 		if within(name, dir) {
 			delete(t.trees, name)
@@ -97,21 +97,21 @@ func (t *task) restore(dir string) {
 	t.trees[dir] = nil
 }
 
-// checkOut puts a fork's code in a folder. The stranger already runs code in a job that has
+// checkOut puts a fork's code in a folder. The outsider already runs code in a job that has
 // no privileges, so it matters only in the others.
 func (t *task) checkOut(dir string, ref taint, at model.Place) {
-	if t.privileged() && t.strangerOwns && ref.sure {
-		t.trees[dir] = &foreignTree{kind: ForkCode, at: at, taint: ref.via(at, "the fork's code is checked out")}
+	if t.privileged() && t.externallyAuthored && ref.confirmed {
+		t.trees[dir] = &untrustedTree{kind: ForkCode, at: at, taint: ref.via(at, "the fork's code is checked out")}
 	}
 }
 
-// foreignArtifact returns the files that another run uploaded, or nil if no stranger started it.
-func (t *task) foreignArtifact(at model.Place) *foreignTree {
-	if t.event != "workflow_run" || !t.strangerActs {
+// untrustedArtifact returns the files that another run uploaded, or nil if no outsider started it.
+func (t *task) untrustedArtifact(at model.Place) *untrustedTree {
+	if t.event != "workflow_run" || !t.externallyTriggered {
 		return nil
 	}
-	source := taint{source: "an artifact of the triggering run", shape: freeText, names: thread, sure: true}
-	return &foreignTree{kind: Artifact, at: at, taint: source.via(at, "a fork's run chooses the files in this artifact")}
+	source := taint{source: "an artifact of the triggering run", shape: freeText, names: thread, confirmed: true}
+	return &untrustedTree{kind: Artifact, at: at, taint: source.via(at, "a fork's run chooses the files in this artifact")}
 }
 
 const (
@@ -120,7 +120,7 @@ const (
 )
 
 // contents is what reading a file of the tree gives.
-func (tree *foreignTree) contents() value {
+func (tree *untrustedTree) contents() value {
 	u := tree.taint
 	if tree.kind == ForkCode {
 		u.source, u.shape, u.names = forkFile, freeText, nothing
@@ -134,7 +134,7 @@ func (t *task) read(name string, at model.Place) value {
 		return evaluator{t.scope, at}.eventText("").with(encoded)
 	}
 	if v, ok := t.files[name]; ok {
-		t.spend(len(v.text) / bytesPerUnit)
+		t.work.Spend(len(v.text) / bytesPerUnit)
 		return v.via(at, "the file is read")
 	}
 	if tree := t.treeAt(name); tree != nil {
@@ -146,7 +146,7 @@ func (t *task) read(name string, at model.Place) value {
 // readAll returns what the files at or below a path hold.
 func (t *task) readAll(name string, at model.Place) value {
 	all, dir := t.read(name, at), t.resolve(name)
-	t.spend(len(t.files) + len(t.trees))
+	t.work.Spend(len(t.files) + len(t.trees))
 	for _, file := range sortedKeys(t.files) {
 		if within(file, dir) {
 			all = either(all, t.files[file])
@@ -157,7 +157,7 @@ func (t *task) readAll(name string, at model.Place) value {
 			all = either(all, tree.contents())
 		}
 	}
-	return all.blurred()
+	return all.withoutText()
 }
 
 func (t *task) write(name string, data []value, appends bool, at model.Place) {
@@ -175,11 +175,11 @@ func (t *task) write(name string, data []value, appends bool, at model.Place) {
 	if old, ok := t.files[name]; ok && (appends || t.branches > 0) {
 		v = concat(old, v)
 	}
-	t.spend(len(v.text) / bytesPerUnit)
+	t.work.Spend(len(v.text) / bytesPerUnit)
 	t.files[name] = v
 }
 
-// execute reports the stranger's tree, if any, in which a program runs or lies. It is not
+// execute reports the outsider's tree, if any, in which a program runs or lies. It is not
 // sure when the program is not known to run what it finds there.
 func (t *task) execute(name string, sure bool, at model.Place) {
 	name = t.resolve(name)
@@ -190,8 +190,8 @@ func (t *task) execute(name string, sure bool, at model.Place) {
 	if tree.kind == ForkCode && tree.taint.names == commit && t.reviewed() {
 		return
 	}
-	flow := Flow{Kind: tree.kind, At: tree.at, Exploitable: sure && t.strangerActs && !t.approved}
-	if !t.strangerActs || t.approved {
+	flow := Flow{Kind: tree.kind, At: tree.at, Exploitable: sure && t.externallyTriggered && !t.approved}
+	if !t.externallyTriggered || t.approved {
 		flow.Detail = "after approval"
 	}
 	t.report(flow, tree.taint, Hop{At: at, Note: "this runs its files with the repository's privileges"})

@@ -2,9 +2,9 @@ package taint
 
 import (
 	"path"
-	"slices"
 	"strings"
 
+	"github.com/pawl/pawl/internal/parse/shell"
 	"github.com/pawl/pawl/scanners/internal/workflow/model"
 )
 
@@ -40,11 +40,11 @@ func installs(c command) bool {
 	case "uvx":
 		return true
 	case "pip", "pipx", "python", "uv", "poetry", "npm", "pnpm", "yarn", "bun", "cargo":
-		return slices.ContainsFunc(c.texts(), oneOf("install i add")) || c.name() == "pipx"
+		return shell.HasWord(c.words(1), "install i add") || c.name() == "pipx"
 	case "docker", "podman":
 		return c.arg(1) == "build" || c.arg(1) == "buildx"
 	case "go", "nix":
-		return oneOf("run install build")(c.arg(1))
+		return shell.Among(c.arg(1), "run install build")
 	}
 	return false
 }
@@ -62,7 +62,7 @@ func fetchesFork(address value, ways ...string) (taint, bool) {
 }
 
 // forkArchive returns the files of a fork's archive, or nil where running them would gain nothing.
-func (t *task) forkArchive(ref taint, at model.Place) *foreignTree {
+func (t *task) forkArchive(ref taint, at model.Place) *untrustedTree {
 	const dir = "/archive"
 	t.checkOut(dir, ref, at)
 	defer delete(t.trees, dir)

@@ -10,10 +10,10 @@ import (
 )
 
 // runOwnScript follows a shell script of the repository, with the arguments from $0 on, and returns
-// what it prints. Only a run in which a stranger has something to gain is worth that work.
+// what it prints. Only a run in which an outsider has something to gain is worth that work.
 func (sh *bash) runOwnScript(name string, arguments []value, c command) []value {
 	name = sh.resolve(name)
-	if !model.IsScriptPath(name) || !sh.privileged() || !sh.strangerActs && !sh.strangerOwns || sh.treeAt(name) != nil {
+	if !model.IsScriptPath(name) || !sh.privileged() || !sh.externallyTriggered && !sh.externallyAuthored || sh.treeAt(name) != nil {
 		return nil
 	}
 	var code string
@@ -22,10 +22,10 @@ func (sh *bash) runOwnScript(name string, arguments []value, c command) []value 
 	} else if inWorkspace, ok := strings.CutPrefix(name, workspace+"/"); ok {
 		code = sh.repo.Script(sh.file.FromRoot(inWorkspace))
 	}
-	if c.name() == "source" || c.name() == "." {
+	if isSource(c.name()) {
 		return sh.include(code, arguments, c)
 	}
-	if code == "" || !sh.strangerReaches(code, concat(slices.Concat(arguments, c.stdin)...)) {
+	if code == "" || !sh.isReachedByTaint(code, concat(slices.Concat(arguments, c.stdin)...)) {
 		return nil
 	}
 	return sh.runCode(literal(code), arguments, c)
@@ -46,10 +46,10 @@ func (sh *bash) include(code string, arguments []value, c command) []value {
 	return sh.within(shellFunc{body: &syntax.Stmt{Cmd: &syntax.Block{Stmts: tree.Stmts}}, inner: &inner{code: code}}, c)
 }
 
-// strangerReaches reports whether a script that is given a value has any way to a stranger's data.
-func (sh *bash) strangerReaches(code string, given value) bool {
+// isReachedByTaint reports whether a script that is given a value has any way to an outsider's data.
+func (sh *bash) isReachedByTaint(code string, given value) bool {
 	for _, values := range []map[string]value{sh.environment(), sh.vars, sh.files} {
-		sh.spend(len(values))
+		sh.work.Spend(len(values))
 		for _, v := range values {
 			given.taints = given.taints.union(v.taints)
 		}

@@ -1,6 +1,7 @@
 package taint
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -17,61 +18,52 @@ type parsedScript struct {
 	// masked is the script with each expression replaced by a word of the same length.
 	masked string
 	// tree is nil unless the script is valid Bash.
-	tree    *syntax.File
-	tooDeep bool
-	tokens  []token
+	tree   *syntax.File
+	tokens []token
 	// raw are the bodies of the here-documents that the shell does not expand, in order.
 	raw []expr.Expr
 }
 
-func parseScript(text *model.Text, language model.Language) *parsedScript {
+func (a *analysis) parseScript(text *model.Text, language model.Language) *parsedScript {
 	p := &parsedScript{language: language, masked: text.Masked()}
 	switch language {
 	case model.JavaScript, model.Python:
 		p.tokens = tokenize(p.masked, language)
 	case model.Shell:
-		p.parseBash()
+		p.tree = a.parseShell(p.masked, p.noteHeredoc)
 	case model.PowerShell, model.Cmd:
 	}
 	return p
 }
 
-// parseShell returns nil for a script that is not valid as it stands.
-func parseShell(text string) *syntax.File {
-	tree, err := shell.Syntax(text)
-	if err != nil {
-		return nil
-	}
-	return tree
-}
-
 // maxTreeDepth bounds the recursion over a tree, which each link of a chain of && or elif deepens.
 const maxTreeDepth = 2000
 
-func (p *parsedScript) parseBash() {
-	if p.tree = parseShell(p.masked); p.tree == nil {
-		return
-	}
-	if p.tooDeep = !walk(p.tree, p.noteHeredoc); p.tooDeep {
-		p.tree = nil
-	}
-}
-
-// walk visits the tree, and reports whether all of it is within maxTreeDepth.
-func walk(tree *syntax.File, visit func(syntax.Node)) bool {
-	depth, complete := 0, true
-	syntax.Walk(tree, func(node syntax.Node) bool {
-		if node == nil {
-			depth--
-			return true
+// parseShell shows each node to visit. It returns nil for a script that is not valid as it stands,
+// and for one past a limit, which also ends the analysis.
+func (a *analysis) parseShell(text string, visit func(syntax.Node)) *syntax.File {
+	tree, err := shell.Syntax(text)
+	if failure, ok := errors.AsType[*shell.Error](err); ok {
+		if failure.Limit {
+			a.work.Exhaust()
 		}
-		if complete = complete && depth < maxTreeDepth; complete {
+		return nil
+	}
+	depth := 0
+	syntax.Walk(tree, func(node syntax.Node) bool {
+		switch {
+		case node == nil:
+			depth--
+		case depth == maxTreeDepth:
+			a.work.Exhaust()
+			tree = nil
+		case tree != nil:
 			depth++
 			visit(node)
 		}
-		return complete
+		return tree != nil
 	})
-	return complete
+	return tree
 }
 
 func (p *parsedScript) noteHeredoc(node syntax.Node) {

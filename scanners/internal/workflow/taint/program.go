@@ -21,7 +21,10 @@ const maxProgramDepth = 200
 
 // tooDeep ends the analysis at the limit, so that what lies deeper is not taken for clean.
 func (p *program) tooDeep() bool {
-	return p.depth >= maxProgramDepth && !p.spend(MaxWork)
+	if p.depth >= maxProgramDepth {
+		p.work.Exhaust()
+	}
+	return p.depth >= maxProgramDepth
 }
 
 func (s *script) runProgram() {
@@ -84,7 +87,7 @@ func (p *program) statement(from, to int) []value {
 		case "return":
 			v := p.value(i+1, to)
 			if p.step.Run == nil && p.callbacks == 0 {
-				result := v.blurred()
+				result := v.withoutText()
 				if p.input("result-encoding").text != "string" {
 					result = result.with(encoded)
 				}
@@ -152,7 +155,7 @@ func (p *program) value(from, to int) value {
 func (p *program) expression(from, to int) []value {
 	var parts []value
 	tests, kept := false, 0
-	for i := from; i < min(to, len(p.tokens)) && p.spend(1); {
+	for i := from; i < min(to, len(p.tokens)) && p.work.Spend(1); {
 		switch t := p.tokens[i]; {
 		case t.kind == textToken:
 			parts, i = append(parts, unescape(p.source(t.start, t.end))...), i+1
@@ -161,7 +164,7 @@ func (p *program) expression(from, to int) []value {
 		case t.kind == nameToken, t.close > 0:
 			var v value
 			v, i = p.chain(i)
-			p.spend(len(v.text) / bytesPerUnit)
+			p.work.Spend(len(v.text) / bytesPerUnit)
 			parts = append(parts, v)
 		case t.text == "?":
 			parts, tests, i = append(parts[:kept], opaque()), false, i+1
@@ -206,7 +209,7 @@ func (p *program) chain(first int) (value, int) {
 	if p.tokens[first].kind != nameToken && (name == "${" || name == "{") {
 		return v, i
 	}
-	for i < len(p.tokens) && p.spend(1) {
+	for i < len(p.tokens) && p.work.Spend(1) {
 		if p.sign(i) == "\n" && (p.sign(i+1) == "." || p.sign(i+1) == "?.") {
 			i++
 		}
@@ -272,6 +275,6 @@ func (p *program) property(e evaluator, v value, name string) value {
 	default:
 		v = e.member(v, strings.ToLower(name))
 	}
-	p.notice(v)
+	p.noteIdentity(v)
 	return v
 }

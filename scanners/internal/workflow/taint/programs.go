@@ -3,9 +3,11 @@ package taint
 import (
 	"slices"
 	"strings"
+
+	"github.com/pawl/pawl/internal/parse/shell"
 )
 
-// runsFiles reports a command that runs a stranger's text or files. It returns what
+// runsFiles reports a command that runs an outsider's text or files. It returns what
 // the command prints, if that is a shell's code.
 func (sh *bash) runsFiles(c command) []value {
 	name, program := c.name(), c.args[0].text
@@ -13,11 +15,13 @@ func (sh *bash) runsFiles(c command) []value {
 	switch {
 	case name == "eval":
 		sh.evaluated(concat(c.args[1:]...), c.at)
-	case strings.Trim(program, unknown) == "" && sh.parsed.tree != nil && slices.ContainsFunc(c.args[0].taints, isStrangersText):
+	case strings.Trim(program, unknown) == "" && sh.parsed.tree != nil && slices.ContainsFunc(c.args[0].taints, isUntrustedText):
 		sh.evaluated(c.args[0], c.at)
 	case strings.ContainsAny(program, `/\`) && !c.viaRunner && !strings.HasPrefix(program, "/usr/") && !strings.HasPrefix(program, "/bin/"):
 		return sh.runFile(c.args, c)
-	case isShell(name), isInterpreter(name):
+	case isSource(name) && len(c.args) > 1:
+		return sh.runFile(c.args[1:], c)
+	case name != "deno" && shell.ToolNamed(name).Role == shell.Interpreter:
 		return sh.interpret(c)
 	case c.viaRunner, buildsWith(c):
 		dir, _ := c.option("-C", "--prefix", "--cwd", "--dir", "--directory", "--manifest-path", "--project")
@@ -44,10 +48,10 @@ func (sh *bash) runFile(arguments []value, c command) []value {
 	// The program may not be read, and may put what the step gives it in any output.
 	given, own := concat(c.args...), sh.overlays[len(sh.overlays)-1]
 	for _, variable := range sortedKeys(own) {
-		given = concat(given.blurred(), own[variable].blurred())
+		given = concat(given.withoutText(), own[variable].withoutText())
 	}
-	sh.spend(len(own))
-	sh.outputs.taints = sh.outputs.taints.union(keep(given.with(doubted).via(c.at, "the program may put it in an output"), isText))
+	sh.work.Spend(len(own))
+	sh.outputs.taints = sh.outputs.taints.union(keep(given.with(maybeSanitized).via(c.at, "the program may put it in an output"), isText))
 	if written, ok := sh.files[sh.resolve(name)]; ok {
 		sh.evaluated(written, c.at)
 		return nil
@@ -55,17 +59,7 @@ func (sh *bash) runFile(arguments []value, c command) []value {
 	return sh.runOwnScript(name, arguments, c)
 }
 
-func isShell(name string) bool {
-	return name == "sh" || name == "bash" || name == "zsh" || name == "dash" || name == "source" || name == "."
-}
-
-func isInterpreter(name string) bool {
-	switch strings.TrimRight(name, ".0123456789") {
-	case "python", "node", "ruby", "perl", "php", "pwsh", "powershell", "tsx", "ts-node", "Rscript", "julia", "lua":
-		return true
-	}
-	return false
-}
+func isSource(name string) bool { return name == "source" || name == "." }
 
 // buildsWith reports whether the command runs scripts, plugins or configuration that it finds
 // in its working directory.

@@ -113,15 +113,15 @@ func (t *task) set(file, name string, v value, adds bool, at model.Place) {
 	}
 	name = strings.ToLower(name)
 	old, isSet := fields[name]
-	switch sure := t.certain && t.branches == 0 && !t.mayHaveExited; {
+	switch certain := t.certain && t.branches == 0 && !t.mayHaveExited; {
 	case isSet && adds:
 		v = concat(old, v)
-	case isSet && !sure:
+	case isSet && !certain:
 		v = either(old, v)
-	case !sure && v.known():
+	case !certain && v.known():
 		v = opaque()
 	}
-	t.spend(len(v.text) / bytesPerUnit)
+	t.work.Spend(len(v.text) / bytesPerUnit)
 	fields[name] = v
 }
 
@@ -144,7 +144,7 @@ func (t *task) addPath(dir value, at model.Place) {
 
 func (t *task) injectEnv(v value, harms func(taint) bool, target string, at model.Place) {
 	// A program may have cleaned the text, which is worth a warning only where there is something to steal.
-	isRisk := func(u taint) bool { return harms(u) && (u.sure || u.reworked && t.privileged()) }
+	isRisk := func(u taint) bool { return harms(u) && (u.confirmed || u.wasConfirmed && t.privileged()) }
 	if u, ok := v.taints.worst(isRisk); ok {
 		flow := Flow{Kind: Environment, At: at, Detail: target, Exploitable: t.privileged()}
 		t.report(flow, u, Hop{At: at, Note: "it is written to " + target})

@@ -8,7 +8,7 @@ import (
 )
 
 // scenario is one way for a run to start. A workflow is analysed once for each, so that a
-// condition needs no special reading as a gate: it is simply false for a stranger.
+// condition needs no special reading as a gate: it is simply false for an outsider.
 //
 // The zero scenario is any event caused by anyone with write access. It finds what is
 // fragile and not yet exploitable.
@@ -17,22 +17,22 @@ type scenario struct {
 	event string
 	// actions are the activity types that can occur, or nil for any.
 	actions []string
-	// strangerActs is set when the actor is a stranger, and strangerOwns when a stranger wrote
+	// externallyTriggered is set when the actor is an outsider, and externallyAuthored when an outsider wrote
 	// the issue, pull request or commit that the event is about.
-	strangerActs, strangerOwns bool
-	// unlikely is set when the stranger would first have to add a workflow of their own.
+	externallyTriggered, externallyAuthored bool
+	// unlikely is set when the outsider would first have to add a workflow of their own.
 	unlikely bool
 }
 
 // privileged reports whether the run is known to get the repository's secrets and cache.
 func (s scenario) privileged() bool {
-	fromFork := s.strangerOwns && strings.HasPrefix(s.event, "pull_request") && s.event != "pull_request_target"
+	fromFork := s.externallyAuthored && strings.HasPrefix(s.event, "pull_request") && s.event != "pull_request_target"
 	return s.event != "" && !fromFork
 }
 
 // reviewed reports whether a maintainer has accepted the very commit that the event names.
 func (s scenario) reviewed() bool {
-	return !s.strangerActs && s.actions != nil && !slices.ContainsFunc(s.actions, isOwnersAction)
+	return !s.externallyTriggered && s.actions != nil && !slices.ContainsFunc(s.actions, isOwnersAction)
 }
 
 // isOwnersAction reports whether the author of an issue or pull request can cause the activity.
@@ -45,9 +45,9 @@ func isOwnersAction(action string) bool {
 }
 
 func scenariosOf(trigger model.Trigger, workflows func() []*model.File) []scenario {
-	both := scenario{event: trigger.Event, actions: trigger.Types, strangerActs: true, strangerOwns: true}
-	invited, intruding := both, both
-	invited.strangerActs, intruding.strangerOwns = false, false
+	both := scenario{event: trigger.Event, actions: trigger.Types, externallyTriggered: true, externallyAuthored: true}
+	byMaintainer, onMaintainers := both, both
+	byMaintainer.externallyTriggered, onMaintainers.externallyAuthored = false, false
 
 	switch trigger.Event {
 	case "issues", "discussion", "pull_request", "pull_request_target":
@@ -59,36 +59,36 @@ func scenariosOf(trigger model.Trigger, workflows func() []*model.File) []scenar
 			})
 		}
 		if len(both.actions) == 0 {
-			return []scenario{invited}
+			return []scenario{byMaintainer}
 		}
-		return []scenario{both, invited}
+		return []scenario{both, byMaintainer}
 	case "issue_comment", "discussion_comment", "pull_request_review", "pull_request_review_comment":
-		return []scenario{both, intruding, invited}
+		return []scenario{both, onMaintainers, byMaintainer}
 	case "workflow_run":
-		both.unlikely = !followsStrangers(trigger.Workflows, workflows())
-		invited.unlikely = both.unlikely
-		return []scenario{both, invited}
+		both.unlikely = !followsExternalRun(trigger.Workflows, workflows())
+		byMaintainer.unlikely = both.unlikely
+		return []scenario{both, byMaintainer}
 	case "commit_comment", "fork", "gollum", "watch":
 		return []scenario{both}
 	case "push", "merge_group":
-		return []scenario{invited}
+		return []scenario{byMaintainer}
 	default:
 		return nil
 	}
 }
 
-// followsStrangers reports whether a stranger can start one of the named workflows.
+// followsExternalRun reports whether an outsider can start one of the named workflows.
 // One that is not in the tree is taken to be open to them.
-func followsStrangers(names []string, workflows []*model.File) bool {
+func followsExternalRun(names []string, workflows []*model.File) bool {
 	return len(names) == 0 || slices.ContainsFunc(names, func(name string) bool {
 		i := slices.IndexFunc(workflows, func(f *model.File) bool { return f.Name == name })
 		return i < 0 || slices.ContainsFunc(workflows[i].Triggers, func(t model.Trigger) bool {
-			return t.Event == "workflow_run" || slices.Contains(strangersEvents(), t.Event)
+			return t.Event == "workflow_run" || slices.Contains(externalEvents(), t.Event)
 		})
 	})
 }
 
-func strangersEvents() []string {
+func externalEvents() []string {
 	return []string{
 		"pull_request", "pull_request_target", "pull_request_review", "pull_request_review_comment",
 		"issues", "issue_comment", "discussion", "discussion_comment",
@@ -101,14 +101,14 @@ type party uint8
 const (
 	absent party = iota
 	trusted
-	// insider is anyone with write access, or a stranger in a run that is not known to occur.
+	// insider is anyone with write access, or an outsider in a run that is not known to occur.
 	insider
-	stranger
+	external
 )
 
 // author says who wrote the named member of the event's payload.
 func (s scenario) author(member string) party {
-	supplied, byStranger := false, s.strangerOwns
+	supplied, byOutsider := false, s.externallyAuthored
 	switch member {
 	case "issue":
 		supplied = strings.HasPrefix(s.event, "issue")
@@ -117,11 +117,11 @@ func (s scenario) author(member string) party {
 	case "discussion", "answer":
 		supplied = strings.HasPrefix(s.event, "discussion")
 	case "comment":
-		supplied, byStranger = strings.HasSuffix(s.event, "_comment"), s.strangerActs
+		supplied, byOutsider = strings.HasSuffix(s.event, "_comment"), s.externallyTriggered
 	case "review":
-		supplied, byStranger = s.event == "pull_request_review", s.strangerActs
+		supplied, byOutsider = s.event == "pull_request_review", s.externallyTriggered
 	case "sender", "changes":
-		supplied, byStranger = true, s.strangerActs
+		supplied, byOutsider = true, s.externallyTriggered
 	case "commits", "head_commit":
 		supplied = s.event == "push"
 	case "pages":
@@ -138,12 +138,12 @@ func (s scenario) author(member string) party {
 		return trusted
 	}
 	switch {
-	case s.event == "" && !s.strangerActs:
+	case s.event == "" && !s.externallyTriggered:
 		return insider
 	case s.event != "" && !supplied:
 		return absent
-	case byStranger:
-		return stranger
+	case byOutsider:
+		return external
 	default:
 		return trusted
 	}

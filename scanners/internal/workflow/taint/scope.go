@@ -45,13 +45,13 @@ func (s *scope) enter(uses model.Uses, with model.Vars) *scope {
 			passed = callee.expand(input.Default)
 		}
 		if !input.FreeText {
-			passed = passed.with(sanitised)
+			passed = passed.with(sanitized)
 		} else if file.IsAction && passed.typed {
 			passed = concat(passed)
 		}
 		fields[input.Name] = passed
 	}
-	s.spend(len(fields))
+	s.work.Spend(len(fields))
 	callee.inputs = object(fields)
 	return &callee
 }
@@ -69,7 +69,7 @@ func (s *scope) bind(vars model.Vars, noun string) map[string]value {
 		}
 		fields[entry.Name] = v
 	}
-	s.spend(len(vars))
+	s.work.Spend(len(vars))
 	return fields
 }
 
@@ -109,7 +109,7 @@ func (e evaluator) processEnv(name string) value {
 func (s *scope) environment() map[string]value {
 	all := map[string]value{}
 	for _, layer := range append([]map[string]value{s.env}, s.overlays...) {
-		s.spend(len(layer))
+		s.work.Spend(len(layer))
 		maps.Copy(all, layer)
 	}
 	return all

@@ -14,14 +14,14 @@ type shellFunc struct {
 }
 
 // exactWork is how much of a script file is followed call by call. Its helpers call each other
-// so often that after this each is followed only when it is given a stranger's data anew.
+// so often that after this each is followed only when it is given an outsider's data anew.
 const exactWork = 50_000
 
 type callKey struct {
 	body *syntax.Stmt
 	// Each has a bit for standard input, and one for each argument.
-	tainted, strangersText uint64
-	// places counts where a stranger's data has been put so far.
+	tainted, untrustedText uint64
+	// places counts where an outsider's data has been put so far.
 	places int
 }
 
@@ -31,8 +31,8 @@ func (sh *bash) callKey(f shellFunc, c command) callKey {
 		if len(v.taints) > 0 {
 			key.tainted |= 1 << min(i, 63)
 		}
-		if slices.ContainsFunc(v.taints, isStrangersText) {
-			key.strangersText |= 1 << min(i, 63)
+		if slices.ContainsFunc(v.taints, isUntrustedText) {
+			key.untrustedText |= 1 << min(i, 63)
 		}
 	}
 	return key
@@ -42,13 +42,13 @@ func (sh *bash) callFunction(f shellFunc, c command) []value {
 	if sh.calls == maxFunctionDepth {
 		return nil
 	}
-	if f.inner == nil || sh.work-sh.workAtStart < exactWork {
+	if f.inner == nil || sh.work.Used()-sh.workAtStart < exactWork {
 		return sh.enter(f, c)
 	}
 	key := sh.callKey(f, c)
 	if _, ok := sh.followed[key]; !ok {
 		sh.followed[key] = opaque() // For a call to itself.
-		sh.followed[key] = concat(sh.enter(f, c)...).blurred()
+		sh.followed[key] = concat(sh.enter(f, c)...).withoutText()
 	}
 	return printed(sh.followed[key])
 }
@@ -67,5 +67,5 @@ func (sh *bash) within(f shellFunc, c command) []value {
 	if f.inner != nil {
 		sh.inner = &inner{code: f.inner.code, at: c.at}
 	}
-	return sh.stmt(f.body, c.stdin)
+	return sh.Statement(f.body, c.stdin)
 }

@@ -10,47 +10,47 @@ type source struct {
 	names referent
 }
 
-// sources leaves out what GitHub limits to harmless characters, unless it leads to a stranger's work.
+// sources leaves out what GitHub limits to harmless characters, unless it leads to an outsider's work.
 var sources = [...]source{
 	{"issue.title", freeText, nothing},
 	{"issue.body", freeText, nothing},
-	{"issue.number", inert, thread},
-	{"issue.url", inert, thread},
-	{"issue.html_url", inert, thread},
-	{"issue.pull_request.url", inert, thread},
-	{"issue.pull_request.html_url", inert, thread},
-	{"number", inert, thread},
+	{"issue.number", harmless, thread},
+	{"issue.url", harmless, thread},
+	{"issue.html_url", harmless, thread},
+	{"issue.pull_request.url", harmless, thread},
+	{"issue.pull_request.html_url", harmless, thread},
+	{"number", harmless, thread},
 	{"pull_request.title", freeText, nothing},
 	{"pull_request.body", freeText, nothing},
-	{"pull_request.number", inert, thread},
-	{"pull_request.url", inert, thread},
-	{"pull_request.html_url", inert, thread},
-	{"pull_request.diff_url", inert, thread},
-	{"pull_request.patch_url", inert, thread},
-	{"pull_request.merge_commit_sha", inert, commit},
-	{"pull_request.head.sha", inert, commit},
+	{"pull_request.number", harmless, thread},
+	{"pull_request.url", harmless, thread},
+	{"pull_request.html_url", harmless, thread},
+	{"pull_request.diff_url", harmless, thread},
+	{"pull_request.patch_url", harmless, thread},
+	{"pull_request.merge_commit_sha", harmless, commit},
+	{"pull_request.head.sha", harmless, commit},
 	{"pull_request.head.ref", oneLine, branch},
 	{"pull_request.head.label", oneLine, branch},
-	{"pull_request.head.repo.full_name", inert, branch},
-	{"pull_request.head.repo.clone_url", inert, branch},
-	{"pull_request.head.repo.html_url", inert, branch},
-	{"pull_request.head.repo.ssh_url", inert, branch},
-	{"pull_request.head.repo.owner.login", inert, branch},
+	{"pull_request.head.repo.full_name", harmless, branch},
+	{"pull_request.head.repo.clone_url", harmless, branch},
+	{"pull_request.head.repo.html_url", harmless, branch},
+	{"pull_request.head.repo.ssh_url", harmless, branch},
+	{"pull_request.head.repo.owner.login", harmless, branch},
 	{"pull_request.head.repo.default_branch", oneLine, nothing},
 	{"pull_request.head.repo.description", freeText, nothing},
 	{"pull_request.head.repo.homepage", oneLine, nothing},
 	{"discussion.title", freeText, nothing},
 	{"discussion.body", freeText, nothing},
-	{"discussion.number", inert, thread},
-	{"discussion.html_url", inert, thread},
+	{"discussion.number", harmless, thread},
+	{"discussion.html_url", harmless, thread},
 	{"answer.body", freeText, nothing},
 	{"comment.body", freeText, nothing},
 	{"comment.diff_hunk", freeText, nothing},
 	{"comment.path", freeText, nothing},
-	{"comment.id", inert, thread},
-	{"comment.html_url", inert, thread},
+	{"comment.id", harmless, thread},
+	{"comment.html_url", harmless, thread},
 	{"review.body", freeText, nothing},
-	{"review.commit_id", inert, commit},
+	{"review.commit_id", harmless, commit},
 	{"changes.title.from", freeText, nothing},
 	{"changes.body.from", freeText, nothing},
 	{"commits.*.message", freeText, nothing},
@@ -75,18 +75,18 @@ var sources = [...]source{
 	{"workflow_run.display_title", freeText, nothing},
 	{"workflow_run.head_branch", oneLine, nothing},
 	{"workflow_run.path", oneLine, nothing},
-	{"workflow_run.head_sha", inert, commit},
-	{"workflow_run.head_commit.id", inert, commit},
+	{"workflow_run.head_sha", harmless, commit},
+	{"workflow_run.head_commit.id", harmless, commit},
 	{"workflow_run.head_commit.message", freeText, nothing},
 	{"workflow_run.head_commit.author.name", oneLine, nothing},
 	{"workflow_run.head_commit.author.email", oneLine, nothing},
 	{"workflow_run.head_commit.committer.name", oneLine, nothing},
 	{"workflow_run.head_commit.committer.email", oneLine, nothing},
-	{"workflow_run.head_repository.full_name", inert, branch},
-	{"workflow_run.head_repository.clone_url", inert, branch},
+	{"workflow_run.head_repository.full_name", harmless, branch},
+	{"workflow_run.head_repository.clone_url", harmless, branch},
 	{"workflow_run.head_repository.description", freeText, nothing},
-	{"workflow_run.pull_requests.*.number", inert, thread},
-	{"workflow_run.pull_requests.*.head.sha", inert, commit},
+	{"workflow_run.pull_requests.*.number", harmless, thread},
+	{"workflow_run.pull_requests.*.head.sha", harmless, commit},
 	{"workflow_run.pull_requests.*.head.ref", oneLine, nothing},
 	{"check_suite.head_branch", oneLine, nothing},
 	{"check_suite.head_commit.message", freeText, nothing},
@@ -125,7 +125,7 @@ func (e evaluator) github(name string) value {
 	case "head_ref":
 		return e.sourced("github.head_ref", source{"pull_request", oneLine, branch}, opaque())
 	case "actor", "triggering_actor", "actor_id":
-		if e.strangerActs {
+		if e.externallyTriggered {
 			return value{text: unknown, role: outsideActor}
 		}
 	case "token":
@@ -152,14 +152,14 @@ func (e evaluator) eventField(path string) value {
 		return e.rootInputs
 	case path == "action":
 		return value{text: unknown, oneOf: e.actions}
-	case path == "issue.number" && e.strangerActs:
-		first = "sender" // Whoever opened the thread, the stranger has now written in it.
-	case path == "label" && e.strangerActs && e.event != "", e.author(first) == absent:
+	case path == "issue.number" && e.externallyTriggered:
+		first = "sender" // Whoever opened the thread, the outsider has now written in it.
+	case path == "label" && e.externallyTriggered && e.event != "", e.author(first) == absent:
 		return value{context: "null"}
 	}
 	v := value{text: unknown, context: "github.event." + path}
-	if e.author(first) == stranger {
-		v = e.aboutStranger(path, v)
+	if e.author(first) == external {
+		v = e.withOutsiderFacts(path, v)
 	}
 	for _, s := range sources {
 		if is, _ := s.match(path); is {
@@ -180,7 +180,7 @@ func (e evaluator) eventField(path string) value {
 func (e evaluator) eventText(path string) value {
 	v := opaque()
 	for _, s := range sources {
-		if _, holds := s.match(path); holds && s.shape > inert {
+		if _, holds := s.match(path); holds && s.shape > harmless {
 			s.names = nothing
 			v = either(v, e.sourced("github.event."+s.path, s, opaque()))
 		}
@@ -195,14 +195,14 @@ func (e evaluator) sourced(name string, s source, v value) value {
 	case author == absent && v.context == "" && len(v.taints) == 0:
 		return value{}
 	case author >= insider:
-		t := taint{source: name, shape: s.shape, names: s.names, sure: author == stranger}
+		t := taint{source: name, shape: s.shape, names: s.names, confirmed: author == external}
 		v.taints = v.taints.union(taints{t.via(e.at, name+" comes from outside the workflow")})
 	}
 	return v
 }
 
-// aboutStranger adds what is known about a field, given that a stranger wrote its part of the event.
-func (e evaluator) aboutStranger(path string, v value) value {
+// withOutsiderFacts adds what is known about a field, given that an outsider wrote its part of the event.
+func (e evaluator) withOutsiderFacts(path string, v value) value {
 	fork := strings.Contains(path, ".head.repo.") || strings.Contains(path, ".head_repository.")
 	parent, name := "", path
 	if i := strings.LastIndexByte(path, '.'); i >= 0 {
@@ -219,8 +219,8 @@ func (e evaluator) aboutStranger(path string, v value) value {
 		isIdentity && strings.HasSuffix(parent, ".user") && !strings.Contains(parent, ".base."):
 		v.role = outsider
 	case path == "workflow_run.event":
-		v.oneOf = strangersEvents()
-	case !e.strangerActs:
+		v.oneOf = externalEvents()
+	case !e.externallyTriggered:
 	case isIdentity && (parent == "sender" || strings.HasSuffix(parent, "actor")):
 		v.role = outsideActor
 	case path == "pull_request.merged":
@@ -235,7 +235,7 @@ func (e evaluator) aboutStranger(path string, v value) value {
 // fetched returns an issue, pull request or comment that the job asks GitHub for.
 func (e evaluator) fetched() value {
 	t := taint{source: "an issue or pull request that the job fetches", shape: freeText, names: thread, record: "data"}
-	t.sure = (e.strangerOwns || e.strangerActs) && e.event != "push" && e.event != ""
+	t.confirmed = (e.externallyAuthored || e.externallyTriggered) && e.event != "push" && e.event != ""
 	return tainted(t.via(e.at, "the job fetches text that anyone can write"))
 }
 
@@ -247,19 +247,19 @@ func (t taint) field(name string) (taint, bool) {
 	case "title", "body", "bodytext", "message", "messageheadline", "messagebody", "filename", "path", "patch":
 		t.names = nothing
 	case "number":
-		t.shape = inert
+		t.shape = harmless
 	case "headrefname", "head_ref":
 		t.shape, t.names = oneLine, branch
 	case "headrefoid", "head_sha", "merge_commit_sha":
-		t.shape, t.names = inert, commit
+		t.shape, t.names = harmless, commit
 	case "ref", "label":
 		t.shape, t.names = oneLine, branch
 		return t, parent == "head"
 	case "sha":
-		t.shape, t.names = inert, commit
+		t.shape, t.names = harmless, commit
 		return t, parent == "head"
 	case "full_name", "clone_url", "namewithowner":
-		t.shape, t.names = inert, branch
+		t.shape, t.names = harmless, branch
 	case "*", "data", "items", "nodes", "edges", "node", "repository", "pullrequest", "issue", "head", "repo",
 		"headrepository", "comments", "reviews", "commits", "commit", "files":
 		t.record = name

@@ -19,14 +19,14 @@ type task struct {
 	branches int
 	// blocks are the multi-line values being written, by runner file.
 	blocks map[string]*block
-	// sawLogin and sawAssociation are set once the script has read who the stranger is.
+	// sawLogin and sawAssociation are set once the script has read who the outsider is.
 	sawLogin, sawAssociation bool
 	// sawAuthor is set once it has read the login of the thread's author, when that is someone else.
 	sawAuthor bool
 	// mayHaveExited is set after an exit, from which point every command is conditional.
 	mayHaveExited bool
-	// askedStanding is set once a command has looked up the stranger, and mayHaveRefused at an exit after that.
-	askedStanding, mayHaveRefused bool
+	// askedPermission is set once a command has looked up the outsider, and mayHaveRefused at an exit after that.
+	askedPermission, mayHaveRefused bool
 }
 
 func (t *task) perform() {
@@ -49,19 +49,19 @@ type script struct {
 	// pasted has one value for each of text.Exprs.
 	pasted []value
 	vars   map[string]value
-	// taintedVars names the variables that have held a stranger's data.
+	// taintedVars names the variables that have held an outsider's data.
 	taintedVars map[string]bool
 	// inner is set while the code being followed is not the script's own text.
 	inner *inner
 }
 
 func (t *task) runScript(text *model.Text, language model.Language) {
-	if text == nil || !t.spend(len(text.String())/bytesPerUnit) {
+	if text == nil || !t.work.Spend(len(text.String())/bytesPerUnit) {
 		return
 	}
 	parsed := t.scripts[text]
 	if parsed == nil || parsed.language != language {
-		parsed = parseScript(text, language)
+		parsed = t.parseScript(text, language)
 		t.scripts[text] = parsed
 	}
 	s := &script{task: t, text: text, parsed: parsed, vars: map[string]value{}, taintedVars: map[string]bool{}}
@@ -69,7 +69,7 @@ func (t *task) runScript(text *model.Text, language model.Language) {
 	for _, x := range text.Exprs {
 		v := t.evaluate(text, x)
 		s.pasted = append(s.pasted, concat(v))
-		t.notice(v)
+		t.noteIdentity(v)
 		// JSON cannot leave a place where it stands as a value of its own.
 		escapes := func(u taint) bool { return isText(u) && (u.shape != quoted || !parsed.takesJSON(x.Start)) }
 		if u, ok := v.taints.worst(escapes); ok {
@@ -78,12 +78,10 @@ func (t *task) runScript(text *model.Text, language model.Language) {
 		}
 	}
 	switch {
-	case parsed.tooDeep:
-		t.spend(MaxWork)
 	case language == model.JavaScript, language == model.Python:
 		s.runProgram()
 	case parsed.tree != nil:
-		newBash(s).list(parsed.tree.Stmts, nil)
+		newBash(s).control.List(parsed.tree.Stmts, nil)
 	default:
 		s.runLines()
 	}
@@ -137,8 +135,8 @@ func (s *script) variable(name string, at model.Place) value {
 	if !ok {
 		v = evaluator{s.scope, at}.processEnv(name)
 	}
-	s.notice(v)
-	s.spend(len(v.text) / bytesPerUnit)
+	s.noteIdentity(v)
+	s.work.Spend(len(v.text) / bytesPerUnit)
 	return v
 }
 

@@ -10,8 +10,8 @@ import (
 type shape uint8
 
 const (
-	// inert values are numbers, commit ids and sanitised words.
-	inert shape = iota
+	// harmless values are numbers, commit ids and sanitized words.
+	harmless shape = iota
 	// oneLine values, such as branch names, have no line break.
 	oneLine
 	// quoted values are JSON: any text, with its double quotes and line breaks escaped.
@@ -24,11 +24,11 @@ type referent uint8
 
 const (
 	nothing referent = iota
-	// thread is an issue or pull request that a stranger wrote in.
+	// thread is an issue or pull request that an outsider wrote in.
 	thread
 	// commit is a fixed commit of a fork.
 	commit
-	// branch is code that a stranger can change at any time.
+	// branch is code that an outsider can change at any time.
 	branch
 )
 
@@ -38,12 +38,12 @@ type taint struct {
 	source string
 	shape  shape
 	names  referent
-	// sure is set when a stranger is known to choose the value. Otherwise it takes write
+	// confirmed is set when an outsider is known to choose the value. Otherwise it takes write
 	// access, or has passed through a program that may have cleaned it.
-	sure bool
-	// reworked is set when it was sure until it passed through such a program.
-	reworked bool
-	// record is set for an object from GitHub's API, some of whose fields are a stranger's.
+	confirmed bool
+	// wasConfirmed is set when it was confirmed until it passed through such a program.
+	wasConfirmed bool
+	// record is set for an object from GitHub's API, some of whose fields are an outsider's.
 	// It is the name of the last field selected.
 	record string
 	trail  *trail
@@ -91,7 +91,7 @@ type taints []taint
 func (ts taints) union(more taints) taints {
 	for _, t := range more {
 		if !slices.ContainsFunc(ts, func(u taint) bool {
-			return t.shape == u.shape && t.names == u.names && t.sure == u.sure && t.reworked == u.reworked &&
+			return t.shape == u.shape && t.names == u.names && t.confirmed == u.confirmed && t.wasConfirmed == u.wasConfirmed &&
 				(t.record == "") == (u.record == "")
 		}) {
 			ts = append(slices.Clip(ts), t)
@@ -100,29 +100,29 @@ func (ts taints) union(more taints) taints {
 	return ts
 }
 
-// worst returns a taint that passes the test, and a sure one if there is one.
+// worst returns a taint that passes the test, and a confirmed one if there is one.
 func (ts taints) worst(test func(taint) bool) (worst taint, found bool) {
 	for _, t := range ts {
-		if test(t) && (!found || t.sure && !worst.sure) {
+		if test(t) && (!found || t.confirmed && !worst.confirmed) {
 			worst, found = t, true
 		}
 	}
 	return worst, found
 }
 
-func isText(t taint) bool { return t.shape > inert }
+func isText(t taint) bool { return t.shape > harmless }
 
-func isStrangersText(t taint) bool { return isText(t) && t.sure }
+func isUntrustedText(t taint) bool { return isText(t) && t.confirmed }
 
 func isFreeText(t taint) bool { return t.shape == freeText }
 
-func doubted(t taint) taint {
-	t.sure, t.reworked, t.record = false, t.sure || t.reworked, ""
+func maybeSanitized(t taint) taint {
+	t.confirmed, t.wasConfirmed, t.record = false, t.confirmed || t.wasConfirmed, ""
 	return t
 }
 
-func sanitised(t taint) taint {
-	t.shape, t.record = inert, ""
+func sanitized(t taint) taint {
+	t.shape, t.record = harmless, ""
 	return t
 }
 

@@ -19,13 +19,13 @@ type role uint8
 
 const (
 	noRole role = iota
-	// outsider is a stranger's login or fork, which equals no name that the workflow holds.
+	// outsider is an outsider's login or fork, which equals no name that the workflow holds.
 	outsider
 	// outsideActor is an outsider too, but one who can get a bot to act in their place.
 	outsideActor
-	// association is a stranger's author_association.
+	// association is an outsider's author_association.
 	association
-	// refusal is what an access check answers about a stranger.
+	// refusal is what an access check answers about an outsider.
 	refusal
 )
 
@@ -66,8 +66,8 @@ func object(fields map[string]value) value { return value{text: unknown, fields:
 
 func (v value) known() bool { return !strings.Contains(v.text, unknown) }
 
-// blurred returns what is left of the value after an edit that is not understood.
-func (v value) blurred() value {
+// withoutText returns what is left of the value after an edit that is not understood.
+func (v value) withoutText() value {
 	return value{text: unknown, taints: v.taints, credential: v.credential}
 }
 

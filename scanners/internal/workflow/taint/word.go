@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/pawl/pawl/internal/parse/shell"
 )
 
 func (sh *bash) words(words []*syntax.Word) []value {
@@ -33,7 +35,7 @@ func extend(values, fresh []value) []value {
 
 func (sh *bash) parts(parts []syntax.WordPart) []value {
 	var values []value
-	if !sh.spend(unitsPerPart * len(parts)) {
+	if !sh.work.Spend(unitsPerPart * len(parts)) {
 		return nil
 	}
 	for _, part := range parts {
@@ -56,12 +58,12 @@ func (sh *bash) parts(parts []syntax.WordPart) []value {
 		case *syntax.ParamExp:
 			values = append(values, sh.parameter(p))
 		case *syntax.CmdSubst:
-			out := concat(sh.subshell(p.Stmts, nil)...)
+			out := concat(sh.Subshell(p.Stmts, nil)...)
 			out.text = strings.TrimRight(out.text, "\n")
 			values = append(values, out)
 		case *syntax.ProcSubst:
 			name := "/proc/self/fd/" + strconv.Itoa(start(p))
-			sh.files[name] = concat(sh.subshell(p.Stmts, nil)...)
+			sh.files[name] = concat(sh.Subshell(p.Stmts, nil)...)
 			values = append(values, literal(name))
 		default:
 			values = append(values, opaque())
@@ -93,11 +95,11 @@ func (sh *bash) parameter(p *syntax.ParamExp) value {
 	switch {
 	case p.Repl != nil:
 		if p.Repl.All && removesUnsafe(concat(sh.word(p.Repl.Orig)...).text) {
-			v = v.with(sanitised)
+			v = v.with(sanitized)
 		} else if p.Repl.All && concat(sh.word(p.Repl.Orig)...).text == "\n" {
 			v = v.with(flattened)
 		}
-		return concat(append(sh.word(p.Repl.With), v)...).blurred()
+		return concat(append(sh.word(p.Repl.With), v)...).withoutText()
 	case p.Exp != nil:
 		operand := concat(sh.word(p.Exp.Word)...)
 		switch p.Exp.Op {
@@ -112,14 +114,14 @@ func (sh *bash) parameter(p *syntax.ParamExp) value {
 			return v
 		case syntax.OtherParamOps:
 			if operand.text == "Q" {
-				v = v.with(sanitised)
+				v = v.with(sanitized)
 			}
-			return v.blurred()
+			return v.withoutText()
 		default:
-			return v.blurred()
+			return v.withoutText()
 		}
 	case p.Slice != nil, p.Excl:
-		return v.blurred()
+		return v.withoutText()
 	default:
 		return v
 	}
@@ -135,17 +137,8 @@ func soleVariable(word *syntax.Word) string {
 
 // soleParameter returns the expansion that makes up a word and keeps all of its variable, or nil.
 func soleParameter(word *syntax.Word) *syntax.ParamExp {
-	parts := word.Parts
-	if len(parts) == 0 {
-		return nil
-	}
-	if quoted, ok := parts[0].(*syntax.DblQuoted); ok && len(parts) == 1 {
-		parts = quoted.Parts
-	}
-	if len(parts) == 1 {
-		if p, ok := parts[0].(*syntax.ParamExp); ok && p.Param != nil && keepsAll(p) {
-			return p
-		}
+	if p, _ := shell.SoleParameter(word); p != nil && p.Param != nil && keepsAll(p) {
+		return p
 	}
 	return nil
 }

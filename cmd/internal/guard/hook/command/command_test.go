@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pawl/pawl/internal/parse/shell"
 	"github.com/pawl/pawl/safepath"
 )
 
@@ -52,7 +53,7 @@ func TestTargets(t *testing.T) {
 	sorts(t, func(s *Script) bool {
 		return slices.ContainsFunc(s.Targets(), func(path string) bool {
 			inside, ok := safepath.TryLexical(s.home, filepath.Clean(path), safepath.AbsoluteInsideRoot)
-			return ok && among(inside.Rel(), ". a")
+			return ok && shell.Among(inside.Rel(), ". a")
 		})
 	}, []string{
 		"echo x >> ~/.pawl/a", "ls 2> $HOME/.pawl/a", "> ../.pawl/a", `{ echo x; } > "${PAWL_HOME:-/x}/a"`, "cd ~/.pawl; > a",

@@ -17,7 +17,7 @@ func (s *Script) GivesConsent() bool {
 			words = fragments(strings.Join(append(words, c.Input), " "))
 		case !c.Program.Static:
 			words[0] = "pawl"
-		case among(c.Name, "echo printf grep rg man git gh"):
+		case shell.Among(c.Name, "echo printf grep rg man git gh"):
 			continue
 		}
 		if namesConsent(words) {
@@ -28,11 +28,11 @@ func (s *Script) GivesConsent() bool {
 }
 
 func namesConsent(words []string) bool {
-	words = slices.DeleteFunc(words, func(word string) bool { return strings.HasPrefix(word, "-") && !among(word, "-h --help --") })
+	words = slices.DeleteFunc(words, func(word string) bool { return strings.HasPrefix(word, "-") && !shell.Among(word, "-h --help --") })
 	for i := 0; i+2 < len(words); i++ {
 		program, _, _ := strings.Cut(shell.ProgramName(words[i]), "@") // as in "go run"
-		asksForHelp := i+3 < len(words) && among(words[i+3], "-h --help")
-		if program == "pawl" && words[i+1] == "proxy" && among(words[i+2], "approve repin") && !asksForHelp {
+		asksForHelp := i+3 < len(words) && shell.Among(words[i+3], "-h --help")
+		if program == "pawl" && words[i+1] == "proxy" && shell.Among(words[i+2], "approve repin") && !asksForHelp {
 			return true
 		}
 	}

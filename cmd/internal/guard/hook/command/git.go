@@ -23,7 +23,7 @@ func (s *Script) ForceAdds() (adds []ForceAdd) {
 		if len(words) == 0 {
 			continue
 		}
-		switch words[0] {
+		switch words[0].Text {
 		case "add", "stage":
 			if forces(sortWords(words[1:], "--pathspec-from-file --chmod")) {
 				add.SwitchedTo = switched[add.Dir]
@@ -31,7 +31,7 @@ func (s *Script) ForceAdds() (adds []ForceAdd) {
 			}
 		case "checkout", "switch":
 			a := sortWords(words[1:], "-b -B -c -C --create --force-create --orphan")
-			if names := append(a.get("-b -B -c -C --create --force-create --orphan"), a.operands...); len(names) > 0 && !slices.Contains(words, "--") {
+			if names := append(a.Values("-b -B -c -C --create --force-create --orphan"), texts(a.Operands)...); len(names) > 0 && !shell.HasWord(words, "--") {
 				switched[add.Dir] = append(switched[add.Dir], names[0])
 			}
 		}
@@ -40,15 +40,15 @@ func (s *Script) ForceAdds() (adds []ForceAdd) {
 }
 
 // forces allows for git's habit of taking any unambiguous start of a long option.
-func forces(a arguments) bool { return a.has("-f --f --fo --for --forc --force") }
+func forces(a shell.Arguments) bool { return a.Has("-f --f --fo --for --forc --force") }
 
 // git returns where a git command acts, and its words from the subcommand on.
-func (s *Script) git(c *shell.Command) (at ForceAdd, words []string) {
-	words = texts(c.Args)
+func (s *Script) git(c *shell.Command) (at ForceAdd, words []shell.Word) {
+	words = c.Args
 	if c.Name != "git" {
 		// find runs what follows -exec.
-		start := slices.IndexFunc(words, func(word string) bool { return shell.ProgramName(word) == "git" })
-		if c.Name != "find" || start < 1 || !strings.HasPrefix(words[start-1], "-exec") {
+		start := slices.IndexFunc(words, func(word shell.Word) bool { return shell.ProgramName(word.Text) == "git" })
+		if c.Name != "find" || start < 1 || !strings.HasPrefix(words[start-1].Text, "-exec") {
 			return at, nil
 		}
 		words = words[start+1:]
@@ -59,20 +59,17 @@ func (s *Script) git(c *shell.Command) (at ForceAdd, words []string) {
 			at.GitDir = value
 		}
 	}
-	for len(words) > 0 && strings.HasPrefix(words[0], "-") {
-		name, value, attached := strings.Cut(words[0], "=")
-		if words = words[1:]; !attached && len(words) > 0 && among(name, "-C -c --git-dir --work-tree --namespace --config-env --attr-source") {
-			value, words = words[0], words[1:]
-		}
-		switch name {
+	a := shell.ToolNamed("git").Parse(words)
+	for _, o := range a.Options {
+		switch o.Name {
 		case "-C":
-			at.Dir = s.place(at.Dir, value)
+			at.Dir = s.place(at.Dir, o.Value.Text)
 		case "--git-dir":
-			at.GitDir = value
+			at.GitDir = o.Value.Text
 		}
 	}
 	if at.GitDir != "" {
 		at.GitDir = s.place(at.Dir, at.GitDir)
 	}
-	return at, words
+	return at, a.Operands
 }

@@ -2,7 +2,6 @@ package command
 
 import (
 	"cmp"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -63,47 +62,33 @@ func setsRegistry(ecosystem registry.Ecosystem, assignments []shell.Word) bool {
 // configuresRegistry recognises "npm config set registry", which takes effect only after pawl has answered.
 func configuresRegistry(c *shell.Command) (registry.Ecosystem, bool) {
 	m, a, ok := managerCall(c)
-	set := slices.Index(a.operands, "set")
-	return m.ecosystem, ok && set >= 0 && set <= 1 && slices.ContainsFunc(a.operands[set:], isRegistryKey)
+	operands := texts(a.Operands)
+	set := slices.Index(operands, "set")
+	return registryOf(m.Ecosystem), ok && set >= 0 && set <= 1 && slices.ContainsFunc(operands[set:], isRegistryKey)
 }
 
 // managerCall returns the package manager that a command runs, directly or through another program.
-func managerCall(c *shell.Command) (m manager, a arguments, ok bool) {
-	name, words := c.Name, texts(c.Args)
-	switch {
-	case strings.HasPrefix(name, "py"):
-		name, words = pythonModule(words)
-	case among(name, "corepack npx uvx"):
-		if i := slices.IndexFunc(words, func(word string) bool { return !strings.HasPrefix(word, "-") }); i >= 0 {
-			name, _, _ = strings.Cut(words[i], "@")
+func managerCall(c *shell.Command) (m shell.Tool, a shell.Arguments, ok bool) {
+	name, words := c.Name, c.Args
+	if code, _ := shell.CodeOf(name, words); code.From == shell.Module {
+		name, words = code.Text, code.Args
+	} else if shell.Among(name, "corepack npx uvx") {
+		if i := slices.IndexFunc(words, func(word shell.Word) bool { return !strings.HasPrefix(word.Text, "-") }); i >= 0 {
+			name, _, _ = strings.Cut(words[i].Text, "@")
 			words = words[i+1:]
 		}
 	}
-	if m, ok = managerNamed(name); ok && m.ecosystem == registry.NPM {
+	if m = shell.ToolNamed(name); m.Ecosystem == shell.NPM {
 		words = withoutSwitchValues(words)
 	}
-	return m, sortWords(words, m.valued), ok
-}
-
-// pythonModule returns the module after -m, which may end a cluster or have the name attached, and its words.
-func pythonModule(words []string) (name string, rest []string) {
-	for i, word := range words {
-		switch attached, ok := strings.CutPrefix(strings.TrimLeft(word, "-BEIOPSsuq"), "m"); {
-		case !ok || word[0] != '-':
-		case attached != "":
-			return attached, words[i+1:]
-		case i+1 < len(words):
-			return words[i+1], words[i+2:]
-		}
-	}
-	return "", nil
+	return m, m.Parse(words), m.Role == shell.PackageManager
 }
 
 // withoutSwitchValues joins "--audit false", which npm and its kin read as one setting.
-func withoutSwitchValues(words []string) (kept []string) {
+func withoutSwitchValues(words []shell.Word) (kept []shell.Word) {
 	for i, word := range words {
-		if i > 0 && among(word, "true false") && strings.HasPrefix(words[i-1], "--") && words[i-1] != "--" {
-			kept[len(kept)-1] += "=" + word
+		if i > 0 && shell.Among(word.Text, "true false") && strings.HasPrefix(words[i-1].Text, "--") && words[i-1].Text != "--" {
+			kept[len(kept)-1].Text += "=" + word.Text
 		} else {
 			kept = append(kept, word)
 		}
@@ -113,38 +98,38 @@ func withoutSwitchValues(words []string) (kept []string) {
 
 func installedBy(c *shell.Command) (all []wanted) {
 	m, a, ok := managerCall(c)
-	if !ok || a.has(m.elsewhere+" -h --help") {
+	if !ok || a.Has(m.Offline+" -h --help") {
 		return nil
 	}
-	w := wanted{ecosystem: m.ecosystem, ownRegistry: a.has(m.chooser) || a.choosesScopeRegistry()}
-	if pinned := a.get("--version --vers"); m.ecosystem == registry.Crates && len(pinned) > 0 {
+	w := wanted{ecosystem: registryOf(m.Ecosystem), ownRegistry: a.Has(m.Registry) || choosesScopeRegistry(a)}
+	if pinned := a.Values("--version --vers"); m.Ecosystem == shell.Crates && len(pinned) > 0 {
 		w.version = pinned[0]
 	}
-	for _, w.spec = range m.packages(a) {
+	for _, w.spec = range packagesOf(m, a) {
 		all = append(all, w)
 	}
 	return all
 }
 
-func (a arguments) choosesScopeRegistry() bool {
-	return slices.ContainsFunc(slices.Collect(maps.Keys(a.values)), func(option string) bool { return strings.HasSuffix(option, ":registry") })
+func choosesScopeRegistry(a shell.Arguments) bool {
+	return slices.ContainsFunc(a.Options, func(o shell.Option) bool { return strings.HasSuffix(o.Name, ":registry") })
 }
 
-func (m manager) packages(a arguments) []string {
-	operands := a.operands
+func packagesOf(m shell.Tool, a shell.Arguments) []string {
+	operands := texts(a.Operands)
 	switch {
 	case len(operands) > 1 && operands[0] == "workspace": // yarn workspace NAME add
 		operands = operands[2:]
 	case len(operands) > 0 && strings.HasPrefix(operands[0], "+"): // cargo +nightly
 		operands = operands[1:]
 	}
-	for verb := range strings.SplitSeq(m.verbs, ",") {
+	for verb := range strings.SplitSeq(m.Installs, ",") {
 		words := strings.Fields(verb)
 		if len(operands) < len(words) || !slices.Equal(operands[:len(words)], words) {
 			continue
 		}
 		named := operands[len(words):]
-		switch from := a.get("--from"); {
+		switch from := a.Values("--from"); {
 		case len(named) == 0:
 		case verb == "create" || verb == "init":
 			return []string{initializer(named[0])}
@@ -177,8 +162,8 @@ func initializer(spec string) string {
 }
 
 // companions returns what uv's --with adds. A comma separates packages, but also extras and bounds.
-func companions(a arguments) (specs []string) {
-	for _, list := range a.get("-w --with") {
+func companions(a shell.Arguments) (specs []string) {
+	for _, list := range a.Values("-w --with") {
 		open := false
 		for i, part := range strings.Split(list, ",") {
 			if part = strings.TrimSpace(part); i > 0 && (open || strings.IndexAny(part, "<>=!~") == 0) {
@@ -200,17 +185,17 @@ func launchedBy(c *shell.Command) (all []wanted) {
 	}
 	// What follows the last package may be its own arguments.
 	last := slices.MaxFunc(packages, func(a, b shell.Package) int { return a.Start - b.Start })
-	own := texts(slices.DeleteFunc(slices.Clone(c.Args), func(word shell.Word) bool { return word.Start > last.Start }))
+	own := slices.DeleteFunc(slices.Clone(c.Args), func(word shell.Word) bool { return word.Start > last.Start })
 	w := wanted{ecosystem: registry.NPM, launched: true}
 	var specs []string
 	switch last.Ecosystem {
 	case shell.NPM:
 		a := sortWords(own, "")
-		w.ownRegistry = a.has("--registry") || a.choosesScopeRegistry()
+		w.ownRegistry = a.Has("--registry") || choosesScopeRegistry(a)
 	case shell.PyPI:
 		a := sortWords(own, "-w --with")
-		w.ecosystem, w.ownRegistry, specs = registry.PyPI, a.has(indexOptions+" -f"), companions(a)
-		packages = slices.DeleteFunc(packages, func(p shell.Package) bool { return slices.Contains(a.get("-w --with"), p.Text) })
+		w.ecosystem, w.ownRegistry, specs = registry.PyPI, a.Has(shell.ToolNamed("uv").Registry), companions(a)
+		packages = slices.DeleteFunc(packages, func(p shell.Package) bool { return slices.Contains(a.Values("-w --with"), p.Text) })
 	default:
 		return nil
 	}

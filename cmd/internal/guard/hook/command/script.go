@@ -66,67 +66,14 @@ func texts(words []shell.Word) []string {
 	return all
 }
 
-// among reports whether word is one of the space-separated names.
-func among(word, names string) bool {
-	return word != "" && !strings.Contains(word, " ") && strings.Contains(" "+names+" ", " "+word+" ")
-}
-
 func hasAny(words []string, names string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return among(word, names) })
+	return slices.ContainsFunc(words, func(word string) bool { return shell.Among(word, names) })
 }
 
-// arguments are a command's words, sorted.
-type arguments struct {
-	operands []string
-	// values holds each option's values, and "" for one that takes none.
-	values map[string][]string
+// sortWords splits words, given the space-separated options that take a value.
+func sortWords(words []shell.Word, valued string) shell.Arguments {
+	return shell.Grammar{Long: valued}.Parse(words)
 }
-
-// sortWords splits words, given the space-separated options that take the next word as their value.
-func sortWords(words []string, valued string) arguments {
-	a := arguments{values: map[string][]string{}}
-	for i := 0; i < len(words); i++ {
-		word := words[i]
-		name, value, attached := strings.Cut(word, "=")
-		switch {
-		case word == "--":
-			a.operands = append(a.operands, words[i+1:]...)
-			return a
-		case len(word) < 2 || word[0] != '-':
-			a.operands = append(a.operands, word)
-			continue
-		case word[1] != '-':
-			name, value, attached = a.cluster(word, valued)
-		}
-		if !attached && among(name, valued) && i+1 < len(words) {
-			i++
-			value = words[i]
-		}
-		a.values[name] = append(a.values[name], value)
-	}
-	return a
-}
-
-// cluster records the flags of "-abc", and returns the last one with any value attached to it.
-func (a arguments) cluster(word, valued string) (name, value string, attached bool) {
-	for i := 1; ; i++ {
-		name, value = "-"+word[i:i+1], word[i+1:]
-		if value == "" || among(name, valued) {
-			return name, value, value != ""
-		}
-		a.values[name] = []string{""}
-	}
-}
-
-// get returns the values of the space-separated options.
-func (a arguments) get(names string) (values []string) {
-	for name := range strings.FieldsSeq(names) {
-		values = append(values, a.values[name]...)
-	}
-	return values
-}
-
-func (a arguments) has(names string) bool { return len(a.get(names)) > 0 }
 
 // fragments cuts text in another language into what may be its words and paths.
 func fragments(text string) []string {
@@ -135,6 +82,6 @@ func fragments(text string) []string {
 
 // runsCode reports whether a program takes code or keystrokes that the shell's parser does not follow.
 func runsCode(name string) bool {
-	return among(strings.TrimRight(name, "0123456789."), "python py pypy node deno bun perl ruby php lua osascript awk gawk "+
+	return shell.Among(strings.TrimRight(name, "0123456789."), "python py pypy node deno bun perl ruby php lua osascript awk gawk "+
 		"pwsh powershell fish script expect tmux screen socat ssh watch parallel flock sqlite")
 }

@@ -3,6 +3,8 @@ package command
 import (
 	"iter"
 	"strings"
+
+	"github.com/pawl/pawl/internal/parse/shell"
 )
 
 // Texts yields the path of each file, and the text that echo, printf and here-documents put into it.
@@ -29,7 +31,7 @@ func (s *Script) Texts() iter.Seq2[string, string] {
 func (s *Script) Patches() iter.Seq2[string, string] {
 	return func(yield func(dir, patch string) bool) {
 		for _, c := range s.parsed.Commands {
-			if among(c.Name, "apply_patch applypatch") && !yield(s.folder(c), strings.Join(append(texts(c.Args), c.Input), "\n")) {
+			if shell.Among(c.Name, "apply_patch applypatch") && !yield(s.folder(c), strings.Join(append(texts(c.Args), c.Input), "\n")) {
 				return
 			}
 		}

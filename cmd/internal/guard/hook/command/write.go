@@ -40,25 +40,25 @@ func replacesProxyConfig(c *shell.Command) bool {
 	if c.Name != "pawl" {
 		return false
 	}
-	a := sortWords(texts(c.Args), "--config")
-	return slices.Equal(a.operands, []string{"proxy", "init"}) && !a.has("-h --help") && strings.Join(a.get("--config"), "") == ""
+	a := sortWords(c.Args, "--config")
+	return slices.Equal(texts(a.Operands), []string{"proxy", "init"}) && !a.Has("-h --help") && strings.Join(a.Values("--config"), "") == ""
 }
 
 func changedBy(c *shell.Command) []string {
 	words := texts(c.Args)
 	switch {
-	case onlyReads(c.Name, words):
+	case onlyReads(c, words):
 		return nil
 	case runsCode(c.Name):
 		return slices.DeleteFunc(fragments(strings.Join(append(words, c.Input), " ")), isNoPath)
-	case among(c.Name, "cp rsync scp install"):
-		a := sortWords(words, "-t --target-directory")
-		if target := a.get("-t --target-directory"); len(target) > 0 && c.Name != "rsync" {
+	case shell.Among(c.Name, "cp rsync scp install"):
+		a := sortWords(c.Args, "-t --target-directory")
+		if target := a.Values("-t --target-directory"); len(target) > 0 && c.Name != "rsync" {
 			return target
 		}
 		// A link to a file lets it be changed under another name.
-		if c.Name != "cp" || !a.has("-l -s --link --symbolic-link") {
-			return a.operands[max(0, len(a.operands)-1):]
+		if c.Name != "cp" || !a.Has("-l -s --link --symbolic-link") {
+			return texts(a.Operands[max(0, len(a.Operands)-1):])
 		}
 	case c.Name == "dd":
 		words = slices.DeleteFunc(words, func(word string) bool { return !strings.HasPrefix(word, "of=") })
@@ -74,21 +74,21 @@ func changedBy(c *shell.Command) []string {
 	return words
 }
 
-func onlyReads(name string, words []string) bool {
-	switch name {
+func onlyReads(c *shell.Command, words []string) bool {
+	switch c.Name {
 	case "sed":
-		return !sortWords(words, "-e -f").has("-i -I --in-place")
+		return !sortWords(c.Args, "-e -f").Has("-i -I --in-place")
 	case "awk", "gawk":
 		return !slices.Contains(words, "inplace") && !slices.ContainsFunc(words, func(word string) bool { return strings.Contains(word, ">") })
 	case "sort":
-		return !sortWords(words, "").has("-o --output")
+		return !sortWords(c.Args, "").Has("-o --output")
 	case "find":
 		return !hasAny(words, "-delete -exec -execdir -ok -okdir -fprint -fprint0 -fprintf -fls")
 	case "pawl":
-		return !hasAny(words, "init") && !sortWords(words, "").has("-o --output --sarif")
+		return !hasAny(words, "init") && !sortWords(c.Args, "").Has("-o --output --sarif")
 	}
 	// A shell's own commands are listed after it.
-	return shell.IsShell(name) || among(name, "eval cd pushd echo printf test [ cat bat head tail less more ls tree stat file du df wc "+
+	return shell.IsShell(c.Name) || shell.Among(c.Name, "eval cd pushd echo printf test [ cat bat head tail less more ls tree stat file du df wc "+
 		"grep egrep fgrep rg jq diff cmp cut nl od hexdump strings readlink realpath dirname basename "+
 		"md5sum sha1sum sha256sum shasum get-content get-childitem test-path")
 }

@@ -7,37 +7,37 @@ import (
 	"github.com/pawl/pawl/scanners/internal/workflow/model"
 )
 
-// notice remembers that a script has looked at who the stranger is.
-func (t *task) notice(v value) {
+// noteIdentity remembers that a script has looked at who the outsider is.
+func (t *task) noteIdentity(v value) {
 	t.sawLogin = t.sawLogin || v.isOutsider()
 	t.sawAuthor = t.sawAuthor || !v.isOutsider() &&
 		(v.context == "github.event.issue.user.login" || v.context == "github.event.pull_request.user.login")
 	t.sawAssociation = t.sawAssociation || v.role == association
 }
 
-// applyAccessCheck trusts a script that looks up the stranger's standing to act on it: to
+// applyAccessCheck trusts a script that looks up the outsider's permission to act on it: to
 // fail if it can, and to refuse in its outputs.
 func (t *task) applyAccessCheck(script string) {
 	comparesRank := t.sawAssociation && containsAny(script, "OWNER", "MEMBER", "COLLABORATOR")
-	if comparesRank || t.asksForStanding(script) {
+	if comparesRank || t.asksForPermission(script) {
 		t.fails = t.fails || containsAny(script, "exit 1", "exit(1)", "setFailed", "throw ")
 		t.refuse()
 	}
 }
 
-// asksForStanding reports whether the code asks GitHub what the stranger, and nobody else, may do.
-func (t *task) asksForStanding(code string) bool {
-	return (t.strangerActs && !t.sawAuthor || t.sawLogin) && containsAny(code, "getCollaboratorPermissionLevel", "checkCollaborator",
+// asksForPermission reports whether the code asks GitHub what the outsider, and nobody else, may do.
+func (t *task) asksForPermission(code string) bool {
+	return (t.externallyTriggered && !t.sawAuthor || t.sawLogin) && containsAny(code, "getCollaboratorPermissionLevel", "checkCollaborator",
 		"checkMembershipForUser", "getMembershipForUser", "/collaborators/", "/memberships/", "/members/")
 }
 
-// report only warns of what a script does after it has had the chance to turn the stranger away.
+// report only warns of what a script does after it has had the chance to turn the outsider away.
 func (t *task) report(flow Flow, u taint, sink Hop) {
 	flow.Exploitable = flow.Exploitable && !t.mayHaveRefused
 	t.run.report(flow, u, sink)
 }
 
-// refuse makes each output of the step that is not the stranger's own text a refusal.
+// refuse makes each output of the step that is not the outsider's own text a refusal.
 func (t *task) refuse() {
 	t.outputs.role = refusal
 	for name, v := range t.outputs.fields {
@@ -47,7 +47,7 @@ func (t *task) refuse() {
 	}
 }
 
-// useAccessCheck handles the actions whose job is to check the actor's standing.
+// useAccessCheck handles the actions whose job is to check the actor's permission.
 func (t *task) useAccessCheck(action string) bool {
 	var fails bool
 	switch action {
@@ -60,10 +60,10 @@ func (t *task) useAccessCheck(action string) bool {
 	default:
 		return false
 	}
-	lowBar := slices.ContainsFunc(t.step.With, func(input model.Var) bool {
+	admitsReaders := slices.ContainsFunc(t.step.With, func(input model.Var) bool {
 		return input.Value.String() == "read" || input.Value.String() == "none"
 	})
-	if !lowBar && (t.strangerActs || t.input("username").isOutsider()) {
+	if !admitsReaders && (t.externallyTriggered || t.input("username").isOutsider()) {
 		t.fails = fails
 		t.refuse()
 	}
