@@ -38,9 +38,11 @@ func NewPackageJSON(root *document.Node) PackageJSON {
 	p.add(root.Get("dependencies"), Runtime)
 	p.add(root.Get("optionalDependencies"), Optional)
 	p.add(root.Get("devDependencies"), Development)
-	p.add(workspaces.Get("catalog"), Shared)
-	for _, catalog := range workspaces.Get("catalogs").Entries() {
-		p.add(catalog.Value, Shared)
+	for _, holder := range [...]*document.Node{root, workspaces} {
+		p.add(holder.Get("catalog"), Shared)
+		for _, catalog := range holder.Get("catalogs").Entries() {
+			p.add(catalog.Value, Shared)
+		}
 	}
 	return p
 }
@@ -63,7 +65,7 @@ func NPMSpec(key, written string) Spec {
 	switch {
 	case !hasProtocol:
 		return bareNPMSpec(key, written)
-	case protocol == "npm":
+	case protocol == "npm", protocol == "npmjs": // The second is pnpm's name for the public registry.
 		return aliasedNPMSpec(key, rest)
 	case protocol == "file", protocol == "link", protocol == "portal", protocol == "workspace":
 		spec.Source, spec.Location = Path, rest

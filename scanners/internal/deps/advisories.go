@@ -64,10 +64,17 @@ func (c *check) reportAdvisory(p *lock.Package, advisory scan.Advisory) {
 	if aliases := identifiers(advisory.Aliases); aliases != "" {
 		title += " (" + aliases + ")"
 	}
-	o := offence{rule: vulnerable, at: p.At, key: p.Name + " " + advisory.ID, message: describe(p) + " is affected by " + title}
+	o := problem{rule: vulnerable, at: p.At, key: p.Name + " " + advisory.ID, message: describe(p) + " is affected by " + title}
 	switch {
 	case advisory.Malicious:
 		o.rule, o.message = malicious, describe(p)+" is malicious, according to "+title+"; remove it, and rotate the credentials of any machine that installed it"
+	case advisory.Notice != "":
+		o.severity, o.message = finding.Warning, describe(p)+" is marked "+scan.Quote(advisory.Notice)+" by "+title+", which is a notice and not a vulnerability; "
+		if advisory.Fixed == "" {
+			o.message += "consider another package"
+		} else {
+			o.message += "consider " + scan.Quote(advisory.Fixed) + " or later"
+		}
 	case advisory.Fixed == "":
 		o.message += "; no version fixes it, so replace the package or record why it is safe here"
 	default:

@@ -5,8 +5,12 @@ import (
 	"slices"
 
 	"github.com/pawl/pawl/scanners/internal/deps/lock"
+	"github.com/pawl/pawl/scanners/internal/deps/python"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
+
+// pylock also stands for the names of the form pylock.NAME.toml.
+const pylock = "pylock.toml"
 
 // dependents names the lockfiles that a changed manifest or setting bears on.
 func dependents(tree *scan.Tree, changed []string) []string {
@@ -37,8 +41,8 @@ func dependents(tree *scan.Tree, changed []string) []string {
 // applies to the projects in the folders below it.
 func readersOf(name string) (lockfiles []string, reachesDown bool) {
 	switch base := path.Base(name); base {
-	case "package.json", ".pnpmfile.cjs", ".npmrc", ".yarnrc", ".yarnrc.yml", "pnpm-workspace.yaml":
-		return []string{"package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock"}, base != "package.json"
+	case "package.json", ".pnpmfile.cjs", ".pnpmfile.mjs", "bunfig.toml", ".npmrc", ".yarnrc", ".yarnrc.yml", "pnpm-workspace.yaml":
+		return []string{"package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock"}, base != "package.json"
 	case "go.mod", "go.sum", "go.work", "go.work.sum":
 		return []string{"go.mod", "go.sum"}, base == "go.work" || base == "go.work.sum"
 	case "Cargo.toml":
@@ -48,7 +52,7 @@ func readersOf(name string) (lockfiles []string, reachesDown bool) {
 			return []string{"Cargo.lock"}, true
 		}
 	case "pyproject.toml", "uv.toml":
-		return []string{"uv.lock", "poetry.lock"}, true
+		return []string{"uv.lock", "poetry.lock", pylock}, true
 	}
 	return nil, false
 }
@@ -65,7 +69,7 @@ func lockfilesBelow(tree *scan.Tree, wanted map[string][]string) []string {
 			continue
 		}
 		for dir := range lock.Upward(path.Dir(name)) {
-			if slices.Contains(wanted[dir], path.Base(name)) {
+			if slices.Contains(wanted[dir], path.Base(name)) || python.IsPylock(path.Base(name)) && slices.Contains(wanted[dir], pylock) {
 				found = append(found, name)
 			}
 		}

@@ -1,5 +1,5 @@
-// Package deps checks lockfiles: against their manifests, for signs of tampering,
-// and for packages with known advisories.
+// Package deps checks lockfiles against their manifests, for tampering, and for known advisories.
+// It may import its own subpackages, package scan and internal/, but no other family.
 package deps
 
 import (
@@ -45,7 +45,9 @@ func formatOf(name string) format {
 	case "pnpm-lock.yaml":
 		return format{node.ParsePNPM, node.Registries}
 	case "yarn.lock":
-		return format{node.ParseYarn, node.Registries}
+		return format{node.ParseYarn, node.YarnRegistries}
+	case "bun.lock":
+		return format{node.ParseBun, node.BunRegistries}
 	case "go.mod", "go.sum":
 		return format{gomod.Parse, func(*lock.Reader) []lock.Registry { return nil }}
 	case "Cargo.lock":
@@ -55,21 +57,25 @@ func formatOf(name string) format {
 	case "poetry.lock":
 		return format{python.ParsePoetry, python.Registries}
 	default:
+		if python.IsPylock(name) {
+			return format{python.ParsePylock, python.Registries}
+		}
 		return format{}
 	}
 }
 
 func wants(file *scan.File, settings *scan.Settings) scan.Interest {
-	hasIntegrity := formatOf(file.Name()).parse != nil
 	// Nothing installs from the lockfile that a published package carries along.
-	if !hasIntegrity && !inventory.Recognizes(file.Path) || lock.IsInstalled(file.Path) && file.Name() != "npm-shrinkwrap.json" {
+	switch {
+	case lock.IsInstalled(file.Path) && file.Name() != "npm-shrinkwrap.json":
+		return scan.Never
+	case inventory.Unread(file.Path) != "":
+		return scan.Always
+	case formatOf(file.Name()).parse == nil && !inventory.Recognizes(file.Path):
 		return scan.Never
 	}
 	if settings.Advisories == nil && settings.AdvisoriesMissed != nil {
 		settings.AdvisoriesMissed()
-	}
-	if !hasIntegrity && settings.Advisories == nil {
-		return scan.Never
 	}
 	return scan.Always
 }
@@ -96,12 +102,12 @@ type baseState struct {
 func run(pass *scan.Pass) error {
 	reader, kind := &lock.Reader{File: pass.File, Tree: pass.Tree}, formatOf(pass.File.Name())
 	c := check{Pass: pass, reported: map[reportKey]bool{}}
-	var err error
 	if kind.parse == nil {
-		if c.Lockfile, err = inventory.Parse(reader); err != nil {
-			return err
-		}
-		return c.checkAdvisories()
+		return c.checkInventory(reader)
+	}
+	err := checkLineEnds(pass.File)
+	if err != nil {
+		return err
 	}
 	if c.Lockfile, err = kind.parse(reader); err != nil {
 		return err
@@ -125,11 +131,42 @@ func run(pass *scan.Pass) error {
 	return cmp.Or(reader.Problem, c.checkEnding(), c.checkInstalled(), c.checkAdvisories())
 }
 
+// checkInventory does what can be done for a format that has no integrity checks, and says what cannot.
+func (c *check) checkInventory(reader *lock.Reader) (err error) {
+	if format := inventory.Unread(c.File.Path); format != "" {
+		c.NoReader(format)
+		return nil
+	}
+	if inventory.IsLockfile(c.File.Path) {
+		c.NotChecked("lockfile integrity")
+	}
+	if c.Settings.Advisories == nil {
+		return nil
+	}
+	if err := checkLineEnds(c.File); err != nil {
+		return err
+	}
+	if c.Lockfile, err = inventory.Parse(reader); err != nil {
+		return err
+	}
+	return c.checkAdvisories()
+}
+
+// checkLineEnds refuses lone carriage returns in the formats that are read by line.
+// The whole file would be one line, and perhaps one comment.
+func checkLineEnds(file *scan.File) error {
+	at := strings.IndexByte(file.Text, '\r')
+	if at < 0 || strings.Count(file.Text, "\r") < strings.Count(file.Text, "\n") || path.Ext(file.Path) == ".yaml" || strings.HasPrefix(file.Text, "{") {
+		return nil
+	}
+	return scan.Unparsable(at, "its lines end in a carriage return with no line feed")
+}
+
 // checkEnding finds the truncation that leaves valid syntax. Package managers end these
 // formats with a line break, but its absence alone proves nothing.
 func (c *check) checkEnding() error {
 	text := c.File.Text
-	if text == "" || strings.HasSuffix(text, "\n") || strings.HasSuffix(c.File.Path, ".json") || c.File.Name() == "go.mod" {
+	if text == "" || strings.HasSuffix(text, "\n") || strings.HasSuffix(c.File.Path, ".json") || c.File.Name() == "go.mod" || c.File.Name() == "bun.lock" {
 		return nil
 	}
 	for said := range c.reported {

@@ -23,6 +23,8 @@ func lookUp(_, name, version string) ([]scan.Advisory, error) {
 		return []scan.Advisory{{ID: "MAL-2030-1", Malicious: true}}, nil
 	case strings.HasSuffix(name, "acme-text") && strings.Contains(version, "2.0.0"), name == "stdlib":
 		return []scan.Advisory{{ID: "TEST-1", Aliases: []string{"CVE-2030-1", "not an id"}, Fixed: "2.1.0"}}, nil
+	case name == "abandoned":
+		return []scan.Advisory{{ID: "TEST-2", Notice: "unmaintained"}}, nil
 	case name == "unreadable":
 		return nil, errors.New("the database is corrupt")
 	default:
@@ -49,6 +51,14 @@ func TestAdvisories(t *testing.T) {
 		{Name: "pinned", Path: "requirements.txt", Text: "«Acme_Text==2.0.0»\n", Rule: vulnerable.ID, Severity: finding.Error},
 		{Name: "range", Path: "requirements.txt", Text: "acme-text>=2.0.0\n"},
 		{Name: "malicious", Path: "requirements/dev.txt", Text: "«acme-texd==1»\n", Rule: malicious.ID},
+		{Name: "notice", Path: "requirements.txt", Text: "«abandoned==1»\n", Rule: vulnerable.ID, Severity: finding.Warning},
+		{Name: "bun.lock", Files: hashed(files{"bun.lock": `{"lockfileVersion": 1, "packages": {«"a"»: ["acme-texd@1.0.0", "", {}, "%%sha512:a%%"]}}`}), Rule: malicious.ID},
+		{Name: "named registry", Rule: vulnerable.ID, Files: hashed(files{"pnpm-lock.yaml": "lockfileVersion: '9.0'\n" +
+			"importers: {.: {dependencies: {acme-text: {specifier: 'npmjs:2', version: 'npmjs:2.0.0'}}}}\n" +
+			"packages:\n  «acme-text@npmjs:2.0.0»: {resolution: {integrity: %%sha512:a%%}}\nsnapshots:\n  acme-text@npmjs:2.0.0: {}\n"})},
+		{Name: "pylock.toml", Path: "pylock.toml", Text: "lock-version = '1.0'\n[[packages]]\n«name = 'acme-text'»\nversion = '2.0.0'\n"},
+		{Name: "deno.lock", Path: "deno.lock", Text: `{"version": "5", "npm": {«"@a/acme-text@2.0.0_b@1.0.0"»: {}, "b@1.0.0_acme-text@2.0.0": {}}}`},
+		{Name: "older deno.lock", Path: "deno.lock", Text: `{"version": "3", "packages": {"npm": {«"acme-text@2.0.0"»: {}}}}`},
 		{Name: "Gemfile.lock", Path: "Gemfile.lock", Text: "GEM\n  specs:\n    a (1.0)\n      acme-text (>= 1)\n    «acme-text» (2.0.0)\n"},
 		{Name: "composer.lock", Path: "composer.lock", Text: `{"packages": [{"name": "«acme/acme-text»", "version": "v2.0.0"}]}`},
 		{Name: "gradle.lockfile", Path: "gradle.lockfile", Text: "com.example:«acme-text»:2.0.0=compileClasspath\n"},
@@ -78,6 +88,31 @@ func TestAdvisories(t *testing.T) {
 	const want = `"acme-text@2.0.0" is affected by TEST-1 (CVE-2030-1); upgrade to "2.1.0" or later`
 	if got := scantest.Scan(t, Scanners, cases[0])[0].Message; got != want {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestWhatIsNotCheckedIsNamed(t *testing.T) {
+	scantest.Run(t, Scanners, []scantest.Case{
+		{Name: "no reader", Path: "ios/Podfile.lock", Text: "PODS:\n", Gaps: []string{"CocoaPods, SwiftPM and Carthage lockfiles"}},
+		{Name: "binary", Path: "bun.lockb", Text: "#!/usr/bin/env bun\nbun-lockfile-format-v0\n\x02" + strings.Repeat("\x00\x00\x00\xff\x01", 500), Gaps: []string{"Bun's binary lockfiles"}},
+		{Name: "advisories only", Path: "Gemfile.lock", Text: "GEM\n", Gaps: []string{"lockfile integrity"}},
+		{Name: "not a lockfile", Path: "requirements.txt", Text: "a==1\n", Gaps: []string{}},
+		{Name: "installed", Path: "node_modules/a/flake.lock", Text: "{}", Gaps: []string{}},
+	})
+}
+
+func TestLoneCarriageReturns(t *testing.T) {
+	for _, c := range []struct {
+		project, lockfile string
+		refused           bool
+	}{{"npm3", "package-lock.json", false}, {"pnpm9", "pnpm-lock.yaml", false}, {"bun", "bun.lock", false},
+		{"yarn1", "yarn.lock", true}, {"berry", "yarn.lock", true}, {"go", "go.sum", true}, {"cargo", "Cargo.lock", true}} {
+		tree := hashed(project(t, c.project))
+		tree[c.lockfile] = strings.ReplaceAll(tree[c.lockfile], "\n", "\r")
+		findings := scantest.Scan(t, Scanners, scantest.Case{Files: tree})
+		if c.refused != (len(findings) > 0) || slices.ContainsFunc(findings, func(f finding.Finding) bool { return !strings.Contains(f.Message, "carriage return") }) {
+			t.Errorf("%s: got %v", c.project, findings)
+		}
 	}
 }
 
@@ -151,11 +186,13 @@ func TestLimitsAndInstalledCopies(t *testing.T) {
 }
 
 func TestDependents(t *testing.T) {
-	tree := scan.NewTree(treefs.Texts(files{"yarn.lock": "", "a/package-lock.json": "", "a/Cargo.lock": "", "b/go.mod": "", "b/uv.lock": ""}))
+	tree := scan.NewTree(treefs.Texts(files{"yarn.lock": "", "a/package-lock.json": "", "a/Cargo.lock": "", "b/go.mod": "", "b/uv.lock": "", "c/bun.lock": "", "c/d/pylock.ci.toml": ""}))
 	for changed, want := range map[string][]string{
 		"packages/x/package.json": {"yarn.lock"},
 		"a/deep/package.json":     {"a/package-lock.json", "yarn.lock"},
-		".npmrc":                  {"a/package-lock.json", "yarn.lock"},
+		".npmrc":                  {"a/package-lock.json", "c/bun.lock", "yarn.lock"},
+		"c/bunfig.toml":           {"c/bun.lock", "yarn.lock"},
+		"c/uv.toml":               {"c/d/pylock.ci.toml"},
 		".cargo/config.toml":      {"a/Cargo.lock"},
 		"b/go.sum":                {"b/go.mod"},
 		"go.work":                 {"b/go.mod"},
@@ -173,7 +210,7 @@ func TestDependents(t *testing.T) {
 // since the engine would turn a panic into a finding.
 func FuzzProjects(f *testing.F) {
 	var projects []files
-	for i, name := range []string{"npm3", "npm1", "pnpm9", "pnpm6", "yarn1", "berry", "go", "cargo", "uv", "poetry"} {
+	for i, name := range []string{"npm3", "npm1", "pnpm9", "pnpm6", "yarn1", "berry", "go", "cargo", "uv", "poetry", "bun", "bunyarn", "pylock"} {
 		projects = append(projects, hashed(project(f, name)))
 		for path, text := range projects[i] {
 			f.Add(uint8(i), path, text)

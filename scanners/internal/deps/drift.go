@@ -8,7 +8,6 @@ import (
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/parse/manifest"
 	"github.com/pawl/pawl/scanners/internal/deps/lock"
-	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
 //go:embed doc/drift.md
@@ -27,7 +26,7 @@ func (c *check) checkDrift() {
 	explained := map[string]bool{}
 	for _, d := range c.Discrepancies {
 		explained[d.Name] = true
-		c.report(offence{rule: drift, at: d.At, declared: d.Declared, key: d.What + " " + d.Name, message: explain(d) + c.repair()})
+		c.report(problem{rule: drift, at: d.At, declared: d.Declared, key: d.What + " " + d.Name, message: explain(d) + c.repair()})
 	}
 	verdicts := map[[2]string]bool{}
 	for _, p := range c.Packages {
@@ -46,7 +45,7 @@ func (c *check) checkDrift() {
 func explain(d lock.Discrepancy) string {
 	subject := d.What
 	if d.Name != "" {
-		subject += " " + scan.Quote(d.Name)
+		subject += " " + quote(d.Name)
 	}
 	switch {
 	case d.Recorded == nil && d.Current == nil:
@@ -67,7 +66,7 @@ func (c *check) meets(target *lock.Package, spec manifest.Spec, verdicts map[[2]
 		return false
 	case spec.Source == manifest.Git:
 		_, pinned, _ := strings.Cut(spec.Location, "#")
-		return target.Origin != lock.FromGit || !lock.IsCommit(pinned) || target.Commit == "" || strings.EqualFold(pinned, target.Commit)
+		return target.Origin != lock.FromGit || !lock.IsCommit(pinned) || strings.HasPrefix(strings.ToLower(pinned), strings.ToLower(target.Commit))
 	case spec.Source == manifest.Registry && spec.Name != target.Name:
 		return true
 	case c.Layout == lock.Located && target.Origin == lock.FromRegistry && target.Version == "":
@@ -90,7 +89,7 @@ func (c *check) reportUnmet(from *lock.Package, need *lock.Need) {
 	if need.Accepts[0].Source == manifest.Git {
 		asked = "another revision, from git"
 	}
-	c.report(offence{
+	c.report(problem{
 		rule: drift, at: need.Target.At, declared: need.Declared, key: nameAndVersion(need.Target),
 		message: describe(need.Target) + " is locked, but " + describe(from) + " needs " + asked + c.repair(),
 	})

@@ -69,6 +69,14 @@ func TestCargo(t *testing.T) {
 func TestUV(t *testing.T) {
 	const lockfile, wheel = "uv.lock", `"https://files.pythonhosted.org/packages/acme_text-1.2.0-py3-none-any.whl"`
 	const recorded = `{ name = "acme-text", specifier = "<2,>=1.1" }`
+	// scoped moves acme-text out of its declared range, with an override for one package.
+	scoped := func(declared, owner, name string) []string {
+		return []string{"pyproject.toml", ">=1.1", ">=1.3", lockfile, ">=1.1", ">=1.3",
+			"pyproject.toml", "[tool.uv.w", "[tool.uv]\noverride-dependencies = [{ package = " + owner + ", dependencies = ['" + declared + "'] }]\n[tool.uv.w",
+			lockfile, `name = "acme-text"`, name,
+			lockfile, "[manifest]\n", "[manifest]\noverrides = [{ package = " + owner + ", dependencies = [{ name = 'acme-text', specifier = '==1.2' }] }]\n"}
+	}
+	const text = `name = "acme-text"`
 	runChanges(t, "uv", []change{
 		{name: "specifier changed", rule: drift.ID, edits: []string{"pyproject.toml", ">=1.1", ">=1.2", lockfile, recorded, "«" + recorded + "»"}},
 		{name: "version outside the specifier", rule: drift.ID, edits: []string{"pyproject.toml", ">=1.1", ">=1.3", lockfile, ">=1.1", ">=1.3", lockfile, `name = "acme-text"`, `«name = "acme-text"»`}},
@@ -81,6 +89,12 @@ func TestUV(t *testing.T) {
 		{name: "extra added", rule: drift.ID, edits: []string{"pyproject.toml", "Acme_Text", "Acme_Text[fast]", lockfile, recorded, "«" + recorded + "»"}},
 		{name: "extras respelt", edits: []string{"pyproject.toml", "Acme_Text", "Acme_Text[No_C, a]", lockfile, `specifier = "<2`, `extras = ["a", "no-c"], specifier = "<2`}},
 		{name: "override that nobody declared", rule: drift.ID, edits: []string{lockfile, "[manifest]\n", "[manifest]\noverrides = [«{ name = \"core\" }»]\n"}},
+		{name: "scoped override", edits: scoped("acme-text==1.2", "{ name = 'shop' }", text)},
+		{name: "scoped to this version", edits: scoped("acme-text==1.2", "{ name = 'shop', version = '0.1.0' }", text)},
+		{name: "scoped to another version", rule: drift.ID, edits: scoped("acme-text==1.2", "{ name = 'shop', version = '9' }", "«"+text+"»")},
+		{name: "scoped to another package", rule: drift.ID, edits: scoped("acme-text==1.2", "{ name = 'api' }", "«"+text+"»")},
+		{name: "scoped override changed", rule: drift.ID, edits: append(scoped("acme-text==1.1", "{ name = 'shop' }", text),
+			lockfile, "{ name = 'acme-text', specifier = '==1.2' }", "«{ name = 'acme-text', specifier = '==1.2' }»")},
 		{name: "constraint added", rule: drift.ID, edits: []string{"pyproject.toml", "[tool.uv.w", "[tool.uv]\nconstraint-dependencies = ['torch>3']\n[tool.uv.w",
 			lockfile, "\nname = \"torch\"", "\n«name = \"torch\"»"}},
 		{name: "constraints in step", edits: []string{"pyproject.toml", "[tool.uv.w", "[tool.uv]\nconstraint-dependencies = ['Torch >2', 'unused']\n[tool.uv.w",
@@ -109,5 +123,17 @@ func TestPoetry(t *testing.T) {
 		{name: "foreign index", rule: untrustedSource.ID, edits: []string{lockfile, "[metadata]", "[package.source]\ntype = 'legacy'\nurl = «'https://cdn.invalid/simple'»\n[metadata]"}},
 		{name: "truncated", incomplete: "truncated", edits: []string{lockfile, "[metadata]", ""}},
 		{name: "future format", incomplete: "format version", edits: []string{lockfile, `"2.1"`, `"3.0"`}},
+	})
+}
+
+func TestPylock(t *testing.T) {
+	const lockfile, wheel = "pylock.dev.toml", `"https://files.pythonhosted.org/p/core-1.0-py3-none-any.whl"`
+	runChanges(t, "pylock", []change{
+		{name: "foreign host", rule: untrustedSource.ID, edits: []string{lockfile, wheel, `«"https://cdn.invalid/core-1.0-py3-none-any.whl"»`}},
+		{name: "other wheel", rule: swappedPackage.ID, edits: []string{lockfile, wheel, `«"https://files.pythonhosted.org/p/other-1.0-py3-none-any.whl"»`}},
+		{name: "no hash", rule: weakIntegrity.ID, edits: []string{lockfile, `sha256 = "%%hex64:core%%"`, "", lockfile, "[[packages.wheels]]", "«[[packages.wheels]]»"}},
+		{name: "hash replaced", withBase: true, rule: integrityChanged.ID, edits: []string{lockfile, `"%%hex64:core%%"`, `«"%%hex64:other%%"»`}},
+		{name: "git with no commit", rule: untrustedSource.ID, edits: []string{lockfile, "%%hex40:fork%%", "main", lockfile, `"https://git.example.com/fork"`, `«"https://git.example.com/fork"»`}},
+		{name: "future format", incomplete: "format version", edits: []string{lockfile, `"1.0"`, `"2.0"`}},
 	})
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/scanners/internal/deps/lock"
-	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
 var (
@@ -41,9 +40,9 @@ func (c *check) checkMissing() {
 				continue
 			}
 			said[need.Key] = true
-			c.report(offence{
+			c.report(problem{
 				rule: missing, at: need.At, declared: need.Declared, key: need.Key,
-				message: describe(p) + " needs " + scan.Quote(need.Key) + ", which has no entry in the lockfile" + c.repair(),
+				message: describe(p) + " needs " + quote(need.Key) + ", which has no entry in the lockfile" + c.repair(),
 			})
 		}
 	}
@@ -68,7 +67,7 @@ func (c *check) checkExtraneous() {
 		for _, p := range c.Packages {
 			if !covered[p] && !p.Kept && (cyclesToo || !wanted[p]) {
 				reach(p, covered, nil)
-				c.report(offence{rule: extraneous, at: p.At, key: nameAndVersion(p), message: "nothing needs " + describe(p) + c.repair()})
+				c.report(problem{rule: extraneous, at: p.At, key: nameAndVersion(p), message: "nothing needs " + describe(p) + c.repair()})
 			}
 		}
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	pypiIndex, pypiFiles = "pypi.org", "files.pythonhosted.org"
+	pypiIndex, pypiFiles = "pypi.org", lock.PyPIFiles
 	// yarnHost is Yarn 1's own name for npm's public registry.
 	yarnHost = "registry.yarnpkg.com"
 )

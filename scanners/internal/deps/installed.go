@@ -9,7 +9,6 @@ import (
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/scanners/internal/deps/lock"
 	"github.com/pawl/pawl/scanners/internal/deps/node"
-	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
 //go:embed doc/installed-drift.md
@@ -56,7 +55,7 @@ func (c *check) checkInstalled() error {
 }
 
 func (c *check) reportInstalled(at lock.Place, key, fault string) {
-	c.report(offence{rule: installedDrift, at: at, key: key, message: fault + "; run `" + c.Install + "`"})
+	c.report(problem{rule: installedDrift, at: at, key: key, message: fault + "; run `" + c.Install + "`"})
 }
 
 // matchInstalled reports what is invalid or extraneous, and returns the entries accounted for.
@@ -81,7 +80,7 @@ func (c *check) matchInstalled(installed []node.Installed, top lock.Place) map[*
 				present[p], matched = true, true
 			}
 		}
-		holds := scan.Quote(found.Folder) + " holds " + describe(&lock.Package{Name: found.Name, Version: found.Version})
+		holds := quote(found.Folder) + " holds " + describe(&lock.Package{Name: found.Name, Version: found.Version})
 		switch {
 		case matched, found.MayLinger:
 		case len(candidates) > 0:

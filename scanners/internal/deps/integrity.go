@@ -41,7 +41,7 @@ func (c *check) checkHashes() {
 		}
 		for i := range p.Artifacts {
 			if fault, at, severity := hashFault(p, &p.Artifacts[i]); fault != "" {
-				c.report(offence{rule: weakIntegrity, severity: severity, at: at, key: nameAndVersion(p), message: describe(p) + fault + c.relock()})
+				c.report(problem{rule: weakIntegrity, severity: severity, at: at, key: nameAndVersion(p), message: describe(p) + fault + c.relock()})
 				if severity == finding.Error {
 					break
 				}
@@ -120,7 +120,7 @@ func (c *check) checkChangedHashes() {
 	})
 	eachPublished(c.Lockfile, func(id artifactID, p *lock.Package, a *lock.Artifact) {
 		if hash, changed := changedHash(before[id], a.Hashes); changed {
-			c.report(offence{
+			c.report(problem{
 				rule: integrityChanged, at: hash.At, key: nameAndVersion(p) + " " + a.Label,
 				message: describe(p) + " has a different hash than in the base, though a published version never changes; restore the old entry and run `" + c.Repair + "`",
 			})

@@ -17,6 +17,9 @@ func TestNPM(t *testing.T) {
 		marked   = `«"node_modules/time"»`
 	)
 	at := func(url string) []string { return []string{lockfile, address, `«"` + url + `"»`} }
+	patched := func(declared, recorded string) []string {
+		return []string{lockfile, `Version": 3`, `Version": 4`, "package.json", "{", "{" + declared, lockfile, `/pad": {`, `/pad": {` + recorded}
+	}
 	runChanges(t, "npm3", []change{
 		{name: "range moved", rule: drift.ID, edits: []string{"package.json", "^4.0.0", "^5.0.0", lockfile, `"node_modules/log"`, `«"node_modules/log"»`}},
 		{name: "range widened", edits: []string{"package.json", "^4.0.0", ">=3 <5"}},
@@ -77,7 +80,12 @@ func TestNPM(t *testing.T) {
 		{name: "conflict", incomplete: "merge-conflict", edits: []string{lockfile, `  "packages": {`, "<<<<<<< ours\n"}},
 		{name: "truncated", incomplete: "truncated", edits: []string{lockfile, "  }\n}\n", ""}},
 		{name: "empty", incomplete: "empty", edits: []string{lockfile, "", "\n"}},
-		{name: "future format", incomplete: "format version", edits: []string{lockfile, `Version": 3`, `Version": 4`}},
+		{name: "future format", incomplete: "format version", edits: []string{lockfile, `Version": 3`, `Version": 5`}},
+		{name: "patched", edits: patched(`"patchedDependencies": {"pad@2": "./pad.patch"},`, `"patched": {"path": "pad.patch"},`)},
+		{name: "patch no longer declared", rule: drift.ID, edits: patched("", `"patched": {"path": «"pad.patch"»},`)},
+		{name: "patch not recorded", rule: drift.ID, edits: append(patched(`"patchedDependencies": {"pad@2.0.0": "pad.patch"},`, ""),
+			lockfile, `"node_modules/pad"`, `«"node_modules/pad"»`)},
+		{name: "extensions no longer declared", rule: drift.ID, edits: append(patched("", ""), lockfile, `"": {`, `"": {"packageExtensionsHash": «"x"», `)},
 		{name: "broken member", incomplete: "packages/api/package.json", edits: []string{"packages/api/package.json", "}}", ""}},
 	})
 }
@@ -116,6 +124,42 @@ func TestPNPM(t *testing.T) {
 	runChanges(t, "pnpm6", []change{
 		{name: "alias that nobody asked for", rule: swappedPackage.ID, edits: []string{"package.json", "npm:digits@", "", lockfile, "npm:digits@", "", lockfile, "  /digits@7.0.0:", "  «/digits@7.0.0»:"}},
 		{name: "format 5", rule: drift.ID, edits: []string{"old/package.json", "^4", "^5", "old/pnpm-lock.yaml", "{'@base/log': 4", "{«'@base/log'»: 4"}},
+	})
+}
+
+func TestPNPMSettings(t *testing.T) {
+	const lockfile, workspace = "pnpm-lock.yaml", "pnpm-workspace.yaml"
+	setting := func(text string) []string { return []string{workspace, "catalog:", text + "\ncatalog:"} }
+	named := func(specifier, key, settings string) []string {
+		return append(setting(settings), "package.json", "npm:digits@^7.0.0", specifier, lockfile, "npm:digits@^7.0.0", specifier,
+			lockfile, "version: digits@7", "version: digits@work:7", lockfile, "digits@7.0.0: {}", "digits@work:7.0.0: {}", lockfile, "digits@7.0.0:", key+":")
+	}
+	const specifier, key = "work:digits@^7.0.0", "digits@work:7.0.0"
+	ignoring := func(declared, recorded string) []string {
+		return append(setting("ignoredOptionalDependencies: "+declared), "package.json", "{", `{"optionalDependencies": {"@os/mac": "1"}, `,
+			lockfile, "catalogs:", recorded+"\ncatalogs:")
+	}
+	fork := func(specifier string) []string { return []string{"package.json", "github:example/fork", specifier} }
+	runChanges(t, "pnpm9", []change{
+		{name: "named registry", edits: named(specifier, key, "namedRegistries: {work: 'https://corp.example.com/'}")},
+		{name: "named in the user's settings", edits: named(specifier, key, "")},
+		{name: "outside the range", rule: drift.ID, edits: named("work:digits@^8.0.0", "«"+key+"»", "")},
+		{name: "a registry that nobody asked for", rule: swappedPackage.ID, edits: named("npm:digits@^7.0.0", "«"+key+"»", "")},
+		{name: "a new named registry", withBase: true, rule: untrustedSource.ID, edits: named(specifier, key, "namedRegistries: {work: «'https://cdn.invalid/'»}")},
+		{name: "a new prefix", withBase: true, rule: untrustedSource.ID, edits: named(specifier, key, "registries: {«'https://cdn.invalid/'»: {prefix: work}}")},
+		{name: "a new default after a carriage return", withBase: true, rule: untrustedSource.ID, edits: []string{".npmrc", "", "fund=false\rregistry=«https://cdn.invalid/»\n"}},
+		{name: "an unused prefix", withBase: true, edits: setting("registries: {'https://cdn.invalid/': {prefix: work}}")},
+		{name: "a new default by URL", withBase: true, rule: untrustedSource.ID, edits: setting("registries: {«'https://cdn.invalid/'»: {scopes: ['@']}}")},
+		{name: "a new scope by URL", withBase: true, rule: untrustedSource.ID, edits: setting("registries: {«'https://cdn.invalid/'»: {scopes: ['@base']}}")},
+		{name: "ignored optional", edits: ignoring("['@os*']", "ignoredOptionalDependencies: ['@os*']")},
+		{name: "all but another", edits: ignoring("['!a']", "ignoredOptionalDependencies: ['!a']")},
+		{name: "taken out again", rule: missing.ID, edits: append(ignoring("['*', '!@os/mac']", "ignoredOptionalDependencies: ['!@os/mac', '*']"),
+			lockfile, "  .:\n    dependencies", "  «.»:\n    dependencies")},
+		{name: "other patterns recorded", rule: drift.ID, edits: ignoring("['@os/*']", "«ignoredOptionalDependencies»: ['*']")},
+		{name: "repository in full", edits: fork("git+https://GitHub.com/example/fork.git")},
+		{name: "repository in short", edits: fork("example/fork")},
+		{name: "repository over ssh", rule: drift.ID, edits: append(fork("git+ssh://git@github.com/example/fork.git"), lockfile, "fork: {", "«fork»: {")},
+		{name: "another branch", rule: drift.ID, edits: append(fork("example/fork#next"), lockfile, "fork: {", "«fork»: {")},
 	})
 }
 

@@ -111,7 +111,7 @@ func reportPackage(pass *scan.Pass, d manifest.Dependency, verdict scan.PackageV
 		// Otherwise a change could soften any verdict by naming a registry.
 		diagnostic.Severity, advice = finding.Error, "land the registry's setting first, in a change of its own"
 	}
-	diagnostic.Message = fmt.Sprintf("the new dependency %s is %s: %s; %s", scan.Quote(d.Name), label, verdict.Why, advice)
+	diagnostic.Message = fmt.Sprintf("the new dependency %s is %s: %s; %s", quote(d.Name), label, verdict.Why, advice)
 	pass.Emit(diagnostic)
 }
 

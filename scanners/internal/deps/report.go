@@ -9,14 +9,14 @@ import (
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
-// offence is a finding about to be reported.
-type offence struct {
+// problem is a finding about to be reported.
+type problem struct {
 	rule     *finding.Rule
 	severity finding.Severity
 	at       lock.Place
 	// declared is the manifest's line that the lockfile is at odds with, if there is one.
 	declared lock.Place
-	// key names the offence in a baseline.
+	// key names the finding in a baseline.
 	key     string
 	message string
 }
@@ -27,7 +27,7 @@ type reportKey struct {
 	key  string
 }
 
-func (c *check) report(o offence) {
+func (c *check) report(o problem) {
 	id := reportKey{o.rule, o.at, o.key}
 	if c.reported[id] {
 		return
@@ -37,6 +37,9 @@ func (c *check) report(o offence) {
 		o.severity = finding.Warning
 	}
 	diagnostic := scan.Diagnostic{Rule: o.rule, Severity: o.severity, Span: o.at.Span, File: c.companion(o.at), Key: o.key, Message: o.message}
+	if key := withoutCredentials(o.key); key != o.key {
+		diagnostic.Key, diagnostic.KeyV1 = key, o.key
+	}
 	if o.declared.File != nil && o.declared != o.at {
 		diagnostic.Flow = []scan.Step{
 			{Span: o.declared.Span, File: c.companion(o.declared), Message: "declared here"},
@@ -71,21 +74,21 @@ func nameAndVersion(p *lock.Package) string {
 func describe(p *lock.Package) string {
 	switch {
 	case p.Origin != lock.Project:
-		return scan.Quote(nameAndVersion(p))
+		return quote(nameAndVersion(p))
 	case p.Name == "" || p.Folder == "." || p.Name == ".":
 		return "the project"
 	default:
-		return scan.Quote(p.Name)
+		return quote(p.Name)
 	}
 }
 
-// quoteRange is scan.Quote for a version range, which may have spaces if it has no words.
+// quoteRange is quote for a version range, which may have spaces if it has no words.
 func quoteRange(versions string) string {
 	const longestRange = 100
 	if len(versions) <= longestRange && strings.Trim(versions, "0123456789.,<>=!~^*|x- ") == "" {
 		return `"` + versions + `"`
 	}
-	return scan.Quote(versions)
+	return quote(versions)
 }
 
 // placeOf returns the most exact place that is known for an artifact.

@@ -10,7 +10,6 @@ import (
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/parse/manifest"
 	"github.com/pawl/pawl/scanners/internal/deps/lock"
-	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
 //go:embed doc/untrusted-source.md
@@ -43,7 +42,7 @@ func (c *check) checkSources() {
 		c.checkPinned(p, unasked[p])
 		for address, at := range addresses(p) {
 			if isPlain(address, expected) {
-				c.report(offence{
+				c.report(problem{
 					rule: untrustedSource, at: at, key: "http " + nameAndVersion(p),
 					message: describe(p) + " is fetched over plain http; switch its source to https and run `" + c.Repair + "`",
 				})
@@ -76,12 +75,12 @@ func (c *check) checkPinned(p *lock.Package, unasked bool) {
 	}
 	switch {
 	case unasked:
-		c.report(offence{
+		c.report(problem{
 			rule: untrustedSource, at: at, key: "origin " + nameAndVersion(p),
 			message: describe(p) + " is asked for by version, but does not come from a registry" + c.relock(),
 		})
-	case p.Origin == lock.FromGit && !lock.IsCommit(p.Commit):
-		c.report(offence{
+	case p.Origin == lock.FromGit && !lock.IsCommit(p.Commit) && !p.ShortCommit:
+		c.report(problem{
 			rule: untrustedSource, at: at, key: "commit " + nameAndVersion(p),
 			message: describe(p) + " comes from git with no commit, so its code can change" + c.relock(),
 		})
@@ -115,19 +114,19 @@ func (c *check) reportHost(host string, entries []stray, expected hosts) {
 	advice := "; add the host to deps.registry_hosts in .pawl.toml if you trust it, or delete the entry and run `" + c.Repair + "`"
 	if len(entries) < manyEntries && !doubtful {
 		for _, entry := range entries {
-			c.report(offence{
+			c.report(problem{
 				rule: untrustedSource, at: entry.at, key: host + " " + entry.Name,
-				message: describe(entry.Package) + " comes from " + scan.Quote(host) + fault + advice,
+				message: describe(entry.Package) + " comes from " + quote(host) + fault + advice,
 			})
 		}
 		return
 	}
-	o := offence{rule: untrustedSource, at: entries[0].at, key: host}
+	o := problem{rule: untrustedSource, at: entries[0].at, key: host}
 	subject := strconv.Itoa(len(entries)) + " packages come"
 	if len(entries) == 1 {
 		subject = describe(entries[0].Package) + " comes"
 	}
-	if o.message = subject + " from " + scan.Quote(host) + fault + advice; doubtful {
+	if o.message = subject + " from " + quote(host) + fault + advice; doubtful {
 		o.severity = finding.Warning
 	}
 	c.report(o)
@@ -148,13 +147,13 @@ func (c *check) checkScopes(expected hosts) {
 	}
 	for _, p := range c.Packages {
 		scope, _, _ := strings.Cut(p.Name, "/")
-		if own[scope] == nil || p.Origin != lock.FromRegistry || slices.ContainsFunc(own[scope], unclear) {
+		if own[scope] == nil || p.Origin != lock.FromRegistry || p.NamedRegistry != "" || slices.ContainsFunc(own[scope], unclear) {
 			continue
 		}
 		if host := registryHost(p); host != "" && expected.allows(p, host) && !slices.Contains(own[scope], host) && !slices.Contains(c.trustedHosts(), host) {
-			c.report(offence{
+			c.report(problem{
 				rule: untrustedSource, at: placeOf(p, &p.Artifacts[0]), key: host + " " + p.Name,
-				message: describe(p) + " comes from " + scan.Quote(host) + ", though its scope is set to " + scan.Quote(own[scope][0]) + c.relock(),
+				message: describe(p) + " comes from " + quote(host) + ", though its scope is set to " + quote(own[scope][0]) + c.relock(),
 			})
 		}
 	}
@@ -172,14 +171,14 @@ func (c *check) checkRegistries(expected hosts, strays map[string][]stray) {
 	}
 	for _, registry := range c.registries {
 		address := lock.ParseAddress(registry.URL.Text)
-		o := offence{rule: untrustedSource, at: registry.URL.At, key: address.Host}
+		o := problem{rule: untrustedSource, at: registry.URL.At, key: address.Host}
 		switch {
 		case registry.Extra, address.Host == "", isLoopback(address.Host), strays[address.Host] != nil:
 			continue
 		case address.Scheme == "http":
 			o.message = "this registry is reached over plain http; switch it to https"
 		case expected.isNew(address.Host) && !expected.configured[address.Host]:
-			o.message = "packages would now come from " + scan.Quote(address.Host) + ", which the base does not use; add the host to deps.registry_hosts in .pawl.toml if you trust it"
+			o.message = "packages would now come from " + quote(address.Host) + ", which the base does not use; add the host to deps.registry_hosts in .pawl.toml if you trust it"
 		default:
 			continue
 		}

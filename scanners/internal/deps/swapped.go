@@ -8,7 +8,6 @@ import (
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/parse/manifest"
 	"github.com/pawl/pawl/scanners/internal/deps/lock"
-	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
 //go:embed doc/swapped-package.md
@@ -48,16 +47,18 @@ func (c *check) checkSwaps() {
 		}
 	}
 	for _, need := range suspects {
-		if c.Layout == lock.Located && askedFor[use{need.Key, need.Target}] {
+		if c.SharesAliases && askedFor[use{need.Key, need.Target}] {
 			continue
 		}
 		got := describe(need.Target)
 		if need.Accepts[0].Source != manifest.Registry {
 			got = "another address than the declared one"
+		} else if need.Target.NamedRegistry != "" {
+			got += " in the registry " + quote(need.Target.NamedRegistry)
 		}
-		c.report(offence{
+		c.report(problem{
 			rule: swappedPackage, at: need.Target.At, declared: need.Declared, key: need.Key,
-			message: scan.Quote(need.Key) + " resolves to " + got + ", and no alias or override asks for that" + c.relock(),
+			message: quote(need.Key) + " resolves to " + got + ", and no alias or override asks for that" + c.relock(),
 		})
 	}
 }
@@ -67,7 +68,7 @@ func (c *check) checkArchives(p *lock.Package) {
 		a := &p.Artifacts[i]
 		holds := &lock.Package{Name: cmp.Or(a.Holds.Name, p.Name), Version: cmp.Or(a.Holds.Version, p.Version)}
 		if holds.Name != p.Name || p.Version != "" && !c.Ecosystem.SameVersion(holds.Version, p.Version) {
-			c.report(offence{
+			c.report(problem{
 				rule: swappedPackage, at: placeOf(p, a), key: nameAndVersion(p),
 				message: "the entry for " + describe(p) + " downloads " + describe(holds) + c.relock(),
 			})
@@ -84,7 +85,7 @@ func names(spec manifest.Spec, target *lock.Package) bool {
 	}
 	switch {
 	case spec.Source == manifest.Registry:
-		return target.Origin != lock.FromRegistry || spec.Name == target.Name
+		return target.Origin != lock.FromRegistry || spec.Name == target.Name && (target.NamedRegistry == "" || target.NamedRegistry == spec.Index)
 	case spec.Source == manifest.Git && target.Origin == lock.FromGit:
 		return lock.ParseAddress(spec.Location).Repository() == lock.ParseAddress(locked).Repository()
 	case spec.Source == manifest.URL && target.Origin == lock.FromURL:

@@ -110,4 +110,6 @@ type Advisory = struct {
 	Fixed string
 	// Malicious is set when the package is itself an attack.
 	Malicious bool
+	// Notice is the kind of an advisory that only informs, such as "unmaintained".
+	Notice string
 }

@@ -85,15 +85,15 @@ func TestMatching(t *testing.T) {
 	must(t, err)
 	defer db.Close()
 	for query, want := range map[string]string{
-		"npm two 1.9.0": "{A-1 [] 1.10.0 false}", "npm two 1.10.0": "", "npm two 2.0.0-rc.1": "", "npm two 2.1.0-rc.1": "{A-1 [] 2.1.0 false}",
-		"npm last 1.2.0": "{A-2 []  false}", "npm last 1.2.1": "", "npm last 0.9.0": "",
-		"npm listed 1.0.0": "{A-3 []  false}", "npm listed 1.0.1": "",
+		"npm two 1.9.0": "{A-1 [] 1.10.0 false }", "npm two 1.10.0": "", "npm two 2.0.0-rc.1": "", "npm two 2.1.0-rc.1": "{A-1 [] 2.1.0 false }",
+		"npm last 1.2.0": "{A-2 []  false }", "npm last 1.2.1": "", "npm last 0.9.0": "",
+		"npm listed 1.0.0": "{A-3 []  false }", "npm listed 1.0.1": "",
 		"npm withdrawn 1.0.0": "", "npm other 1.0.0": "", "npm absent 1.0.0": "",
-		"npm limit 1.0.0": "{A-6 []  false}", "npm limit 2.0.0": "",
-		"npm twice 1.0.0":      "{A-7 [B-1 CVE-1] 2.0.0 false}",
-		"npm @bad/all 0.0.0-0": "{MAL-1 []  true}", "npm @bad/all main": "{MAL-1 []  true}", "npm two main": "",
-		"npm hijacked 1.0.1":   "{A-8 []  true}",
-		"PyPI acme.text 1.0.0": "{P-1 []  false}",
+		"npm limit 1.0.0": "{A-6 []  false }", "npm limit 2.0.0": "",
+		"npm twice 1.0.0":      "{A-7 [B-1 CVE-1] 2.0.0 false }",
+		"npm @bad/all 0.0.0-0": "{MAL-1 []  true }", "npm @bad/all main": "{MAL-1 []  true }", "npm two main": "",
+		"npm hijacked 1.0.1":   "{A-8 []  true }",
+		"PyPI acme.text 1.0.0": "{P-1 []  false }",
 	} {
 		words := strings.Fields(query)
 		if got := lookUp(t, db, words[0], words[1], words[2]); got != want {
@@ -103,6 +103,25 @@ func TestMatching(t *testing.T) {
 	if _, err := db.Affecting("Go", "a", "v1.0.0"); err == nil || fmt.Sprint(db.Lacking()) != "[Go]" {
 		t.Errorf("an ecosystem that is not covered passed as clean: %v", err)
 	}
+}
+
+func TestNotices(t *testing.T) {
+	dir := t.TempDir()
+	const all = `"versions": ["1.0.0"], "database_specific": `
+	write(t, filepath.Join(dir, "crates.io", archiveName), zipped(t,
+		osv("R-1", "crates.io", "old", all+`{"informational": "unmaintained"}`, ""),
+		osv("R-2", "crates.io", "broken", all+`{"informational": null}`, ""),
+		osv("R-3", "crates.io", "both", all+`{"informational": "unsound"}`, ""),
+		osv("G-3", "crates.io", "both", all+`{}`, `, "aliases": ["R-3"]`),
+	))
+	db, err := OpenArchives(t.Context(), dir, "")
+	must(t, err)
+	for name, want := range map[string]string{"old": "unmaintained", "broken": "", "both": ""} {
+		if got, err := db.Affecting("crates.io", name, "1.0.0"); err != nil || len(got) != 1 || got[0].Notice != want {
+			t.Errorf("%s: got %v, %v", name, got, err)
+		}
+	}
+	must(t, db.Close())
 }
 
 func TestOrder(t *testing.T) {
@@ -180,15 +199,15 @@ func TestVersion1OpensWhole(t *testing.T) {
 		t.Errorf("downloaded at %s", got)
 	}
 	for query, want := range map[[3]string]string{
-		{"npm", "a", "1.9.0"}:        "[{A-1 [B-1] 2.0.0 false}]",
+		{"npm", "a", "1.9.0"}:        "[{A-1 [B-1] 2.0.0 false }]",
 		{"npm", "a", "2.0.0"}:        "[]",
 		{"npm", "@scope/b", "0.9.0"}: "[]",
-		{"npm", "@scope/b", "1.2.0"}: "[{A-2 []  false}]",
+		{"npm", "@scope/b", "1.2.0"}: "[{A-2 []  false }]",
 		{"npm", "@scope/b", "1.2.1"}: "[]",
-		{"npm", "c", "0.1.0"}:        "[{MAL-1 []  true}]",
-		{"PyPI", "Some.Name", "2.0"}: "[{A-3 []  false}]",
+		{"npm", "c", "0.1.0"}:        "[{MAL-1 []  true }]",
+		{"PyPI", "Some.Name", "2.0"}: "[{A-3 []  false }]",
 		{"PyPI", "some-name", "3.0"}: "[]",
-		{"PyPI", "e", "1.0"}:         "[{A-4 []  false}]",
+		{"PyPI", "e", "1.0"}:         "[{A-4 []  false }]",
 	} {
 		if got, err := db.Affecting(query[0], query[1], query[2]); err != nil || fmt.Sprint(got) != want {
 			t.Errorf("%v: got %v, %v, want %s", query, got, err, want)
@@ -208,7 +227,7 @@ func TestStoredSample(t *testing.T) {
 		records, err := x.records("npm a")
 		return fmt.Sprint(match(records, compareSemantic, "1.0.0")), err
 	}
-	if got, err := read(sample); err != nil || got != "[{A-1 [] 2.0.0 false}]" {
+	if got, err := read(sample); err != nil || got != "[{A-1 [] 2.0.0 false }]" {
 		t.Errorf("got %s, %v", got, err)
 	}
 	for i := range sample {

@@ -32,6 +32,7 @@ type published struct {
 			Events []models.Event
 		}
 		Versions []string
+		Specific json.RawMessage `json:"database_specific"`
 	}
 	// Specific has no schema, so it is only searched.
 	Specific json.RawMessage `json:"database_specific"`
@@ -123,7 +124,7 @@ func (c contents) add(advisory *published, ecosystem models.Ecosystem) error {
 		if base != string(ecosystem) || strings.ContainsAny(affected.Package.Name, "\t\n") {
 			continue
 		}
-		r := record{ID: advisory.ID, Aliases: advisory.Aliases, Malicious: malicious, Versions: affected.Versions}
+		r := record{ID: advisory.ID, Aliases: advisory.Aliases, Malicious: malicious, Notice: noticeIn(affected.Specific), Versions: affected.Versions}
 		for _, span := range affected.Ranges {
 			if span.Type == models.RangeSemVer || span.Type == models.RangeEcosystem {
 				r.Ranges = append(r.Ranges, span.Events)
@@ -137,4 +138,13 @@ func (c contents) add(advisory *published, ecosystem models.Ecosystem) error {
 		c[key] = fmt.Appendf(c[key], "%s\t%s\n", key, encoded)
 	}
 	return nil
+}
+
+// noticeIn returns RustSec's mark for an advisory that is not a vulnerability, or "".
+func noticeIn(specific json.RawMessage) string {
+	var marks struct{ Informational string }
+	if !bytes.Contains(specific, []byte(`"informational"`)) || json.Unmarshal(specific, &marks) != nil {
+		return ""
+	}
+	return marks.Informational
 }

@@ -1,4 +1,5 @@
 // Package advisory matches package versions against OSV advisories, offline.
+// It may import internal/ and the small helpers of cmd/internal, but no scanner.
 package advisory
 
 import (
@@ -120,7 +121,9 @@ func stampOf(name string) (string, error) {
 	if err == nil && !bytes.Contains(end, []byte(endSignature)) {
 		err = errors.New("it is not a whole zip archive")
 	}
-	return fmt.Sprintf("%d %d %x", info.Size(), info.ModTime().UnixNano(), sha256.Sum256(end)), err
+	// The revision rises when records gain a field, so that older indexes are built again.
+	const revision = 2
+	return fmt.Sprintf("%d %d %d %x", revision, info.Size(), info.ModTime().UnixNano(), sha256.Sum256(end)), err
 }
 
 func (db *Database) indexArchive(ctx context.Context, archive, home string, about summary) (*index, error) {

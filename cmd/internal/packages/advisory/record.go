@@ -17,6 +17,8 @@ type Match = struct {
 	// Fixed is the first later version that is not affected, or "".
 	Fixed     string
 	Malicious bool
+	// Notice is the kind of an advisory that only informs, such as "unmaintained".
+	Notice string
 }
 
 // record is what the index keeps of an advisory for one package.
@@ -24,6 +26,7 @@ type record struct {
 	ID        string           `json:"id"`
 	Aliases   []string         `json:"aliases,omitempty"`
 	Malicious bool             `json:"malicious,omitempty"`
+	Notice    string           `json:"notice,omitempty"`
 	Ranges    [][]models.Event `json:"ranges,omitempty"`
 	Versions  []string         `json:"versions,omitempty"`
 }
@@ -51,7 +54,7 @@ func match(records []record, order ordering, version string) []Match {
 			}
 		}
 		if affected {
-			matches = absorb(matches, Match{ID: r.ID, Aliases: r.Aliases, Fixed: fixed, Malicious: r.Malicious}, order)
+			matches = absorb(matches, Match{ID: r.ID, Aliases: r.Aliases, Fixed: fixed, Malicious: r.Malicious, Notice: r.Notice}, order)
 		}
 	}
 	slices.SortFunc(matches, func(a, b Match) int { return strings.Compare(a.ID, b.ID) })
@@ -67,6 +70,8 @@ func absorb(matches []Match, added Match, order ordering) []Match {
 		if related {
 			names = append(append(names, m.ID), m.Aliases...)
 			added.ID, added.Fixed, added.Malicious = min(added.ID, m.ID), order.later(added.Fixed, m.Fixed), added.Malicious || m.Malicious
+			// It stays a notice only if no other database calls it a vulnerability.
+			added.Notice = min(added.Notice, m.Notice)
 		}
 		return related
 	})

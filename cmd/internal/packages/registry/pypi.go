@@ -2,6 +2,7 @@ package registry
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"maps"
 	"net/url"
@@ -19,9 +20,21 @@ type pypiProject struct {
 		HomePage string            `json:"home_page"`
 		URLs     map[string]string `json:"project_urls"`
 	} `json:"info"`
-	Releases map[string][]struct {
-		Uploaded string `json:"upload_time_iso_8601"`
-	} `json:"releases"`
+	// Releases is deprecated, and PyPI may drop it.
+	Releases map[string][]pypiFile `json:"releases"`
+}
+
+type pypiFile struct {
+	Uploaded string `json:"upload_time_iso_8601"`
+}
+
+// simpleProject is the reply of the Simple API in JSON, with the fields of PEP 700.
+type simpleProject struct {
+	Versions []string `json:"versions"`
+	Files    []struct {
+		Name     string `json:"filename"`
+		Uploaded string `json:"upload-time"`
+	} `json:"files"`
 }
 
 func pypiPath(name string) string {
@@ -39,17 +52,56 @@ func (c *Checker) lookUpPyPI(ctx context.Context, from source, request Request) 
 	if err != nil {
 		return record{}, blame("the registry", err)
 	}
+	if project.Info != nil && project.Releases == nil {
+		if project.Releases, err = c.simpleReleases(ctx, from, request.Name); err != nil {
+			return record{}, blame("the registry", err)
+		}
+	}
 	found, err := project.read(request.Version)
 	return found, blame("the registry", err)
 }
 
+// simpleReleases asks the Simple API for what the JSON API no longer says.
+// It gives nil if the index has no such API in JSON.
+func (c *Checker) simpleReleases(ctx context.Context, from source, name string) (map[string][]pypiFile, error) {
+	index, path := from, "/"+url.PathEscape(manifest.NormalizePython(name))+"/"
+	if from.simple != nil {
+		index = *from.simple
+	} else {
+		path = "/simple" + path
+	}
+	body, err := c.client.get(ctx, index, path, "application/vnd.pypi.simple.v1+json, text/html;q=0.1")
+	if err != nil && !errors.Is(err, errNoPackage) {
+		return nil, err
+	}
+	var project simpleProject
+	if isJSON := json.Unmarshal(body, &project) == nil; !isJSON || project.Versions == nil {
+		return nil, nil
+	}
+	releases := map[string][]pypiFile{}
+	for _, version := range project.Versions {
+		releases[version] = nil
+	}
+	for _, file := range project.Files {
+		// The version is one of the parts of a file's name.
+		stem := strings.TrimSuffix(strings.TrimSuffix(file.Name, ".tar.gz"), ".zip")
+		for _, part := range strings.Split(stem, "-")[1:] {
+			if files, listed := releases[part]; listed {
+				releases[part] = append(files, pypiFile{Uploaded: file.Uploaded})
+				break
+			}
+		}
+	}
+	return releases, nil
+}
+
 func (p *pypiProject) read(wanted string) (record, error) {
-	if p.Info == nil || p.Releases == nil {
+	if p.Info == nil {
 		return record{}, errMalformed
 	}
 	found := record{repository: p.repository(), uncounted: true}
 	releases := slices.Collect(maps.Keys(p.Releases))
-	if exact := exactVersion(PyPI, wanted); exact != "" {
+	if exact := exactVersion(PyPI, wanted); exact != "" && p.Releases != nil {
 		if releases = []string{findVersion(semver.PyPI, slices.Values(releases), exact)}; releases[0] == "" {
 			return record{}, errNoVersion
 		}

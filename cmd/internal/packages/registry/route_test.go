@@ -115,6 +115,25 @@ func TestPythonIndexes(t *testing.T) {
 	}
 }
 
+func TestPyPIWithoutReleases(t *testing.T) {
+	const project = `{"info": {"home_page": "https://example.com"}}`
+	index := serve(t, documents(files{
+		"/pypi/acme/json": project, "/pypi/plain/json": project, "/simple/plain/": "<html></html>",
+		"/simple/acme/": `{"versions": ["1.0", "2.0"], "files": [{"filename": "acme-1.0.tar.gz", "upload-time": "` + longAgo + `"},
+			{"filename": "acme-2.0-py3-none-any.whl", "upload-time": "` + yesterday + `"}]}`,
+	}))
+	for _, address := range []string{index.URL, index.URL + "/simple"} {
+		checker := newChecker(t, Options{Environ: []string{"PIP_INDEX_URL=" + address}})
+		for asked, want := range map[[2]string]string{
+			{"acme", ""}: "OK", {"acme", "1.0.0"}: "OK", {"acme", "2.0"}: "SUS too-new", {"acme", "3.0"}: "SLOP", {"plain", "1.0"}: "SUS unknown-age",
+		} {
+			if got := summary(checkOne(t, checker, Request{Ecosystem: PyPI, Name: asked[0], Version: asked[1]})); !strings.HasPrefix(got, want) {
+				t.Errorf("%v: got %s, want %s", asked, got, want)
+			}
+		}
+	}
+}
+
 func TestPipConf(t *testing.T) {
 	got := pipOptions("[global]\nindex-url = https://a.invalid\nextra-index-url =\n  https://b.invalid\n  https://c.invalid\nfind-links =\n  https://d.invalid\n")
 	want := []pythonIndex{{address: "https://a.invalid", role: inPlaceOfPyPI}, {address: "https://b.invalid"}, {address: "https://c.invalid"}}

@@ -1,5 +1,5 @@
-// Package inventory lists the packages in the formats that have no integrity checks,
-// so that they can be matched against advisories.
+// Package inventory lists the packages in the formats that have no integrity checks, and
+// names the formats that have no reader. It may import lock, scan and internal/parse.
 package inventory
 
 import (
@@ -48,12 +48,22 @@ func extractorFor(name string) lockfile.Extractor {
 }
 
 // Recognizes reports whether Parse reads the file at this path.
-func Recognizes(name string) bool { return extractorFor(name) != nil || manifest.IsRequirements(name) }
+func Recognizes(name string) bool {
+	return extractorFor(name) != nil || path.Base(name) == "deno.lock" || manifest.IsRequirements(name)
+}
+
+// IsLockfile reports whether a file that Parse reads is a lockfile, and not a manifest.
+func IsLockfile(name string) bool {
+	return path.Base(name) != "pom.xml" && !manifest.IsRequirements(name)
+}
 
 // Parse returns a model that has only names, versions and places.
 func Parse(r *lock.Reader) (*lock.Lockfile, error) {
 	extractor := extractorFor(r.File.Path)
-	if extractor == nil {
+	switch {
+	case r.File.Name() == "deno.lock":
+		return parseDeno(r)
+	case extractor == nil:
 		return parseRequirements(r)
 	}
 	if err := document.CheckConflict(r.File.Text); err != nil {

@@ -26,7 +26,7 @@ func ParseAddress(raw string) Address {
 	raw, _, _ = strings.Cut(raw, "?")
 	scheme, rest, found := strings.Cut(strings.ReplaceAll(raw, `\`, "/"), ":")
 	a.Scheme = strings.ToLower(scheme[strings.LastIndexByte(scheme, '+')+1:])
-	switch forge := forgeHost(a.Scheme); {
+	switch forge := ForgeHost(a.Scheme); {
 	case !found && !strings.HasPrefix(scheme, "//"):
 		return Address{Path: scheme, Fragment: a.Fragment}
 	case !found:
@@ -52,7 +52,8 @@ func ParseAddress(raw string) Address {
 	return a
 }
 
-func forgeHost(shorthand string) string {
+// ForgeHost returns the host that a prefix such as "github" stands for, or "".
+func ForgeHost(shorthand string) string {
 	switch shorthand {
 	case "github":
 		return "github.com"

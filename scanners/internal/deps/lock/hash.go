@@ -20,6 +20,9 @@ type Hash struct {
 // Weak reports whether the algorithm has known collisions.
 func (h Hash) Weak() bool { return h.Algorithm == "sha1" || h.Algorithm == "md5" }
 
+// KnowsAlgorithm reports whether hashes of that kind can be read.
+func KnowsAlgorithm(algorithm string) bool { return digestSize(algorithm) > 0 }
+
 func digestSize(algorithm string) int {
 	switch algorithm {
 	case "md5":
@@ -40,7 +43,8 @@ func digestSize(algorithm string) int {
 }
 
 func newHash(algorithm string, digest []byte, err error, at Place) Hash {
-	if err != nil || len(digest) != digestSize(algorithm) {
+	// BLAKE2b has 32 bytes on PyPI, and 64 by default.
+	if err != nil || len(digest) != digestSize(algorithm) && (algorithm != "blake2b" || len(digest) != 64) {
 		digest = nil
 	}
 	return Hash{Algorithm: algorithm, Digest: string(digest), At: at}
@@ -71,5 +75,8 @@ func Integrity(field Field) []Hash {
 
 // IsCommit reports whether the text is a whole SHA-1 or SHA-256 object name.
 func IsCommit(text string) bool {
-	return (len(text) == 40 || len(text) == 64) && strings.Trim(text, "0123456789abcdefABCDEF") == ""
+	return (len(text) == 40 || len(text) == 64) && IsHex(text)
 }
+
+// IsHex reports whether the text has only hexadecimal digits.
+func IsHex(text string) bool { return strings.Trim(text, "0123456789abcdefABCDEF") == "" }

@@ -1,4 +1,5 @@
 // Package lock is the model that every lockfile parser fills and every rule reads.
+// It may import package scan and the parsers in internal/parse.
 package lock
 
 import (
@@ -17,6 +18,9 @@ const (
 	Crates Ecosystem = "crates.io"
 	PyPI   Ecosystem = "PyPI"
 )
+
+// PyPIFiles is the host from which PyPI serves its files.
+const PyPIFiles = "files.pythonhosted.org"
 
 // Place is a stretch of a lockfile or of one of its companions. The zero value is nowhere.
 type Place struct {
@@ -41,6 +45,9 @@ type Lockfile struct {
 	Unrooted bool
 	// ImplicitRegistry is set for a file that would not spell out the usual registry's address.
 	ImplicitRegistry bool
+	// SharesAliases is set when a package that one dependent installs under an alias
+	// serves every other that asks for that name.
+	SharesAliases bool
 	// Layout says how the packages are arranged once installed.
 	Layout Layout
 }
@@ -56,7 +63,7 @@ const (
 	Located
 	// Hoisted lockfiles leave the folders to the package manager.
 	Hoisted
-	// Store is pnpm's node_modules/.pnpm.
+	// Store layouts may link into a folder such as node_modules/.pnpm.
 	Store
 )
 
@@ -100,7 +107,11 @@ type Package struct {
 	Artifacts []Artifact
 	// Commit pins a package from git.
 	Commit string
-	Needs  []Need
+	// ShortCommit is set when the package manager itself abbreviates Commit.
+	ShortCommit bool
+	// NamedRegistry is the prefix, as in "work:1.0.0", by which a specifier picks the registry.
+	NamedRegistry string
+	Needs         []Need
 	// Keeps are entries that stay in the lockfile for this one, although it does not list them.
 	Keeps []*Package
 	// Kept is set when the package manager knowingly keeps the entry even if nothing needs it.

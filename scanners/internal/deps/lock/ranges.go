@@ -56,6 +56,14 @@ func (e Ecosystem) SameVersion(a, b string) bool {
 	return loosely(a) == loosely(b)
 }
 
+// PythonVersionKey returns one spelling for the usual ways to write a version, such as 1.0 and 1.0.0.
+func PythonVersionKey(version string) string {
+	for strings.HasSuffix(version, ".0") {
+		version = strings.TrimSuffix(version, ".0")
+	}
+	return version
+}
+
 // satisfiesPython reads PEP 440 specifiers and Poetry's additions to them. It judges by
 // order alone, since a resolver may lock a pre-release that no specifier mentions.
 func satisfiesPython(versions, version string) bool {

@@ -32,7 +32,7 @@ func ReadInstalled(fsys fs.FS, root string, projects []string, layout lock.Layou
 		w.walk(project, false)
 	}
 	if layout == lock.Store {
-		for _, store := range [...]string{"node_modules/.pnpm", "node_modules/.store"} {
+		for _, store := range [...]string{"node_modules/.pnpm", "node_modules/.store", "node_modules/.bun"} {
 			for _, entry := range w.list(store) {
 				if folder := path.Join(store, entry.Name()); entry.IsDir() && entry.Name() != "node_modules" {
 					w.walk(folder, true)

@@ -22,12 +22,12 @@ func ParseNPM(r *lock.Reader) (*lock.Lockfile, error) {
 		return nil, scan.Unparsable(0, "it is empty or not a JSON object")
 	}
 	// Shrinkwraps from before npm 5 have no version, and the shape of version 1.
-	if version := root.Get("lockfileVersion"); version != nil && !slices.Contains([]string{"1", "2", "3"}, version.Text()) {
-		return nil, lock.UnknownVersion(version, "1 to 3")
+	if version := root.Get("lockfileVersion"); version != nil && !slices.Contains([]string{"1", "2", "3", "4"}, version.Text()) {
+		return nil, lock.UnknownVersion(version, "1 to 4")
 	}
 	t := npmTree{
 		Reader:    r,
-		out:       &lock.Lockfile{Ecosystem: lock.NPM, Repair: "npm install", Install: "npm ci", Layout: lock.Located},
+		out:       &lock.Lockfile{Ecosystem: lock.NPM, Repair: "npm install", Install: "npm ci", Layout: lock.Located, SharesAliases: true},
 		projects:  loadOwnWorkspace(r),
 		folders:   make(map[string]*npmEntry, len(root.Get("packages").Entries())),
 		overrides: overrides{},
@@ -49,6 +49,10 @@ func ParseNPM(r *lock.Reader) (*lock.Lockfile, error) {
 		t.readLegacy(root.Get("dependencies"), "")
 	}
 	t.link(root.Get("packages", "") != nil)
+	// In older formats, these keys of package.json are another package manager's.
+	if len(t.projects) > 0 && root.Get("lockfileVersion").Text() == "4" {
+		t.comparePatches(t.projects[0])
+	}
 	markArchives(t.out)
 	return t.out, nil
 }

@@ -34,6 +34,8 @@ func ParsePNPM(r *lock.Reader) (*lock.Lockfile, error) {
 		if err := d.overrides.checkLimit(r); err != nil {
 			return nil, err
 		}
+		d.workspace = d.loadWorkspace()
+		d.registries = namedRegistries(d.workspace.root)
 		d.readPackages()
 		d.readImporters(i == len(documents)-1)
 	}
@@ -60,6 +62,9 @@ type pnpmDocument struct {
 	// keys holds each package under every key by which it can be referred to.
 	keys      map[string]*lock.Package
 	overrides overrides
+	workspace pnpmWorkspace
+	// registries has the address for each prefix that the workspace defines.
+	registries map[string]*document.Node
 }
 
 // hasSnapshots reports whether the graph is kept apart from the packages' sources.
@@ -108,6 +113,9 @@ func (d *pnpmDocument) readPackages() {
 func (d *pnpmDocument) newPackage(raw document.Entry) *lock.Package {
 	name, version := d.splitKey(raw.Name())
 	p := &lock.Package{Name: name, Version: version, At: d.At(raw.Key)}
+	if registry, rest := cutRegistry(version); registry != "" && isVersion(rest) {
+		p.NamedRegistry, p.Version, version = registry, rest, rest
+	}
 	fromRegistry := name != "" && !strings.ContainsAny(version, ":/")
 	if !fromRegistry {
 		p.Name, p.Version = cmp.Or(name, raw.Value.Get("name").Text()), raw.Value.Get("version").Text()
@@ -129,7 +137,12 @@ func (d *pnpmDocument) newPackage(raw document.Entry) *lock.Package {
 			}
 		}
 	default:
-		setSource(p, d.Field(resolution.Get("tarball")), lock.Integrity(d.Field(resolution.Get("integrity"))))
+		address := d.Field(resolution.Get("tarball"))
+		// pnpm works the address out from the setting, so a change there redirects the entry.
+		if registry := d.registries[p.NamedRegistry]; address.Text == "" && strings.Contains(registry.Text(), "://") {
+			address = lock.Field{Text: registry.Text(), At: lock.In(d.workspace.file, registry.Span())}
+		}
+		setSource(p, address, lock.Integrity(d.Field(resolution.Get("integrity"))))
 		if p.Origin == lock.FromRegistry && !fromRegistry && strings.Contains(version, ":") {
 			p.Origin, p.Artifacts[0].Holds = lock.FromURL, lock.Identity{}
 		}
@@ -142,8 +155,8 @@ func (d *pnpmDocument) linkSection(p *lock.Package, section *document.Node, opti
 		need := lock.Need{Key: raw.Name(), MayBeUninstalled: optional, At: lock.In(d.File, raw.Span())}
 		d.resolve(&need, raw.Value.Text())
 		// A reference that is a plain version promises a registry's package.
-		if isVersion(raw.Value.Text()) {
-			need.Accepts = []manifest.Spec{{Source: manifest.Registry, Name: need.Key}}
+		if registry, version := cutRegistry(withoutPeers(raw.Value.Text())); isVersion(version) {
+			need.Accepts = []manifest.Spec{{Source: manifest.Registry, Name: need.Key, Index: registry}}
 		}
 		p.Needs = append(p.Needs, need)
 	}

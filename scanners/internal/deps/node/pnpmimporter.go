@@ -25,6 +25,8 @@ type pnpmWorkspace struct {
 	above bool
 	// rewritten is set when hooks or extensions may change manifests as pnpm reads them.
 	rewritten bool
+	// ignored has the patterns of the optional dependencies that are left out.
+	ignored []string
 }
 
 func (d *pnpmDocument) readImporters(isProject bool) {
@@ -39,7 +41,8 @@ func (d *pnpmDocument) readImporters(isProject bool) {
 	if !isProject || d.root.Get("importers", ".", "configDependencies") != nil {
 		return
 	}
-	workspace := d.loadWorkspace()
+	workspace := d.workspace
+	workspace.ignored = d.ignoredOptional(workspace)
 	if !workspace.above {
 		for _, folder := range d.Members("package.json", workspace.root.Get("packages").Strings()) {
 			if _, locked := importers[folder]; !locked && !d.Tree.IsFile(d.Path(folder, "pnpm-lock.yaml")) {
@@ -65,7 +68,7 @@ func (d *pnpmDocument) loadWorkspace() (w pnpmWorkspace) {
 			break
 		}
 	}
-	w.rewritten = d.root.Get("pnpmfileChecksum") != nil || d.Tree.IsFile(d.Path(".pnpmfile.cjs"))
+	w.rewritten = d.root.Get("pnpmfileChecksum") != nil || d.Tree.IsFile(d.Path(".pnpmfile.cjs")) || d.Tree.IsFile(d.Path(".pnpmfile.mjs"))
 	return w
 }
 
@@ -81,7 +84,10 @@ func (d *pnpmDocument) newImporter(folder string, node *document.Node, at lock.P
 			need := lock.Need{Key: key, At: d.At(raw.Key), Development: section.Name() == "devDependencies"}
 			need.MayBeUninstalled = section.Name() != "dependencies" && !need.Development
 			d.resolve(&need, cmp.Or(raw.Value.Get("version"), raw.Value).Text())
-			need.Accepts = d.overrides.widen(key, manifest.NPMSpec(key, d.recordedCatalogEntry(key, specifier.Text())))
+			need.Accepts = []manifest.Spec{pnpmSpec(key, d.recordedCatalogEntry(key, specifier.Text()))}
+			for _, each := range d.overrides[key] {
+				need.Accepts = append(need.Accepts, pnpmSpec(key, each.written))
+			}
 			imp.Needs, imp.specifiers[key] = append(imp.Needs, need), lock.Field{Text: specifier.Text(), At: need.At}
 		}
 	}
@@ -104,10 +110,17 @@ func (d *pnpmDocument) compareImporter(imp importer, p *project, w pnpmWorkspace
 	}
 	declared := map[string]bool{}
 	for _, declarations := range p.declarations(true) {
+		isOptional := func(each manifest.Dependency) bool { return each.Kind == manifest.Optional }
+		if slices.ContainsFunc(declarations, isOptional) && matchesName(w.ignored, declarations[0].Key) {
+			declarations = slices.DeleteFunc(declarations, func(each manifest.Dependency) bool { return isOptional(each) || each.Kind == manifest.Runtime })
+		}
+		if len(declarations) == 0 {
+			continue
+		}
 		last := declarations[len(declarations)-1]
 		declared[last.Key] = true
 		recorded, isRecorded := imp.specifiers[last.Key]
-		same := func(each manifest.Dependency) bool { return each.Written == recorded.Text }
+		same := func(each manifest.Dependency) bool { return sameSpecifier(each.Written, recorded.Text) }
 		switch {
 		case len(d.overrides[last.Key]) > 0, last.Kind == manifest.Peer && !isRecorded:
 		case !isRecorded && !strings.HasPrefix(last.Written, "link:"):
@@ -139,7 +152,7 @@ func (d *pnpmDocument) compareCatalogs(w pnpmWorkspace) {
 			case w.file == nil, w.rewritten:
 			case current.Value == nil:
 				d.disagree("catalog entry", raw.Name(), recorded, nil, lock.Place{})
-			case current.Value.Text() != recorded.Text:
+			case !sameSpecifier(current.Value.Text(), recorded.Text):
 				d.disagree("catalog entry", raw.Name(), recorded, new(current.Value.Text()), lock.In(w.file, current.Span()))
 			}
 		}

@@ -1,4 +1,5 @@
-// Package node reads the lockfiles of npm, pnpm and Yarn.
+// Package node reads the lockfiles of npm, pnpm, Yarn and Bun.
+// It may import lock, scan and internal/parse.
 package node
 
 import (
@@ -93,19 +94,30 @@ type override struct {
 	written string
 	// everywhere is set when it does not depend on the dependent or on the range asked for.
 	everywhere bool
+	// isReference is set for "$name", which stands for the root's own specifier.
+	isReference bool
+	span        document.Span
 }
 
 // addNPM reads npm's nested "overrides".
 func (o overrides) addNPM(table, root *document.Node, top bool) {
 	for _, entry := range table.Entries() {
-		name, versions := manifest.SplitNPM(entry.Name())
+		// Bun also takes pnpm's "a>b" here.
+		selector := entry.Name()
+		if strings.Contains(selector, ">") {
+			selector = lastSelector(selector)
+		}
+		name, _ := manifest.SplitNPM(selector)
 		value := entry.Value
 		if value.Kind() == document.Mapping {
 			o.addNPM(value, root, false)
 			value = value.Get(".")
 		}
 		if name != "." && value.Text() != "" {
-			o[name] = append(o[name], override{written: dereference(value.Text(), root), everywhere: top && versions == ""})
+			o[name] = append(o[name], override{
+				written: dereference(value.Text(), root), everywhere: top && name == entry.Name(),
+				isReference: strings.HasPrefix(value.Text(), "$"), span: entry.Span(),
+			})
 		}
 	}
 }
@@ -116,7 +128,7 @@ func (o overrides) addPaths(table *document.Node) {
 	for _, entry := range table.Entries() {
 		selector := strings.TrimPrefix(entry.Name(), "**/")
 		name, _ := manifest.SplitNPM(lastSelector(selector))
-		o[name] = append(o[name], override{written: entry.Value.Text(), everywhere: name == selector})
+		o[name] = append(o[name], override{written: entry.Value.Text(), everywhere: name == selector, span: entry.Span()})
 	}
 }
 
@@ -170,7 +182,7 @@ func (o overrides) forced(key string) bool {
 	return len(o[key]) == 1 && o[key][0].everywhere
 }
 
-// catalogs holds the shared specifiers of pnpm or Yarn, as "catalog" and "catalogs".
+// catalogs holds the shared specifiers of pnpm, Yarn or Bun, as "catalog" and "catalogs".
 type catalogs struct {
 	root *document.Node
 	file *scan.File

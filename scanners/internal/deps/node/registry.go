@@ -1,6 +1,8 @@
 package node
 
 import (
+	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -29,6 +31,38 @@ func Registries(r *lock.Reader) []lock.Registry {
 	return registries
 }
 
+// BunRegistries is Registries with those of the bunfig.toml beside the lockfile.
+func BunRegistries(r *lock.Reader) []lock.Registry {
+	registries := Registries(r)
+	root, file := lock.Load(r, r.Path("bunfig.toml"), document.ParseTOML)
+	// A registry is an address, or a table that has one beside its login.
+	add := func(scope string, setting *document.Node) {
+		registries = appendRegistry(registries, lock.Registry{Scope: scope}, file, cmp.Or(setting.Get("url"), setting))
+	}
+	add("", root.Get("install", "registry"))
+	for _, scope := range root.Get("install", "scopes").Entries() {
+		add("@"+strings.TrimPrefix(scope.Name(), "@"), scope.Value)
+	}
+	return registries
+}
+
+// YarnRegistries counts Bun's settings too, if Bun printed the file.
+func YarnRegistries(r *lock.Reader) []lock.Registry {
+	if newBunPrint(r.File.Text, nil) != nil {
+		return BunRegistries(r)
+	}
+	return Registries(r)
+}
+
+// appendRegistry adds the registry, unless the address is absent.
+func appendRegistry(registries []lock.Registry, registry lock.Registry, file *scan.File, address *document.Node) []lock.Registry {
+	if address.Text() == "" {
+		return registries
+	}
+	registry.URL = lock.Field{Text: address.Text(), At: lock.In(file, address.Span())}
+	return append(registries, registry)
+}
+
 func rcWords(line string) []string {
 	return strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune("= \t\n\"'", r) })
 }
@@ -48,7 +82,8 @@ func npmrcEnables(r *lock.Reader, settings ...string) bool {
 func rcRegistries(file *scan.File) []lock.Registry {
 	var registries []lock.Registry
 	offset := 0
-	for line := range strings.Lines(file.Text) {
+	// npm ends a line at a lone carriage return too.
+	for line := range strings.Lines(strings.ReplaceAll(file.Text, "\r", "\n")) {
 		words := rcWords(line)
 		if len(words) >= 2 && (words[0] == "registry" || strings.HasPrefix(words[0], "@") && strings.HasSuffix(words[0], ":registry")) {
 			start := offset + strings.Index(line, words[1])
@@ -64,17 +99,43 @@ func rcRegistries(file *scan.File) []lock.Registry {
 func yamlRegistries(root *document.Node, file *scan.File) []lock.Registry {
 	var registries []lock.Registry
 	add := func(scope string, address *document.Node) {
-		if address.Text() != "" {
-			registries = append(registries, lock.Registry{Scope: scope, URL: lock.Field{Text: address.Text(), At: lock.In(file, address.Span())}})
-		}
+		registries = appendRegistry(registries, lock.Registry{Scope: scope}, file, address)
 	}
 	add("", root.Get("npmRegistryServer"))
 	add("", root.Get("registry"))
 	for _, scope := range root.Get("npmScopes").Entries() {
 		add("@"+scope.Name(), scope.Value.Get("npmRegistryServer"))
 	}
-	for _, scope := range root.Get("registries").Entries() {
-		add(strings.TrimPrefix(scope.Name(), "default"), scope.Value)
+	// An entry is "SCOPE: URL", or "URL: {scopes, prefix}".
+	for _, entry := range root.Get("registries").Entries() {
+		if !strings.Contains(entry.Name(), "://") {
+			add(strings.TrimPrefix(entry.Name(), "default"), entry.Value)
+			continue
+		}
+		for _, scope := range entry.Value.Get("scopes").Strings() {
+			if scope == "@" {
+				scope = ""
+			}
+			add(scope, entry.Key)
+		}
+	}
+	named := namedRegistries(root)
+	for _, name := range slices.Sorted(maps.Keys(named)) {
+		registries = appendRegistry(registries, lock.Registry{Extra: true}, file, named[name])
 	}
 	return registries
+}
+
+// namedRegistries returns the address for each prefix that pnpm-workspace.yaml defines.
+func namedRegistries(root *document.Node) map[string]*document.Node {
+	named := map[string]*document.Node{}
+	for _, entry := range root.Get("namedRegistries").Entries() {
+		named[entry.Name()] = entry.Value
+	}
+	for _, entry := range root.Get("registries").Entries() {
+		if prefix := entry.Value.Get("prefix").Text(); prefix != "" {
+			named[prefix] = entry.Key
+		}
+	}
+	return named
 }

@@ -19,11 +19,18 @@ func ParseYarn(r *lock.Reader) (*lock.Lockfile, error) {
 		return nil, err
 	}
 	y := classicGraph{yarnGraph: newYarnGraph(r, "yarn install --frozen-lockfile"), members: map[string]*lock.Package{}}
+	projects := loadOwnWorkspace(r)
+	if y.bun = newBunPrint(r.File.Text, projects); y.bun != nil {
+		entries = slices.DeleteFunc(entries, func(e classicEntry) bool { return y.bun.isMember(e.field("resolved").value) })
+		y.out.Repair, y.out.Install, y.out.Layout = "bun install --yarn", "bun install --frozen-lockfile", lock.Store
+		if err := y.bun.overrides.checkLimit(r); err != nil {
+			return nil, err
+		}
+	}
 	packages := make([]*lock.Package, len(entries))
 	for i := range entries {
 		packages[i] = y.addEntry(&entries[i])
 	}
-	projects := loadOwnWorkspace(r)
 	// npm keeps a yarn.lock up to date too, with peers that nothing in it refers to.
 	y.out.Unrooted = len(projects) == 0 || r.Tree.IsFile(r.Path("package-lock.json"))
 	if err := y.readResolutions(projects); err != nil {
@@ -91,6 +98,8 @@ func settle(from *lock.Package, need *lock.Need, entries []*lock.Package) {
 type classicGraph struct {
 	yarnGraph
 	members map[string]*lock.Package
+	// bun is nil unless Bun printed the file.
+	bun *bunPrint
 }
 
 func (y *classicGraph) addEntry(entry *classicEntry) *lock.Package {
@@ -121,7 +130,9 @@ func (y *classicGraph) addEntry(entry *classicEntry) *lock.Package {
 	if setSource(p, resolved, hashes); onDisk && resolved.Text == "" {
 		p.Origin = lock.FromDisk
 	}
-	p.Kept = p.Origin == lock.FromDisk
+	if p.Kept = p.Origin == lock.FromDisk; y.bun != nil {
+		y.bun.adjust(p, entry.patterns, field("resolved"))
+	}
 	return p
 }
 
@@ -178,6 +189,11 @@ func (y *classicGraph) resolve(from *lock.Package, need *lock.Need, written stri
 	spec := manifest.NPMSpec(need.Key, written)
 	need.Accepts = y.resolutions.widen(need.Key, spec)
 	entries := y.descriptors[need.Key+"@"+written]
+	if y.bun != nil {
+		if found := y.bun.find(need, written, y.descriptors); entries == nil {
+			entries = found
+		}
+	}
 	switch member := y.members[need.Key]; {
 	case len(entries) > 0:
 	case member != nil && lock.NPM.Satisfies(spec.Range, member.Version):

@@ -1,4 +1,5 @@
-// Package python reads the lockfiles of uv and Poetry.
+// Package python reads the lockfiles of uv and Poetry, and pylock.toml.
+// It may import lock, scan and internal/parse.
 package python
 
 import (

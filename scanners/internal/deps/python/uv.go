@@ -3,7 +3,6 @@ package python
 import (
 	"cmp"
 	"path"
-	"slices"
 
 	"github.com/pawl/pawl/internal/parse/document"
 	"github.com/pawl/pawl/internal/parse/manifest"
@@ -20,7 +19,7 @@ func ParseUV(r *lock.Reader) (*lock.Lockfile, error) {
 		return nil, lock.UnknownVersion(version, "1")
 	}
 	g := uvGraph{
-		Reader: r, root: root, named: map[string][]uvEntry{}, folders: map[string]uvEntry{}, overridden: map[string]bool{},
+		Reader: r, root: root, named: map[string][]uvEntry{}, folders: map[string]uvEntry{}, overridden: map[override]bool{},
 		out: &lock.Lockfile{Ecosystem: lock.PyPI, Repair: "uv lock", ImplicitRegistry: true},
 	}
 	for _, node := range root.Get("package").Items() {
@@ -28,9 +27,7 @@ func ParseUV(r *lock.Reader) (*lock.Lockfile, error) {
 			return nil, err
 		}
 	}
-	for _, item := range slices.Concat(root.Get("manifest", "overrides").Items(), root.Get("manifest", "excludes").Items()) {
-		g.overridden[cmp.Or(item.Get("name"), item).Text()] = true
-	}
+	g.readOverrides()
 	for _, entry := range g.entries {
 		g.link(entry)
 	}
@@ -45,9 +42,8 @@ type uvGraph struct {
 	entries []uvEntry
 	named   map[string][]uvEntry
 	// folders holds the packages on disk, by their paths from the lockfile.
-	folders map[string]uvEntry
-	// overridden has the packages whose declared versions do not count.
-	overridden map[string]bool
+	folders    map[string]uvEntry
+	overridden map[override]bool
 }
 
 type uvEntry struct {
@@ -110,7 +106,7 @@ func (g *uvGraph) link(entry uvEntry) {
 		for _, item := range list.Items() {
 			need := lock.Need{Key: item.Get("name").Text(), Target: g.find(item), At: g.At(item)}
 			// A published package can depend only on other published ones.
-			if entry.Origin == lock.FromRegistry && !g.overridden[need.Key] {
+			if entry.Origin == lock.FromRegistry && !g.isOverridden(entry, need.Key) {
 				need.Accepts = []manifest.Spec{{Source: manifest.Registry, Name: need.Key}}
 			}
 			entry.Needs = append(entry.Needs, need)

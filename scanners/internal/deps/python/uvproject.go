@@ -92,7 +92,7 @@ func (g *uvGraph) constrain(entry uvEntry, names []string, declared map[string][
 	for i := range entry.Needs {
 		need := &entry.Needs[i]
 		linked[need.Key] = true
-		if declarations := declared[need.Key]; declarations != nil && !g.overridden[need.Key] {
+		if declarations := declared[need.Key]; declarations != nil && !g.isOverridden(entry, need.Key) {
 			need.Accepts, _ = summarize(declarations)
 			need.Declared = lock.In(file, declarations[0].Span)
 			// The workspace's root, or another member, can choose the source for all.
@@ -104,7 +104,7 @@ func (g *uvGraph) constrain(entry uvEntry, names []string, declared map[string][
 		}
 	}
 	for _, name := range names {
-		if _, conditional := summarize(declared[name]); !linked[name] && !conditional && !g.overridden[name] {
+		if _, conditional := summarize(declared[name]); !linked[name] && !conditional && !g.isOverridden(entry, name) {
 			entry.Needs = append(entry.Needs, lock.Need{Key: name, At: entry.At, Declared: lock.In(file, declared[name][0].Span)})
 		}
 	}
@@ -123,36 +123,6 @@ func (g *uvGraph) compareSpecifiers(what string, recorded []*document.Node, decl
 			discrepancy.Current, discrepancy.Declared = &declarations[0].Range, lock.In(file, declarations[0].Span)
 		}
 		g.out.Discrepancies = append(g.out.Discrepancies, discrepancy)
-	}
-}
-
-// compareSetting holds the workspace's overrides or constraints to the lockfile's record of them.
-// A recorded override excuses a version from its range, so it must not be taken on trust.
-func (g *uvGraph) compareSetting(what string, list *document.Node, file *scan.File) {
-	var declarations []manifest.Dependency
-	for _, item := range list.Items() {
-		d, ok := manifest.ParseRequirement(item.Text())
-		if !ok {
-			return // a form that is not compared, such as a table
-		}
-		d.Span = item.Span()
-		declarations = append(declarations, d)
-	}
-	// uv passes over a setting for a package that is not locked.
-	recorded := slices.DeleteFunc(slices.Clone(g.root.Get("manifest", what+"s").Items()), func(item *document.Node) bool {
-		return g.named[item.Get("name").Text()] == nil
-	})
-	names, declared := byName(declarations)
-	g.compareSpecifiers(what, recorded, declared, file)
-	for _, item := range recorded {
-		delete(declared, item.Get("name").Text())
-	}
-	for _, name := range names {
-		if unrecorded := declared[name]; unrecorded != nil && g.named[name] != nil {
-			g.out.Discrepancies = append(g.out.Discrepancies, lock.Discrepancy{
-				What: what, Name: name, Current: &unrecorded[0].Range, At: g.named[name][0].At, Declared: lock.In(file, unrecorded[0].Span),
-			})
-		}
 	}
 }
 
