@@ -8,7 +8,6 @@ require (
 	github.com/golangci/plugin-module-register v0.1.2
 	github.com/google/osv-scanner v1.9.2
 	github.com/modelcontextprotocol/go-sdk v1.8.0
-	github.com/mtibben/confusables v0.0.0-20210201002637-9d1b0723b659
 	github.com/pelletier/go-toml/v2 v2.4.3
 	github.com/rhysd/actionlint v1.7.7
 	github.com/rogpeppe/go-internal v1.16.0
