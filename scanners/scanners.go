@@ -1,5 +1,5 @@
-// Package scanners is pawl's engine: it runs every rule on a file system or on one text.
-// It reads nothing but what it is given, runs nothing, and applies no exceptions.
+// Package scanners runs every rule on a file system or on one text, and applies no exceptions.
+// It reads only what it is given, and imports nothing of ratchet or cmd.
 package scanners
 
 import (

@@ -1,5 +1,5 @@
-// Package display makes untrusted text safe to show. Each function's result is inert
-// in its medium, and shows invisible characters instead of passing them on.
+// Package display escapes untrusted text for a terminal, Markdown or a workflow command, and
+// spells out invisible characters. It imports nothing else of pawl.
 package display
 
 import (

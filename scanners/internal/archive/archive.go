@@ -1,4 +1,4 @@
-// Package archive reads the files inside zip, tar, gzip and bzip2 data, under fixed limits,
+// Package archive reads the files inside zip, tar and gzip data, under fixed limits,
 // and writes nothing to disk. It imports only the standard library.
 package archive
 
@@ -7,7 +7,6 @@ import (
 	"archive/zip"
 	"bufio"
 	"bytes"
-	"compress/bzip2"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -57,8 +56,10 @@ type walker struct {
 	// inflated is how many more bytes may be decompressed, and unpacked how many more may
 	// come out of tar files, which can be sparse.
 	inflated, unpacked budget
-	problem            error
-	stopped            bool
+	// readers are reused, one for each depth.
+	readers [maxDepth + 1]*bufio.Reader
+	problem error
+	stopped bool
 }
 
 // entry is the archive itself, or a file in it.
@@ -75,10 +76,10 @@ func (e entry) child(name string, size int64) entry {
 	return entry{name: path.Join(e.name, name), base: path.Base(name), size: size, depth: e.depth + 1}
 }
 
-// decompressed is what a gzip or bzip2 file holds.
+// decompressed is what a gzip file holds.
 func (e entry) decompressed() entry {
 	switch extension := path.Ext(e.base); strings.ToLower(extension) {
-	case ".gz", ".gzip", ".bz2":
+	case ".gz", ".gzip":
 		e.base = strings.TrimSuffix(e.base, extension)
 	}
 	e.size = 0
@@ -103,7 +104,11 @@ func (w *walker) fail(err error) {
 }
 
 func (w *walker) open(e entry, from io.Reader) {
-	content := bufio.NewReaderSize(from, headSize)
+	if w.readers[e.depth] == nil {
+		w.readers[e.depth] = bufio.NewReaderSize(nil, headSize)
+	}
+	content := w.readers[e.depth]
+	content.Reset(from)
 	head, err := content.Peek(headSize)
 	if !errors.Is(err, io.EOF) {
 		w.fail(err)
@@ -123,8 +128,6 @@ func (w *walker) open(e entry, from io.Reader) {
 		if w.fail(err); err == nil {
 			w.open(e.decompressed(), w.inflated.limit(inner))
 		}
-	case Bzip2:
-		w.open(e.decompressed(), w.inflated.limit(bzip2.NewReader(content)))
 	default:
 		if format != None {
 			w.fail(errMethod)

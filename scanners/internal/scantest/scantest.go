@@ -1,4 +1,4 @@
-// Package scantest tests scanners through the real engine.
+// Package scantest tests scanners through the real engine. Only tests import it.
 package scantest
 
 import (

@@ -5,13 +5,13 @@ import (
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
-// CommentSyntaxes lists the ways to write a comment in a file, the most usual first.
+// CommentSyntaxes lists the ways to write a comment in a file.
 // A file that embeds other languages has several, each good in some places only.
 func CommentSyntaxes(file *scan.File) []finding.CommentSyntax {
 	hash, slashes, markup := finding.CommentSyntax{Open: "#"}, finding.CommentSyntax{Open: "//"}, finding.CommentSyntax{Open: "<!--", Close: "-->"}
 	switch language := Of(file); language {
 	case Markdown, HTML, XML, Component:
-		return []finding.CommentSyntax{markup, slashes, hash}
+		return []finding.CommentSyntax{slashes, hash, markup}
 	case Go, JavaScript, TypeScript, TSX:
 		return []finding.CommentSyntax{slashes}
 	case Python, YAML, Unknown, PlainText:

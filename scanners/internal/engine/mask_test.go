@@ -1,0 +1,96 @@
+package engine
+
+import (
+	"errors"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/text/treefs"
+	"github.com/pawl/pawl/scanners/internal/scan"
+)
+
+func TestMaskingCoversCopiesAndTheRestOfAValue(t *testing.T) {
+	for _, c := range []struct{ path, text, want string }{
+		{".env", "A=«horse» battery, staple # why", "A=* # why"},
+		{"a.properties", "a: «horse» # battery", "a: *"},
+		{"a.yml", `a: "«horse» battery" # why`, `a: "*" # why`},
+		{"a.sh", `A=«horse»\ battery run it`, "A=* run it"},
+		{"a.yml", "url: x://u:«horse»@host", "url: x://u:*@host"},
+		{"a.py", `f("«horse»", "-phorse", "horse", "horses")`, `f("*", "-p*", "*", "horses")`},
+		{"a.py", `f("«horse123»", "xhorse123x")`, `f("*", "x*x")`},
+	} {
+		start, end := strings.Index(c.text, "«"), strings.Index(c.text, "»")-len("«")
+		file := &scan.File{Path: c.path, Text: strings.NewReplacer("«", "", "»", "").Replace(c.text)}
+		text := newMasked(file, []scan.Diagnostic{{Rule: unreported, Span: scan.Span{Start: start, End: end}}})
+		if got := strings.ReplaceAll(text.slice(0, len(file.Text)), maskText, "*"); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.text, got, c.want)
+		}
+	}
+}
+
+func TestNoKnownValueSurvives(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	word := func(length int) (text string) {
+		for range length {
+			text += "ab"[random.IntN(2):][:1]
+		}
+		return text
+	}
+	for range 500 {
+		list, text := []string{word(8), word(9), word(10), word(12)}, word(200)
+		shown := masked{text: text}.also(newValues(list).find(text)).slice(0, len(text))
+		for _, value := range list {
+			if strings.Contains(shown, value) {
+				t.Fatalf("%q is in %q", value, shown)
+			}
+		}
+	}
+}
+
+func TestIncompleteTakesTheLevelOfWhatDidNotRun(t *testing.T) {
+	mild := &finding.Rule{ID: "code/mild", Severity: finding.Warning}
+	cause := scan.Unparsable(0, "it is broken")
+	for name, c := range map[string]struct {
+		err  error
+		off  finding.Selector
+		want finding.Severity
+	}{
+		"every rule":        {cause, "", finding.Error},
+		"the error is off":  {cause, "code/a", finding.Warning},
+		"only a warning":    {scan.Skipping(cause, mild), "", finding.Warning},
+		"one of two causes": {errors.Join(scan.Skipping(cause, mild), cause), "", finding.Error},
+		"nothing that runs": {scan.Skipping(cause, mild), "code/mild", 0},
+	} {
+		broken := reporter("code/a", "word")
+		broken.Rules, broken.Run = append(broken.Rules, mild), func(*scan.Pass) error { return c.err }
+		var got finding.Severity
+		for _, f := range run(t, one("word"), c.off, broken).Findings {
+			got = f.Severity
+		}
+		if got != c.want {
+			t.Errorf("%s: got %s, want %s", name, got, c.want)
+		}
+	}
+}
+
+func TestTheOfferedCommentFitsItsPlace(t *testing.T) {
+	for _, c := range []struct{ path, text, want string }{
+		{"a.py", "word", "# x"},
+		{"a.py", "'''\nword\n'''", "x"},
+		{"a.sh", "a \\\n  word", "x"},
+		{"a.go", "\tword", "// x"},
+		{"a.sql", "word", "-- x"},
+		{"a.css", "word", "/* x */"},
+		{"a.yml", "run: |\n  word", "# x"},
+		{"a.md", "word", "<!-- x -->"},
+		{"a.vue", "<script>\nword\n</script>", "// x"},
+		{"a.json", `["word"]`, "x"},
+	} {
+		findings := run(t, map[string]*treefs.File{c.path: treefs.Text(c.text)}, "", reporter("code/a", "word")).Findings
+		if got := findings[0].CommentSyntax.Around("x"); got != c.want {
+			t.Errorf("%s, %q: got %q, want %q", c.path, c.text, got, c.want)
+		}
+	}
+}
