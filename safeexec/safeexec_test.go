@@ -52,7 +52,7 @@ func TestArgumentsArriveUnchanged(t *testing.T) {
 
 func TestFailureKeepsItsOutput(t *testing.T) {
 	program := self(t, "fail")
-	program.Dir = t.TempDir()
+	program.Dir = filepath.Dir(program.Name)
 	result, err := Run(t.Context(), program)
 	if _, ok := errors.AsType[*exec.ExitError](err); !ok || result.ExitCode != 3 || string(result.Stderr) != filepath.Base(program.Dir) {
 		t.Errorf("got %d, %q, %v", result.ExitCode, result.Stderr, err)

@@ -14,7 +14,12 @@ import (
 // for which "$TOP" stands in a target. Each file holds its own name.
 func makeTree(t *testing.T, entries ...string) string {
 	t.Helper()
-	top, err := filepath.EvalSymlinks(t.TempDir())
+	// t.TempDir would fail the test under Wine, where Go cannot remove a tree.
+	top, err := os.MkdirTemp("", "safepath")
+	if err == nil {
+		t.Cleanup(func() { _ = os.RemoveAll(top) })
+		top, err = filepath.EvalSymlinks(top)
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -24,8 +29,8 @@ func makeTree(t *testing.T, entries ...string) string {
 		switch {
 		case isLink:
 			err = os.Symlink(filepath.FromSlash(strings.ReplaceAll(target, "$TOP", top)), path)
-			if err != nil && runtime.GOOS == "windows" {
-				t.Skip("this account may not make links:", err)
+			if _, missing := os.Lstat(path); missing != nil && runtime.GOOS == "windows" {
+				t.Skip("links cannot be made here:", err)
 			}
 		case strings.HasSuffix(name, "/"):
 			err = os.Mkdir(path, 0o755)
@@ -50,14 +55,17 @@ func sampleTree(t *testing.T) string {
 	)
 }
 
+const escapes, invalid = "escapes", "invalid"
+
+type verdictTest struct {
+	name              string
+	policy            Policy
+	resolved, lexical string
+}
+
 func TestVerdicts(t *testing.T) {
-	top := sampleTree(t)
-	const escapes, invalid = "escapes", "invalid"
-	tests := []struct {
-		name              string
-		policy            Policy
-		resolved, lexical string
-	}{
+	top := makeTree(t, "root/", "root/file", "root/..data", "root/sub/", "root/sub/deep/", "root-old/", "out/", "out/secret")
+	checkVerdicts(t, top, []verdictTest{
 		{"file", RelativeOnly, "file", "file"},
 		{".", RelativeOnly, ".", "."},
 		{"..data", RelativeOnly, "..data", "..data"},
@@ -68,6 +76,19 @@ func TestVerdicts(t *testing.T) {
 		{"../root-old", RelativeOnly, escapes, escapes},
 		{"new/../../out/secret", RelativeOnly, escapes, escapes},
 		{"../out/secret/below", RelativeOnly, escapes, escapes},
+		{"", RelativeOnly, invalid, invalid},
+		{"a\x00b", RelativeOnly, invalid, invalid},
+		{"$TOP/root/file", RelativeOnly, invalid, invalid},
+		{"$TOP/root/file", Policy(9), invalid, invalid},
+		{"$TOP/root/file", AbsoluteInsideRoot, "file", "file"},
+		{"$TOP/root", AbsoluteInsideRoot, ".", "."},
+		{"$TOP/root-old/x", AbsoluteInsideRoot, escapes, escapes},
+		{"../out", AbsoluteInsideRoot, escapes, escapes},
+	})
+}
+
+func TestVerdictsThroughLinks(t *testing.T) {
+	checkVerdicts(t, sampleTree(t), []verdictTest{
 		{"in/new", RelativeOnly, "sub/deep/new", "in/new"},
 		{"abs", RelativeOnly, "file", "abs"},
 		{"around", RelativeOnly, "sub", "around"},
@@ -78,17 +99,13 @@ func TestVerdicts(t *testing.T) {
 		{"dead", RelativeOnly, escapes, "dead"},
 		{"broken", RelativeOnly, escapes, "broken"},
 		{"loop/x", RelativeOnly, escapes, "loop/x"},
-		{"", RelativeOnly, invalid, invalid},
-		{"a\x00b", RelativeOnly, invalid, invalid},
-		{"$TOP/root/file", RelativeOnly, invalid, invalid},
-		{"$TOP/root/file", Policy(9), invalid, invalid},
-		{"$TOP/root/file", AbsoluteInsideRoot, "file", "file"},
-		{"$TOP/root", AbsoluteInsideRoot, ".", "."},
 		{"$TOP/alias/file", AbsoluteInsideRoot, "file", escapes},
 		{"$TOP/root/live", AbsoluteInsideRoot, escapes, "live"},
-		{"$TOP/root-old/x", AbsoluteInsideRoot, escapes, escapes},
-		{"../out", AbsoluteInsideRoot, escapes, escapes},
-	}
+	})
+}
+
+func checkVerdicts(t *testing.T, top string, tests []verdictTest) {
+	t.Helper()
 	verdict := func(path ContainedPath, err error) string {
 		switch {
 		case err == nil:
