@@ -15,6 +15,7 @@ import (
 	"sync"
 
 	"github.com/pawl/pawl/internal/parse/document"
+	"github.com/pawl/pawl/internal/parse/manifest"
 )
 
 // ErrNoRegistry means that nothing says which npm registry to ask.
@@ -42,7 +43,7 @@ func (c *Checker) routeNPM(ctx context.Context, request Request) (route, error) 
 	switch {
 	case address == "":
 		return route{}, ErrNoRegistry
-	case strings.Contains(address, "${"):
+	case strings.Contains(address, "${"), strings.HasPrefix(address, "$"):
 		// Filling it in would let a repository send the user's variables to a server of its choice.
 		return route{refusal: errors.New("its registry's address in the project's settings holds a variable, which pawl does not fill in")}, nil
 	}
@@ -73,11 +74,11 @@ func (c *Checker) npmSource(ctx context.Context, address string, scoped bool) (s
 	return from, nil
 }
 
-// projectNPM returns the registries that npm's, Yarn's and pnpm's files name, under npm's keys. The nearest wins.
-func projectNPM(project fs.FS, manifest string) map[string]string {
+// projectNPM returns the registries that the package managers' files name, under npm's keys. The nearest wins.
+func projectNPM(project fs.FS, file string) map[string]string {
 	settings := map[string]string{}
 	set := func(key, value string) { settings[key] = cmp.Or(settings[key], value) }
-	for dir := range upward(manifest) {
+	for dir := range upward(file) {
 		for key, value := range parseINI(readText(project, path.Join(dir, ".npmrc"))) {
 			set(key, value)
 		}
@@ -86,15 +87,12 @@ func projectNPM(project fs.FS, manifest string) map[string]string {
 				set(unquote(words[0]), unquote(words[1]))
 			}
 		}
-		yarn := readDocument(project, path.Join(dir, ".yarnrc.yml"), document.ParseYAML)
-		set("registry", yarn.Get("npmRegistryServer").Text())
-		for _, scope := range yarn.Get("npmScopes").Entries() {
-			set("@"+scope.Name()+":registry", scope.Value.Get("npmRegistryServer").Text())
-		}
-		pnpm := readDocument(project, path.Join(dir, "pnpm-workspace.yaml"), document.ParseYAML)
-		set("registry", cmp.Or(pnpm.Get("registry").Text(), pnpm.Get("registries", "default").Text()))
-		for _, scope := range pnpm.Get("registries").Entries() {
-			set(scope.Name()+":registry", scope.Value.Text())
+		for _, registry := range slices.Concat(
+			manifest.YAMLRegistries(readDocument(project, path.Join(dir, ".yarnrc.yml"), document.ParseYAML)),
+			manifest.YAMLRegistries(readDocument(project, path.Join(dir, "pnpm-workspace.yaml"), document.ParseYAML)),
+			manifest.BunRegistries(readDocument(project, path.Join(dir, "bunfig.toml"), document.ParseTOML)),
+		) {
+			set(strings.TrimPrefix(registry.Scope+":registry", ":"), registry.Address.Text())
 		}
 	}
 	return settings

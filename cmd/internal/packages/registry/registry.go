@@ -1,5 +1,5 @@
-// Package registry asks npm, PyPI and crates.io about packages, and judges whether each is
-// legitimate: that it exists, has a past and users, and does not imitate a popular name.
+// Package registry asks npm, PyPI and crates.io about packages, and judges whether each exists,
+// has a past and users, and imitates no popular name. It may import internal/ and safeexec, but no scanner.
 package registry
 
 import (

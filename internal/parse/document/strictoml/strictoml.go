@@ -1,4 +1,5 @@
 // Package strictoml decodes pawl's own TOML files, in which a mistyped key is an error.
+// It may import only internal/.
 package strictoml
 
 import (

@@ -1,4 +1,5 @@
 // Package cargo reads Cargo.lock and the manifests of its workspace.
+// It may import lock, scan and internal/parse.
 package cargo
 
 import (

@@ -1,4 +1,5 @@
 // Package gomod reads a Go module's go.mod together with its go.sum.
+// It may import lock, scan and internal/parse.
 package gomod
 
 import (

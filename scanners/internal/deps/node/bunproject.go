@@ -46,12 +46,9 @@ func bunCatalogs(root *project) catalogs {
 	return catalogs{root: root.Root, file: root.file}
 }
 
-// settings maps a name to a value. The two sides of a comparison each have one.
-type settings map[[2]string]lock.Field
-
 // all returns every entry, under its package's name and its catalog's.
-func (c catalogs) all() settings {
-	entries := settings{}
+func (c catalogs) all() map[[2]string]lock.Field {
+	entries := map[[2]string]lock.Field{}
 	add := func(catalog string, table *document.Node) {
 		for _, raw := range table.Entries() {
 			entries[[2]string{raw.Name(), catalog}] = lock.Field{Text: raw.Value.Text(), At: lock.In(c.file, raw.Span())}

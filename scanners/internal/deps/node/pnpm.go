@@ -35,7 +35,7 @@ func ParsePNPM(r *lock.Reader) (*lock.Lockfile, error) {
 			return nil, err
 		}
 		d.workspace = d.loadWorkspace()
-		d.registries = namedRegistries(d.workspace.root)
+		d.registries = manifest.NamedRegistries(d.workspace.root)
 		d.readPackages()
 		d.readImporters(i == len(documents)-1)
 	}

@@ -1,13 +1,13 @@
 package node
 
 import (
-	"cmp"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/pawl/pawl/internal/parse/document"
+	"github.com/pawl/pawl/internal/parse/manifest"
 	"github.com/pawl/pawl/scanners/internal/deps/lock"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
@@ -33,17 +33,8 @@ func Registries(r *lock.Reader) []lock.Registry {
 
 // BunRegistries is Registries with those of the bunfig.toml beside the lockfile.
 func BunRegistries(r *lock.Reader) []lock.Registry {
-	registries := Registries(r)
 	root, file := lock.Load(r, r.Path("bunfig.toml"), document.ParseTOML)
-	// A registry is an address, or a table that has one beside its login.
-	add := func(scope string, setting *document.Node) {
-		registries = appendRegistry(registries, lock.Registry{Scope: scope}, file, cmp.Or(setting.Get("url"), setting))
-	}
-	add("", root.Get("install", "registry"))
-	for _, scope := range root.Get("install", "scopes").Entries() {
-		add("@"+strings.TrimPrefix(scope.Name(), "@"), scope.Value)
-	}
-	return registries
+	return append(Registries(r), placed(file, manifest.BunRegistries(root))...)
 }
 
 // YarnRegistries counts Bun's settings too, if Bun printed the file.
@@ -54,13 +45,15 @@ func YarnRegistries(r *lock.Reader) []lock.Registry {
 	return Registries(r)
 }
 
-// appendRegistry adds the registry, unless the address is absent.
-func appendRegistry(registries []lock.Registry, registry lock.Registry, file *scan.File, address *document.Node) []lock.Registry {
-	if address.Text() == "" {
-		return registries
+// placed converts the settings of a file, leaving out those that are absent.
+func placed(file *scan.File, settings []manifest.ScopeRegistry) []lock.Registry {
+	var registries []lock.Registry
+	for _, setting := range settings {
+		if address := setting.Address; address.Text() != "" {
+			registries = append(registries, lock.Registry{Scope: setting.Scope, URL: lock.Field{Text: address.Text(), At: lock.In(file, address.Span())}})
+		}
 	}
-	registry.URL = lock.Field{Text: address.Text(), At: lock.In(file, address.Span())}
-	return append(registries, registry)
+	return registries
 }
 
 func rcWords(line string) []string {
@@ -97,45 +90,10 @@ func rcRegistries(file *scan.File) []lock.Registry {
 }
 
 func yamlRegistries(root *document.Node, file *scan.File) []lock.Registry {
-	var registries []lock.Registry
-	add := func(scope string, address *document.Node) {
-		registries = appendRegistry(registries, lock.Registry{Scope: scope}, file, address)
-	}
-	add("", root.Get("npmRegistryServer"))
-	add("", root.Get("registry"))
-	for _, scope := range root.Get("npmScopes").Entries() {
-		add("@"+scope.Name(), scope.Value.Get("npmRegistryServer"))
-	}
-	// An entry is "SCOPE: URL", or "URL: {scopes, prefix}".
-	for _, entry := range root.Get("registries").Entries() {
-		if !strings.Contains(entry.Name(), "://") {
-			add(strings.TrimPrefix(entry.Name(), "default"), entry.Value)
-			continue
-		}
-		for _, scope := range entry.Value.Get("scopes").Strings() {
-			if scope == "@" {
-				scope = ""
-			}
-			add(scope, entry.Key)
-		}
-	}
-	named := namedRegistries(root)
+	registries := placed(file, manifest.YAMLRegistries(root))
+	named := manifest.NamedRegistries(root)
 	for _, name := range slices.Sorted(maps.Keys(named)) {
-		registries = appendRegistry(registries, lock.Registry{Extra: true}, file, named[name])
+		registries = append(registries, lock.Registry{Extra: true, URL: lock.Field{Text: named[name].Text(), At: lock.In(file, named[name].Span())}})
 	}
 	return registries
-}
-
-// namedRegistries returns the address for each prefix that pnpm-workspace.yaml defines.
-func namedRegistries(root *document.Node) map[string]*document.Node {
-	named := map[string]*document.Node{}
-	for _, entry := range root.Get("namedRegistries").Entries() {
-		named[entry.Name()] = entry.Value
-	}
-	for _, entry := range root.Get("registries").Entries() {
-		if prefix := entry.Value.Get("prefix").Text(); prefix != "" {
-			named[prefix] = entry.Key
-		}
-	}
-	return named
 }

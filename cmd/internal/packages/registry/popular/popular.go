@@ -1,4 +1,5 @@
 // Package popular knows the most used names of each ecosystem, and finds names that imitate them.
+// It may import only internal/.
 package popular
 
 import (
