@@ -16,6 +16,7 @@ import (
 	"github.com/pawl/pawl/cmd/internal/cli"
 	"github.com/pawl/pawl/cmd/internal/scan/source"
 	"github.com/pawl/pawl/internal/text/display"
+	"github.com/pawl/pawl/scanners"
 )
 
 const exitTrouble = 2
@@ -138,6 +139,7 @@ func (j *job) scan(args []string) (int, error) {
 }
 
 func (j *job) annotate(level, message string) {
+	message = scanners.NewRedactor(scanners.Secrets{}).Text(message) // git's errors can quote a remote's URL.
 	fmt.Fprintf(j.log, "::%s title=pawl::%s\n", level, display.CommandData(strings.Join(strings.Fields(message), " ")))
 }
 

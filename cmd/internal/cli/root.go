@@ -86,7 +86,7 @@ func Run(args []string, streams Streams) int {
 	if ctx.Err() != nil {
 		err = errors.New("interrupted")
 	}
-	fmt.Fprintf(streams.Err, "pawl: %s\n", display.Lines(scanners.NewRedactor(scanners.Secrets{}).Text(err.Error())))
+	fmt.Fprintf(streams.Err, "pawl: %s\n", display.Lines(scanners.NewRedactor(scanners.Secrets{}).Failure(err)))
 	return int(exitTrouble)
 }
 

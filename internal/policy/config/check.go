@@ -46,7 +46,8 @@ func (c *Config) check(known []*finding.Rule) error {
 func checkLevel(selector finding.Selector, level Level) error {
 	switch family := finding.RuleID(selector).Family(); {
 	case level != Off && level != Warning && level != Error:
-		return fmt.Errorf(`%q is not a level; write "off", "warning" or "error"`, level)
+		// The value is not shown: a key named secret invites a real one.
+		return errors.New(`this is not a level; write "off", "warning" or "error"`)
 	case level != Error && selector.Selects("ratchet/loosened"):
 		return errors.New(`ratchet/loosened cannot be turned down here; set new_exceptions = "warn" in [ratchet]`)
 	case level == Off && (family == finding.Scan || family == finding.Ratchet):

@@ -54,7 +54,7 @@ func TestErrorsNameLineAndCause(t *testing.T) {
 		"[[Ignore]]\npath = 'a'":                  `c:1: unknown key "Ignore"; the nearest valid key is "ignore"`,
 		"[rules]\nsecrets = 'off'":                `c:2: unknown rule or family "secrets"; the nearest is "secret"`,
 		"[rules]\nSECRET = 'off'":                 `c:2: unknown rule or family "SECRET"; the nearest is "secret"`,
-		"[rules]\ncode = 'warn'":                  `c:2: "warn" is not a level`,
+		"[rules]\ncode = 'warn'":                  `c:2: this is not a level`,
 		"[rules]\ncode = false":                   `c:2: "rules.code" cannot be of type boolean`,
 		"[rules]\nscan = 'off'":                   "c:2: scan cannot be turned off",
 		"[rules]\nratchet = 'warning'":            "c:2: ratchet/loosened cannot be turned down",

@@ -32,13 +32,14 @@ type masked struct {
 	// reported are those among them that the secret rules report, exactly as they do.
 	reported []scan.Span
 	// values are the secrets' texts.
-	values []string
+	values values
 }
 
 // newMasked masks the secrets among the diagnostics, what may be the rest of each, and their copies.
 func newMasked(file *scan.File, diagnostics []scan.Diagnostic) masked {
 	m := masked{text: file.Text}
 	var spans []scan.Span
+	var texts []string
 	for _, d := range diagnostics {
 		if d.Rule.ID.Family() != finding.Secret {
 			continue
@@ -47,10 +48,10 @@ func newMasked(file *scan.File, diagnostics []scan.Diagnostic) masked {
 			m.reported = append(m.reported, d.Span)
 		}
 		whole := scan.Span{Start: d.Start, End: valueEnd(file, d.Span)}
-		spans, m.values = append(spans, whole), append(m.values, m.text[d.Start:d.End], m.text[whole.Start:whole.End])
+		spans, texts = append(spans, whole), append(texts, m.text[d.Start:d.End], m.text[whole.Start:whole.End])
 	}
-	m.reported, m.values = disjoint(m.reported), slices.Compact(m.values)
-	return m.also(append(spans, newValues(m.values).find(m.text)...))
+	m.reported, m.values = disjoint(m.reported), newValues(texts)
+	return m.also(append(spans, m.values.find(m.text)...))
 }
 
 // also returns m with more spans masked.
@@ -109,6 +110,11 @@ func (m masked) scrub(s string, span scan.Span) string {
 		}
 	}
 	return strings.Clone(s)
+}
+
+// message is scrub for text that is shown, which may quote any part of the file.
+func (m masked) message(s string, span scan.Span) string {
+	return m.values.maskQuoted(m.scrub(s, span))
 }
 
 func (m masked) excerpt(span scan.Span) finding.Excerpt {

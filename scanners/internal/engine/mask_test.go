@@ -40,7 +40,7 @@ func TestNoKnownValueSurvives(t *testing.T) {
 	}
 	for range 500 {
 		list, text := []string{word(8), word(9), word(10), word(12)}, word(200)
-		shown := masked{text: text}.also(newValues(list).find(text)).slice(0, len(text))
+		shown := newValues(list).mask(text)
 		for _, value := range list {
 			if strings.Contains(shown, value) {
 				t.Fatalf("%q is in %q", value, shown)

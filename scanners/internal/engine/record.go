@@ -53,7 +53,7 @@ func (w *worker) record(v, from *view, concealed []scan.Diagnostic) {
 		f := newFinding(d, here.locate(d.Span), text, v.file.Binary)
 		f.Member, f.Names = v.member, v.names()
 		for _, step := range d.Flow {
-			f.Flow = append(f.Flow, finding.Step{Location: locatorOf(step.File).locate(step.Span), Message: text.scrub(step.Message, d.Span)})
+			f.Flow = append(f.Flow, finding.Step{Location: locatorOf(step.File).locate(step.Span), Message: text.message(step.Message, d.Span)})
 		}
 		w.result.Findings = append(w.result.Findings, f)
 	}
@@ -73,10 +73,8 @@ func (w *worker) record(v, from *view, concealed []scan.Diagnostic) {
 
 // remember keeps a file's secrets for the Redactor.
 func (w *worker) remember(text masked) {
-	for _, value := range text.values {
-		if len(value) <= longestValue && isDistinctive(value) {
-			w.result.Secrets.values = append(w.result.Secrets.values, strings.Clone(value))
-		}
+	for _, value := range text.values.sorted {
+		w.result.Secrets.values = append(w.result.Secrets.values, strings.Clone(value))
 	}
 }
 
@@ -106,7 +104,7 @@ func newFinding(d scan.Diagnostic, at finding.Location, text masked, binary bool
 	case d.Rule.ID.Family() == finding.Secret:
 		f.Message = strings.Clone(cmp.Or(d.Message, f.Message))
 	case d.Message != "":
-		f.Message = text.scrub(d.Message, d.Span)
+		f.Message = text.message(d.Message, d.Span)
 	}
 	return f
 }

@@ -3,7 +3,6 @@ package engine
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/text/treefs"
@@ -22,8 +21,9 @@ type Secrets struct {
 // anywhere, and those that the secret rules find in the text itself. It is for one goroutine.
 type Redactor struct {
 	worker worker
-	known  values
-	done   map[string]string
+	// known holds the distinctive ones among all.
+	all, known values
+	done       map[string]string
 }
 
 // NewRedactor returns a redactor that uses the secret rules among the scanners.
@@ -34,7 +34,12 @@ func NewRedactor(scanners []*scan.Scanner, secrets Secrets) *Redactor {
 		Settings: scan.Settings{Gitleaks: secrets.gitleaks, Strict: true},
 		Enabled:  func(*finding.Rule) bool { return false },
 	})
-	return &Redactor{worker: worker{plan: plan, buffers: new(buffers)}, known: newValues(secrets.values), done: map[string]string{"": ""}}
+	return &Redactor{
+		worker: worker{plan: plan, buffers: new(buffers)},
+		all:    newValues(secrets.values),
+		known:  newValues(slices.DeleteFunc(slices.Clone(secrets.values), func(value string) bool { return !isDistinctive(value) })),
+		done:   map[string]string{"": ""},
+	}
 }
 
 // Text returns text with its secrets masked.
@@ -49,11 +54,24 @@ func (r *Redactor) Text(text string) string {
 	return clean
 }
 
+// Reason is Text for what a person wrote about a finding, where even a common word may be the password.
+func (r *Redactor) Reason(text string) string { return r.all.mask(r.Text(text)) }
+
+// Failure is Text for an error. One can come before any scan, and quote a value without the
+// name that would give it away, so a quoted word that looks random is masked too.
+func (r *Redactor) Failure(err error) string {
+	text := r.Text(err.Error())
+	return newValues(randomWords(text)).maskQuoted(text)
+}
+
 // Finding returns a copy of f that is fit to show.
 func (r *Redactor) Finding(f finding.Finding) finding.Finding {
 	f.Path, f.Member = r.Text(f.Path), r.Text(f.Member)
 	if f.Message != f.Rule.Message {
 		f.Message = r.Text(f.Message)
+	}
+	if f.Rule.ID.Family() == finding.Ratchet {
+		f.Message = r.all.maskQuoted(f.Message) // It may quote a reason.
 	}
 	f.Flow, f.Also, f.Excerpt = r.steps(f.Flow), r.steps(f.Also), r.excerpt(f.Excerpt)
 	f.Names = slices.Clone(f.Names)
@@ -77,14 +95,13 @@ func (r *Redactor) excerpt(e finding.Excerpt) finding.Excerpt {
 		return e
 	}
 	// A word that the excerpt cuts in two may be a part of one.
-	inWord := func(c rune) bool { return c < utf8.RuneSelf && isAlphanumeric(byte(c)) }
 	if rest, ok := strings.CutPrefix(e.Before, cut); ok {
-		e.Before = cut + strings.TrimLeftFunc(rest, inWord)
+		e.Before = cut + strings.TrimLeftFunc(rest, isAlphanumericRune)
 	}
 	if rest, ok := strings.CutSuffix(e.After, cut); ok && rest == "" {
-		e.Match = strings.TrimRightFunc(e.Match, inWord)
+		e.Match = strings.TrimRightFunc(e.Match, isAlphanumericRune)
 	} else if ok {
-		e.After = strings.TrimRightFunc(rest, inWord) + cut
+		e.After = strings.TrimRightFunc(rest, isAlphanumericRune) + cut
 	}
 	line := e.Before + e.Match + e.After
 	text, start, end := masked{text: line}.also(r.known.find(line)), len(e.Before), len(e.Before)+len(e.Match)

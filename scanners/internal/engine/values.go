@@ -56,6 +56,19 @@ func (v values) find(text string) (copies []scan.Span) {
 	return copies
 }
 
+func (v values) mask(text string) string {
+	return masked{text: text}.also(v.find(text)).slice(0, len(text))
+}
+
+// maskQuoted masks the copies in what a message quotes, and leaves pawl's own words alone.
+func (v values) maskQuoted(message string) string {
+	parts := strings.Split(message, `"`)
+	for i := 1; i < len(parts); i += 2 {
+		parts[i] = v.mask(parts[i])
+	}
+	return strings.Join(parts, `"`)
+}
+
 // longestPrefix returns the length of the longest value with which text starts, or 0.
 func (v values) longestPrefix(text string) int {
 	for len(text) >= shortestValue {
@@ -75,7 +88,21 @@ func (v values) longestPrefix(text string) int {
 	return 0
 }
 
+func isAlphanumericRune(r rune) bool { return r <= unicode.MaxASCII && isAlphanumeric(byte(r)) }
+
 func isAlphanumeric(b byte) bool { return (b|0x20)-'a' <= 'z'-'a' || b-'0' <= 9 }
+
+// randomWords returns the words that mix capitals, small letters and digits as no name does.
+func randomWords(text string) (words []string) {
+	const shortest = 12
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isAlphanumericRune(r) }) {
+		if len(word) >= shortest && strings.ContainsFunc(word, unicode.IsUpper) && strings.ContainsFunc(word, unicode.IsLower) &&
+			strings.ContainsFunc(strings.TrimRightFunc(word, unicode.IsDigit), unicode.IsDigit) {
+			words = append(words, word)
+		}
+	}
+	return words
+}
 
 // isDistinctive reports whether a value means the secret wherever it occurs. Masking a
 // password such as "postgres" in every path and message would give it away.

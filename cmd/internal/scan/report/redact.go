@@ -33,7 +33,7 @@ func New(outcome *gate.Outcome) Report {
 
 func redactExceptions(redactor *scanners.Redactor, exceptions []ratchet.Exception) []ratchet.Exception {
 	return mapped(exceptions, func(e ratchet.Exception) ratchet.Exception {
-		e.Path, e.Target, e.Reason, e.Owner = redactor.Text(e.Path), redactor.Text(e.Target), redactor.Text(e.Reason), redactor.Text(e.Owner)
+		e.Path, e.Target, e.Reason, e.Owner = redactor.Text(e.Path), redactor.Text(e.Target), redactor.Reason(e.Reason), redactor.Text(e.Owner)
 		e.Rule = finding.Selector(redactor.Text(string(e.Rule)))
 		return e
 	})
