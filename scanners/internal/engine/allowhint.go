@@ -27,7 +27,7 @@ func offerComments(file *scan.File, findings []finding.Finding) {
 }
 
 // commentSyntaxes returns, for each line of the file, how to write a comment above it. A line
-// has none if a comment there would be part of a string, or would split a continued command.
+// has none if a comment there would be part of a string, or would break the file.
 func commentSyntaxes(file *scan.File, lines []int) map[int]finding.CommentSyntax {
 	if file.Binary || file.Chunk || len(lines) == 0 {
 		return nil
@@ -35,7 +35,7 @@ func commentSyntaxes(file *scan.File, lines []int) map[int]finding.CommentSyntax
 	found, waiting, start := map[int]finding.CommentSyntax{}, map[int]int{}, 0
 	slices.Sort(lines)
 	for line := 1; line <= lines[len(lines)-1]; line++ {
-		if _, wanted := slices.BinarySearch(lines, line); wanted && !strings.HasSuffix(file.Text[:start], "\\\n") {
+		if _, wanted := slices.BinarySearch(lines, line); wanted && mayBePreceded(file.Text, start) {
 			waiting[line] = start
 		}
 		start += strings.IndexByte(file.Text[start:], '\n') + 1
@@ -50,6 +50,14 @@ func commentSyntaxes(file *scan.File, lines []int) map[int]finding.CommentSyntax
 		}
 	}
 	return found
+}
+
+// mayBePreceded rules out a line that continues a command, or that must open its file.
+func mayBePreceded(text string, lineStart int) bool {
+	if lineStart == 0 {
+		return !strings.HasPrefix(text, "#!") && !strings.HasPrefix(text, "<?")
+	}
+	return !strings.HasSuffix(text[:lineStart], "\\\n")
 }
 
 // tryComments writes a comment above each of the lines, given with their offsets, and returns

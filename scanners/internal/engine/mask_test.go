@@ -80,6 +80,7 @@ func TestTheOfferedCommentFitsItsPlace(t *testing.T) {
 		{"a.py", "word", "# x"},
 		{"a.py", "'''\nword\n'''", "x"},
 		{"a.sh", "a \\\n  word", "x"},
+		{"a.sh", "#!/bin/word", "x"},
 		{"a.go", "\tword", "// x"},
 		{"a.sql", "word", "-- x"},
 		{"a.css", "word", "/* x */"},
