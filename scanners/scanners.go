@@ -61,22 +61,7 @@ func Rules() []*finding.Rule {
 // the error is for a tree that cannot be listed and for the end of ctx.
 // If fsys implements [fs.ReadLinkFS], no symlink is followed out of it and no special file is opened.
 func ScanFS(ctx context.Context, fsys fs.FS, options Options) (*Result, error) {
-	job := engine.Job{
-		Scanners: all(),
-		Tree:     scan.NewTree(fsys),
-		Paths:    options.Paths,
-		Settings: options.Settings,
-		Enabled:  options.Enabled,
-		Level:    options.Level,
-		Workers:  options.Jobs,
-		Progress: options.Progress,
-	}
-	if job.Enabled == nil {
-		job.Enabled = func(rule *finding.Rule) bool { return !rule.Pedantic }
-	}
-	if options.Base != nil {
-		job.Base = scan.NewTree(options.Base)
-	}
+	job := newJob(fsys, options)
 	if job.Paths == nil {
 		var err error
 		if job.Paths, err = job.Tree.Paths(); err != nil {
@@ -93,8 +78,29 @@ func ScanText(ctx context.Context, name, text string, options Options) (*Result,
 	return ScanFS(ctx, treefs.Texts(map[string]string{name: text}), options)
 }
 
-// Dependents returns the other files of fsys whose findings can change when the given
-// paths are added, edited or deleted, such as a manifest's lockfile. Scan them too.
-func Dependents(fsys fs.FS, changed []string) []string {
-	return engine.Dependents(all(), scan.NewTree(fsys), changed)
+// Dependents returns the other files whose findings can change when options.Paths are added, edited
+// or deleted, such as a manifest's lockfile or the settings that run a script. Scan them too.
+// Links, and files that name others in their text, are looked for in the listing.
+func Dependents(fsys fs.FS, listing treefs.Listing, options Options) []string {
+	return engine.Dependents(newJob(fsys, options), listing)
+}
+
+func newJob(fsys fs.FS, options Options) engine.Job {
+	job := engine.Job{
+		Scanners: all(),
+		Tree:     scan.NewTree(fsys),
+		Paths:    options.Paths,
+		Settings: options.Settings,
+		Enabled:  options.Enabled,
+		Level:    options.Level,
+		Workers:  options.Jobs,
+		Progress: options.Progress,
+	}
+	if job.Enabled == nil {
+		job.Enabled = func(rule *finding.Rule) bool { return !rule.Pedantic }
+	}
+	if options.Base != nil {
+		job.Base = scan.NewTree(options.Base)
+	}
+	return job
 }

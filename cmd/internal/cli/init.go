@@ -54,6 +54,9 @@ func (c *initCommand) run(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	defer root.Close()
+	if err := root.NeedWorkTree(); err != nil {
+		return err
+	}
 	project := setup.Project{Root: root, Ref: c.ref}
 	var errs []error
 	step := func(wanted bool, run func() (string, error)) {

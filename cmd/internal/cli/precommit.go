@@ -45,6 +45,10 @@ func isCommitOf(ctx context.Context, files []string) (bool, error) {
 	if err := root.NeedGit("pre-commit"); err != nil {
 		return false, err
 	}
+	// After a conflict the framework names the files that had one, which need not differ from HEAD.
+	if merging, err := root.Repo.Merging(); err != nil || len(merging) > 0 {
+		return true, err
+	}
 	change, err := root.Staged()
 	if err != nil {
 		return false, err

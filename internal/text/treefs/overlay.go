@@ -34,7 +34,9 @@ func From(store Store, name string) *File {
 		return nil
 	}
 	if stat.Type.IsDir() {
+		// git lists a folder if it is another repository, or if it could not be opened.
 		stat.Type = Submodule
+		_, err = store.Children(name)
 	}
 	return &File{
 		Type: stat.Type,

@@ -25,9 +25,10 @@ var Scanners = []*scan.Scanner{{
 		}
 		return scan.Always
 	},
-	MaxSize:    scan.MaxCompanionSize,
-	Dependents: dependents,
-	Run:        run,
+	MaxSize: scan.MaxCompanionSize,
+	Follows: canNameFiles,
+	Follow:  readNamedFiles,
+	Run:     run,
 }}
 
 func classify(name string, settings *scan.Settings) surface.File {

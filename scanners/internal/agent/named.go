@@ -86,3 +86,11 @@ func (f *follower) followHookLocation(location setup.Text) {
 		}
 	}
 }
+
+func hasScriptExtension(name string) bool {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".sh", ".bash", ".zsh", ".ps1", ".cmd", ".bat", ".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".rb", ".pl", ".php":
+		return true
+	}
+	return false
+}

@@ -5,7 +5,6 @@ package engine
 import (
 	"context"
 	"runtime"
-	"slices"
 	"sync/atomic"
 
 	"github.com/pawl/pawl/internal/finding"
@@ -99,23 +98,4 @@ func Run(ctx context.Context, job Job) (*Result, error) {
 		return nil, err
 	}
 	return plan.merge(workers), nil
-}
-
-// Dependents returns the files of the tree, other than changed, whose findings can
-// depend on the changed paths.
-func Dependents(scanners []*scan.Scanner, tree *scan.Tree, changed []string) []string {
-	var names []string
-	for _, scanner := range scanners {
-		if scanner.Dependents != nil {
-			names = append(names, scanner.Dependents(tree, changed)...)
-		}
-	}
-	slices.Sort(names)
-	known := make(map[string]bool, len(changed))
-	for _, name := range changed {
-		known[name] = true
-	}
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
-		return known[name] || !tree.IsFile(name)
-	})
 }

@@ -124,34 +124,18 @@ func mattersIfImported(tree *scan.Tree, name string) bool {
 	return walkImports(tree, file, look) != nil || matters
 }
 
-// importers names the agent files that import a changed file, directly or not.
-func importers(tree *scan.Tree, changed []string) []string {
-	if len(changed) <= fewChanges && !slices.ContainsFunc(changed, func(name string) bool { return mattersIfImported(tree, name) }) {
-		return nil
+func anyMattersIfImported(tree *scan.Tree, changed []string) bool {
+	return len(changed) > fewChanges || slices.ContainsFunc(changed, func(name string) bool { return mattersIfImported(tree, name) })
+}
+
+func canImport(name string, settings *scan.Settings) bool {
+	return goesToModel(&scan.File{Path: name}, settings)
+}
+
+func readImports(tree *scan.Tree, name string, _ *scan.Settings) {
+	target, _ := tree.Resolve(name)
+	if file, err := tree.Open(target); err == nil {
+		file.Path = name
+		_ = walkImports(tree, file, func(string, *scan.File) {}) // The file's own pass reports a fault.
 	}
-	paths, err := tree.Paths()
-	if err != nil {
-		return nil
-	}
-	changed = slices.Sorted(slices.Values(changed))
-	var dependents []string
-	for _, name := range paths {
-		if !surface.Classify(name).Role.Prose() {
-			continue
-		}
-		file, err := tree.Open(name)
-		if err != nil {
-			continue
-		}
-		depends := false
-		err = walkImports(tree, file, func(as string, imported *scan.File) {
-			_, found := slices.BinarySearch(changed, imported.Path)
-			// Any link on the way may be what has changed.
-			depends = depends || found || as != imported.Path
-		})
-		if depends || err != nil {
-			dependents = append(dependents, name)
-		}
-	}
-	return dependents
 }

@@ -14,7 +14,8 @@ const maxSize = 64 << 20
 var Scanners = []*scan.Scanner{
 	{
 		Name: "prompt injection", Rules: rules, MaxSize: maxSize,
-		Wants: wantsAgentFile, Dependents: importers, Run: checkAgentFile,
+		Wants: wantsAgentFile, Run: checkAgentFile,
+		Follows: canImport, Follow: readImports, WorthFollowing: anyMattersIfImported,
 	},
 	{
 		Name: "embedded prompt", Rules: rules, MaxSize: maxSize,

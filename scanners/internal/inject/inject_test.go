@@ -9,6 +9,7 @@ import (
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/text/treefs"
+	"github.com/pawl/pawl/scanners/internal/engine"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/scantest"
 )
@@ -80,7 +81,7 @@ func TestImportsThroughLinks(t *testing.T) {
 		t.Errorf("imports = %v, %v; want %v", got, err, want)
 	}
 	for _, changed := range []string{"one", "dir", "real/b.txt"} {
-		if got := importers(tree, []string{changed}); !slices.Equal(got, []string{"CLAUDE.md"}) {
+		if got := importers(t, tree, changed); !slices.Equal(got, []string{"CLAUDE.md"}) {
 			t.Errorf("importers of %s = %v", changed, got)
 		}
 	}
@@ -105,7 +106,7 @@ func TestImporters(t *testing.T) {
 	for changed, want := range map[string][]string{
 		"docs/bad.txt": {"CLAUDE.md"}, "docs/index.txt": {"CLAUDE.md"}, "clean.txt": nil, "apart.txt": nil, "gone.txt": nil,
 	} {
-		if got := importers(tree, []string{changed}); !slices.Equal(got, want) {
+		if got := importers(t, tree, changed); !slices.Equal(got, want) {
 			t.Errorf("importers of %s = %v, want %v", changed, got, want)
 		}
 	}
@@ -166,4 +167,14 @@ func FuzzReview(f *testing.F) {
 			},
 		}, &scan.File{Text: text})
 	})
+}
+
+func importers(t *testing.T, tree *scan.Tree, changed string) []string {
+	t.Helper()
+	paths, err := tree.Paths()
+	if err != nil {
+		t.Fatal(err)
+	}
+	job := engine.Job{Scanners: Scanners, Tree: tree, Paths: []string{changed}, Enabled: func(*finding.Rule) bool { return true }}
+	return engine.Dependents(job, treefs.Listing{Paths: paths})
 }

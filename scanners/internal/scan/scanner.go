@@ -46,6 +46,14 @@ type Scanner struct {
 	// commit, so it should avoid Tree.Paths when the changed paths cannot matter.
 	Dependents func(tree *Tree, changed []string) []string
 
+	// Follows picks the files whose text can name any other, as a hook names its script. The engine
+	// runs the scanner on each, without hits, and sees whether it reads a changed path.
+	Follows func(name string, settings *Settings) bool
+	// Follow, if set, is a quicker way to read what Run would.
+	Follow func(tree *Tree, name string, settings *Settings)
+	// WorthFollowing, if set, saves that work when nothing could be found in the changed paths.
+	WorthFollowing func(tree *Tree, changed []string) bool
+
 	// Run reports findings. An error, best made with Unparsable, becomes scan/incomplete;
 	// what was reported before it stands.
 	Run func(*Pass) error

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/pawl/pawl/cmd/internal/scan/gate/history"
+	"github.com/pawl/pawl/cmd/internal/scan/git"
 	"github.com/pawl/pawl/cmd/internal/scan/source"
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/text/treefs"
@@ -17,51 +19,22 @@ import (
 
 // scanChange scans both sides of a change, and reports what is new.
 func (r *run) scanChange() error {
-	change, err := r.findChange()
+	change, merging, err := r.findChange()
 	if err != nil {
 		return err
 	}
-	review, err := r.review(change)
+	judged, err := r.judgeChange(change)
 	if err != nil {
 		return err
 	}
-	before, after := treefs.New(change.Before), treefs.New(change.After)
-	paths, err := r.affected(change, review)
-	if err != nil {
+	if err := r.dropMergedIn(judged.verdict, merging); err != nil {
 		return err
 	}
-	packagesErr, err := r.supplyPackages(change)
-	if err != nil {
-		return err
-	}
-	options := r.scanOptions(review.Policy())
-	was, is := r.side(before, paths), r.side(after, paths)
-	var wasErr error
-	var group sync.WaitGroup
-	group.Go(func() {
-		earlier := options
-		earlier.Progress = nil
-		was.Result, wasErr = r.scan(before, present(before, paths), earlier)
-	})
-	later := options
-	later.Base = treefs.New(change.BeforeUnderNewNames())
-	is.Result, err = r.scan(after, present(after, paths), later)
-	group.Wait()
-	if err := errors.Join(err, wasErr, packagesErr()); err != nil {
-		return err
-	}
-	if len(was.Result.Unread) > 0 {
-		// The same failure on the other side would look like nothing new.
-		return was.Result.Unread[0]
-	}
-	known, err := r.scanAsKnown(review, before, paths, options)
-	if err != nil {
-		return err
-	}
-	r.outcome.Read, r.outcome.Verdict = *is.Result, review.Judge(was, is, known)
-	r.outcome.Excluded = review.Policy().Excluded(present(after, change.Paths))
+	policy := judged.review.Policy()
+	r.outcome.Read, r.outcome.Verdict = *judged.is.Result, judged.verdict
+	r.outcome.Excluded = policy.Excluded(present(judged.after, change.Paths))
 	if change.Commits != "" {
-		if err := r.addRemovedSecrets(change.Commits, review.Policy(), options, is); err != nil {
+		if err := r.addRemovedSecrets(change.Commits, policy, judged.options, judged.is); err != nil {
 			return err
 		}
 	}
@@ -72,26 +45,53 @@ func (r *run) scanChange() error {
 	return nil
 }
 
-// scanAsKnown scans the base with its own settings, if the change alters them.
-func (r *run) scanAsKnown(review *ratchet.Review, before fs.FS, paths []string, options scanners.Options) (known *scanners.Result, err error) {
-	if settings, altered := review.BaseSettings(); altered {
-		options.Settings = r.supplied(settings)
-		known, err = r.scan(before, present(before, paths), options)
+// findChange returns the change, and for a staged merge the commits that it joins to HEAD.
+func (r *run) findChange() (change *source.Change, merging []git.ID, err error) {
+	if !r.Staged {
+		if err := r.root.NeedGit("--base"); err != nil {
+			return nil, nil, err
+		}
+		change, err = r.root.Since(r.Base)
+		return change, nil, err
 	}
-	return known, err
+	if err := r.root.NeedGit("--staged"); err != nil {
+		return nil, nil, err
+	}
+	var mergingErr error
+	var group sync.WaitGroup
+	group.Go(func() { merging, mergingErr = r.root.Repo.Merging() })
+	change, err = r.root.Staged()
+	group.Wait()
+	return change, merging, cmp.Or(err, mergingErr)
 }
 
-func (r *run) findChange() (*source.Change, error) {
-	if r.Staged {
-		if err := r.root.NeedGit("--staged"); err != nil {
-			return nil, err
-		}
-		return r.root.Staged()
-	}
-	if err := r.root.NeedGit("--base"); err != nil {
+type judgedChange struct {
+	*sides
+	verdict *ratchet.Verdict
+}
+
+func (r *run) judgeChange(change *source.Change) (*judgedChange, error) {
+	review, err := r.review(change)
+	if err != nil {
 		return nil, err
 	}
-	return r.root.Since(r.Base)
+	packagesErr, err := r.supplyPackages(change)
+	if err != nil {
+		return nil, err
+	}
+	s := &sides{run: r, change: change, review: review, options: r.scanOptions(review.Policy())}
+	s.before, s.after = treefs.New(change.Before), treefs.New(change.After)
+	if err := errors.Join(s.scanAffected(), packagesErr()); err != nil {
+		return nil, err
+	}
+	// Only a scan with the base's own settings tells what it knew from what new ones uncover.
+	var known *scanners.Result
+	if settings, altered := review.BaseSettings(); altered {
+		if known, err = s.scanBefore(r.supplied(settings)); err != nil {
+			return nil, err
+		}
+	}
+	return &judgedChange{s, review.Judge(s.was, s.is, known)}, nil
 }
 
 func (r *run) review(change *source.Change) (*ratchet.Review, error) {
@@ -120,7 +120,7 @@ func (r *run) review(change *source.Change) (*ratchet.Review, error) {
 	return ratchet.NewReview(sides), nil
 }
 
-// basePolicy falls back on the defaults, or else the change that mends a broken policy could never land.
+// basePolicy falls back on the defaults, or else the change that fixes a broken policy could never land.
 func (r *run) basePolicy(store treefs.Store, options ratchet.Options) (*ratchet.Policy, error) {
 	policy, err := ratchet.Load(treefs.New(store), options)
 	if _, unread := errors.AsType[*fs.PathError](err); err == nil || unread {
@@ -129,36 +129,6 @@ func (r *run) basePolicy(store treefs.Store, options ratchet.Options) (*ratchet.
 	cause, _, _ := strings.Cut(err.Error(), "; ")
 	r.note("the base's policy is broken, so the defaults judged this change (%s)", cause)
 	return ratchet.Load(treefs.Texts(nil), options)
-}
-
-// affected lists the names whose findings or exceptions can differ between the sides, sorted.
-func (r *run) affected(change *source.Change, review *ratchet.Review) ([]string, error) {
-	all, named := review.Reach()
-	if all {
-		paths, err := change.After.Paths()
-		return sortedSet(paths, change.Paths, named), err
-	}
-	paths := sortedSet(change.Paths, named)
-	if len(paths) == 0 {
-		return nil, nil
-	}
-	before, after := treefs.New(change.Before), treefs.New(change.After)
-	paths = sortedSet(paths, scanners.Dependents(after, paths), scanners.Dependents(before, paths))
-	return sortedSet(paths, source.LinksTo(after, paths, !r.Staged)), nil
-}
-
-func (r *run) side(tree fs.FS, paths []string) ratchet.Side {
-	return ratchet.Side{Scope: ratchet.Scope{Tree: tree, Ran: r.ran, Covers: func(path string) bool {
-		_, found := slices.BinarySearch(paths, path)
-		return found
-	}}}
-}
-
-func present(tree fs.FS, paths []string) []string {
-	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
-		info, err := fs.Lstat(tree, path)
-		return errors.Is(err, fs.ErrNotExist) || err == nil && info.IsDir()
-	})
 }
 
 // addRemovedSecrets adds the secrets that one commit of the change added and a later one took out.

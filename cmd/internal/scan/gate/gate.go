@@ -1,4 +1,5 @@
 // Package gate runs one scan from end to end: source, scanners, ratchet.
+// It may import those, and knows nothing of flags or report formats.
 package gate
 
 import (
@@ -73,6 +74,9 @@ func Run(ctx context.Context, request Request) (*Outcome, error) {
 		return nil, err
 	}
 	defer root.Close()
+	if err := root.NeedWorkTree(); err != nil && request.History == nil {
+		return nil, err
+	}
 	r := &run{Request: request, ctx: ctx, root: root, outcome: &Outcome{Root: root.Dir, Accepted: request.AcceptExceptions}}
 	switch isChange := r.Staged || r.Base != "" || r.History != nil; {
 	case r.Paths == nil && (isChange || r.WholeRoot):

@@ -10,12 +10,16 @@ import (
 	"github.com/pawl/pawl/ratchet"
 )
 
-// scanHistory scans past commits for secrets, under the work tree's policy.
+// scanHistory scans past commits for secrets, under today's policy.
 func (r *run) scanHistory() error {
 	if err := r.root.NeedGit("--history"); err != nil {
 		return err
 	}
-	policy, err := r.loadPolicy(r.root.Store())
+	store, err := r.root.Current()
+	if err != nil {
+		return err
+	}
+	policy, err := r.loadPolicy(store)
 	if err != nil {
 		return err
 	}
@@ -32,7 +36,7 @@ func (r *run) scanHistory() error {
 	}
 	found := slices.DeleteFunc(past.Findings, func(f finding.Finding) bool { return !r.root.Covers(f.Path) })
 
-	tree := treefs.New(r.root.Store())
+	tree := treefs.New(store)
 	var paths []string
 	for _, f := range found {
 		paths = append(paths, f.Path)

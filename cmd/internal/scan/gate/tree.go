@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"slices"
 
-	"github.com/pawl/pawl/cmd/internal/scan/source"
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/text/treefs"
 	"github.com/pawl/pawl/ratchet"
@@ -45,7 +44,7 @@ func (r *run) scanTree() error {
 	if r.outcome.Verdict, err = r.judgeTree(policy, result, tree, r.root.Covers); err != nil {
 		return err
 	}
-	if !r.root.IsWhole() && slices.ContainsFunc(policy.EntriesElsewhere(r.outcome.Findings, tree), func(name string) bool { return !r.root.Covers(name) || len(present(tree, []string{name})) == 0 }) {
+	if !r.root.IsWhole() && len(policy.EntriesElsewhere(r.outcome.Findings, tree)) > 0 {
 		return r.followMoves(policy, tree, options)
 	}
 	return nil
@@ -65,11 +64,18 @@ func (r *run) judgeTree(policy *ratchet.Policy, result *scanners.Result, tree fs
 
 // addDependents adds what other files make of the named ones, such as an instruction file that imports one.
 func (r *run) addDependents(result *scanners.Result, tree fs.FS, files []string, options scanners.Options) error {
-	dependents := sortedSet(scanners.Dependents(tree, files), source.LinksTo(tree, files, false))
+	if len(files) == 0 {
+		return nil
+	}
+	listing, err := r.root.Around(files)
+	if err != nil {
+		return err
+	}
+	options.Paths, options.Progress = files, nil
+	dependents := sortedSet(scanners.Dependents(tree, listing, options), slices.DeleteFunc(sinkFiles(result.Findings), r.root.Covers))
 	if len(dependents) == 0 {
 		return nil
 	}
-	options.Progress = nil
 	more, err := r.scan(tree, dependents, options)
 	if err != nil {
 		return err
@@ -79,6 +85,8 @@ func (r *run) addDependents(result *scanners.Result, tree fs.FS, files []string,
 			result.Findings = append(result.Findings, f)
 		}
 	}
+	// A comment in another file can excuse a flow that ends there.
+	result.Comments = append(result.Comments, slices.DeleteFunc(more.Comments, func(c finding.Comment) bool { return r.root.Covers(c.Path) })...)
 	slices.SortStableFunc(result.Findings, finding.Compare)
 	result.Findings = slices.CompactFunc(result.Findings, func(a, b finding.Finding) bool { return finding.Compare(a, b) == 0 })
 	return nil

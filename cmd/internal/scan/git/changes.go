@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/pawl/pawl/internal/text/treefs"
 )
 
 // Change is one file's difference between two trees.
@@ -93,6 +95,18 @@ func (r *Repo) list(settings []Setting, args ...string) ([]string, error) {
 	}
 	slices.Sort(paths)
 	return slices.Compact(paths), err
+}
+
+// Index lists the files of the index.
+func (r *Repo) Index() (treefs.Listing, error) {
+	out, err := r.output(nil, "ls-files", "-z", "--stage")
+	listing := treefs.Listing{Paths: records(out)}
+	for i, record := range listing.Paths {
+		if _, listing.Paths[i], _ = strings.Cut(record, "\t"); strings.HasPrefix(record, "120000") {
+			listing.Links = append(listing.Links, listing.Paths[i])
+		}
+	}
+	return listing, err
 }
 
 // Unstaged lists the files of the work tree that are untracked or differ from the index.

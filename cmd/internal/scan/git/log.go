@@ -25,11 +25,7 @@ func (r *Repo) Commits(span string) ([]ID, error) {
 		}
 		return nil, err
 	}
-	var commits []ID
-	for id := range strings.FieldsSeq(out) {
-		commits = append(commits, ID(id))
-	}
-	return commits, nil
+	return splitIDs(out), nil
 }
 
 // Edit is a change that one commit made.

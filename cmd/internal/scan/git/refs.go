@@ -35,7 +35,11 @@ func (r *Repo) Fork(ref string) (tip, mergeBase ID, err error) {
 	if r.isAmbiguous(ref) {
 		return "", "", fmt.Errorf("the base %q names more than one ref, and a tag would win over a branch; spell it out, as in refs/heads/NAME or refs/remotes/origin/NAME", ref)
 	}
-	switch mergeBase, err = r.MergeBase(tip, "HEAD"); {
+	merging, err := r.Merging()
+	if err != nil {
+		return "", "", err
+	}
+	switch mergeBase, err = r.MergeBase(tip, append([]ID{"HEAD"}, merging...)...); {
 	case err != nil || mergeBase != "":
 		return tip, mergeBase, err
 	case r.isShallow():
@@ -51,9 +55,29 @@ func (r *Repo) isAmbiguous(revision string) bool {
 	return strings.Contains(warning, "is ambiguous")
 }
 
-// MergeBase returns the last commit that two have in common, or the zero id if the clone has none.
-func (r *Repo) MergeBase(a, b ID) (ID, error) {
-	out, err := r.output(nil, "merge-base", string(a), string(b))
+// Merging returns the commits that a merge in progress joins to HEAD.
+func (r *Repo) Merging() ([]ID, error) {
+	merging, err := r.readIDs("MERGE_HEAD")
+	// The pre-merge-commit hook runs before that file is written, and gets a variable for each.
+	for _, variable := range r.env {
+		name, _, _ := strings.Cut(variable, "=")
+		if id, ok := strings.CutPrefix(name, "GITHEAD_"); ok && !slices.Contains(merging, ID(id)) {
+			merging = append(merging, ID(id))
+		}
+	}
+	return slices.DeleteFunc(merging, func(id ID) bool { return !isHex(string(id)) }), err
+}
+
+func isHex(s string) bool { return s != "" && strings.Trim(s, "0123456789abcdef") == "" }
+
+// MergeBase returns the last commit that one has in common with the merge of others,
+// or the zero id if the clone has none.
+func (r *Repo) MergeBase(one ID, others ...ID) (ID, error) {
+	args := []string{"merge-base", string(one)}
+	for _, id := range others {
+		args = append(args, string(id))
+	}
+	out, err := r.output(nil, args...)
 	if saidNo(err) {
 		return "", nil
 	}
@@ -93,8 +117,11 @@ func (r *Repo) isShallow() bool {
 }
 
 // ShallowEdge returns the commits whose parents a shallow clone lacks.
-func (r *Repo) ShallowEdge() ([]ID, error) {
-	name, err := r.Path("shallow")
+func (r *Repo) ShallowEdge() ([]ID, error) { return r.readIDs("shallow") }
+
+// readIDs reads one of git's own files that lists commits, and may be absent.
+func (r *Repo) readIDs(file string) ([]ID, error) {
+	name, err := r.Path(file)
 	if err != nil {
 		return nil, err
 	}
@@ -102,11 +129,14 @@ func (r *Repo) ShallowEdge() ([]ID, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
-	var edge []ID
-	for id := range strings.FieldsSeq(string(list)) {
-		edge = append(edge, ID(id))
+	return splitIDs(string(list)), err
+}
+
+func splitIDs(list string) (ids []ID) {
+	for id := range strings.FieldsSeq(list) {
+		ids = append(ids, ID(id))
 	}
-	return edge, err
+	return ids
 }
 
 // Path returns where git keeps one of its own files, such as "shallow".
@@ -134,10 +164,10 @@ func (r *Repo) fetchCommand(ref string) string {
 		return fmt.Sprintf("%s %s +refs/heads/%s:refs/remotes/%s", command, first, branch, name)
 	}
 	const shortestID = 7
-	switch isHex := len(name) >= shortestID && strings.Trim(name, "0123456789abcdef") == ""; {
-	case isHex && len(name) >= 40:
+	switch isID := len(name) >= shortestID && isHex(name); {
+	case isID && len(name) >= 40:
 		return fmt.Sprintf("%s %s %s", command, remote, name)
-	case isHex, name == "HEAD", name == "", strings.HasPrefix(name, "-"):
+	case isID, name == "HEAD", name == "", strings.HasPrefix(name, "-"):
 		return command + " " + remote
 	}
 	if known, _ := r.Resolve(name); known != "" {

@@ -1,5 +1,5 @@
-// Package git reads a repository through git's plumbing. Nothing in the repository's
-// configuration or attributes can start a program, reach the network or hide content.
+// Package git reads a repository through git's plumbing, so that nothing in its configuration or
+// attributes can start a program, reach the network or hide content. It may import safeexec, safepath and internal.
 package git
 
 import (
@@ -24,8 +24,10 @@ var ErrNoRepository = errors.New("not in a git repository")
 
 // Repo is an open repository. Close it to end its processes.
 type Repo struct {
-	// Root is the top of the work tree.
+	// Root is the top of the work tree, or of a bare repository.
 	Root string
+	// Bare is set when there is no work tree.
+	Bare bool
 
 	ctx              context.Context
 	env              []string
@@ -56,14 +58,16 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	if _, err := r.command("version"); err != nil {
 		return nil, err
 	}
-	// Naming the work tree overrides core.worktree, which could point git at another folder.
-	r.env = append(r.env, "GIT_WORK_TREE="+r.Root)
+	if r.Bare = os.Getenv("GIT_WORK_TREE") == "" && isBare(r.Root); !r.Bare {
+		// Naming the work tree overrides core.worktree, which could point git at another folder.
+		r.env = append(r.env, "GIT_WORK_TREE="+r.Root)
+	}
 	return r, nil
 }
 
 func nearestTop(dir string) string {
 	for {
-		if IsTop(dir) {
+		if IsTop(dir) || isBare(dir) {
 			return dir
 		}
 		parent := filepath.Dir(dir)
@@ -82,6 +86,16 @@ func IsTop(dir string) bool {
 		_, err = os.Lstat(filepath.Join(dotGit, "HEAD"))
 	}
 	return err == nil
+}
+
+// isBare reports whether dir is a repository's own folder, and not that of a work tree.
+func isBare(dir string) bool {
+	for _, name := range []string{"HEAD", "objects", "refs"} {
+		if info, err := os.Stat(filepath.Join(dir, name)); err != nil || info.IsDir() == (name == "HEAD") {
+			return false
+		}
+	}
+	return filepath.Base(dir) != ".git" && !IsTop(dir)
 }
 
 func environment() []string {

@@ -2,9 +2,11 @@ package source
 
 import (
 	"errors"
+	"io/fs"
 	"maps"
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/pawl/pawl/cmd/internal/scan/git"
 	"github.com/pawl/pawl/internal/policy/surface"
@@ -23,6 +25,8 @@ type Change struct {
 	OldNames map[string]string
 	// Commits is the range of the commits that make up the change, or "".
 	Commits string
+	// Listing names the files of After.
+	Listing func() (treefs.Listing, error)
 }
 
 // NeedGit returns an error if the root is not in a repository that git can read.
@@ -36,21 +40,41 @@ func (r *Root) NeedGit(flag string) error {
 	return nil
 }
 
+// NeedWorkTree returns an error in a bare repository, whose files say nothing about its commits.
+func (r *Root) NeedWorkTree() error {
+	if r.Repo != nil && r.Repo.Bare {
+		return errors.New(r.Dir + " is a bare repository, which has no files to scan; use pawl scan --history, or a clone with a work tree")
+	}
+	return nil
+}
+
+// Current returns the work tree, or in a bare repository the files of HEAD.
+func (r *Root) Current() (treefs.Store, error) {
+	if r.Repo == nil || !r.Repo.Bare {
+		return r.tree, nil
+	}
+	head, err := r.Repo.Resolve("HEAD")
+	return r.Repo.Commit(head), err
+}
+
 // Staged returns what the index adds to HEAD.
 func (r *Root) Staged() (*Change, error) {
 	head, err := r.Repo.Resolve("HEAD")
 	if err != nil {
 		return nil, err
 	}
-	return r.indexSince(head)
+	return r.StagedSince(head)
 }
 
-func (r *Root) indexSince(commit git.ID) (*Change, error) {
+// StagedSince returns what the index adds to a commit, or to nothing for the zero id.
+func (r *Root) StagedSince(commit git.ID) (*Change, error) {
+	listing := sync.OnceValues(r.Repo.Index)
+	go listing() //nolint:errcheck // This only starts it early. Whoever needs the result gets the error.
 	changes, err := r.Repo.Staged(commit)
 	if err != nil {
 		return nil, err
 	}
-	c := &Change{Before: r.Repo.Commit(commit), OldNames: map[string]string{}}
+	c := &Change{Before: r.Repo.Commit(commit), OldNames: map[string]string{}, Listing: listing}
 	files := map[string]*treefs.File{}
 	for _, change := range changes {
 		if change.OldPath != change.Path {
@@ -74,7 +98,7 @@ func (r *Root) Since(ref string) (*Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, err := r.indexSince(fork)
+	c, err := r.StagedSince(fork)
 	if err != nil {
 		return nil, err
 	}
@@ -82,10 +106,17 @@ func (r *Root) Since(ref string) (*Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	files := map[string]*treefs.File{}
+	files, types := map[string]*treefs.File{}, map[string]fs.FileMode{}
 	for _, name := range unstaged {
-		files[name] = treefs.From(r.tree, name)
+		if files[name] = treefs.From(r.tree, name); files[name] != nil {
+			types[name] = files[name].Type
+		}
 	}
+	tracked := c.Listing
+	c.Listing = sync.OnceValues(func() (treefs.Listing, error) {
+		listing, err := tracked()
+		return withFiles(listing, types), err
+	})
 	c.After, c.Commits = treefs.Overlay(c.After, files), string(tip)+"..HEAD"
 	c.Paths = slices.Compact(slices.Sorted(slices.Values(append(c.Paths, unstaged...))))
 	if tip != fork {

@@ -1,4 +1,5 @@
 // Package source finds what a scan is to read: a work tree, named paths, or a change.
+// It may import git, safepath and internal.
 package source
 
 import (

@@ -1,0 +1,129 @@
+package gate
+
+import (
+	"errors"
+	"io/fs"
+	"slices"
+	"sync"
+
+	"github.com/pawl/pawl/cmd/internal/scan/source"
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/text/treefs"
+	"github.com/pawl/pawl/ratchet"
+	"github.com/pawl/pawl/scanners"
+)
+
+// sides scans the same names before and after a change.
+type sides struct {
+	*run
+	change        *source.Change
+	review        *ratchet.Review
+	options       scanners.Options
+	before, after treefs.FS
+
+	// paths are the names that are scanned, sorted.
+	paths   []string
+	was, is ratchet.Side
+}
+
+// scanAffected scans every file whose findings or exceptions can differ between the sides.
+func (s *sides) scanAffected() error {
+	all, wanted := s.review.Reach()
+	if wanted = sortedSet(s.change.Paths, wanted); all {
+		paths, err := s.change.After.Paths()
+		s.paths = sortedSet(paths, wanted)
+		return errors.Join(err, s.scanBoth())
+	}
+	for {
+		if err := s.cover(wanted); err != nil {
+			return err
+		}
+		if err := s.scanBoth(); err != nil {
+			return err
+		}
+		if wanted = s.uncovered(); len(wanted) == 0 {
+			return nil
+		}
+	}
+}
+
+// cover adds the names to those that are scanned, with the files that can have findings about them.
+func (s *sides) cover(names []string) error {
+	if len(names) == 0 {
+		return nil
+	}
+	listing, err := s.change.Listing()
+	options := s.options
+	options.Paths, options.Base = names, s.before
+	s.paths = sortedSet(s.paths, names, scanners.Dependents(s.after, listing, options))
+	return err
+}
+
+// uncovered returns the files outside the scan that decide on a finding which only one side has:
+// the one it lies in, the one with its sink, and one whose baseline entry it may have taken along.
+func (s *sides) uncovered() []string {
+	type graded struct {
+		tallyKey
+		severity finding.Severity
+	}
+	balance := map[graded]int{}
+	for _, f := range s.was.Result.Findings {
+		balance[graded{keyOf(f), f.Severity}]--
+	}
+	for _, f := range s.is.Result.Findings {
+		balance[graded{keyOf(f), f.Severity}]++
+	}
+	differing := slices.DeleteFunc(slices.Concat(s.was.Result.Findings, s.is.Result.Findings), func(f finding.Finding) bool {
+		return balance[graded{keyOf(f), f.Severity}] == 0
+	})
+	names := slices.Concat(s.review.Policy().EntriesElsewhere(differing, s.after), sinkFiles(differing))
+	for _, f := range differing {
+		names = append(names, f.Path)
+	}
+	return slices.DeleteFunc(sortedSet(names), s.covers)
+}
+
+// sinkFiles returns the files in which the flows of code findings end, where an allow comment may stand.
+func sinkFiles(findings []finding.Finding) (names []string) {
+	for _, f := range findings {
+		if f.Rule.ID.Family() == finding.Code && len(f.Flow) > 0 {
+			names = append(names, f.Flow[len(f.Flow)-1].Path)
+		}
+	}
+	return names
+}
+
+func (s *sides) covers(name string) bool {
+	_, found := slices.BinarySearch(s.paths, name)
+	return found
+}
+
+func (s *sides) scanBoth() error {
+	s.was.Scope = ratchet.Scope{Tree: s.before, Ran: s.ran, Covers: s.covers}
+	s.is.Scope = ratchet.Scope{Tree: s.after, Ran: s.ran, Covers: s.covers}
+	var wasErr, isErr error
+	var group sync.WaitGroup
+	group.Go(func() { s.was.Result, wasErr = s.scanBefore(s.options.Settings) })
+	later := s.options
+	later.Base = treefs.New(s.change.BeforeUnderNewNames())
+	s.is.Result, isErr = s.scan(s.after, present(s.after, s.paths), later)
+	group.Wait()
+	if err := errors.Join(isErr, wasErr); err != nil || len(s.was.Result.Unread) == 0 {
+		return err
+	}
+	// The same failure on the other side would look like nothing new.
+	return s.was.Result.Unread[0]
+}
+
+func (s *sides) scanBefore(settings scanners.Settings) (*scanners.Result, error) {
+	options := s.options
+	options.Settings, options.Progress = settings, nil
+	return s.scan(s.before, present(s.before, s.paths), options)
+}
+
+func present(tree fs.FS, paths []string) []string {
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
+		info, err := fs.Lstat(tree, path)
+		return errors.Is(err, fs.ErrNotExist) || err == nil && info.IsDir()
+	})
+}
