@@ -16,7 +16,8 @@ func (j *judgement) applyBaseline(findings []finding.Finding) []finding.Finding 
 	known := make([]*knownFinding, len(j.baseline))
 	for i, e := range j.baseline {
 		known[i] = &knownFinding{findingKey: e.findingKey, left: e.count, severity: finding.Error, movable: j.canMove(e.findingKey, e.context), context: e.context}
-		if e.level == finding.Warning && j.levels[e.rule] != allErrors {
+		// A faulty comment's level says how sure the scan is, and not that the comment got worse.
+		if e.level == finding.Warning && j.levels[e.rule] != allErrors && e.rule.Family() != finding.Ratchet {
 			known[i].severity = finding.Warning
 		}
 	}
@@ -106,6 +107,15 @@ func (v *Verdict) baselineOf(findings []finding.Finding) []byte {
 // excusedByBaseline returns what the baseline excuses, or what the other exceptions do.
 func (v *Verdict) excusedByBaseline(wanted bool) []Excused {
 	return slices.DeleteFunc(slices.Clone(v.Excused), func(e Excused) bool { return (e.By.Kind == Baseline) != wanted })
+}
+
+// BaselinePaths returns the files that the baseline has entries for.
+func (p *Policy) BaselinePaths() []string {
+	paths := make([]string, len(p.baseline))
+	for i, e := range p.baseline {
+		paths[i] = e.path
+	}
+	return sortedSet(paths)
 }
 
 // EntriesElsewhere returns the other files that have a baseline entry which one of the findings

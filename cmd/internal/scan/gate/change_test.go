@@ -168,9 +168,12 @@ func TestAChangeIsJudgedAsAFullScanWouldJudgeIt(t *testing.T) {
 // disagreement says how the scan of a change differs from the full scans of its sides, or is "".
 func disagreement(before, after, change *Outcome, moves bool) string {
 	reported, had := countsOf(change.Findings, moves), countsOf(before.Findings, moves)
-	for key, count := range countsOf(after.Findings, moves) {
-		if count-had[key] > reported[key] {
-			return "misses " + key
+	has := countsOf(after.Findings, moves)
+	for _, f := range after.Findings {
+		for key := range countsOf([]finding.Finding{f}, moves) {
+			if has[key]-had[key] > reported[key] {
+				return fmt.Sprintf("misses %s in %s: %s", f.Rule.ID, f.Path, f.Message)
+			}
 		}
 	}
 	for _, f := range change.Findings {

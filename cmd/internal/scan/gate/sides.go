@@ -34,10 +34,17 @@ func (s *sides) scanAffected() error {
 		s.paths = sortedSet(paths, wanted)
 		return errors.Join(err, s.scanBoth())
 	}
+	listing, err := s.change.Listing()
+	if err != nil {
+		return err
+	}
+	// The entries of a file that was renamed earlier may be in use anywhere.
+	s.paths = slices.DeleteFunc(s.review.Policy().BaselinePaths(), func(name string) bool {
+		_, listed := slices.BinarySearch(listing.Paths, name)
+		return listed
+	})
 	for {
-		if err := s.cover(wanted); err != nil {
-			return err
-		}
+		s.cover(wanted, listing)
 		if err := s.scanBoth(); err != nil {
 			return err
 		}
@@ -48,15 +55,12 @@ func (s *sides) scanAffected() error {
 }
 
 // cover adds the names to those that are scanned, with the files that can have findings about them.
-func (s *sides) cover(names []string) error {
-	if len(names) == 0 {
-		return nil
+func (s *sides) cover(names []string, listing treefs.Listing) {
+	if len(names) > 0 {
+		options := s.options
+		options.Paths, options.Base = names, s.before
+		s.paths = sortedSet(s.paths, names, scanners.Dependents(s.after, listing, options))
 	}
-	listing, err := s.change.Listing()
-	options := s.options
-	options.Paths, options.Base = names, s.before
-	s.paths = sortedSet(s.paths, names, scanners.Dependents(s.after, listing, options))
-	return err
 }
 
 // uncovered returns the files outside the scan that decide on a finding which only one side has:
