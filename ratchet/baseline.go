@@ -16,8 +16,7 @@ func (j *judgement) applyBaseline(findings []finding.Finding) []finding.Finding 
 	known := make([]*knownFinding, len(j.baseline))
 	for i, e := range j.baseline {
 		known[i] = &knownFinding{findingKey: e.findingKey, left: e.count, severity: finding.Error, movable: j.canMove(e.findingKey, e.context), context: e.context}
-		// A faulty comment's level says how sure the scan is, and not that the comment got worse.
-		if e.level == finding.Warning && j.levels[e.rule] != allErrors && e.rule.Family() != finding.Ratchet {
+		if e.level == finding.Warning && j.levels[e.rule] != allErrors {
 			known[i].severity = finding.Warning
 		}
 	}
@@ -75,8 +74,10 @@ func (j *judgement) reportStale(e baselineEntry, spare int) {
 	if rule := j.rule(e.rule); e.isV1() && rule != nil {
 		level = rule.Severity
 	}
-	if j.levels[e.rule].apply(level) == finding.Warning || e.isV1() && j.entryMayBeOutgrown(e) {
+	if j.levels[e.rule].apply(level) == finding.Warning {
 		f.Severity = finding.Warning
+	} else if e.isV1() && j.entryMayBeOutgrown(e) {
+		j.lower(&f)
 	}
 	j.report(f)
 }

@@ -100,7 +100,7 @@ func (j *judgement) commentFault(request allow.Request, rule *finding.Rule, mess
 	f := problem(rule, request.Location, message, j.screen(request.Text))
 	f.Known.KeyV1 = problem(rule, request.Location, message, request.Text).Identity
 	if rule == unusedAllow && j.commentMayBeOutgrown(request) {
-		f.Severity = finding.Warning
+		j.lower(&f)
 	}
 	f.Severity = j.levels[rule.ID].apply(f.Severity)
 	return f

@@ -26,7 +26,6 @@ type comparison struct {
 // excused in a way that the change has taken away, and every loosening.
 // known is the base as scanned with [Review.BaseSettings], or nil if those have not changed.
 func (r *Review) Judge(before, after Side, known *scanners.Result) *Verdict {
-	before.Scope.sameRules, after.Scope.sameRules = true, true
 	c := comparison{Review: r, after: r.policy.begin(after.Scope), newNames: map[string]string{}}
 	for name, old := range r.change.OldNames {
 		c.newNames[old] = name
@@ -45,6 +44,7 @@ func (r *Review) Judge(before, after Side, known *scanners.Result) *Verdict {
 	uncovered := c.reviewBaseline(verdict, existing)
 	unknown(standing, unknown(excused, asWarnings(findingsOf(verdict.excusedByBaseline(true)))))
 	added := append(unknown(standing, verdict.Findings), uncovered...)
+	r.policy.restore(added, verdict)
 
 	c.reviewComments(was.grants, verdict.grants)
 	for _, l := range r.loosenings {

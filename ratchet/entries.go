@@ -116,7 +116,7 @@ func (j *judgement) applyEntries(findings []finding.Finding, mustMatch func(*ent
 		case e.Kind == Ignore && e.fault == nil && !matched[e] && mustMatch(e) && j.isStale(e) && anyRan():
 			f := j.problemWith(e.Exception, stale, "this %s matches no finding; remove it")
 			if e.Commit == "" && j.fileMayBeOutgrown(e.Rule, e.Target) {
-				f.Severity = finding.Warning
+				j.lower(&f)
 			}
 			j.report(f)
 		}

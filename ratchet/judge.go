@@ -18,9 +18,6 @@ type Scope struct {
 	// Ran reports whether a rule was on and had what it needs. Nil means every rule that
 	// the policy turns on and that needs nothing.
 	Ran func(*finding.Rule) bool
-
-	// sameRules is set for the sides of a change, where no exception is needless because of an upgrade.
-	sameRules bool
 }
 
 // Verdict is a scan's result under a policy.
@@ -36,6 +33,8 @@ type Verdict struct {
 	candidates []finding.Finding
 	// unjudged baseline entries are out of scope. unused ones count what they have to spare.
 	unjudged, unused []baselineEntry
+	// outgrown holds the findings that are warnings only because an upgrade may have caused them.
+	outgrown map[placedKey]bool
 }
 
 // Excused is a finding that an exception lets through.
@@ -67,7 +66,7 @@ func (p *Policy) begin(scope Scope) *judgement {
 	ran := scope.Ran
 	partial := slices.ContainsFunc(p.known, func(rule *finding.Rule) bool { return rule.Needs == "" && p.Level(rule) != 0 && !ran(rule) })
 	scope.Ran = func(rule *finding.Rule) bool { return ran(rule) && (!partial || rule.ID.Family() != finding.Scan) }
-	return &judgement{Policy: p, Verdict: &Verdict{}, scope: scope, unread: map[string]bool{}, absent: map[string]bool{}, texts: map[string]*fileText{}}
+	return &judgement{Policy: p, Verdict: &Verdict{outgrown: map[placedKey]bool{}}, scope: scope, unread: map[string]bool{}, absent: map[string]bool{}, texts: map[string]*fileText{}}
 }
 
 // Judge applies the policy to what the scanners found.

@@ -12,8 +12,27 @@ import (
 
 // An exception that excuses nothing is outgrown if only a better rule made it needless. That must
 // fail no build. Nothing records which release an exception was written for, so one may be outgrown
-// while its text still has what the rule looks at. A change is judged without this doubt, since
-// the same rules scan both of its sides.
+// while its text still has what the rule looks at. There is no such doubt about one that a change
+// makes needless, since the same rules scan both of its sides.
+
+type placedKey struct {
+	finding.Location
+	identity string
+}
+
+// lower makes a warning of a finding about an exception that may be outgrown.
+func (j *judgement) lower(f *finding.Finding) {
+	f.Severity, j.outgrown[placedKey{f.Location, f.Identity}] = finding.Warning, true
+}
+
+// restore gives their full level back to those of the findings that were lowered.
+func (p *Policy) restore(findings []finding.Finding, v *Verdict) {
+	for i, f := range findings {
+		if v.outgrown[placedKey{f.Location, f.Identity}] {
+			findings[i].Severity = p.Level(f.Rule)
+		}
+	}
+}
 
 // subjects holds, for a rule or a family, what any text has in which a release reported it.
 // The other rules can report any text.
@@ -43,7 +62,7 @@ func hasSubject(rule finding.Selector, text string) bool {
 
 // fileMayBeOutgrown is for an exception that covers a rule's findings in a whole file.
 func (j *judgement) fileMayBeOutgrown(rule finding.Selector, path string) bool {
-	if j.scope.sameRules || j.isAbsent(path) {
+	if j.isAbsent(path) {
 		return false
 	}
 	file := j.textOf(path)
@@ -68,7 +87,7 @@ func (j *judgement) entryMayBeOutgrown(e baselineEntry) bool {
 
 // commentMayBeOutgrown looks at the statement that a comment trails or stands above.
 func (j *judgement) commentMayBeOutgrown(request allow.Request) bool {
-	if j.scope.sameRules || request.Rule.Family() == finding.Ratchet {
+	if request.Rule.Family() == finding.Ratchet {
 		return false
 	}
 	const mostLines = 12

@@ -24,6 +24,7 @@ var Scanners = []*scan.Scanner{{
 	Wants:      wants,
 	MaxSize:    model.MaxSize,
 	Dependents: dependents,
+	Follows:    func(name string, _ *scan.Settings) bool { return isOurs(name) },
 	Run:        run,
 }}
 

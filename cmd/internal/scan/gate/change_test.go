@@ -141,10 +141,10 @@ func TestAChangeIsJudgedAsAFullScanWouldJudgeIt(t *testing.T) {
 				what, moved := edit(r, random)
 				edits, moves = append(edits, what), moves || moved
 			}
-			after := r.scan(Request{})
 			// The base is compared before anything is staged, to take in untracked files.
 			changes := map[string]*Outcome{"--base": r.scan(Request{Base: "HEAD", AcceptExceptions: true})}
 			r.git("add", "--all")
+			after := r.scan(Request{})
 			changes["--staged"] = r.scan(Request{Staged: true})
 			for mode, change := range changes {
 				if fault := disagreement(before, after, change, moves); fault != "" {
