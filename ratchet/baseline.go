@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/scanners"
 )
 
 // applyBaseline returns the findings that the baseline does not hold, and reports its stale entries.
@@ -16,6 +17,9 @@ func (j *judgement) applyBaseline(findings []finding.Finding) []finding.Finding 
 	known := make([]*knownFinding, len(j.baseline))
 	for i, e := range j.baseline {
 		known[i] = &knownFinding{findingKey: e.findingKey, left: e.count, severity: finding.Error, movable: j.canMove(e.findingKey, e.context), context: e.context}
+		if e.isV1() {
+			known[i].findingKey = byFamilyIfSecret(e.findingKey)
+		}
 		if e.level == finding.Warning && j.levels[e.rule] != allErrors {
 			known[i].severity = finding.Warning
 		}
@@ -99,8 +103,14 @@ func (v *Verdict) PrunedBaseline() (text []byte, dropped int) {
 
 func (v *Verdict) baselineOf(findings []finding.Finding) []byte {
 	entries := make([]baselineEntry, len(findings))
+	redactor, masked := scanners.NewRedactor(scanners.Secrets{}), map[string]string{}
 	for i, f := range findings {
+		// A name that holds a token is masked. Its entries then match as those of a renamed file do.
+		if masked[f.Path] == "" {
+			masked[f.Path] = redactor.Text(f.Path)
+		}
 		entries[i] = entryFor(f)
+		entries[i].path = masked[f.Path]
 	}
 	return formatBaseline(mergeRepeats(append(mergeRepeats(entries, sum), v.unjudged...), larger))
 }
@@ -131,7 +141,7 @@ func (p *Policy) EntriesElsewhere(findings []finding.Finding, tree fs.FS) []stri
 	j := p.begin(Scope{Tree: tree})
 	var elsewhere []string
 	for _, e := range p.baseline {
-		if slices.ContainsFunc(paths[e.in("")], func(path string) bool { return path != e.path }) && j.canMove(e.findingKey, e.context) {
+		if slices.ContainsFunc(slices.Concat(paths[e.in("")], paths[byFamilyIfSecret(e.in(""))]), func(path string) bool { return path != e.path }) && j.canMove(e.findingKey, e.context) {
 			elsewhere = append(elsewhere, e.path)
 		}
 	}

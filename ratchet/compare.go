@@ -30,9 +30,7 @@ func (r *Review) Judge(before, after Side, known *scanners.Result) *Verdict {
 	for name, old := range r.change.OldNames {
 		c.newNames[old] = name
 	}
-	earlier := *r.change.Judge
-	earlier.baseline = r.change.Before.baseline
-	was := earlier.Judge(cmp.Or(known, before.Result), before.Scope)
+	was := r.judgeBase(cmp.Or(known, before.Result), before.Scope)
 	verdict := r.policy.Judge(after.Result, after.Scope)
 
 	// Each finding of the base stands for one of today's, however that one is excused.
@@ -57,6 +55,12 @@ func (r *Review) Judge(before, after Side, known *scanners.Result) *Verdict {
 	slices.SortStableFunc(added, finding.Compare)
 	verdict.Findings = added
 	return verdict
+}
+
+func (r *Review) judgeBase(result *scanners.Result, scope Scope) *Verdict {
+	earlier := *r.change.Judge
+	earlier.baseline = r.change.Before.baseline
+	return earlier.Judge(result, scope)
 }
 
 // known returns the base's findings, ready to be matched.
@@ -102,62 +106,6 @@ func (r *Review) objection(e Exception, what string) finding.Finding {
 		f.Severity, f.Message = finding.Warning, what+"; make sure that a maintainer agrees"
 	}
 	return f
-}
-
-// reviewBaseline holds the baseline to findings that the base has. It takes the others out of
-// what the verdict excuses and returns them, unless they are honoured as new exceptions.
-func (c comparison) reviewBaseline(v *Verdict, existing []*knownFinding) (uncovered []finding.Finding) {
-	had := map[recorded]int{}
-	for _, e := range c.change.Before.baseline {
-		had[e.recorded] = e.count
-	}
-	gains := map[recorded]int{}
-	for _, e := range c.change.After.baseline {
-		gains[e.recorded] = e.count - had[e.recorded]
-	}
-	loosen := func(e baselineEntry, what string) bool {
-		exception := e.exception()
-		exception.Reason = ""
-		return c.loosen(exception, what)
-	}
-	const notInBase = "new %s, for a finding that the base does not have"
-	baselined := v.excusedByBaseline(true)
-	v.Excused = v.excusedByBaseline(false)
-	for i, matched := range match(existing, findingsOf(baselined), identityOf) {
-		e, honoured := baselined[i], matched != unmatched
-		switch {
-		case honoured:
-		case gains[e.entry.recorded] > 0:
-			gains[e.entry.recorded]--
-			honoured = loosen(*e.entry, notInBase)
-		case c.change.Stance == Accept:
-			// A baseline cannot tell a replaced password from the old one, but the two sides can.
-			honoured = loosen(*e.entry, "an old %s now excuses a different finding")
-		}
-		if honoured {
-			v.Excused = append(v.Excused, e)
-		} else {
-			uncovered = append(uncovered, e.Finding)
-		}
-	}
-	for _, e := range v.unused {
-		if gains[e.recorded] > 0 {
-			loosen(e, "new %s, which matches no finding")
-		}
-	}
-	for _, e := range v.unjudged {
-		_, touched := slices.BinarySearch(c.change.Paths, e.path)
-		switch rule := c.after.rule(e.rule); {
-		case gains[e.recorded] <= 0:
-		case rule == nil || c.after.ran(rule):
-			loosen(e, notInBase)
-		case !touched: // Whatever the file holds, the base holds too.
-		case rule.Needs == "" && !c.after.scope.Ran(rule): // The rule was left to another scan.
-		default:
-			loosen(e, "new %s, which this scan cannot check against the base, since that rule did not run")
-		}
-	}
-	return uncovered
 }
 
 // reviewComments finds the allow comments that excuse something which the base's did not.

@@ -30,9 +30,7 @@ type sides struct {
 func (s *sides) scanAffected() error {
 	all, wanted := s.review.Reach()
 	if wanted = sortedSet(s.change.Paths, wanted); all {
-		paths, err := s.change.After.Paths()
-		s.paths = sortedSet(paths, wanted)
-		return errors.Join(err, s.scanBoth())
+		return s.scanAll(wanted)
 	}
 	listing, err := s.change.Listing()
 	if err != nil {
@@ -49,9 +47,23 @@ func (s *sides) scanAffected() error {
 			return err
 		}
 		if wanted = s.uncovered(); len(wanted) == 0 {
-			return nil
+			break
 		}
 	}
+	if s.review.ReleasesMoved(s.was, s.after) {
+		return s.scanAll(s.paths)
+	}
+	return nil
+}
+
+// scanAll scans the whole tree, and covers the further names, which may be gone.
+func (s *sides) scanAll(further []string) error {
+	paths, err := s.change.After.Paths()
+	if err != nil {
+		return err
+	}
+	s.paths = sortedSet(paths, further, s.review.Policy().BaselinePaths())
+	return s.scanBoth()
 }
 
 // cover adds the names to those that are scanned, with the files that can have findings about them.
