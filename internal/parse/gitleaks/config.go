@@ -1,5 +1,5 @@
 // Package gitleaks reads gitleaks' configuration format: a project's .gitleaks.toml,
-// and the default rule pack that the gitleaks module ships.
+// and the default rule pack that the gitleaks module ships. It imports nothing from the scanners.
 package gitleaks
 
 import (

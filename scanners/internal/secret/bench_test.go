@@ -15,7 +15,7 @@ import (
 )
 
 func passOver(file *scan.File, hits []scan.Hit, emit func(scan.Diagnostic)) *scan.Pass {
-	return &scan.Pass{File: file, Hits: hits, Settings: &scan.Settings{}, Enabled: func(*finding.Rule) bool { return true }, Emit: emit}
+	return &scan.Pass{File: file, Hits: hits, Settings: &scan.Settings{}, Enabled: func(*finding.Rule) bool { return true }, Emit: emit, Mask: func(scan.Span) {}}
 }
 
 // BenchmarkGoTree is the scanner's work on Go's source, without reading files or searching for literals.

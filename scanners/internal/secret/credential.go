@@ -29,7 +29,7 @@ func (s *search) checkCredentialFile() {
 		return
 	}
 	for _, secret := range s.kind.Find(s.text) {
-		s.addStored(match{Span: secret.Span, rule: credentialFile, what: secret.What + " in " + s.kind.Label})
+		s.addStored(match{Span: secret.Span, rule: credentialFile, what: secret.What + " in " + s.kind.Label, hash: secret.What == credfile.Hash})
 	}
 }
 
@@ -42,7 +42,7 @@ func (s *search) checkSetting(a assignment) bool {
 		return s.kind.Find != nil && a.meaning == assign.Password
 	}
 	if a.Form == assign.Setting && s.before(a.Start, 1) == " " {
-		a.End = s.endOfSetting(a.End)
+		a.End = assign.EndOfLine(s.text, a.End)
 	}
 	text, name := s.slice(a.Span), s.slice(a.name)
 	if a.Form == assign.Spaced && !s.kind.Directives && name[0] != '-' && name != strings.ToUpper(name) || a.Form != assign.Quoted && s.isCode() {
@@ -61,11 +61,16 @@ func (s *search) checkSetting(a assignment) bool {
 			strings.EqualFold(text, "changeme") {
 			return false
 		}
-	} else if s.isCommented(a.name.Start) && (value.Stock(text) || strings.Contains(text, " ") || a.Form == assign.Spaced && !value.Random(text)) {
+	} else if s.isCommented(a.name.Start) && (value.Stock(text) || strings.Contains(text, " ") || s.isProse(a) && !value.Random(text)) {
 		return false
 	}
 	s.addStored(s.matchOf(a, credentialFile, what+" in "+s.kind.Label))
 	return true
+}
+
+// isProse reports whether a value in a comment may be the next word of a sentence.
+func (s *search) isProse(a assignment) bool {
+	return a.Form == assign.Spaced || a.Form == assign.Inline && s.before(a.Start, 1) == " "
 }
 
 // checkLikelySetting reports what is plainly a secret in a file whose name only suggests credentials.
@@ -104,13 +109,24 @@ func (s *search) addStored(m match) {
 	s.add(m)
 }
 
-// endOfSetting extends a value that has spaces in it to its comment or the end of its line.
-func (s *search) endOfSetting(end int) int {
-	const longest = 200
-	rest, _, _ := strings.Cut(s.after(end, longest), "\n")
-	rest, _, _ = strings.Cut(rest, " #")
-	rest, _, _ = strings.Cut(rest, " ;")
-	return end + len(strings.TrimRight(rest, " \t"))
+// checkRegistryPassword reports any literal with which a workflow logs in to a container registry.
+func (s *search) checkRegistryPassword(a assignment) bool {
+	if !s.isWorkflow() || s.slice(a.name) != "password" || value.Placeholder(s.slice(a.Span)) || s.isCommented(a.name.Start) {
+		return false
+	}
+	const longestLead, stepReach = 100, 200
+	parent := s.parentOf(a.name.Start)
+	step := s.before(a.name.Start, stepReach)
+	if !strings.HasPrefix(parent, "credentials:") && !strings.Contains(s.lineBefore(a.name.Start, longestLead), "credentials:") &&
+		(parent != "with:" || !strings.Contains(step[strings.LastIndex(step, "- ")+1:], "docker/login-action")) {
+		return false
+	}
+	m := s.matchOf(a, credentialFile, "password of a container registry")
+	if value.Default(s.slice(a.Span)) {
+		m.severity = finding.Warning
+	}
+	s.add(m)
+	return true
 }
 
 // isSwitch recognises settings about passwords, such as "savePassword": 1, and the start of a nested value.
@@ -126,8 +142,7 @@ func isSwitch(name, text string) bool {
 
 func (s *search) isCommented(offset int) bool {
 	const longestLead = 100
-	lead := s.before(offset, longestLead)
-	lead = strings.TrimSpace(lead[strings.LastIndexByte(lead, '\n')+1:])
+	lead := strings.TrimSpace(s.lineBefore(offset, longestLead))
 	return lead != "" && (strings.IndexByte("#;*", lead[0]) >= 0 || strings.HasPrefix(lead, "// "))
 }
 
@@ -170,9 +185,8 @@ func (s *search) checkHash(hit scan.Hit) {
 	if length == 0 {
 		return
 	}
-	m := match{Span: scan.Span{Start: hit.Start, End: hit.Start + length}, rule: credentialFile, what: "password hash"}
-	lead := s.before(hit.Start, longestUser)
-	user, isEntry := strings.CutSuffix(strings.TrimLeft(lead[strings.LastIndexByte(lead, '\n')+1:], " "), ":")
+	m := match{Span: scan.Span{Start: hit.Start, End: hit.Start + length}, rule: credentialFile, what: credfile.Hash, hash: true}
+	user, isEntry := strings.CutSuffix(strings.TrimLeft(s.lineBefore(hit.Start, longestUser), " "), ":")
 	switch {
 	case s.kind.Label != "":
 		m.what += " in " + s.kind.Label

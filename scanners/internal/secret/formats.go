@@ -19,6 +19,9 @@ const (
 	urlSafe = `[0-9A-Za-z_-]`
 	hex     = `[0-9a-f]`
 	base64s = `[0-9A-Za-z+/]`
+	lower   = `[0-9a-z]`
+	upper   = `[0-9A-Z]`
+	uuid    = hex + `{8}(?:-` + hex + `{4}){3}-` + hex + `{12}`
 )
 
 var formats = [...]format{
@@ -69,7 +72,7 @@ var formats = [...]format{
 	{"Doppler token", "dp.st. dp.sa. dp.ct.", `(?:[0-9a-z_-]{2,35}\.)?` + alnum + `{40,44}`},
 	{"HashiCorp Vault token", "hvs. hvr.", urlSafe + `{24,}`},
 	{"Aiven or DigitalOcean database password", "AVNS_", urlSafe + `{17,24}`},
-	{"HubSpot access token", "pat-na1- pat-na2- pat-eu1-", hex + `{8}(?:-` + hex + `{4}){3}-` + hex + `{12}`},
+	{"HubSpot access token", "pat-na1- pat-na2- pat-eu1-", uuid},
 	{"Mapbox secret token", "sk.eyJ1Ijoi", urlSafe + `{40,200}\.` + urlSafe + `{22}`},
 	{"Figma access token", "figd_", urlSafe + `{38,44}`},
 	{"PostHog personal API key", "phx_", urlSafe + `{40,52}`},
@@ -80,8 +83,12 @@ var formats = [...]format{
 func (f *format) anchors() []string { return strings.Fields(strings.ToLower(f.prefixes)) }
 
 // expression has the token as its first group.
-func (f *format) expression() string {
-	return `\b((?:` + strings.ReplaceAll(regexp.QuoteMeta(f.prefixes), " ", "|") + `)` + f.rest + `)(?:[^\w-]|$)`
+func (f *format) expression(lead string) string {
+	edge := `\b`
+	if f.prefixes[0] == '$' {
+		edge = ""
+	}
+	return edge + `(` + lead + `(?:` + strings.ReplaceAll(regexp.QuoteMeta(f.prefixes), " ", "|") + `)` + f.rest + `)(?:[^\w-]|$)`
 }
 
 // body returns the token without its prefix.

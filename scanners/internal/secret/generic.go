@@ -37,8 +37,12 @@ func (s *search) checkAssignment(hit scan.Hit) {
 	}
 	a := assignment{name: assign.NameAround(s.text, hit.Start, hit.End)}
 	s.done.name = a.name.End
+	s.checkTable(a.name)
+	if s.checkSQLPassword(a.name) || s.checkCurlOption(a.name) {
+		return
+	}
 	var ok bool
-	if a.Value, ok = assign.ValueOf(s.text, a.name); !ok || !a.Listed && a.End-a.Start < shortestGuess && s.kind.Label == "" && !s.kind.Likely {
+	if a.Value, ok = assign.ValueOf(s.text, a.name); !ok || !a.Listed && !s.mayCount(a.Span) {
 		return
 	}
 	if a.Listed {
@@ -51,7 +55,8 @@ func (s *search) checkAssignment(hit scan.Hit) {
 	if s.isFirebaseWebKey(a.Span) {
 		return // The rule for its format reports it, and a credential file makes it no graver.
 	}
-	if s.checkAWSSecretName(a) || s.checkWireGuard(a) || s.checkAuthorization(a) || s.checkStoredLogin(a) || s.checkSetting(a) || s.checkConnectionString(a) {
+	if s.checkAWSSecretName(a) || s.checkWireGuard(a) || s.checkAuthorization(a) || s.checkStoredLogin(a) || s.checkBracedPassword(a) ||
+		s.checkRegistryPassword(a) || s.checkSetting(a) || s.checkConnectionString(a) {
 		return
 	}
 	if s.isExpression(a) || s.cutShort(a.Span) {
@@ -61,6 +66,11 @@ func (s *search) checkAssignment(hit scan.Hit) {
 	if s.looksSecret(a) && !s.isInHarmlessTable(a) && !s.isSiteSearchKey(a) && !s.isMarkedFalse(a) {
 		s.add(s.matchOf(a, generic, "possible secret"+s.underName(a)))
 	}
+}
+
+// mayCount spares the checks a short value, unless the file or its form can make a secret of one.
+func (s *search) mayCount(v scan.Span) bool {
+	return v.End-v.Start >= shortestGuess || s.kind.Label != "" || s.kind.Likely || s.after(v.Start, 1) == "{" || s.isWorkflow()
 }
 
 // checkList judges each item under a name such as api_keys as it would under the singular.
@@ -107,7 +117,8 @@ func (s *search) underName(a assignment) string {
 }
 
 func (s *search) matchOf(a assignment, rule *finding.Rule, what string) match {
-	m := match{Span: a.Span, rule: rule, what: what, context: scan.Span{Start: a.name.Start, End: min(len(s.text), a.End+1)}}
+	m := match{Span: a.Span, rule: rule, what: what, context: scan.Span{Start: min(a.Start, a.name.Start), End: min(len(s.text), a.End+1)}}
+	s.coverPassphrase(&m, a.Form)
 	switch ext := s.file.Ext(); {
 	case rule == generic && a.meaning == assign.Password && (ext == ".tf" || ext == ".hcl"):
 		m.id = idTerraform
@@ -117,6 +128,22 @@ func (s *search) matchOf(a assignment, rule *finding.Rule, what string) match {
 		m.id = idNuGet
 	}
 	return m
+}
+
+// coverPassphrase extends a bare value over the words after it, so that reports mask all of a passphrase.
+func (s *search) coverPassphrase(m *match, form assign.Form) {
+	const longestLead = 100
+	if form != assign.Setting || s.isCode() || s.kind.Shell {
+		return
+	}
+	// In a script, a command follows NAME=value.
+	if lead := s.lineBefore(m.Start, longestLead); strings.HasSuffix(lead, "=") && !s.isSettingsFile() && !strings.HasPrefix(strings.TrimSpace(lead), "- ") {
+		return
+	}
+	if end := assign.EndOfLine(s.text, m.End); strings.Trim(s.text[m.End:end], ",; \\") != "" {
+		m.v1, m.End = m.Span, end
+		m.context.End = max(m.context.End, end)
+	}
 }
 
 // checkAuthorization reads a header's value, whatever its scheme.
@@ -141,6 +168,7 @@ func (s *search) checkConnectionString(a assignment) bool {
 	host, ok := s.connectionHost(a.name)
 	if ok {
 		m := s.matchOf(a, urlCredentials, "password in a connection string")
+		m.host = host
 		if m.severity = s.judgeLogin("", s.slice(a.Span), host); m.severity != 0 {
 			s.add(m)
 		}
@@ -162,26 +190,6 @@ func (s *search) isExpression(a assignment) bool {
 	}
 	call := strings.IndexAny(text, "([")
 	return call > 0 && value.Span(text, 0, isHostByte) == call && !value.Random(text[:call]) && (call > 5 || a.Form == assign.Inline || strings.ContainsAny(text[len(text)-1:], ")]"))
-}
-
-// checkLoginCall reads a password that has no name, as in login(user, "password").
-func (s *search) checkLoginCall(hit scan.Hit) {
-	v, ok := assign.LastArgument(s.text, hit.End)
-	switch a := (assignment{name: scan.Span{Start: hit.Start, End: hit.End}, Value: v, meaning: assign.Password}); {
-	case !ok:
-	case s.kind.Label != "" && !value.Placeholder(s.slice(v.Span)):
-		s.addStored(s.matchOf(a, credentialFile, "password in "+s.kind.Label))
-	case s.looksSecret(a):
-		s.add(s.matchOf(a, generic, "possible password in a call that logs in"))
-	}
-}
-
-// checkSigningCall reads the key in jwt.sign(claims, "key") and jwt.encode(claims, "key", ...).
-func (s *search) checkSigningCall(hit scan.Hit) {
-	v, ok := assign.SecondArgument(s.text, hit.End)
-	if a := (assignment{name: scan.Span{Start: hit.Start, End: hit.End}, Value: v, meaning: assign.Secret}); ok && s.looksSecret(a) {
-		s.add(s.matchOf(a, generic, "possible key that signs tokens"))
-	}
 }
 
 // The shortest values that count under a name that is not a password's, and under one that only hints.

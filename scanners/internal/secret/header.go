@@ -77,107 +77,25 @@ func decodeLogin(encoded string) (user, password string, ok bool) {
 	return strings.Cut(strings.TrimSpace(plain), ":")
 }
 
-// maxCommand is how far a command's name and its password may be apart.
-const maxCommand = 400
-
 // checkUserOption reads curl's -u user:password.
 func (s *search) checkUserOption(hit scan.Hit) {
 	if !strings.Contains(s.before(hit.Start, maxCommand), "curl") {
 		return
 	}
 	span := s.shellWord(hit.End)
-	user, password, _ := strings.Cut(s.slice(span), ":")
-	if password == "" {
-		span.End, user, password = span.Start+len(user), "", user
-		if len(password) < 20 {
-			return
-		}
-	}
-	span.Start = span.End - len(password)
-	if severity := s.judgeCommand(user, strings.Trim(password, `"'`)); severity != 0 {
+	user, password := s.splitLogin(&span)
+	if severity := s.judgeCommand(user, strings.Trim(password, `"'`), ""); severity != 0 {
 		s.add(match{Span: span, rule: authHeader, severity: severity, what: "password in a curl command", id: idUserOption})
 	}
 }
 
-// checkPasswordOption reads the -p of the commands where that is a password.
-func (s *search) checkPasswordOption(hit scan.Hit) {
-	line, _, _ := strings.Cut(s.after(hit.End-1, maxCommand), "\n")
-	i := strings.Index(line, " -p")
-	if i < 0 || hit.End+i <= s.done.command || strings.Contains(line[:i], "&&") || strings.Contains(line[:i], "; ") || strings.Contains(line[:i], " | ") {
-		return
+// splitLogin narrows user:password to the password. Some services take a long key as the user, and no password.
+func (s *search) splitLogin(span *scan.Span) (user, password string) {
+	const shortestKey = 20
+	user, password, _ = strings.Cut(s.slice(*span), ":")
+	if password == "" && len(user) >= shortestKey {
+		span.End, user, password = span.Start+len(user), "", user
 	}
-	s.done.command = hit.End + i
-	start := hit.End - 1 + i + len(" -p")
-	// mysql asks for the password when a space follows the option.
-	if s.text[hit.Start]|0x20 != 'm' || s.after(start, 1) != " " {
-		s.addCommandPassword(s.shellWord(start))
-	}
-}
-
-// checkRedisOption reads the -a of redis-cli.
-func (s *search) checkRedisOption(hit scan.Hit) {
-	line, _, _ := strings.Cut(s.after(hit.End-1, maxCommand), "\n")
-	if options, _, found := strings.Cut(line, " -a "); found && !strings.ContainsAny(options, ";|&") {
-		s.addCommandPassword(s.shellWord(hit.End - 1 + len(options) + len(" -a")))
-	}
-}
-
-// checkPipedPassword reads what echo hands to chpasswd, or to a command with --password-stdin.
-func (s *search) checkPipedPassword(hit scan.Hit) {
-	line := s.before(hit.Start, maxCommand)
-	line = line[strings.LastIndexByte(line, '\n')+1:]
-	echo := strings.LastIndex(line, "echo ")
-	if echo < 0 {
-		return
-	}
-	start := hit.Start - len(line) + echo + len("echo")
-	if s.after(start, len(" -n ")) == " -n " {
-		start += len(" -n")
-	}
-	span := s.shellWord(start)
-	if span.End > hit.Start || !strings.HasPrefix(strings.TrimLeft(s.text[span.End:hit.Start], `"' `), "|") {
-		return
-	}
-	if s.text[hit.Start] != '-' {
-		span.Start += strings.IndexByte(s.slice(span), ':') + 1 // chpasswd takes user:password
-	}
-	s.addCommandPassword(span)
-}
-
-// checkSecureString reads the plain text that PowerShell is to turn into a password.
-func (s *search) checkSecureString(hit scan.Hit) {
-	line, _, _ := strings.Cut(s.after(hit.End, maxCommand), "\n")
-	if i := strings.IndexAny(line, `"'|;)`); i >= 0 && strings.ContainsAny(line[i:i+1], `"'`) && strings.Contains(strings.ToLower(line), "-asplaintext") {
-		s.addCommandPassword(s.shellWord(hit.End + i))
-	}
-}
-
-// checkIdentifiedBy reads the password in SQL's CREATE USER.
-func (s *search) checkIdentifiedBy(hit scan.Hit) { s.addCommandPassword(s.shellWord(hit.End)) }
-
-func (s *search) addCommandPassword(span scan.Span) {
-	if severity := s.judgeCommand("", s.slice(span)); severity != 0 {
-		s.add(match{Span: span, rule: authHeader, severity: severity, what: "password in a command"})
-	}
-}
-
-// judgeCommand counts any password in a shell's profile or history, where commands are real.
-func (s *search) judgeCommand(user, password string) finding.Severity {
-	if s.kind.Label != "" && !s.isTest() && !value.Placeholder(password) && strings.IndexAny(password, "-$`") != 0 {
-		return finding.Error
-	}
-	return s.judgeLogin(user, password, "")
-}
-
-// shellWord returns the argument at or just after the offset, without its quotes.
-func (s *search) shellWord(start int) scan.Span {
-	text := s.text[:min(len(s.text), start+maxCommand)]
-	if start < len(text) && (text[start] == ' ' || text[start] == '=') {
-		start++
-	}
-	if start < len(text) && (text[start] == '"' || text[start] == '\'') {
-		quote := text[start]
-		return scan.Span{Start: start + 1, End: value.Span(text, start+1, func(c byte) bool { return c != quote && c != '\n' })}
-	}
-	return scan.Span{Start: start, End: value.Span(text, start, func(c byte) bool { return isURLByte(c) && c != ';' })}
+	span.Start = span.End - len(password)
+	return user, password
 }

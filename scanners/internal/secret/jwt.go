@@ -11,7 +11,7 @@ import (
 )
 
 // vetJWT leaves out tokens that grant nothing: unsigned ones, the samples that tutorials share, and
-// Supabase's public role. One that expires has likely done so and is a warning, as is one in a test.
+// Supabase's public role. One that expires has likely done so and is a warning.
 func (s *search) vetJWT(m *match) bool {
 	// The pack's expression reads on through an escape such as \n.
 	parts := strings.SplitN(s.slice(m.Span), ".", 3)
@@ -27,10 +27,36 @@ func (s *search) vetJWT(m *match) bool {
 	if s.isTest() && isSpecimen(payload) {
 		return false
 	}
-	if strings.Contains(claims, `"exp":`) && !strings.Contains(claims, `"role":"service_role"`) || s.isTest() {
+	if strings.Contains(claims, `"exp":`) && !strings.Contains(claims, `"role":"service_role"`) {
 		m.severity = finding.Warning
 	}
+	m.host = realIssuer(payload)
+	const hs256Length = 43
+	if header, _ := base64.RawURLEncoding.DecodeString(parts[0]); !json.Valid(header) || !json.Valid(payload) ||
+		strings.Contains(string(header), `"HS256"`) && len(strings.TrimRight(signature, "=")) != hs256Length {
+		m.proof = forged
+	}
 	return value.Random(signature) && !value.Sample(signature) && !s.cutShort(m.Span)
+}
+
+// realIssuer returns the real host that a token's claims name as its issuer or audience, or "".
+func realIssuer(payload []byte) string {
+	var claims struct {
+		Iss, Ref string
+		Aud      json.RawMessage
+	}
+	if json.Unmarshal(payload, &claims) != nil {
+		return ""
+	}
+	if claims.Iss == "supabase" && value.Random(claims.Ref) {
+		return claims.Ref + ".supabase.co"
+	}
+	for _, address := range [...]string{claims.Iss, strings.TrimLeft(string(claims.Aud), `[" `)} {
+		if host := leadingHost(strings.TrimPrefix(address, "https://")); isPublicHost(host) {
+			return host
+		}
+	}
+	return ""
 }
 
 // longExpired is the start of 2025. A scan reads no clock, so that its report depends only on the files.

@@ -139,7 +139,7 @@ func TestKubernetesSecrets(t *testing.T) {
 		`a.json {"kind":"Secret","metadata":{"name":"a","token":"abc"},"data":{"user":"`+encode("app")+`","password":"«`+weak+`»"}}`,
 		`a.json [{"stringData":{"token":"«abc»"},"metadata":{},"kind":"Secret"},{"kind":"ConfigMap","data":{"token":"abc"}}]`,
 		"a.yaml kind: Secret\nstringData: {user: app, password: «sunshine»}",
-		"a.md ```yaml\nkind: Secret\ndata:\n  password: «"+encode("<alnum:20>")+"»\n```",
+		"a.txt ```yaml\nkind: Secret\ndata:\n  password: «"+encode("<alnum:20>")+"»\n```",
 	)
 	quiet(t,
 		"a.yaml kind: Secret\ndata:\n  password: {{ .Values.password | b64enc }}\n  token: "+encode("<your token>")+"\n  secret: \"\"",

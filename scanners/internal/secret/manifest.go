@@ -12,8 +12,7 @@ import (
 // parser, so that it also reads Helm templates, fences in Markdown and indented JSON.
 func (s *search) checkManifest(hit scan.Hit) {
 	const longestIndent = 100
-	lead := s.before(hit.Start, longestIndent)
-	lead = lead[strings.LastIndexByte(lead, '\n')+1:]
+	lead := s.lineBefore(hit.Start, longestIndent)
 	if hit.Start < s.done.manifest || value.Span(s.text, hit.End, value.IsAlnum) > hit.End {
 		return
 	}
@@ -163,7 +162,9 @@ func (s *search) checkEntry(name scan.Span, encoded bool) {
 	if meaning == assign.Public || value.Placeholder(text) || value.Public(text) || value.Location(text) || strings.Contains(text, "\n") {
 		return
 	}
-	m := match{Span: v.Span, rule: credentialFile, what: "value of a Kubernetes Secret", id: idManifest, context: scan.Span{Start: name.Start, End: v.End}}
+	m := match{Span: v.Span, rule: credentialFile, what: "value of a Kubernetes Secret", id: idManifest, decoded: text}
+	m.context = scan.Span{Start: min(name.Start, v.Start), End: v.End}
+	s.coverPassphrase(&m, v.Form)
 	switch ext := s.file.Ext(); {
 	case value.Random(text) && !value.Sample(text) && !value.Stock(text):
 		if meaning == assign.Plain && len(text) < 16 || strings.HasSuffix(s.slice(name), ".crt") {

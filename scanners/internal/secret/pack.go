@@ -9,6 +9,7 @@ import (
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/parse/gitleaks"
+	"github.com/pawl/pawl/scanners/internal/purpose"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/secret/assign"
 	"github.com/pawl/pawl/scanners/internal/secret/value"
@@ -26,7 +27,11 @@ const (
 	idNuGet      = "nuget-config-password"
 )
 
-const idAWS = "aws-access-token"
+const (
+	idAWS    = "aws-access-token"
+	idGoogle = "gcp-api-key"
+	idJWT    = "jwt"
+)
 
 func replaced(id string) bool {
 	switch id {
@@ -48,7 +53,7 @@ func isPublicID(id string) bool {
 // anchorsOf returns the rule's keywords, or rarer literals of which each match must hold one.
 func anchorsOf(rule *gitleaks.PackRule) []string {
 	switch rule.ID {
-	case "jwt":
+	case idJWT:
 		return []string{".ey"}
 	case "twilio-api-key":
 		return strings.Fields("sk0 sk1 sk2 sk3 sk4 sk5 sk6 sk7 sk8 sk9 ska skb skc skd ske skf")
@@ -118,7 +123,7 @@ func (s *search) vetPackMatch(p *provider, m *match) bool {
 		return false
 	}
 	switch rule.ID {
-	case "jwt":
+	case idJWT:
 		return s.vetJWT(m)
 	case "jwt-base64":
 		return false // The token is judged once it is decoded.
@@ -130,12 +135,13 @@ func (s *search) vetPackMatch(p *provider, m *match) bool {
 		return true
 	case "twilio-api-key":
 		return s.standsAlone(m.Span)
-	case "gcp-api-key":
-		if s.isFirebaseWebKey(m.Span) {
+	case idGoogle:
+		if s.isFirebaseWebKey(m.Span) || s.isClientKey(m.Span) {
 			m.severity = finding.Warning
 		}
 	case idAWS:
-		if s.isInSignedLink(m.Span) {
+		// A temporary key's id is of no use alone, and its secret is a finding of its own.
+		if s.isInSignedLink(m.Span) || strings.HasPrefix(secret, "ASIA") && s.purposes().Has(samples|purpose.Document) {
 			m.severity = finding.Warning
 		}
 		// Every capital word of twenty letters that starts with "ASIA" fits.

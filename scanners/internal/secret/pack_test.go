@@ -83,7 +83,7 @@ func (g generator) count(re *syntax.Regexp) int {
 
 func expressionOf(p *provider) (name, expr string) {
 	if p.own != nil {
-		return p.own.name, p.own.expression()
+		return p.own.name, p.own.expression(p.lead)
 	}
 	return p.pack.ID, p.pack.Regex
 }

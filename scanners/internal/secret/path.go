@@ -1,6 +1,10 @@
 package secret
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/pawl/pawl/scanners/internal/purpose"
+)
 
 // isCode reports whether the file is in a language that puts quotes around every string.
 func (s *search) isCode() bool {
@@ -13,26 +17,26 @@ func (s *search) isCode() bool {
 	return false
 }
 
-// isTest reports whether the path says that the file is a test, a test's data or a sample.
-func (s *search) isTest() bool {
-	for word := range strings.FieldsFuncSeq(strings.ToLower(s.file.Path), isPathBreak) {
-		switch word {
-		case "test", "tests", "testdata", "testing", "spec", "fixture", "fixtures", "mocks", "cassettes", "examples", "samples":
-			return true
-		}
+func (s *search) purposes() purpose.Set {
+	if !s.knowsPurpose {
+		s.purpose, s.knowsPurpose = purpose.Of(s.file.Path), true
 	}
-	return false
+	return s.purpose
 }
+
+// isTest reports whether the path says that the file is a test, a test's data or sample code.
+func (s *search) isTest() bool { return s.purposes().Has(purpose.Test | purpose.Example) }
 
 // isManual reports whether the file is a document or a template, whose passwords are likely made up.
-func (s *search) isManual() bool {
-	for word := range strings.FieldsFuncSeq(strings.ToLower(s.file.Path), isPathBreak) {
-		switch word {
-		case "md", "mdx", "rst", "adoc", "html", "doc", "docs", "readme", "example", "sample", "template", "dist":
-			return true
-		}
-	}
-	return false
-}
+func (s *search) isManual() bool { return s.purposes().Has(purpose.Document | purpose.Template) }
 
-func isPathBreak(r rune) bool { return strings.ContainsRune("/._-", r) }
+func (s *search) isWorkflow() bool { return strings.Contains(s.file.Path, ".github/workflows/") }
+
+// isSettingsFile reports whether a value runs to the end of its line, as it does not in a script.
+func (s *search) isSettingsFile() bool {
+	switch s.file.Ext() {
+	case ".ini", ".cfg", ".conf", ".cnf", ".properties", ".txt":
+		return true
+	}
+	return s.kind.Label != "" || s.kind.Likely || strings.Contains(s.file.Name(), ".env")
+}

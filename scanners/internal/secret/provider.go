@@ -33,6 +33,9 @@ type provider struct {
 	pack    *gitleaks.PackRule
 	own     *format
 	anchors []string
+	// lead matches what comes before the prefix of pawl's own format.
+	lead  string
+	newer bool
 
 	patternOnce sync.Once
 	pattern     *pattern.Pattern
@@ -42,7 +45,7 @@ type provider struct {
 }
 
 func newProviders(pack []gitleaks.PackRule) []*provider {
-	all := make([]*provider, 0, len(pack)+len(formats))
+	all := make([]*provider, 0, len(pack)+len(formats)+len(newerFormats)+len(markedFormats))
 	for i := range pack {
 		if rule := &pack[i]; !replaced(rule.ID) && !isPublicID(rule.ID) {
 			all = append(all, &provider{pack: rule, anchors: anchorsOf(rule)})
@@ -51,13 +54,20 @@ func newProviders(pack []gitleaks.PackRule) []*provider {
 	for i := range formats {
 		all = append(all, &provider{own: &formats[i], anchors: formats[i].anchors()})
 	}
+	for i := range newerFormats {
+		all = append(all, &provider{own: &newerFormats[i], anchors: newerFormats[i].anchors(), newer: true})
+	}
+	for i := range markedFormats {
+		f := &markedFormats[i]
+		all = append(all, &provider{own: &f.format, lead: f.lead, anchors: f.anchors(), newer: true})
+	}
 	return all
 }
 
 func (p *provider) prepared() *pattern.Pattern {
 	p.patternOnce.Do(func() {
 		if p.own != nil {
-			p.pattern = pattern.New(widened(mustParse(p.own.expression())), p.anchors)
+			p.pattern = pattern.New(widened(mustParse(p.own.expression(p.lead))), p.anchors)
 		} else {
 			p.pattern = pattern.New(widened(mustParse(p.pack.Regex)), p.anchors)
 		}
@@ -111,7 +121,7 @@ func (s *search) checkProviders() {
 
 // checkToken judges one match of a provider's expression. The next starts at limit.
 func (s *search) checkToken(p *provider, groups []int, limit int) {
-	m := match{rule: providerToken, context: scan.Span{Start: groups[0], End: groups[1]}}
+	m := match{rule: providerToken, newer: p.newer, context: scan.Span{Start: groups[0], End: groups[1]}}
 	if p.own != nil {
 		m.Span, m.what = secretOf(groups, 1), p.own.name
 		if !value.Random(p.own.body(s.slice(m.Span))) {
@@ -127,6 +137,9 @@ func (s *search) checkToken(p *provider, groups []int, limit int) {
 	// A binary file's strings follow each other with nothing between.
 	if !s.file.Binary && m.End < limit {
 		m.End = value.Span(s.text[:min(limit, m.End+assign.MaxValue)], m.End, value.IsAlnum)
+	}
+	if m.id != idJWT {
+		m.proof = proofOf(s.slice(m.Span))
 	}
 	s.add(m)
 	if m.id == idAWS {

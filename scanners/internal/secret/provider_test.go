@@ -17,11 +17,11 @@ func jwt(claims string) string {
 func TestProviderTokens(t *testing.T) {
 	check(t, providerToken, finding.Error,
 		".env.production A=«sk_live_<alnum:24>»\nB=«xoxb-<digits:12>-<digits:13>-<alnum:24>»\nC=«glpat-<alnum:20>»\nNPM_TOKEN=«npm_<alnum:36>»",
-		`docs/api.md curl -H "Authorization: Bearer «ghp_<alnum:36>»" https://api.example.com # example`,
+		`docs/api.md curl -H "Authorization: Bearer «<ghp>»" https://api.example.com # example`,
 		`a.js const token = process.env.GITHUB_TOKEN || "«ghp_<alnum:36>»";`,
 		"Gemfile.lock   remote: https://x-access-token:«ghp_<alnum:36>»@git.example.com/a.git\n  revision: <hex:40>",
 		`vendor/github.com/a/logo.svg <a href="/x?key=«AIza<alnum:35>»&z=1"/>`,
-		`node_modules/@octokit/auth-token/README.md «ghp_<alnum:36>»`,
+		`node_modules/@octokit/auth-token/README.md «<ghp>»`,
 		`app.min.js var a="<base64:6000>",b={h:"«ghp_<alnum:36>»"}`,
 		"a.txt («sk_live_<alnum:24>»), [«npm_<alnum:36>»], <k>«hf_<alnum:34>»</k>, use «dop_v1_<hex:64>».",
 		`a.json "first\n«AKIA<upper32:16>»\n«sk_live_<alnum:24>»"`,

@@ -52,6 +52,14 @@ func (s *search) isFirebaseWebKey(key scan.Span) bool {
 	return strings.Contains(s.before(key.Start, lead), "apiKey") && (strings.Contains(near, "authDomain") || strings.Contains(near, "messagingSenderId"))
 }
 
+// isClientKey recognises a Google key in the settings that ship inside a mobile app, and in the address of a map on a page.
+func (s *search) isClientKey(key scan.Span) bool {
+	const longestAddress = 120
+	name := s.file.Name()
+	return name == "google-services.json" || strings.HasPrefix(name, "GoogleService-Info") || name == "firebase_options.dart" ||
+		mentions(s.lineBefore(key.Start, longestAddress), "maps.googleapis.com/maps/api/js", "google.com/maps/embed")
+}
+
 // isInSignedLink recognises the parameters in which links to AWS and Amazon carry a key's id, but never its secret.
 func (s *search) isInSignedLink(id scan.Span) bool {
 	for _, name := range [...]string{"X-Amz-Credential=", "AWSAccessKeyId=", "SubscriptionId="} {

@@ -42,7 +42,7 @@ func TestTokensMadeForTests(t *testing.T) {
 	for _, claims := range []string{`{"sub":"ann","exp":1600000000}`, `{"message":"good morning"}`, `{"iss":"https://id.example.com","aud":["some-app"],"iat":5}`} {
 		quiet(t, "a.test.js // "+jwt(claims))
 	}
-	for _, claims := range []string{`{"sub":"ann","exp":4000000000}`, `{"uid":7,"exp":0}`, `{"iss":"Kq83vZ1p"}`, `{"iss":"https://id.shop.dev"}`, `{"admin":true}`,
+	for _, claims := range []string{`{"sub":"ann","exp":4000000000}`, `{"uid":7,"exp":0}`, `{"iss":"Kq83vZ1p"}`, `{"iss":"https://id.shop.dev","exp":4000000000}`, `{"admin":true}`,
 		`{"iss":"shop-billing"}`, `{"iss":"ann@examples-shop.dev"}`, `{"iat":5,"exp":4000000000}`} {
 		check(t, providerToken, finding.Warning, "a.test.js // «"+jwt(claims)+"»")
 	}

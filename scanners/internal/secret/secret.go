@@ -1,5 +1,5 @@
-// Package secret finds credentials: providers' tokens, private keys, passwords in URLs,
-// headers and credential files, and random values under names that promise a secret.
+// Package secret finds credentials: providers' tokens, private keys, passwords in URLs, commands and credential files,
+// and random values under names that promise a secret. It imports the shared parts of the scanners, and no other family.
 package secret
 
 import (
@@ -16,11 +16,12 @@ import (
 
 // Scanners is the family's one scanner, which lets overlapping rules give one finding.
 var Scanners = []*scan.Scanner{{
-	Name:     "secret",
-	Rules:    []*finding.Rule{providerToken, privateKey, urlCredentials, authHeader, credentialFile, generic, custom},
-	Wants:    wants,
-	Literals: literals,
-	Run:      run,
+	Name:       "secret",
+	Rules:      []*finding.Rule{providerToken, privateKey, urlCredentials, authHeader, credentialFile, generic, custom},
+	Wants:      wants,
+	Literals:   literals,
+	Dependents: dependents,
+	Run:        run,
 }}
 
 func wants(file *scan.File, settings *scan.Settings) scan.Interest {
@@ -70,7 +71,7 @@ var (
 )
 
 func newIndex(providers []*provider) *index {
-	const room = 640
+	const room = 1024
 	x := &index{literals: make([]string, 0, room), triggers: make([]trigger, 0, room)}
 	x.matcher = sync.OnceValue(func() *literal.Matcher { return literal.New(x.literals) })
 	for _, p := range providers {
@@ -88,9 +89,11 @@ func newIndex(providers []*provider) *index {
 	x.add(trigger{check: (*search).checkTelegram, binary: true}, ":aa")
 	x.add(trigger{check: (*search).checkDSN}, "@tcp(")
 	x.add(trigger{check: (*search).checkOracle}, "jdbc:oracle:")
-	x.add(trigger{check: (*search).checkUserOption}, " -u ", " --user")
-	x.add(trigger{check: (*search).checkPasswordOption}, "mysql ", "mysqldump ", "sshpass ", "docker login ")
-	x.add(trigger{check: (*search).checkRedisOption}, "redis-cli ")
+	x.add(trigger{check: (*search).checkUserOption}, " -u ", " --user", " --proxy-user")
+	x.add(trigger{check: (*search).checkClient}, clientLiterals()...)
+	x.add(trigger{check: (*search).checkLoginCommand}, " login ")
+	x.add(trigger{check: (*search).checkOracleConnect}, "connect ")
+	x.add(trigger{check: (*search).checkPasswordVariable}, "pgpassword=", "mysql_pwd=", "rediscli_auth=", "sqlcmdpassword=", "sshpass=")
 	x.add(trigger{check: (*search).checkPipedPassword}, "-password-stdin", "chpasswd")
 	x.add(trigger{check: (*search).checkSecureString}, "-securestring ")
 	x.add(trigger{check: (*search).checkSigningCall}, "jwt.sign(", "jwt.verify(", "jwt.encode(", "jwt.decode(")
@@ -100,7 +103,12 @@ func newIndex(providers []*provider) *index {
 	x.add(trigger{check: (*search).checkManifest}, "kind: secret", `kind: "secret`, "kind: 'secret", `"kind": "secret`, `"kind":"secret`)
 	x.add(trigger{check: (*search).checkAssignment}, assign.Literals()...)
 	x.add(trigger{check: (*search).checkLoginCall}, "login(", "auth(", "auth=(", "credential(", "credentials(", "new pdo(", "mysql_connect(", "getconnection(")
-	x.add(trigger{check: (*search).checkIdentifiedBy}, "identified by ")
+	x.add(trigger{check: (*search).checkConnectCall}, connectCalls()...)
+	x.add(trigger{check: (*search).checkIdentified}, "identified ")
+	x.add(trigger{check: (*search).checkGeneratedPassword}, `"random_password"`)
+	x.add(trigger{check: (*search).checkSensitiveOutput}, `"sensitive": true`, `"sensitive":true`)
+	x.add(trigger{check: (*search).checkUsage}, usageLiterals()...)
+	x.add(trigger{check: (*search).noteEscape}, escapeLiterals()...)
 	for _, w := range wrappings() {
 		x.add(trigger{check: func(s *search, hit scan.Hit) { s.checkWrapped(w, hit) }}, w.literal)
 	}
@@ -112,17 +120,50 @@ func literals(settings *scan.Settings) []string {
 }
 
 func run(pass *scan.Pass) error {
-	s := search{file: pass.File, text: pass.File.Text, exhaustive: pass.Exhaustive}
+	s := search{file: pass.File, text: pass.File.Text, tree: pass.Tree, exhaustive: pass.Exhaustive}
 	s.run(pass.Hits)
 	project := projectOf(pass.Settings)
 	s.checkCustomRules(project, pass.Hits)
-	s.matches = slices.DeleteFunc(s.matches, func(m match) bool { return !pass.Enabled(m.rule) })
-	s.dropAllowed(project.config)
-	for _, m := range distinct(s.matches) {
-		pass.Emit(scan.Diagnostic{Rule: m.rule, Span: m.Span, Severity: m.severity, Message: m.message()})
+	found, masked := s.conclude(pass)
+	for _, m := range found {
+		pass.Emit(s.diagnostic(m))
+	}
+	for _, span := range masked {
+		pass.Mask(span)
+	}
+	followed := map[string]bool{}
+	for _, u := range s.usages {
+		if !followed[u.target] {
+			followed[u.target] = true
+			reportUsed(pass, u)
+		}
 	}
 	if project.err != nil {
 		return scan.Unparsable(0, "the gitleaks configuration is not valid: "+project.err.Error())
 	}
 	return s.err
+}
+
+// conclude returns one match for each secret, and the spans to mask besides: secrets that
+// the project allows, and those that stick out from under another's finding.
+func (s *search) conclude(pass *scan.Pass) (found []match, masked []scan.Span) {
+	if len(s.matches) == 0 {
+		return nil, nil
+	}
+	all := slices.Clone(s.matches)
+	s.matches = slices.DeleteFunc(s.matches, func(m match) bool { return !pass.Enabled(m.rule) })
+	s.dropAllowed(projectOf(pass.Settings).config)
+	found = distinct(s.matches)
+	keepV1Spans(found, all)
+	var covered coverage
+	for i := range found {
+		s.weigh(&found[i])
+		covered.add(found[i].Span)
+	}
+	for _, m := range all {
+		if !covered.holds(m.Span) {
+			masked = append(masked, m.Span)
+		}
+	}
+	return found, masked
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/scanners/internal/scan"
+	"github.com/pawl/pawl/scanners/internal/secret/assign"
 	"github.com/pawl/pawl/scanners/internal/secret/value"
 )
 
@@ -25,8 +26,6 @@ var urlCredentials = &finding.Rule{
 const maxAuthority = 2 << 10
 
 func isURLByte(c byte) bool { return c > ' ' && c != '"' && c != '\'' && c != '`' && c != '\\' }
-
-func isHostByte(c byte) bool { return value.IsAlnum(c) || c == '.' || c == '-' || c == '_' }
 
 // checkURL reads a password even if its punctuation was left unescaped, as people do.
 func (s *search) checkURL(hit scan.Hit) {
@@ -67,8 +66,8 @@ func (s *search) checkURLToken(start int, authority string) {
 	if !ok || len(token) < shortest || !value.Random(token) || value.Sample(token) || value.Placeholder(token) || value.UUID(token) {
 		return
 	}
-	if sentry := len(token) == 32 && value.Hex(token); !sentry && !strings.Contains(host, "sentry") && !strings.ContainsAny(token, ".=") {
-		s.add(match{Span: scan.Span{Start: start, End: start + len(token)}, rule: urlCredentials, what: "token in a URL"})
+	if sentry := len(token) == 32 && value.Hex(token); !sentry && !strings.Contains(host, "sentry") && !strings.ContainsAny(token, ".=") && strings.Count(token, "%") < len(token)/8 {
+		s.add(match{Span: scan.Span{Start: start, End: start + len(token)}, rule: urlCredentials, what: "token in a URL", host: leadingHost(host)})
 	}
 }
 
@@ -90,12 +89,12 @@ func (s *search) checkOracle(hit scan.Hit) {
 	login, host, hasHost := strings.Cut(rest[:value.Span(rest, 0, isURLByte)], "@")
 	if user, password, ok := strings.Cut(login, "/"); ok && hasHost {
 		host = strings.TrimLeft(host, "/")
-		s.checkLogin("password in a connection string", user, hit.End+len(user)+1, password, host[:value.Span(host, 0, isHostByte)])
+		s.checkLogin("password in a connection string", user, hit.End+len(user)+1, password, leadingHost(host))
 	}
 }
 
 func (s *search) checkLogin(what, user string, start int, password, host string) {
-	m := match{Span: scan.Span{Start: start, End: start + len(password)}, rule: urlCredentials, what: what}
+	m := match{Span: scan.Span{Start: start, End: start + len(password)}, rule: urlCredentials, what: what, host: host}
 	if plain, err := url.PathUnescape(password); err == nil {
 		password = plain
 	}
@@ -125,21 +124,6 @@ func (s *search) judgeLogin(user, password, host string) finding.Severity {
 	return 0
 }
 
-// isLocal takes a name without a dot for a container's.
-func isLocal(host string) bool {
-	return !strings.Contains(host, ".") || host == "127.0.0.1" || host == "0.0.0.0" || host == "host.docker.internal"
-}
-
-func isMadeUp(host string) bool {
-	for label := range strings.SplitSeq(strings.ToLower(host), ".") {
-		switch label {
-		case "example", "test", "localhost", "foo", "bar", "host", "hostname", "domain", "server", "somewhere":
-			return true
-		}
-	}
-	return value.Placeholder(host)
-}
-
 // connectionHost returns the server that is named near a password in a connection string.
 func (s *search) connectionHost(name scan.Span) (host string, ok bool) {
 	const reach = 200
@@ -152,8 +136,40 @@ func (s *search) connectionHost(name scan.Span) (host string, ok bool) {
 	line := strings.ToLower(head[strings.LastIndexByte(head, '\n')+1:] + tail)
 	for _, mark := range [...]string{"server=tcp:", "server=", "host=", "data source=", "endpoint=sb://", "accountname=", "://"} {
 		if _, after, found := strings.Cut(line, mark); found && (mark != "://" || strings.Contains(line, "jdbc:") || strings.Contains(line, "endpoint")) {
-			return after[:value.Span(after, 0, isHostByte)], true
+			return leadingHost(after), true
 		}
 	}
-	return "", false
+	return "", strings.Contains(line, "dsn=") || strings.Contains(line, "driver={")
+}
+
+// checkBracedPassword reads Pwd={a;b}, as ODBC and JDBC quote a value. A brace within it is doubled.
+// It reports whether the value is a password, and not a slot in a template.
+func (s *search) checkBracedPassword(a assignment) bool {
+	const longest = 200
+	rest := s.after(a.Start, longest)
+	if a.meaning != assign.Password || a.Form == assign.Quoted || !strings.HasPrefix(rest, "{") {
+		return false
+	}
+	if strings.HasPrefix(rest, "{{") { // in a format string
+		rest, a.Start = rest[1:], a.Start+1
+	}
+	end := strings.IndexAny(strings.ReplaceAll(rest, "}}", "..")+"}", "}\n")
+	if a.Start > 0 && s.text[a.Start-1] == '{' {
+		end = strings.Index(rest, "}}")
+	}
+	host, ok := s.connectionHost(a.name)
+	if !ok || end < 1 || end == len(rest) || rest[end] != '}' {
+		return false
+	}
+	password := rest[1:end]
+	isExpression := value.Span(password, 0, func(c byte) bool { return isHostByte(c) || strings.IndexByte(`()[]'" `, c) >= 0 }) == len(password) &&
+		(!value.Random(password) || strings.ContainsAny(password, "(["))
+	m := match{Span: scan.Span{Start: a.Start + 1, End: a.Start + end}, rule: urlCredentials, what: "password in a connection string", host: host, v1: a.Span}
+	if isExpression || strings.Contains(password, "{") && !value.Random(password) {
+		return false
+	}
+	if m.severity = s.judgeLogin("", password, host); m.severity != 0 {
+		s.add(m)
+	}
+	return true
 }

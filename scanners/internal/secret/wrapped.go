@@ -16,7 +16,7 @@ const maxDepth = 3
 // wrappedMarks are the strings that are looked for inside base64, so that no run of it is decoded in vain.
 var wrappedMarks = [...]string{
 	"ghp_", "gho_", "ghs_", "ghu_", "github_pat_", "glpat-", "AKIA", "ASIA", "AIza", "xoxb-", "xoxp-", "hooks.slack", "k_live_", "sk-ant-", "sk-proj-",
-	"T3BlbkFJ", "sk-or-v1", "gsk_", "xai-", "hvs.", "k_test_", "npm_", "pypi-AgE", "dckr_pat", "dop_v1_", "shpat_", "eyJhbGci", "eyJ0eXAi", "PRIVATE KEY", `"auths"`,
+	"T3BlbkFJ", "sk-or-v1", "gsk_", "xai-", "hvs.", "k_test_", "npm_", "pypi-AgE", "dckr_pat", "dop_v1_", "shpat_", "eyJhbGci", "eyJ0eXAi", "PRIVATE KEY", `"auths"`, `"kty"`,
 	"postgres", "mysql://", "mongodb", "redis://", "amqp", "assword", "PASSWORD", "SECRET", "secret", "TOKEN", "API_KEY",
 	"api_key", "apiKey", ";Pwd=", "rubygems_", "xapp-1-", "pplx-", "=hf_",
 }
@@ -133,7 +133,7 @@ func (s *search) checkEncoded(span scan.Span) {
 // unwrap searches what the digits at the offsets decode to, and reports the digits that spell each secret.
 func (s *search) unwrap(offsets []int) {
 	const shortest = 20
-	if s.depth == maxDepth || len(offsets) < shortest {
+	if s.depth >= maxDepth || len(offsets) < shortest {
 		return
 	}
 	if len(offsets)%4 == 1 {
@@ -144,7 +144,7 @@ func (s *search) unwrap(offsets []int) {
 		digits[i] = s.text[at]
 	}
 	plain, _ := decodeBase64(string(digits))
-	inner := search{file: s.file, text: plain, depth: s.depth + 1, exhaustive: s.exhaustive}
+	inner := s.inner(plain)
 	inner.run(builtIn().find(plain))
 	if inner.done.wrapped == 0 {
 		inner.checkEncoded(scan.Span{End: len(strings.TrimRight(plain, "\n"))})
@@ -158,7 +158,7 @@ func (s *search) unwrap(offsets []int) {
 		if last == len(offsets)-1 {
 			m.End += value.Span(s.after(m.End, 2), 0, func(c byte) bool { return c == '=' })
 		}
-		m.context, m.wrapped = m.Span, true
+		m.context, m.v1, m.wrapped = m.Span, scan.Span{}, true
 		s.add(m)
 	}
 }

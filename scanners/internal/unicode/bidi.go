@@ -60,12 +60,16 @@ func checkBidi(d *document, l line) {
 		for n < len(offenders) && offenders[n]-offenders[n-1] < farApart {
 			n++
 		}
-		d.Emit(scan.Diagnostic{
+		diagnostic := scan.Diagnostic{
 			Rule: bidiControl,
 			Span: scan.Span{Start: offenders[0], End: offenders[n-1] + controlSize},
 			Message: fmt.Sprintf("invisible %U can change the order in which this line is shown; delete or escape it",
 				d.after(offenders[0])),
-		})
+		}
+		if d.isSubject(diagnostic.Span) && d.movesNoCode(l, diagnostic.Span) {
+			diagnostic.Severity = finding.Warning
+		}
+		d.Emit(diagnostic)
 		offenders = offenders[n:]
 	}
 }

@@ -52,7 +52,11 @@ func checkLineBreaks(d *document, separators ...string) {
 			}
 			span := scan.Span{Start: i + n, End: len(d.text) - len(strings.TrimLeft(d.text[i+n:], separator))}
 			if d.hidesText(span) {
-				d.Emit(scan.Diagnostic{Rule: hiddenLineBreak, Span: span, Key: fmt.Sprintf("%+q", separator), Message: fmt.Sprintf(
+				severity := finding.Error
+				if d.inLiteral(span) && d.isSubject(span) {
+					severity = finding.Warning
+				}
+				d.Emit(scan.Diagnostic{Rule: hiddenLineBreak, Span: span, Severity: severity, Key: fmt.Sprintf("%+q", separator), Message: fmt.Sprintf(
 					"some tools end the line at this %U and others do not; use a line feed, or escape it", d.after(span.Start))})
 			}
 			i = span.End

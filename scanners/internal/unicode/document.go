@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/pawl/pawl/scanners/internal/purpose"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/syntax"
 )
@@ -23,6 +24,8 @@ type document struct {
 	isTranslated func() bool
 	hasRTL       func() bool
 	namesFolding func() bool
+	purposes     func() purpose.Set
+	testModule   func() int
 	lastLine     line
 }
 
@@ -38,6 +41,8 @@ func newDocument(pass *scan.Pass) *document {
 		isTranslated: sync.OnceValue(func() bool { return isTranslation(file) }),
 		hasRTL:       sync.OnceValue(func() bool { return strings.ContainsFunc(file.Text, isRTL) }),
 		namesFolding: sync.OnceValue(func() bool { return namesFolding(file.Text) }),
+		purposes:     sync.OnceValue(func() purpose.Set { return purpose.Of(file.Path) }),
+		testModule:   sync.OnceValue(func() int { return purpose.TestModule(file.Path, file.Text) }),
 	}
 }
 
@@ -77,6 +82,8 @@ type line struct {
 	ascii, rtl int
 	// native counts the other letters that could not pass for ASCII.
 	native int
+	// marks counts semicolons, braces and equals signs.
+	marks int
 }
 
 // lineAt remembers its last answer, so that visiting offsets in order takes linear time.
@@ -89,6 +96,8 @@ func (d *document) lineAt(offset int) line {
 		switch {
 		case isASCIILetter(r):
 			l.ascii++
+		case r == ';' || r == '{' || r == '=':
+			l.marks++
 		case isRTL(r):
 			l.rtl++
 		case r > unicode.MaxLatin1 && unicode.IsLetter(r) && likenessOf(r) == distinct:

@@ -79,8 +79,10 @@ func reportHidden(d *document, run hiddenRun) {
 			count, first)
 	}
 	// Pasting leaves these beside words, where they split nothing and are too few to say anything.
-	if count <= 2 && run.only(typographic+emojiStyle) && d.isAside(run) {
-		diagnostic.Severity = finding.Warning
+	// A warning is listed once in a file, with its other places.
+	if count <= 2 && run.only(typographic+emojiStyle) && d.isAside(run) ||
+		!canSpell(run.chars) && (d.isSubject(run.Span) || d.inTestComment(run.Span)) {
+		diagnostic.Severity, diagnostic.Value = finding.Warning, run.chars
 	}
 	d.Emit(diagnostic)
 }

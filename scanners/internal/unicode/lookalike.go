@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/scanners/internal/purpose"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/syntax"
 )
@@ -67,7 +68,7 @@ func (c *wordChecker) check(span scan.Span) bool {
 	rule, severity := lookalikeWord, finding.Error
 	if c.inCode(span.Start) {
 		rule, ok = lookalikeIdentifier, c.deceivesAsName(span, d)
-	} else if ok = c.deceivesAsWord(span, d); ok && c.isSlip(span) {
+	} else if ok = c.deceivesAsWord(span, d); ok && (c.isSlip(span) || c.isSubject(span) || c.inTestComment(span)) {
 		severity = finding.Warning
 	}
 	if ok {
@@ -140,15 +141,7 @@ func (c *wordChecker) deceivesAsWord(span scan.Span, d disguise) bool {
 }
 
 // foldsCase recognises a test of case folding.
-func (d *document) foldsCase() bool {
-	path := d.File.Path
-	words := strings.FieldsFunc(strings.ToLower(path), func(r rune) bool { return !unicode.IsLetter(r) })
-	return (strings.Contains(path, "Test") || slices.ContainsFunc(words, isTestWord)) && d.namesFolding()
-}
-
-func isTestWord(word string) bool {
-	return word == "test" || word == "tests" || word == "testdata" || word == "spec" || word == "specs"
-}
+func (d *document) foldsCase() bool { return d.purposes().Has(purpose.Test) && d.namesFolding() }
 
 func namesFolding(text string) bool {
 	return slices.ContainsFunc([]string{"Fold", "fold", "ToLower", "toLower", "lower(", "nsensitive", "Kelvin", "kelvin"},

@@ -1,5 +1,5 @@
 // Package unicode is the family of rules about text that does not read as it runs:
-// Trojan Source (CVE-2021-42574 and CVE-2021-42694) and its relatives.
+// Trojan Source (CVE-2021-42574 and CVE-2021-42694) and its relatives. It imports the shared parts of the scanners, and no other family.
 package unicode
 
 import (

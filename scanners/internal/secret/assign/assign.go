@@ -1,5 +1,5 @@
 // Package assign reads "name = value" in the many ways that code, configuration,
-// markup and command lines write it, without knowing the file's language.
+// markup and command lines write it, without knowing the file's language. It imports only scan and value.
 package assign
 
 import (
@@ -56,6 +56,13 @@ func NameAround(text string, start, end int) scan.Span {
 
 // ValueOf returns the literal that the text gives to the name.
 func ValueOf(text string, name scan.Span) (Value, bool) {
+	if v, ok := valueAfter(text, name); ok {
+		return v, true
+	}
+	return valueBefore(text, name)
+}
+
+func valueAfter(text string, name scan.Span) (Value, bool) {
 	c := cursor{text: text, at: name.End, name: name}
 	if c.at == len(text) {
 		return Value{}, false
@@ -165,11 +172,9 @@ func (c *cursor) skipType() bool {
 
 // assigned reads what follows an operator.
 func (c *cursor) assigned() (Value, bool) {
-	spaced := c.skip(isBlank)
-	if spaced && c.peek() == '&' { // a YAML anchor
-		c.at++
-		c.skip(isNameByte)
-		c.skip(isBlank)
+	colon := c.text[c.at-1] == ':'
+	if c.skip(isBlank) && colon {
+		c.skipProperties()
 	}
 	if c.text[c.name.End-1]|0x20 == 's' {
 		if v, ok := c.list(); ok {
@@ -183,11 +188,21 @@ func (c *cursor) assigned() (Value, bool) {
 	}
 	if c.eatAny("\n", "\\\n", "(\n") {
 		c.skip(isSpace)
+		below := *c
 		v, ok := c.literal()
+		if !ok && colon {
+			return below.indented()
+		}
 		// A quoted key on the next line begins a nested mapping.
 		return v, ok && !strings.HasPrefix(c.text[v.End+1:], ":")
 	}
 	start := c.at
+	if colon && c.eat("{") {
+		if v, ok := c.member(); ok {
+			return v, true
+		}
+		c.at = start
+	}
 	if v, ok := c.literal(); ok {
 		return v, true
 	}

@@ -56,10 +56,10 @@ func FuzzValueOf(f *testing.F) {
 			if !isNameByte(text[at]) {
 				continue
 			}
-			LastArgument(text, at)
+			Arguments(text, at)
 			name := NameAround(text, at, at+1)
 			MeaningOf(text[name.Start:name.End])
-			if v, ok := ValueOf(text, name); ok && (v.Start <= name.End || v.End < v.Start || v.End > len(text)) {
+			if v, ok := ValueOf(text, name); ok && (v.Start <= name.End && v.End >= name.Start || v.End < v.Start || v.End > len(text)) {
 				t.Fatalf("value %v of the name %v", v, name)
 			}
 		}

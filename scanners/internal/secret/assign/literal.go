@@ -14,7 +14,7 @@ func (c *cursor) literal() (Value, bool) {
 		return v, true
 	}
 	c.eatAny("[]byte(", "String::from(", "new String(", "SecretStr(", "Secret(", "Buffer.from(", "aws.String(", "ConvertTo-SecureString ",
-		"bytes.fromhex(", "b64decode(", "base64.b64decode(", "atob(", "Some(", "br", "rb", "r#", "b", "r", "u", "L", "@")
+		"bytes.fromhex(", "b64decode(", "base64.b64decode(", "atob(", "Some(", "br", "rb", "r#", "b", "r", "u", "L", "N", "@")
 	return c.quoted()
 }
 
@@ -24,7 +24,15 @@ func (c *cursor) quoted() (Value, bool) {
 	if !c.eatAny(`"""`, `'''`, `"`, `'`, "`", `\"`, "&quot;") {
 		return Value{}, false
 	}
-	quote, rest := c.text[start:c.at], c.ahead(MaxValue)
+	quote := c.text[start:c.at]
+	if len(quote) == len(`"""`) && c.eatAny("\n", "\\\n") {
+		v, ok := c.soleLine(quote)
+		if !ok {
+			c.at = start
+		}
+		return v, ok
+	}
+	rest := c.ahead(MaxValue)
 	for i := 0; i < len(rest) && rest[i] != '\n'; i++ {
 		if rest[i] == quote[0] && strings.HasPrefix(rest[i:], quote) {
 			return Value{Span: scan.Span{Start: c.at, End: c.at + i}, Form: Quoted}, true
@@ -35,6 +43,14 @@ func (c *cursor) quoted() (Value, bool) {
 	}
 	c.at = start
 	return Value{}, false
+}
+
+// soleLine reads a multi-line string that holds one line, whose opening line the cursor has passed.
+func (c *cursor) soleLine(quote string) (Value, bool) {
+	c.skip(isSpace)
+	body, _, closed := strings.Cut(c.ahead(MaxValue), quote)
+	body = strings.TrimRight(body, " \t\n\\")
+	return Value{Span: scan.Span{Start: c.at, End: c.at + len(body)}, Form: Quoted}, closed && !strings.Contains(body, "\n")
 }
 
 // bare reads a value that has no quotes.

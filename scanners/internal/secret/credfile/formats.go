@@ -11,9 +11,12 @@ import (
 // Secret is a credential in a file.
 type Secret struct {
 	scan.Span
-	// What is "password", "password hash" or "secret".
+	// What is "password", "secret" or Hash.
 	What string
 }
+
+// Hash is what a hashed password is called.
+const Hash = "password hash"
 
 // entries yields each line that is not blank or a comment, trimmed, with its offset.
 func entries(text string) iter.Seq2[int, string] {
@@ -117,7 +120,7 @@ func passwordHashes(text string) []Secret {
 			const desLength, md5Length = 13, 32
 			unmarked := index == 0 && len(hash) == desLength || len(hash) == md5Length && value.Hex(hash)
 			if HashLength(hash) > 0 || unmarked && !value.Wordy(hash) && !value.Placeholder(hash) && !value.Filler(hash) {
-				secrets = append(secrets, Secret{scan.Span{Start: at + len(field) - len(hash), End: at + len(field)}, "password hash"})
+				secrets = append(secrets, Secret{scan.Span{Start: at + len(field) - len(hash), End: at + len(field)}, Hash})
 			}
 			at, index = at+len(field)+1, index+1
 		}

@@ -1,5 +1,5 @@
 // Package credfile knows the files that exist to hold credentials, and reads those of
-// their formats that are not made of assignments.
+// their formats that are not made of assignments. It imports only scan and value.
 package credfile
 
 import (
@@ -29,6 +29,9 @@ func Of(filePath string) Kind {
 		name = strings.TrimSuffix(name, backup)
 	}
 	if kind := byName(name); kind.Label != "" {
+		return kind
+	}
+	if kind := environmentFile(name); kind.Label != "" || kind.Likely {
 		return kind
 	}
 	dir = strings.TrimSuffix(dir, "/")
@@ -107,12 +110,8 @@ func byName(name string) Kind {
 	case "mysql_history", "psql_history":
 		return Kind{Label: "a database client's history"}
 	}
-	switch name {
-	case ".profile", ".envrc":
+	if name == ".profile" || name == ".envrc" {
 		return Kind{Label: "a shell profile", Shell: true}
-	case ".env", ".env.local", ".env.prod", ".env.production", ".env.production.local", ".env.development.local", ".env.staging", ".env.live",
-		"prod.env", "production.env", "secrets.env", ".secrets", ".dev.vars":
-		return Kind{Label: "an environment file"}
 	}
 	return Kind{}
 }
@@ -178,12 +177,8 @@ func byAffix(name string) Kind {
 // suggestsCredentials accepts names that translations, templates and manifests can have too.
 func suggestsCredentials(folder, name string) bool {
 	ext := path.Ext(name)
-	switch stem := strings.TrimPrefix(strings.TrimSuffix(name, ext), "."); {
-	case ext == ".env":
-		return !isTemplate(stem)
-	case stem == "env" && name[0] == '.':
-		return !isTemplate(ext[1:])
-	case stem == "secrets", stem == "secret", stem == "credentials", stem == "creds", stem == "passwords", strings.HasPrefix(stem, "client_secret"):
+	stem := strings.TrimPrefix(strings.TrimSuffix(name, ext), ".")
+	if stem == "secrets" || stem == "secret" || stem == "credentials" || stem == "creds" || stem == "passwords" || strings.HasPrefix(stem, "client_secret") {
 		return slices.Contains([]string{".json", ".yml", ".yaml", ".ini", ".cfg", ".conf", ".toml", ".properties", ".txt", ".xml"}, ext)
 	}
 	switch name {

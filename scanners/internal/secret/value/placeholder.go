@@ -109,6 +109,20 @@ func Stock(s string) bool {
 	return Filler(s) || containsAny(plain, "pass", "pssw", "secret", "token", "test", "change", "fake", "mock", "demo", "default", "invalid", "wrong", "sesame", "foobar")
 }
 
+// Default reports whether s is made only of the words that products ship as passwords, as "changeme" and "example-app-secret" are.
+func Default(s string) bool {
+	for word := range strings.FieldsFuncSeq(strings.ToLower(s), func(r rune) bool { return r == '-' || r == '_' }) {
+		switch word {
+		case "password", "pass", "secret", "changeme", "changeit", "change", "me", "admin", "root", "user", "guest", "postgres", "mysql", "mariadb", "mongo",
+			"redis", "rabbitmq", "minio", "minioadmin", "example", "test", "dev", "demo", "local", "default", "app", "db", "my", "key", "mysecretpassword",
+			"mypassword", "mysecret", "supersecret":
+		default:
+			return false
+		}
+	}
+	return s != ""
+}
+
 // Reference reports whether s names a secret that is kept elsewhere, is a slot in a
 // template, or is encrypted.
 func Reference(s string) bool {
@@ -163,9 +177,10 @@ func Public(s string) bool {
 	if len(s) == minisignLength && hasAnyPrefix(s, "RWQ", "RWR", "RWS", "RWT") { // a public key of minisign or signify
 		return true
 	}
-	return hasAnyPrefix(s, "sha1-", "sha256-", "sha384-", "sha512-", "sha256:", "sha512:", "SHA256:", "md5:", "h1:", "$2a$", "$2b$", "$2y$", "$1$", "$5$",
+	return strings.HasSuffix(s, "-NRMA") || hasAnyPrefix(s, "sha1-", "sha256-", "sha384-", "sha512-", "sha256:", "sha512:", "SHA256:", "md5:", "h1:", "$2a$", "$2b$", "$2y$", "$1$", "$5$",
 		"$6$", "$y$", "$apr1$", "$argon2", "$pbkdf2", "$scrypt", "pbkdf2", "{SSHA}", "{SHA}", "{bcrypt}", "pk_live_", "pk_test_", "pk.ey", "phc_", "sb_publishable_",
-		"pubkey-", "age1", "ssh-", "AAAAB3Nza", "AAAAC3Nza", "MIIBIjANBg", "MIICIjANBg", "MIGfMA0GCS", "MFkwEwYHKo", "MCowBQYDK2", "data:")
+		"NRJS-", "NRBR-", "dvc_client_", "dvc_mobile_", "pub-c-", "sub-c-", "pk-lf-", "rzp_live_", "rzp_test_", "sq0idp-", "Mid-client-", "configcat-sdk-",
+		"AIK_CLIENT_", "ramp_id_", "mdb_sa_id_", "3MVG9", "public-token-", "pubkey-", "age1", "ssh-", "AAAAB3Nza", "AAAAC3Nza", "MIIBIjANBg", "MIICIjANBg", "MIGfMA0GCS", "MFkwEwYHKo", "MCowBQYDK2", "data:")
 }
 
 func containsAny(s string, parts ...string) bool {

@@ -1,5 +1,5 @@
 // Package value judges whether a string could be a secret, or is a word,
-// a placeholder or a reference to a secret that is kept elsewhere.
+// a placeholder or a reference to a secret that is kept elsewhere. It imports nothing of pawl's.
 package value
 
 import (

@@ -1,0 +1,95 @@
+// Package purpose tells from a path whether a file is a test, a sample or a document, which rules weigh
+// when they choose a level. It imports nothing of pawl's.
+package purpose
+
+import "strings"
+
+// Set is all that the words of a path say about a file.
+type Set uint16
+
+// The purposes.
+const (
+	// Test is a test's code, helper or data.
+	Test Set = 1 << iota
+	// Fixture is data that tests read. It comes with Test.
+	Fixture
+	// Recording is traffic that was captured from a real service.
+	Recording
+	// Example is sample code.
+	Example
+	// Demo is data or configuration with which to try a product.
+	Demo
+	// Document is text for people.
+	Document
+	// Template is a file to copy and fill in.
+	Template
+	// Production belongs to a live deployment.
+	Production
+)
+
+// Has reports whether the set holds any of the purposes.
+func (s Set) Has(purposes Set) bool { return s&purposes != 0 }
+
+// Of returns the purposes that a slash-separated path names.
+func Of(path string) Set {
+	var set Set
+	for word := range strings.FieldsFuncSeq(path, func(r rune) bool { return strings.ContainsRune("/._- ", r) }) {
+		if strings.HasSuffix(word, "Test") || strings.HasSuffix(word, "Tests") {
+			set |= Test
+		}
+		set |= ofWord(strings.ToLower(word))
+	}
+	if strings.Contains(path, "quick-start") || strings.Contains(path, "getting-started") {
+		set |= Demo
+	}
+	return set
+}
+
+func ofWord(word string) Set {
+	switch word {
+	case "test", "tests", "testing", "spec", "e2e", "cypress", "unittest", "unittests", "conftest", "testsuite", "testutil", "testutils",
+		"testhelper", "testhelpers", "testsupport", "testserver", "testlib", "testkit":
+		return Test
+	case "testdata", "fixture", "fixtures", "mocks", "snapshots", "testfixtures", "testcert", "testcerts", "testkey", "testkeys", "testfiles",
+		"testassets", "testresources", "testcases", "testvectors":
+		return Test | Fixture
+	case "cassettes":
+		return Test | Recording
+	case "har", "vcr", "recordings":
+		return Recording
+	case "examples", "samples":
+		return Example
+	case "demo", "demos", "seed", "seeds", "seeder", "seeders", "quickstart", "tutorial", "tutorials", "playground", "snakeoil", "dummy",
+		"bench", "benches", "benchmark", "benchmarks", "fuzz":
+		return Demo
+	case "md", "mdx", "rst", "adoc", "html", "doc", "docs", "readme":
+		return Document
+	case "example", "sample":
+		return Template | Demo
+	case "template", "dist":
+		return Template
+	case "prod", "production", "staging":
+		return Production
+	}
+	return 0
+}
+
+// TestModule returns where the tests at the end of a Rust file start, or the length of the text.
+func TestModule(path, text string) int {
+	const opening = "#[cfg(test)]\nmod "
+	if !strings.HasSuffix(path, ".rs") {
+		return len(text)
+	}
+	start := strings.LastIndex(text, opening)
+	if start < 0 {
+		return len(text)
+	}
+	// Only the module's own closing brace is at the margin, and nothing may follow it.
+	if _, after, closed := strings.Cut(text[start:], "\n}"); !closed || strings.TrimSpace(after) != "" {
+		return len(text)
+	}
+	if declaration, _, _ := strings.Cut(text[start+len(opening):], "\n"); !strings.HasSuffix(declaration, "{") {
+		return len(text)
+	}
+	return start
+}

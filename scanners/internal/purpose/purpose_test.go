@@ -1,0 +1,25 @@
+package purpose
+
+import "testing"
+
+func TestOf(t *testing.T) {
+	for path, want := range map[string]Set{
+		"src/latest/contest.go":          0,
+		"attestation/testimonials.js":    0,
+		"pkg/tls_test.go":                Test,
+		"src/jvmTest/Url.kt":             Test,
+		"Shop.UnitTests/Cart.cs":         Test,
+		"src/__tests__/a.js":             Test,
+		"pkg/testdata/key.pem":           Test | Fixture,
+		"tests/cassettes/a.yaml":         Test | Recording,
+		"examples/tls/README.md":         Example | Document,
+		"db/seeds/users.sql":             Demo,
+		"manifests/quick-start/db.yaml":  Demo,
+		".env.example":                   Template | Demo,
+		"test/certs/production/site.key": Test | Production,
+	} {
+		if got := Of(path); got != want {
+			t.Errorf("%s: got %b, want %b", path, got, want)
+		}
+	}
+}

@@ -1,0 +1,145 @@
+package secret
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/scanners/internal/purpose"
+	"github.com/pawl/pawl/scanners/internal/scan"
+	"github.com/pawl/pawl/scanners/internal/secret/credfile"
+	"github.com/pawl/pawl/scanners/internal/secret/value"
+)
+
+// samples are the purposes of files whose credentials are usually made for them.
+const samples = purpose.Test | purpose.Example | purpose.Demo
+
+// weigh makes an error a warning where there is evidence that the secret guards nothing, and says what that is.
+func (s *search) weigh(m *match) {
+	if m.severity == finding.Warning || m.rule == generic || m.rule == custom || m.proof == genuine {
+		return
+	}
+	place := s.purposeAt(m.Start)
+	switch {
+	case place.Has(samples|purpose.Document) && m.proof == forged:
+		m.doubt = "that its own form shows to be made up"
+	case place.Has(purpose.Production):
+	case place.Has(samples) && s.isMadeForSample(m, place):
+		m.doubt, m.ifUnused = "among tests or samples", true
+	case place.Has(purpose.Document) && s.isMadeForManual(m):
+		m.doubt = "in a manual's example"
+	case m.rule == credentialFile && s.isDefault(m):
+		m.doubt = "that is a well-known default"
+	}
+	if m.doubt != "" {
+		m.severity = finding.Warning
+	}
+}
+
+// purposeAt adds to the file's purposes those of a part of it: Rust's test module, and a documentation comment.
+func (s *search) purposeAt(offset int) purpose.Set {
+	const longestLead = 200
+	place := s.purposes()
+	if s.testModule == 0 {
+		s.testModule = purpose.TestModule(s.file.Path, s.text)
+	}
+	if offset > s.testModule {
+		place |= purpose.Test
+	}
+	lead := strings.TrimLeft(s.lineBefore(offset, longestLead), " \t")
+	if s.isCode() && (strings.HasPrefix(lead, "* ") || strings.HasPrefix(lead, "/// ") || strings.HasPrefix(lead, "//! ") || strings.HasPrefix(lead, ">>> ")) {
+		place |= purpose.Document
+	}
+	return place
+}
+
+func (s *search) isMadeForSample(m *match, place purpose.Set) bool {
+	switch {
+	case m.rule == privateKey:
+		return !s.isKeyOfRealHost(m.Span)
+	case m.id == idJWT:
+		return m.host == ""
+	case m.hash:
+		return !s.realHostNear(m.Span, false)
+	case m.rule == providerToken:
+		return s.isStandInToken(m, place)
+	case place.Has(purpose.Recording), s.kind.Label == credfile.Environment && !place.Has(purpose.Fixture) && value.Random(s.slice(m.Span)):
+		// Recordings and the settings of live tests are where real credentials leak.
+		return false
+	}
+	return !s.isForRealHost(m)
+}
+
+func (s *search) isMadeForManual(m *match) bool {
+	switch {
+	case m.rule == privateKey:
+		return s.isInListing(m.Span) && !s.isKeyOfRealHost(m.Span)
+	case m.id == idJWT:
+		return m.host == ""
+	case m.rule == providerToken:
+		return isTestMode(s.slice(m.Span)) || s.isInSavedPage(m)
+	}
+	return s.kind.Label == "" && !s.isForRealHost(m)
+}
+
+func (s *search) isForRealHost(m *match) bool {
+	if m.host != "" {
+		return isRealHost(m.host)
+	}
+	return s.realHostNear(m.Span, true)
+}
+
+// isStandInToken looks for a sign that a token with no checksum was not issued, or opens only a sandbox.
+func (s *search) isStandInToken(m *match, place purpose.Set) bool {
+	const longestLead = 80
+	if isTestMode(s.slice(m.Span)) || s.isInSavedPage(m) {
+		return true
+	}
+	if !place.Has(purpose.Test) || place.Has(purpose.Recording) {
+		return false
+	}
+	return mentions(s.lineBefore(m.Start, longestLead), "fake", "dummy", "mock", "bogus", "invalid") ||
+		mentions(s.file.Name()+s.around(m.Span), "redact", "scrub", "sanitiz", "sanitis", "mask", "obfuscat")
+}
+
+func isTestMode(token string) bool {
+	const longestPrefix = 16
+	return mentions(token[:min(len(token), longestPrefix)], "_test_", "_test-", "sandbox")
+}
+
+// isInSavedPage recognises a Google key in a web page, which every visitor was given.
+func (s *search) isInSavedPage(m *match) bool {
+	return m.id == idGoogle && (s.file.Ext() == ".html" || s.file.Ext() == ".htm")
+}
+
+// isInListing reports whether a document shows the span as part of code or configuration, or calls it an example.
+// A key that is only pasted into a page may be kept there.
+func (s *search) isInListing(span scan.Span) bool {
+	const reach = 16 << 10
+	if s.isCode() || mentions(s.before(span.Start, objectReach), "example", "sample") {
+		return true
+	}
+	head := s.before(span.Start, reach)
+	fence := strings.LastIndex(head, "```")
+	if fence < 0 {
+		return false
+	}
+	label := head[fence+len("```"):]
+	language := label[:value.Span(label, 0, value.IsLetter)]
+	return !slices.Contains([]string{"", "text", "txt", "pem", "sh", "bash", "shell", "console"}, language)
+}
+
+// isDefault recognises a password such as "changeme" in a manifest or an environment file that names no real server.
+func (s *search) isDefault(m *match) bool {
+	password := s.slice(m.Span)
+	if m.decoded != "" {
+		password = m.decoded
+	}
+	return (m.id == idManifest || s.kind.Label == credfile.Environment) && value.Default(password) && !s.realHostNear(m.Span, false)
+}
+
+// mentions reports whether the text holds one of the words, which are in lower case, in any case.
+func mentions(text string, words ...string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+}

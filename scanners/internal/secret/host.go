@@ -1,0 +1,78 @@
+package secret
+
+import (
+	"net/netip"
+	"slices"
+	"strings"
+
+	"github.com/pawl/pawl/scanners/internal/scan"
+	"github.com/pawl/pawl/scanners/internal/secret/value"
+)
+
+func isHostByte(c byte) bool { return value.IsAlnum(c) || c == '.' || c == '-' || c == '_' }
+
+func leadingHost(text string) string { return text[:value.Span(text, 0, isHostByte)] }
+
+// isLocal takes a name without a dot for a container's.
+func isLocal(host string) bool {
+	return !strings.Contains(host, ".") || host == "127.0.0.1" || host == "0.0.0.0" || host == "host.docker.internal"
+}
+
+func isMadeUp(host string) bool {
+	for label := range strings.SplitSeq(strings.ToLower(host), ".") {
+		switch label {
+		case "example", "test", "localhost", "foo", "bar", "host", "hostname", "domain", "server", "somewhere":
+			return true
+		}
+	}
+	return value.Placeholder(host)
+}
+
+// isRealHost doubts more names than isMadeUp does, since it only chooses between an error and a warning.
+func isRealHost(host string) bool {
+	if address, err := netip.ParseAddr(host); err == nil {
+		return address.IsGlobalUnicast() && !address.IsPrivate() && !slices.ContainsFunc([]string{"192.0.2.", "198.51.100.", "203.0.113.", "1.2.3."},
+			func(reserved string) bool { return strings.HasPrefix(host, reserved) })
+	}
+	host = strings.ToLower(strings.Trim(host, "."))
+	for word := range strings.FieldsFuncSeq(host, func(r rune) bool { return r == '.' || r == '-' || r == '_' }) {
+		if word == "my" || word == "local" || word == "svc" || strings.HasSuffix(word, "test") || slices.ContainsFunc(
+			[]string{"test", "fake", "mock", "foo", "some", "myhost", "mydomain", "mysite", "myapp", "myserver", "myproject", "mycompany", "contoso"},
+			func(mark string) bool { return strings.HasPrefix(word, mark) }) {
+			return false
+		}
+	}
+	return !isLocal(host) && !isMadeUp(host)
+}
+
+// isPublicHost is isRealHost for text that may as well be a file's name or an expression.
+func isPublicHost(text string) bool {
+	switch text[strings.LastIndexByte(text, '.')+1:] {
+	case "com", "net", "org", "io", "dev", "app", "cloud", "ai", "co", "edu", "gov", "eu", "uk", "de", "fr", "nl", "ch", "se", "jp", "cn", "ru", "br", "au", "us":
+		return leadingHost(text) == text && isRealHost(text)
+	}
+	return false
+}
+
+// realHostNear reports whether a real server is named within reach of the span: in a URL if urls is set, or by a setting such as "host".
+func (s *search) realHostNear(span scan.Span, urls bool) bool {
+	for _, side := range [...]string{s.before(span.Start, objectReach), s.after(span.End, objectReach)} {
+		for at := 0; at < len(side); at++ {
+			end := value.Span(side, at, isHostByte)
+			if word := side[at:end]; strings.Contains(word, ".") && end < len(side) {
+				lead := strings.ToLower(side[max(0, at-len(`hostname": "`)):at])
+				if urls && (strings.HasSuffix(lead, "://") || strings.HasSuffix(lead, "@") && side[end] == ':') && isRealHost(word) && !isReferenceSite(word) ||
+					(strings.Contains(lead, "host") || strings.Contains(lead, "server") || strings.Contains(lead, "machine")) && isPublicHost(word) {
+					return true
+				}
+			}
+			at = end
+		}
+	}
+	return false
+}
+
+// isReferenceSite recognises the sites that comments and licence headers link to.
+func isReferenceSite(host string) bool {
+	return host == "github.com" || strings.HasPrefix(host, "docs.") || strings.HasPrefix(host, "developer.") || strings.HasSuffix(host, ".org")
+}

@@ -1,0 +1,116 @@
+package secret
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/scanners/internal/scan"
+	"github.com/pawl/pawl/scanners/internal/secret/value"
+)
+
+func isSpace(c byte) bool { return c == ' ' || c == '\t' || c == '\n' }
+
+// sqlWord returns, in lower case, the word after any white space at the offset, and its end.
+func (s *search) sqlWord(at int) (word string, end int) {
+	const longest = 100
+	text := s.text[:min(len(s.text), at+longest)]
+	start := value.Span(text, at, isSpace)
+	end = value.Span(text, start, func(c byte) bool { return isHostByte(c) || c == '\'' && start < len(text) && text[start] == '\'' })
+	return strings.ToLower(text[start:end]), end
+}
+
+// checkIdentified reads IDENTIFIED BY, with or without a plugin's name between the two words.
+func (s *search) checkIdentified(hit scan.Hit) {
+	word, at := s.sqlWord(hit.End)
+	if word == "with" || word == "via" {
+		_, at = s.sqlWord(at)
+		word, at = s.sqlWord(at)
+	}
+	if word != "by" {
+		return
+	}
+	password, quoted := s.sqlString(at)
+	if !quoted {
+		// Oracle needs no quotes, and neither does a sentence.
+		if password = s.shellWord(at); !s.inAccountStatement(hit.Start) {
+			return
+		}
+		password.End = password.Start + len(strings.TrimRight(s.slice(password), "),"))
+	}
+	s.addSQLPassword(password)
+}
+
+// checkSQLPassword reads the string after PASSWORD or SECRET in a statement that sets one. It reports whether there is one.
+func (s *search) checkSQLPassword(name scan.Span) bool {
+	switch strings.ToLower(s.slice(name)) {
+	case "password", "old_password", "master_password", "source_password", "rmtpassword", "secret":
+	default:
+		return false
+	}
+	at := name.End
+	if word, end := s.sqlWord(at); word == "for" { // SET PASSWORD FOR user = 'password'
+		const longestUser = 100
+		at = end + strings.IndexByte(s.after(end, longestUser), '=') + 1
+	}
+	password, quoted := s.sqlString(at)
+	if !quoted || !s.inAccountStatement(name.End) {
+		return false
+	}
+	s.addSQLPassword(password)
+	return true
+}
+
+// sqlString returns the literal after any equals sign or bracket at the offset. A quote within it is doubled.
+func (s *search) sqlString(at int) (scan.Span, bool) {
+	const longestGap = 40
+	at += value.Span(s.after(at, longestGap), 0, func(c byte) bool { return isSpace(c) || c == '=' || c == '(' })
+	if prefix := s.after(at, 2); prefix == "N'" || prefix == "n'" || prefix == "E'" {
+		at++
+	}
+	if s.after(at, 2) == "''" { // a literal within a literal
+		at++
+	}
+	span := s.shellWord(at)
+	if span.Start == at || s.after(at, 1) == " " || s.after(at, 1) == "=" {
+		return span, false
+	}
+	for s.after(span.End, 2) == "''" && s.before(span.Start, 2) != "''" && span.End-span.Start < maxCommand {
+		span.End = s.shellWord(span.End + 1).End
+	}
+	return span, true
+}
+
+// inAccountStatement reports whether the SQL statement that goes on at the offset creates or changes a login.
+func (s *search) inAccountStatement(offset int) bool {
+	const reach = 200
+	statement := s.before(offset, reach)
+	statement = strings.ToLower(statement[strings.LastIndexByte(statement, ';')+1:])
+	words := strings.FieldsFunc(statement, func(r rune) bool { return r != '_' && (r < 'a' || r > 'z') })
+	for i := 1; i < len(words); i++ {
+		switch words[i-1] + " " + words[i] {
+		case "create user", "alter user", "create role", "alter role", "create login", "alter login", "replace user", "set password", "master to",
+			"source to", "by password", "scoped credential", "create credential", "alter credential", "database link", "grant all", "grant connect":
+			// A program's comment may say as much, above an assignment.
+			return !s.isCode() || !strings.Contains(statement[strings.LastIndex(statement, words[i-1]):], "\n") || s.isShouted(offset)
+		}
+	}
+	return slices.Contains(words, "sp_addlinkedsrvlogin")
+}
+
+// isShouted reports whether the keyword at or before the offset is in capitals.
+func (s *search) isShouted(offset int) bool {
+	return strings.HasSuffix(s.before(offset, len(" PASSWORD")), " PASSWORD") || strings.HasPrefix(s.text[offset:], "IDENTIFIED")
+}
+
+func (s *search) addSQLPassword(span scan.Span) {
+	password := s.slice(span)
+	m := match{Span: span, rule: authHeader, severity: s.judgeCommand("", password, ""), what: "password in an SQL statement"}
+	if m.severity == 0 || strings.ContainsAny(password[:1], "+.,") && strings.ContainsAny(password[len(password)-1:], "+.,") {
+		return
+	}
+	if strings.HasPrefix(password, "SCRAM-SHA-") || value.Hex(strings.TrimPrefix(password, "md5")) && password[0] == 'm' || password[0] == '*' && value.Hex(password[1:]) {
+		m.severity, m.what = finding.Warning, "password hash in an SQL statement"
+	}
+	s.add(m)
+}

@@ -1,0 +1,140 @@
+package unicode
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/pawl/pawl/scanners/internal/purpose"
+	"github.com/pawl/pawl/scanners/internal/scan"
+	"github.com/pawl/pawl/scanners/internal/syntax"
+)
+
+// Odd characters are what some tests, bundles and documents are about. There they are warnings,
+// as long as they stay within one literal, spell no hidden text, and move no code.
+
+// isSubject reports whether the span is in one literal of a test or a minified bundle, or in a document that discusses it.
+func (d *document) isSubject(span scan.Span) bool {
+	return d.inTestData(span) || d.inLiteral(span) && d.isMinified(span.Start) || d.isDiscussed(span)
+}
+
+// inLiteral reports whether the span lies within one string or regular expression.
+func (d *document) inLiteral(span scan.Span) bool {
+	region := d.regionAt(span.Start)
+	return region.Kind == syntax.String && span.End <= region.End
+}
+
+// inTestData reports whether the span is in a test's literal, or in a file of data that tests read.
+func (d *document) inTestData(span scan.Span) bool {
+	switch purposes := d.purposes(); {
+	case d.program:
+		return d.inLiteral(span) && (purposes.Has(purpose.Test) || span.Start > d.testModule())
+	case d.language == syntax.Markdown, d.language == syntax.YAML && strings.HasPrefix(d.File.Path, "."):
+		// An agent's instructions or a workflow can have "test" for a name.
+		return purposes.Has(purpose.Fixture) || purpose.Of(d.File.Dir()).Has(purpose.Test) && d.File.Path[0] != '.'
+	default:
+		return purposes.Has(purpose.Test)
+	}
+}
+
+// inTestComment reports whether the span is in a test's comment, which often shows the input of the next line.
+func (d *document) inTestComment(span scan.Span) bool {
+	return d.program && d.purposes().Has(purpose.Test) && d.regionAt(span.Start).Kind == syntax.Comment
+}
+
+// isMinified goes by the line and not by the file's name: it is long, and dense with the punctuation of code.
+func (d *document) isMinified(offset int) bool {
+	const shortestLine, bytesPerMark = 500, 40
+	l := d.lineAt(offset)
+	return l.End-l.Start >= shortestLine && l.marks*bytesPerMark >= l.End-l.Start &&
+		(slices.Contains([]syntax.Language{syntax.JavaScript, syntax.CSS, syntax.HTML}, d.language) || d.File.Ext() == ".map")
+}
+
+// isDiscussed reports whether a document has the span alone in quotes, or names such characters beside it.
+func (d *document) isDiscussed(span scan.Span) bool {
+	const reach = 160
+	if d.language.Class() != syntax.Prose {
+		return false
+	}
+	near := strings.ToLower(d.text[max(0, span.Start-reach):min(len(d.text), span.End+reach)])
+	return d.before(span.Start) == '`' && d.after(span.End) == '`' || slices.ContainsFunc([]string{
+		"u+2", "u+fe", "u+00a", "\\u20", "zero-width", "zero width", "zwsp", "zwnj", "zwj", "soft hyphen", "invisible char", "byte order mark",
+		"homoglyph", "homograph", "confusable", "punycode", "bidi",
+	}, func(word string) bool { return strings.Contains(near, word) })
+}
+
+// canSpell reports whether invisible characters could carry text. A list of them, as in a character class, repeats none.
+func canSpell(chars string) bool {
+	const longestPlain, mostSelectors = 6, 2
+	seen, selectors := map[rune]bool{}, 0
+	for _, r := range chars {
+		switch {
+		case 0xe0020 <= r && r < 0xe007f:
+			return true
+		case unicode.Is(unicode.Variation_Selector, r):
+			selectors++
+		}
+		seen[r] = true
+	}
+	count := utf8.RuneCountInString(chars)
+	return selectors > mostSelectors && len(seen) > 1 || count > longestPlain && len(seen) > 1 && len(seen) < count
+}
+
+// movesNoCode reports whether the bidi controls in the span, which is within one literal, leave the code around it as it is shown.
+func (d *document) movesNoCode(l line, span scan.Span) bool {
+	literal := d.regionAt(span.Start).Span
+	if literal.End < span.End {
+		literal = l.Span
+	}
+	literal.End = min(literal.End, l.End)
+	const reach = 256
+	governed := d.text[span.Start:min(max(span.End, literal.End-1), span.End+reach)]
+	if list, _, closed := strings.Cut(governed, "]"); closed && span.Start+len(list) >= span.End && d.opensClass(span.Start) {
+		governed = list
+		if d.isMinified(span.Start) && !strings.ContainsFunc(unescaped(list), isASCIILetter) {
+			return true
+		}
+	}
+	// With these, the literal's own text can be made to look like its end, or like a comment.
+	for _, mark := range [...]string{"//", "/*", "*/", "#", "--", `"`, "'", "`"} {
+		if strings.Contains(governed, mark) {
+			return false
+		}
+	}
+	rest := d.text[literal.End:min(l.End, literal.End+reach)]
+	return !leavesReversed(d.text[span.Start:literal.End]) || !strings.ContainsFunc(rest, isASCIIWord)
+}
+
+func (d *document) opensClass(offset int) bool {
+	const reach = 256
+	head := d.text[max(0, offset-reach):offset]
+	return strings.LastIndexByte(head, '[') > strings.LastIndexByte(head, ']')
+}
+
+// unescaped drops the letters of escapes such as \t and \xa0.
+func unescaped(text string) string {
+	parts := strings.Split(text, `\`)
+	for i := 1; i < len(parts); i++ {
+		if parts[i] != "" {
+			parts[i] = strings.TrimLeft(parts[i][1:], "0123456789abcdefABCDEF")
+		}
+	}
+	return strings.Join(parts, "")
+}
+
+// leavesReversed reports whether a scope that can run from right to left is still open at the end of the text.
+func leavesReversed(text string) bool {
+	var open []rune
+	for _, r := range text {
+		switch {
+		case r != pdf && r != pdi:
+			if isBidiControl(r) {
+				open = append(open, r)
+			}
+		case len(open) > 0 && isIsolate(open[len(open)-1]) == (r == pdi):
+			open = open[:len(open)-1]
+		}
+	}
+	return slices.ContainsFunc(open, func(r rune) bool { return r != lre && r != lro && r != lri })
+}
