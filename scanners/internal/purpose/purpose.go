@@ -2,7 +2,10 @@
 // when they choose a level. It imports nothing of pawl's.
 package purpose
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Set is all that the words of a path say about a file.
 type Set uint16
@@ -17,7 +20,7 @@ const (
 	Recording
 	// Example is sample code.
 	Example
-	// Demo is data or configuration with which to try a product.
+	// Demo is data or configuration with which to try or exercise a product.
 	Demo
 	// Document is text for people.
 	Document
@@ -39,7 +42,10 @@ func Of(path string) Set {
 		}
 		set |= ofWord(strings.ToLower(word))
 	}
-	if strings.Contains(path, "quick-start") || strings.Contains(path, "getting-started") {
+	// These say too little as a word of a file's name, or deep in the source.
+	rooted := "/" + path
+	if strings.HasPrefix(path, "integration/") || slices.ContainsFunc([]string{"/example/", "/sample/", "/quick-start", "/getting-started", "sample_data", "sample-data"},
+		func(part string) bool { return strings.Contains(rooted, part) }) {
 		set |= Demo
 	}
 	return set
@@ -64,9 +70,7 @@ func ofWord(word string) Set {
 		return Demo
 	case "md", "mdx", "rst", "adoc", "html", "doc", "docs", "readme":
 		return Document
-	case "example", "sample":
-		return Template | Demo
-	case "template", "dist":
+	case "example", "sample", "template", "dist":
 		return Template
 	case "prod", "production", "staging":
 		return Production

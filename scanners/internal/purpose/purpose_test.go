@@ -15,7 +15,8 @@ func TestOf(t *testing.T) {
 		"examples/tls/README.md":         Example | Document,
 		"db/seeds/users.sql":             Demo,
 		"manifests/quick-start/db.yaml":  Demo,
-		".env.example":                   Template | Demo,
+		".env.example":                   Template,
+		"example/key.pem":                Template | Demo,
 		"test/certs/production/site.key": Test | Production,
 	} {
 		if got := Of(path); got != want {

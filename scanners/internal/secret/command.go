@@ -235,7 +235,11 @@ func (s *search) judgeCommand(user, password, host string) finding.Severity {
 	case s.kind.Label != "" && !s.kind.Directives && !s.isTest() && !value.Placeholder(password) && strings.IndexAny(password, "-$") != 0:
 		return finding.Error
 	}
-	return s.judgeLogin(user, password, host)
+	severity := s.judgeLogin(user, password, host)
+	if severity == 0 && value.Personal(password) && !s.isTest() && !s.isManual() {
+		return finding.Warning
+	}
+	return severity
 }
 
 // shellWord returns the argument at or just after the offset, without its quotes.

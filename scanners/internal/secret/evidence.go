@@ -112,11 +112,11 @@ func (s *search) isInSavedPage(m *match) bool {
 	return m.id == idGoogle && (s.file.Ext() == ".html" || s.file.Ext() == ".htm")
 }
 
-// isInListing reports whether a document shows the span as part of code or configuration, or calls it an example.
+// isInListing reports whether a document shows the span as part of code or configuration, after its certificate, or as an example.
 // A key that is only pasted into a page may be kept there.
 func (s *search) isInListing(span scan.Span) bool {
 	const reach = 16 << 10
-	if s.isCode() || mentions(s.before(span.Start, objectReach), "example", "sample") {
+	if s.isCode() || mentions(s.before(span.Start, objectReach), "example", "sample", "-----end certificate") {
 		return true
 	}
 	head := s.before(span.Start, reach)

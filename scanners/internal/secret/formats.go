@@ -93,6 +93,9 @@ func (f *format) expression(lead string) string {
 
 // body returns the token without its prefix.
 func (f *format) body(token string) string {
+	if strings.Contains(f.prefixes, ".com/") { // The secret of an address is its last part.
+		return token[strings.LastIndexByte(token, '/')+1:]
+	}
 	for prefix := range strings.FieldsSeq(f.prefixes) {
 		if body, ok := strings.CutPrefix(token, prefix); ok {
 			return body

@@ -61,6 +61,7 @@ var newerFormats = [...]format{
 	{"DataStax Astra token", "AstraCS:", alnum + `{20,30}(?::` + hex + `{64})?`},
 	{"MongoDB Atlas service account secret", "mdb_sa_sk_", urlSafe + `{36,48}`},
 	{"Elastic Cloud API key", "essu_", `[\w+/-]{60,240}={0,2}`},
+	{"NATS seed", "SUA SAA SOA", `[2-7A-Z]{55}`},
 	{"pganalyze API key", "pgar_", alnum + `{27}`},
 	{"Unkey root key", "unkey_", alnum + `{20,48}`},
 	{"Zuplo API key", "zpka_", lower + `{32}_` + hex + `{8}`},
@@ -103,6 +104,7 @@ var newerFormats = [...]format{
 	{"Proof API key", "prf_", `(?:cli_)?` + alnum + `{24,80}`},
 
 	// Messaging, content and sales
+	{"Slack webhook", "hooks.slack.com/", `(?:services|workflows|triggers)/[ET]` + upper + `{8,12}/(?:` + upper + `{8,20}/){1,2}` + alnum + `{23,32}`},
 	{"Slack session token", "xoxc-", `(?:\d{9,15}-){3}` + hex + `{64}`},
 	{"Slack session cookie", "xoxd-", `[\w+/%-]{100,}={0,2}`},
 	{"Discord bot token", "MTA MTE MTI MTM MTQ MTU", urlSafe + `{21,24}\.` + urlSafe + `{6}\.` + urlSafe + `{27,40}`},

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/scanners/internal/scantest"
 )
 
 const pw = "«Zq8<alnum:18>»"
@@ -178,4 +179,20 @@ func TestPublicKeysStayQuiet(t *testing.T) {
 		`a.js ({licenseKey: "NRJS-<hex:19>", apiKey: "phc_<alnum:43>", clientKey: "dvc_client_<alnum:24>", appToken: "AA<hex:40>-NRMA"})`,
 		`a.js ({apiKey: "rzp_live_<alnum:14>", secret_name: "key-<alnum:8>"})`,
 	)
+}
+
+func TestPlainPasswords(t *testing.T) {
+	check(t, nil, finding.Warning,
+		`a.gradle password = "«cack¦le!»"`, `a.json {"dbPassword": "«dka¦jco1»"}`, "a.sql CREATE USER a PASS¦WORD '«Harbour77»';", `a.toml weather_api = "`+pw+`"`,
+	)
+	quiet(t,
+		`a_test.go pass¦word = "dkajco1"`, `a.json {"password": "Passwort!", "newPassword": "Try again!", "oldPassword": "form.label2"}`,
+		`a.js pass = "render2d"; api = "v2/<alnum:24>"; api = "<hex:40>"`,
+	)
+}
+
+func TestBareKeys(t *testing.T) {
+	body := strings.Split(scantest.Expand("<pem>"), "\n")[1]
+	check(t, privateKey, finding.Error, `A.java String k = "«`+body+`»";`, "a.xml <data>\n  «"+body[:32]+"\n  "+body[32:]+"»\n</data>")
+	quiet(t, "a.txt "+body[:40]+"...", "a.txt "+body[:40]+" and more")
 }

@@ -21,7 +21,7 @@ var generic = &finding.Rule{
 	CWE:      798,
 }
 
-// shortestGuess is the shortest value that counts outside a credential file.
+// shortestGuess is the shortest value that can be told to be random.
 const shortestGuess = 8
 
 // assignment is a literal under a name that speaks of secrets.
@@ -63,14 +63,24 @@ func (s *search) checkAssignment(hit scan.Hit) {
 		return
 	}
 	s.checkEncoded(a.Span)
-	if s.looksSecret(a) && !s.isInHarmlessTable(a) && !s.isSiteSearchKey(a) && !s.isMarkedFalse(a) {
+	if (s.looksSecret(a) || s.isPlainPassword(a)) && !s.isInHarmlessTable(a) && !s.isSiteSearchKey(a) && !s.isMarkedFalse(a) {
+		s.add(s.matchOf(a, generic, "possible secret"+s.underName(a)))
+	}
+}
+
+// checkAPIName reads a setting that is named for its service alone, as in weather_api = "key".
+func (s *search) checkAPIName(hit scan.Hit) {
+	a := assignment{name: assign.NameAround(s.text, hit.Start, hit.Start), meaning: assign.Token}
+	var ok bool
+	if a.Value, ok = assign.ValueOf(s.text, a.name); ok && a.End-a.Start >= shortestHinted && !strings.ContainsAny(s.slice(a.Span), "./:") &&
+		!value.Hex(s.slice(a.Span)) && !s.isExpression(a) && s.looksSecret(a) {
 		s.add(s.matchOf(a, generic, "possible secret"+s.underName(a)))
 	}
 }
 
 // mayCount spares the checks a short value, unless the file or its form can make a secret of one.
 func (s *search) mayCount(v scan.Span) bool {
-	return v.End-v.Start >= shortestGuess || s.kind.Label != "" || s.kind.Likely || s.after(v.Start, 1) == "{" || s.isWorkflow()
+	return v.End-v.Start >= value.ShortestPersonal || s.kind.Label != "" || s.kind.Likely || s.after(v.Start, 1) == "{" || s.isWorkflow()
 }
 
 // checkList judges each item under a name such as api_keys as it would under the singular.
@@ -190,78 +200,4 @@ func (s *search) isExpression(a assignment) bool {
 	}
 	call := strings.IndexAny(text, "([")
 	return call > 0 && value.Span(text, 0, isHostByte) == call && !value.Random(text[:call]) && (call > 5 || a.Form == assign.Inline || strings.ContainsAny(text[len(text)-1:], ")]"))
-}
-
-// The shortest values that count under a name that is not a password's, and under one that only hints.
-const shortestToken, shortestHinted = 12, 20
-
-// looksSecret asks more of a value the less its name says.
-func (s *search) looksSecret(a assignment) bool {
-	text := s.slice(a.Span)
-	if a.meaning == assign.Password && value.Embellished(text) && !s.isTest() && !s.isManual() {
-		return true
-	}
-	if !value.Random(text) && (a.meaning != assign.Password || !value.Chosen(text) || s.isTest()) {
-		return false
-	}
-	if value.Placeholder(text) || value.Sample(text) || value.Public(text) || value.Location(text) || isJWT(text) {
-		return false
-	}
-	if len(text) < shortestHinted && value.Stock(text) || isPattern(text) || value.Hex(text) && s.isHarmlessHex(a) {
-		return false
-	}
-	plain, encoded := decodeText(text)
-	if a.meaning == assign.Password {
-		return (!encoded || !value.Stock(plain)) && !strings.Contains(text, `\x`) && (len(text) >= shortestToken || !s.isTest())
-	}
-	if len(text) < shortestToken || strings.Contains(text, `\`) || encoded && !value.Random(strings.TrimSpace(plain)) {
-		return false
-	}
-	if a.meaning == assign.Secret {
-		return true
-	}
-	if value.UUID(text) || value.Span(text, 0, isTokenByte) < len(text) {
-		return false
-	}
-	return a.meaning == assign.Token || len(text) >= shortestHinted && s.hintsEnough(a)
-}
-
-// isHarmlessHex recognises a file's digest, an OpenPGP key id, a contract's address and a test vector.
-func (s *search) isHarmlessHex(a assignment) bool {
-	name, text := strings.ToLower(s.slice(a.name)), s.slice(a.Span)
-	switch {
-	case s.before(a.name.Start, 1) == "/" && a.Form == assign.Quoted:
-		return true
-	case strings.Contains(name, "signing") && (len(text) == 16 || len(text) == 40 && text == strings.ToUpper(text)):
-		return true
-	case len(text) == 42 && strings.HasPrefix(text, "0x"):
-		return true
-	}
-	return s.isTest() && a.meaning != assign.Password && !strings.Contains(name, "api") && !strings.Contains(name, "client")
-}
-
-// hintsEnough takes a bare "key" for any map's, and a salt for no secret, unless they are in capitals.
-func (s *search) hintsEnough(a assignment) bool {
-	name, doubtful := s.slice(a.name), value.Hex(s.slice(a.Span)) || s.isTest()
-	if name == strings.ToUpper(name) {
-		return strings.Contains(name, "_") || !doubtful
-	}
-	return !doubtful && len(strings.Trim(name, "-_.0123456789")) > len("key") && !strings.Contains(strings.ToLower(name), "salt")
-}
-
-// isPattern recognises regular expressions and format strings. A mark of two bytes can be
-// chance, so it counts only in text that is largely punctuation.
-func isPattern(text string) bool {
-	marks := 0
-	for i := range len(text) {
-		if !value.IsAlnum(text[i]) {
-			marks++
-		}
-	}
-	for _, mark := range [...]string{"a-z", "A-Z", "0-9]", "{0}", `\d`, `\w`, `\s`, "(?", ".*", "%s", "{}"} {
-		if strings.Contains(text, mark) && (3*marks > len(text) || len(mark) > 2 && strings.ContainsAny(text, "[{")) {
-			return true
-		}
-	}
-	return false
 }

@@ -109,6 +109,10 @@ func newIndex(providers []*provider) *index {
 	x.add(trigger{check: (*search).checkSensitiveOutput}, `"sensitive": true`, `"sensitive":true`)
 	x.add(trigger{check: (*search).checkUsage}, usageLiterals()...)
 	x.add(trigger{check: (*search).noteEscape}, escapeLiterals()...)
+	x.add(trigger{check: (*search).checkAPIName}, "api =", "api=", `api":`, "api: ")
+	for _, mark := range bareKeyMarks {
+		x.add(trigger{check: func(s *search, hit scan.Hit) { s.checkBareKey(mark, hit) }}, mark.literal)
+	}
 	for _, w := range wrappings() {
 		x.add(trigger{check: func(s *search, hit scan.Hit) { s.checkWrapped(w, hit) }}, w.literal)
 	}

@@ -81,7 +81,7 @@ func reportHidden(d *document, run hiddenRun) {
 	// Pasting leaves these beside words, where they split nothing and are too few to say anything.
 	// A warning is listed once in a file, with its other places.
 	if count <= 2 && run.only(typographic+emojiStyle) && d.isAside(run) ||
-		!canSpell(run.chars) && (d.isSubject(run.Span) || d.inTestComment(run.Span)) {
+		!canSpell(run.chars) && (d.isSubject(run.Span) || d.inTestComment(run.Span)) || count == 1 && d.isWholeLiteral(run) {
 		diagnostic.Severity, diagnostic.Value = finding.Warning, run.chars
 	}
 	d.Emit(diagnostic)
@@ -93,6 +93,12 @@ func (d *document) isAside(run hiddenRun) bool {
 		return run.touches(unicode.IsSpace) || !d.program && !run.splitsASCII()
 	}
 	return !d.program && run.before == ' ' && !isWordPart(run.after) && d.regionAt(run.Start).Kind == syntax.String
+}
+
+// isWholeLiteral reports whether the run is all of a string, which then is plainly meant and disguises no word.
+func (d *document) isWholeLiteral(run hiddenRun) bool {
+	region := d.regionAt(run.Start)
+	return run.only(typographic) && region.Kind == syntax.String && region.Start == run.Start-1 && region.End == run.End+1
 }
 
 // only reports whether the run has no characters but those of the set.

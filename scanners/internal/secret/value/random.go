@@ -210,11 +210,23 @@ func spellingBits(word string) float64 {
 // Chosen reports whether s looks like a password that a person made to satisfy a policy.
 func Chosen(s string) bool { return meetsPolicy(s) && !Stock(s) }
 
+// ShortestPersonal is the length of the shortest password that Personal accepts.
+const ShortestPersonal = 7
+
+// Personal reports whether s looks like a password that a person made up for use: letters with a digit or
+// an exclamation mark, and nothing of a name, a sample or a format.
+func Personal(s string) bool {
+	const longest = 40
+	return len(s) >= ShortestPersonal && len(s) <= longest && IsLetter(s[0]) && strings.ContainsAny(s, "0123456789!") && has(s, IsLower) &&
+		Span(s, 0, func(c byte) bool { return IsAlnum(c) || strings.IndexByte("!@#*", c) >= 0 }) == len(s) && !Placeholder(s) && !Sample(s) &&
+		!containsAny(strings.ToLower(s), "123", "pass", "secret", "test", "change", "demo", "hunter2", "base64", "sha256", "sha512", "argon2", "pbkdf2", "oauth2")
+}
+
 // Embellished reports whether s is the word "password" in disguise, with more around it than a sample has.
 func Embellished(s string) bool {
 	const shortest = 12
 	lower := strings.ToLower(s)
-	return len(s) >= shortest && meetsPolicy(s) && containsAny(lower, "p@ss", "p4ss", "pa$$", "ssw0rd") && !Placeholder(s) && !Sample(s) &&
+	return len(s) >= shortest && meetsPolicy(s) && containsAny(lower, "p@ss", "p4ss", "pa$$", "w0rd") && !Placeholder(s) && !Sample(s) &&
 		!containsAny(lower, "123", "test", "change", "fake", "demo", "strong")
 }
 
