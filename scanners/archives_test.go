@@ -94,6 +94,8 @@ func TestArchives(t *testing.T) {
 		{"bomb.zip", zipAfter(zip.FileHeader{Name: "b", UncompressedSize64: 1 << 40}, "a", text), "a", "256 MiB"},
 		{"crowd.zip", zipOf(zip.Store, crowd...), "a", "100000 entries"},
 		{"cut.gz", gzipOf(text)[:len(gzipOf(text))-4], "cut", "damaged"},
+		// A few bytes of bzip2 that hold 2 MiB of zeros. The standard library cannot write the format.
+		{"zeros.bz2", "\x42\x5a\x68\x39\x31\x41\x59\x26\x53\x59\x7e\xe1\x91\xb1\x00\x10\x10\x60\x00\xc0\x00\x00\x04\x00\x08\x20\x00\x30\xcc\x05\x29\xa6\x04\x03\x62\x08\x07\x8b\xb9\x22\x9c\x28\x48\x3f\x70\xc8\xd8\x80", "", "limit for bzip2"},
 		{"deep.gz", deep, "", "more than 8 archives"},
 	} {
 		result, err := ScanText(t.Context(), c.name, c.content, Options{Enabled: func(r *finding.Rule) bool { return r.ID.Family() == finding.Secret }})

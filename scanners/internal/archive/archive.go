@@ -1,4 +1,4 @@
-// Package archive reads the files inside zip, tar and gzip data, under fixed limits,
+// Package archive reads the files inside zip, tar, gzip and bzip2 data, under fixed limits,
 // and writes nothing to disk. It imports only the standard library.
 package archive
 
@@ -7,6 +7,7 @@ import (
 	"archive/zip"
 	"bufio"
 	"bytes"
+	"compress/bzip2"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -22,6 +23,8 @@ const (
 	maxExpanded = 256 << 20
 	// maxZip is lower because a zip's index is at its end, so all of it is held in memory.
 	maxZip = 100 << 20
+	// maxBzip2 is far lower because its decoder is many times slower than a scan.
+	maxBzip2 = 1 << 20
 )
 
 // The reasons for which a part of an archive is not read. None quotes the archive.
@@ -30,6 +33,7 @@ var (
 	errEntries   = fmt.Errorf("it has more than %d entries, which is the limit", maxEntries)
 	errExpanded  = fmt.Errorf("it expands to more than %d MiB, which is the limit", maxExpanded>>20)
 	errZipSize   = fmt.Errorf("it is a zip of more than %d MiB, which is the limit", maxZip>>20)
+	errBzip2Size = fmt.Errorf("it expands to more than %d MiB, which is the limit for bzip2", maxBzip2>>20)
 	errEncrypted = errors.New("it is encrypted")
 	errMethod    = errors.New("it uses a compression that pawl cannot read")
 	errDamaged   = errors.New("it is damaged")
@@ -45,7 +49,7 @@ var ErrStop = errors.New("the search was stopped")
 // Walk visits the files in an archive of the given name and size. It reads on past a member
 // that it must leave out, and returns the reason for the first one.
 func Walk(name string, from io.Reader, size int64, visit Visitor) error {
-	w := &walker{visit: visit, inflated: maxExpanded, unpacked: maxExpanded}
+	w := &walker{visit: visit, inflated: maxExpanded, unpacked: maxExpanded, bzip2: maxBzip2}
 	w.open(entry{base: path.Base(name), size: size}, from)
 	return w.problem
 }
@@ -56,6 +60,7 @@ type walker struct {
 	// inflated is how many more bytes may be decompressed, and unpacked how many more may
 	// come out of tar files, which can be sparse.
 	inflated, unpacked budget
+	bzip2              budget
 	// readers are reused, one for each depth.
 	readers [maxDepth + 1]*bufio.Reader
 	problem error
@@ -76,10 +81,10 @@ func (e entry) child(name string, size int64) entry {
 	return entry{name: path.Join(e.name, name), base: path.Base(name), size: size, depth: e.depth + 1}
 }
 
-// decompressed is what a gzip file holds.
+// decompressed is what a gzip or bzip2 file holds.
 func (e entry) decompressed() entry {
 	switch extension := path.Ext(e.base); strings.ToLower(extension) {
-	case ".gz", ".gzip":
+	case ".gz", ".gzip", ".bz2":
 		e.base = strings.TrimSuffix(e.base, extension)
 	}
 	e.size = 0
@@ -96,7 +101,7 @@ func (w *walker) fail(err error) {
 		return
 	}
 	w.problem = errDamaged
-	for _, known := range []error{ErrStop, errDepth, errEntries, errExpanded, errZipSize, errEncrypted, errMethod} {
+	for _, known := range []error{ErrStop, errDepth, errEntries, errExpanded, errZipSize, errBzip2Size, errEncrypted, errMethod} {
 		if errors.Is(err, known) {
 			w.problem = known
 		}
@@ -128,6 +133,8 @@ func (w *walker) open(e entry, from io.Reader) {
 		if w.fail(err); err == nil {
 			w.open(e.decompressed(), w.inflated.limit(inner))
 		}
+	case Bzip2:
+		w.open(e.decompressed(), &limited{from: w.inflated.limit(bzip2.NewReader(content)), left: &w.bzip2, over: errBzip2Size})
 	default:
 		if format != None {
 			w.fail(errMethod)
@@ -225,26 +232,4 @@ func readAll(from io.Reader, size int64) ([]byte, error) {
 	buffer := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
 	_, err := buffer.ReadFrom(from)
 	return buffer.Bytes(), err
-}
-
-// budget is a number of bytes that several readers share.
-type budget int64
-
-func (b *budget) limit(from io.Reader) io.Reader { return &limited{from: from, left: b} }
-
-// limited repeats its first error, which not every decompressor does.
-type limited struct {
-	from io.Reader
-	left *budget
-	err  error
-}
-
-func (l *limited) Read(buffer []byte) (n int, _ error) {
-	if l.err == nil {
-		n, l.err = l.from.Read(buffer)
-		if *l.left -= budget(n); *l.left < 0 {
-			l.err = errExpanded
-		}
-	}
-	return n, l.err
 }

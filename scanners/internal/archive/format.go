@@ -7,17 +7,18 @@ type Format string
 
 // The formats that Walk reads, and None for what is no archive.
 const (
-	None Format = ""
-	Zip  Format = "zip"
-	Tar  Format = "tar"
-	Gzip Format = "gzip"
+	None  Format = ""
+	Zip   Format = "zip"
+	Tar   Format = "tar"
+	Gzip  Format = "gzip"
+	Bzip2 Format = "bzip2"
 )
 
 // headSize is how much of a file Detect looks at. It covers the script before an executable jar.
 const headSize = 16 << 10
 
 // Readable reports whether Walk can open the format.
-func (f Format) Readable() bool { return f == Zip || f == Tar || f == Gzip }
+func (f Format) Readable() bool { return f == Zip || f == Tar || f == Gzip || f == Bzip2 }
 
 // Detect recognises an archive by its first bytes, whatever its name.
 func Detect(head []byte) Format {
@@ -35,7 +36,7 @@ func Detect(head []byte) Format {
 	case at(0, "\x1f\x8b\x08"):
 		return Gzip
 	case at(0, "BZh") && at(4, "1AY&SY"):
-		return "bzip2"
+		return Bzip2
 	case at(0, "7z\xbc\xaf\x27\x1c"):
 		return "7z"
 	case at(0, "Rar!\x1a\x07"):

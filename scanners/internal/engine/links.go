@@ -45,6 +45,7 @@ func (l *linkWalk) follow(ctx context.Context, name, stored string, entered []st
 	}
 	target, info, err := l.Tree.Follow(stored)
 	switch {
+	case err != nil && l.isGone(stored):
 	case err != nil:
 		l.reportUnreachable(name, stored, err)
 	case info.Mode().IsRegular():
@@ -59,6 +60,12 @@ func (l *linkWalk) follow(ctx context.Context, name, stored string, entered []st
 	case info.IsDir() && !slices.Contains(entered, target):
 		l.enter(ctx, name, stored, target, append(entered, target))
 	}
+}
+
+// isGone recognises a file that git lists and the work tree lacks, which is counted under its own name.
+func (l *linkWalk) isGone(stored string) bool {
+	_, err := fs.Lstat(l.Tree.FS(), stored)
+	return errors.Is(err, treefs.ErrGone)
 }
 
 func (l *linkWalk) isListed(name string) bool {

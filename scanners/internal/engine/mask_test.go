@@ -95,3 +95,25 @@ func TestTheOfferedCommentFitsItsPlace(t *testing.T) {
 		}
 	}
 }
+
+func TestAFlowCrossesFilesAndLeaksNothingFromThem(t *testing.T) {
+	follower := reporter("code/a", "sink")
+	follower.Run = func(pass *scan.Pass) error {
+		source, err := pass.Tree.Open("source")
+		pass.Emit(scan.Diagnostic{Rule: follower.Rules[0], Span: scan.Span{End: 4}, Flow: []scan.Step{
+			{File: source, Span: scan.Span{Start: 1, End: 2}, Message: "it reads swordfish1"}, {Span: scan.Span{End: 4}, Message: "it ends"},
+		}})
+		return err
+	}
+	scanners := []*scan.Scanner{follower, reporter("secret/a", "swordfish1")}
+	tree := scan.NewTree(treefs.Texts(map[string]string{"sink": "sink", "source": "\nswordfish1"}))
+	result, err := Run(t.Context(), Job{Scanners: scanners, Tree: tree, Paths: []string{"sink"}, Enabled: func(*finding.Rule) bool { return true }})
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Without the secret rule, only what the scan learnt can mask the message.
+	flow := NewRedactor(nil, result.Secrets).Finding(result.Findings[0]).Flow
+	if flow[0].Path != "source" || flow[0].Start.Line != 2 || flow[0].Message != "it reads "+maskText || flow[1].Path != "sink" {
+		t.Errorf("got %+v", flow)
+	}
+}

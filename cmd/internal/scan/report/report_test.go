@@ -33,6 +33,9 @@ func sample() *gate.Outcome {
 			Rule: injection, Severity: finding.Error, Message: hostile + "; " + hostile, Location: at(hostile, 1, 2, 3),
 			Flow: []finding.Step{{Location: at(hostile, 2, 1, 2), Message: hostile}}, Fingerprint: "0:1", Commit: "abcdef0",
 			Excerpt: finding.Excerpt{Before: hostile + "#", Match: "#[PAYLOAD", After: hostile, Payload: true},
+			Also:    []finding.Step{{Location: at(hostile, 3, 1, 2), Message: hostile}},
+		}, {
+			Rule: injection, Severity: finding.Warning, Message: "wrong", Location: at("z", 1, 1, 2), Fingerprint: "1:1", Member: hostile,
 		}},
 		NewExceptions: []ratchet.Exception{{Kind: ratchet.Ignore, Location: at(hostile, 1, 1, 2), Target: hostile, Reason: hostile, Owner: hostile}},
 	}}
@@ -49,7 +52,8 @@ func TestHostileTextStaysText(t *testing.T) {
 				t.Errorf("%s with ShowPayloads = %v:\n%s", format, show, report)
 			}
 			for line := range strings.SplitSeq(string(report), "\n") {
-				isCommand := strings.HasPrefix(strings.TrimSpace(line), "::") && !strings.HasPrefix(line, "::error title=inject/sample,")
+				isCommand := strings.HasPrefix(strings.TrimSpace(line), "::") && !strings.HasPrefix(line, "::error title=inject/sample,") &&
+					!strings.HasPrefix(line, "::warning title=inject/sample,")
 				if isCommand || !utf8.ValidString(line) || strings.ContainsFunc(line, display.IsHidden) || strings.Contains(line, "##[") {
 					t.Errorf("%s has the line %q", format, line)
 				}

@@ -40,7 +40,7 @@ func multitoolErrors(t *testing.T, rules string, log []byte) (errors []string) {
 }
 
 func TestSARIFPassesTheOfficialValidator(t *testing.T) {
-	log, err := Render(SARIF, sample(), Options{})
+	log, err := New(sample()).Render(SARIF, Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
