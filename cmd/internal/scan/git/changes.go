@@ -20,7 +20,7 @@ type Change struct {
 
 // rawDiff makes the diff commands name objects and read no content through a driver.
 func rawDiff(command string, args ...string) []string {
-	return append([]string{command, "--raw", "-z", "--no-abbrev", "--no-ext-diff", "--no-textconv", "--ignore-submodules=all"}, args...)
+	return append([]string{command, "--raw", "-z", "--no-abbrev", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"}, args...)
 }
 
 // Staged returns how the index differs from a commit, or from nothing for the zero id.
