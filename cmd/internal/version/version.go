@@ -3,7 +3,6 @@ package version
 
 import (
 	"runtime/debug"
-	"slices"
 	"strings"
 
 	"golang.org/x/mod/module"
@@ -17,9 +16,9 @@ const Home = "https://github.com/pawl/pawl"
 var release string
 
 // Ref returns the most exact name that the project's repository has for this build:
-// a commit id, else a tag, else "main".
+// a commit id, else a tag, else "main". A build with local edits names the commit under them.
 func Ref() string {
-	if info, ok := debug.ReadBuildInfo(); ok && !slices.Contains(info.Settings, debug.BuildSetting{Key: "vcs.modified", Value: "true"}) {
+	if info, ok := debug.ReadBuildInfo(); ok {
 		for _, setting := range info.Settings {
 			if setting.Key == "vcs.revision" {
 				return setting.Value
