@@ -13,6 +13,9 @@ func Downloads(text string) ([]Hazard, error) {
 		w.summaries = &summaries{calls: map[callKey][]summary{}}
 		script, err = w.script(downloaders)
 		hazards = sortHazards(append(hazards, script.Hazards...))
+		for i := range hazards {
+			hazards[i].URL = "" // A replayed call may have had another.
+		}
 	}
 	return slices.DeleteFunc(hazards, func(h Hazard) bool { return h.Kind != Download }), err
 }

@@ -153,5 +153,13 @@ func sortHazards(hazards []Hazard) []Hazard {
 	slices.SortStableFunc(hazards, func(a, b Hazard) int {
 		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.Kind, b.Kind))
 	})
-	return slices.CompactFunc(hazards, func(a, b Hazard) bool { return a.Start == b.Start && a.Kind == b.Kind })
+	var kept []Hazard
+	for _, h := range hazards {
+		if last := len(kept) - 1; last < 0 || kept[last].Start != h.Start || kept[last].Kind != h.Kind {
+			kept = append(kept, h)
+		} else if kept[last].URL != h.URL {
+			kept[last].URL = "" // A function runs several downloads.
+		}
+	}
+	return kept
 }

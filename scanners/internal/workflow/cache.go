@@ -23,12 +23,12 @@ var releaseCache = &finding.Rule{
 // releaseCaches looks at the jobs that publish, and at those whose artifacts they can publish.
 func (c *check) releaseCaches() {
 	for _, job := range c.file.Jobs {
-		if !slices.ContainsFunc(job.Steps, publishes) && (!c.onlyReleases() || !slices.ContainsFunc(job.Steps, builds)) {
+		if !slices.ContainsFunc(job.Steps, c.publishes) && (!c.onlyReleases() || !slices.ContainsFunc(job.Steps, builds)) {
 			continue
 		}
 		for _, step := range job.Steps {
-			if restoresCache(step) {
-				c.report(releaseCache, step.Uses.Text.At(0, len(step.Uses.Action)))
+			if c.restoresCache(step) {
+				c.report(releaseCache, step.Uses.Name())
 			}
 		}
 	}
@@ -44,7 +44,7 @@ func builds(step *model.Step) bool {
 	return step.Uses.Action == "actions/upload-artifact" || containsAny(step.Run.String(), "build", "pack", "release", "publish", "dist")
 }
 
-func publishes(step *model.Step) bool {
+func (c *check) publishes(step *model.Step) bool {
 	switch step.Uses.Action {
 	case "pypa/gh-action-pypi-publish", "softprops/action-gh-release", "ncipollo/release-action", "rubygems/release-gem",
 		"js-devtools/npm-publish", "svenstaro/upload-release-action", "actions/upload-release-asset",
@@ -54,30 +54,34 @@ func publishes(step *model.Step) bool {
 		return !containsAny(step.With.Get("args").String(), "--snapshot", "check", "build")
 	case "changesets/action":
 		return step.With.Get("publish") != nil
-	case "docker/build-push-action":
-		return step.With.Get("push").String() == "true"
+	case "docker/build-push-action", "docker/bake-action", "depot/build-push-action":
+		push := step.With.Get("push")
+		return push.String() == "true" || c.mayHoldOnRelease(push) || containsAny(step.With.Get("outputs").String(), "push=true", "type=registry") ||
+			strings.Contains(step.With.Get("outputs").String(), "push=${{") && c.releaseEvents() != nil
 	}
 	for line := range strings.Lines(step.Run.String()) {
 		if !containsAny(line, "--dry-run", "--snapshot", "echo ", "# ") && containsAny(line,
 			"npm publish", "yarn publish", "bun publish", "cargo publish", "uv publish", "poetry publish", "hatch publish",
 			"twine upload", "gem push", "nuget push", "vsce publish", "mvn deploy", "gradlew publish", "semantic-release",
-			"goreleaser release", "gh release create", "gh release upload") {
+			"goreleaser release", "gh release create", "gh release upload") ||
+			c.releaseEvents() != nil && !containsAny(line, "echo ", "# ") && containsAny(line, "docker push", "podman push") {
 			return true
 		}
 	}
 	return false
 }
 
-// restoresCache is false when an expression decides, as that is how caching is turned off for releases.
-func restoresCache(step *model.Step) bool {
+// restoresCache is false when an expression decides and is not known to be true for a release,
+// as that is how caching is turned off for one.
+func (c *check) restoresCache(step *model.Step) bool {
 	on := func(name string, byDefault bool) bool {
 		input := step.With.Get(name)
 		if input == nil {
 			return byDefault
 		}
-		return len(input.Exprs) == 0 && input.String() != "" && input.String() != "false"
+		return len(input.Exprs) == 0 && input.String() != "" && input.String() != "false" || c.holdsOnRelease(input)
 	}
-	if containsAny(step.If.String(), "refs/tags", "github.ref_type", "github.event_name") {
+	if containsAny(step.If.String(), "refs/tags", "github.ref_type", "github.event_name") && !c.holdsOnRelease(step.If) {
 		return false
 	}
 	switch step.Uses.Action {
@@ -99,8 +103,12 @@ func restoresCache(step *model.Step) bool {
 	case "gradle/actions/setup-gradle", "gradle/gradle-build-action":
 		disabled := step.With.Get("cache-disabled")
 		return disabled == nil || disabled.String() == "false"
-	case "docker/build-push-action":
-		return strings.Contains(step.With.Get("cache-from").String(), "type=gha")
+	case "docker/build-push-action", "depot/build-push-action":
+		from := step.With.Get("cache-from")
+		_, decides := from.Whole()
+		return strings.Contains(from.String(), "type=gha") && (!decides || c.mayHoldOnRelease(from) || c.releaseEvents() == nil) && !on("no-cache", false)
+	case "docker/bake-action":
+		return strings.Contains(step.With.Get("set").String(), "cache-from=type=gha")
 	}
 	return false
 }

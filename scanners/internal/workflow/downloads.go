@@ -3,10 +3,13 @@ package workflow
 import (
 	_ "embed"
 	"errors"
+	"strings"
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/scanners/internal/origin"
 	"github.com/pawl/pawl/scanners/internal/scan"
+	"github.com/pawl/pawl/scanners/internal/workflow/expr"
 	"github.com/pawl/pawl/scanners/internal/workflow/model"
 	"github.com/pawl/pawl/scanners/internal/workflow/taint"
 )
@@ -28,8 +31,7 @@ func (c *check) downloads() error {
 	var unread error
 	seen := map[*model.Text]bool{}
 	for _, step := range c.file.AllSteps() {
-		texts, language := taint.ScriptInputs(step)
-		for _, text := range texts {
+		for text, language := range taint.Scripts(step) {
 			if seen[text] {
 				continue
 			}
@@ -40,12 +42,24 @@ func (c *check) downloads() error {
 			}
 			for _, hazard := range script.Hazards {
 				if hazard.Kind == shell.Download {
-					c.report(downloadExecuted, text.At(hazard.Start, hazard.End))
+					c.emit(scan.Diagnostic{Rule: downloadExecuted, Pedantic: c.controls(hazard, text)}, text.At(hazard.Start, hazard.End), nil)
 				}
 			}
 		}
 	}
-	return unread
+	return scan.Skipping(unread, downloadExecuted)
+}
+
+// controls reports whether a download is the project's own. The script was read with its expressions masked.
+func (c *check) controls(download shell.Hazard, text *model.Text) bool {
+	url := download.URL
+	for _, x := range text.Exprs {
+		if path := expr.Path(x.Node); x.Start >= download.Source.Start && x.End <= download.Source.End &&
+			(path == "github.repository" || path == "github.repository_owner") && strings.HasSuffix(text.String()[:x.Start], ".com/") {
+			url = strings.Replace(url, ".com/"+strings.Repeat("_", x.End-x.Start)+"/", ".com/${GITHUB_REPOSITORY}/", 1)
+		}
+	}
+	return origin.Of(c.pass.Tree).Controls(url)
 }
 
 func judge(script string, language model.Language) (*shell.Script, error) {

@@ -3,9 +3,11 @@ package workflow
 import (
 	"cmp"
 	_ "embed"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/scanners/internal/scan"
@@ -83,7 +85,7 @@ func (c *check) flows(p *project) error {
 		if into[callee] == nil {
 			into[callee] = p.flowsInto(callee)
 		}
-		if worst, ok := into[callee][sink{flow.Kind, flow.At}]; ok && (worst.Exploitable || !flow.Exploitable) {
+		if worst, ok := into[callee][sink{flow.Kind, flow.At}]; ok && !flow.WorseThan(worst) {
 			flow = worst
 		}
 		c.reportFlow(flow)
@@ -93,27 +95,58 @@ func (c *check) flows(p *project) error {
 
 func sortedFlows(flows map[sink]taint.Flow) []taint.Flow {
 	return slices.SortedFunc(maps.Values(flows), func(a, b taint.Flow) int {
-		return cmp.Or(a.At.Text.Node.Span().Start-b.At.Text.Node.Span().Start, a.At.Start-b.At.Start, cmp.Compare(a.Kind, b.Kind))
+		return cmp.Or(a.At.Text.Node.Span().Start-b.At.Text.Node.Span().Start, a.At.Start-b.At.Start, cmp.Compare(a.Kind, b.Kind),
+			a.At.Within.Start-b.At.Within.Start)
 	})
 }
 
 func (c *check) reportFlow(flow taint.Flow) {
 	d := describe(flow)
-	if !flow.Exploitable {
-		d.Severity = finding.Warning
+	if d.Severity, d.Pedantic = finding.Warning, flow.Advice; flow.Exploitable {
+		d.Severity = finding.Error
+	}
+	if flow.Kind == taint.Token {
+		c.leaked[flow.At] = true
 	}
 	c.emit(d, flow.At, func(d *scan.Diagnostic) {
+		// The findings of one script share the step's command as their place, so each needs a key and a message of its own.
+		if in := flow.At.Within; in.File != nil {
+			d.KeyV1 = cmp.Or(d.Key, flow.At.Text.File.Source.Text[d.Start:d.End])
+			d.Key = in.File.Path + " " + outline(in.File.Text[in.Start:in.End])
+			d.Message = fmt.Sprintf("in %s at %d:%d, %s", scan.Quote(in.File.Path), in.Line, in.Column, cmp.Or(d.Message, d.Rule.Message))
+		}
 		for _, hop := range flow.Hops {
-			d.Flow = append(d.Flow, scan.Step{Span: hop.At.Span(), File: c.companion(hop.At), Message: hop.Note})
+			step := scan.Step{Span: hop.At.Within.Span, File: hop.At.Within.File, Message: hop.Note}
+			if step.File == nil {
+				step.Span, step.File = hop.At.Span(), c.companion(hop.At)
+			}
+			d.Flow = append(d.Flow, step)
 		}
 	})
+}
+
+// outline returns a command's program and variables. Its other words may hold a password, which no key may.
+func outline(command string) string {
+	var words []string
+	for word := range strings.FieldsFuncSeq(command, func(r rune) bool {
+		return r != '$' && r != '{' && r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	}) {
+		if i := strings.IndexByte(word, '$'); i >= 0 || words == nil {
+			words = append(words, strings.ReplaceAll(word[max(i, 0):], "{", ""))
+		}
+	}
+	return strings.Join(words, " ")
 }
 
 func describe(flow taint.Flow) scan.Diagnostic {
 	switch flow.Kind {
 	case taint.Script:
 		if flow.Detail != "" {
-			return scan.Diagnostic{Rule: scriptInjection, Message: flow.Source + " is run as code; hand it to the program as an argument or a variable"}
+			advice := "; hand it to the program as an argument or a variable"
+			if strings.HasSuffix(flow.Detail, "action") {
+				advice = "; leave it out of this input, or cut it down to safe characters first"
+			}
+			return scan.Diagnostic{Rule: scriptInjection, Message: flow.Source + " " + flow.Detail + advice}
 		}
 		return scan.Diagnostic{Rule: scriptInjection, Message: flow.Source + " is pasted into this script, where it can run as code; pass it in env and quote the variable"}
 	case taint.Environment:
@@ -125,6 +158,8 @@ func describe(flow taint.Flow) scan.Diagnostic {
 				"build it under pull_request, or check out the commit that was reviewed"}
 		}
 		return scan.Diagnostic{Rule: forkCode}
+	case taint.Token:
+		return scan.Diagnostic{Rule: persistedCredentials}
 	case taint.Artifact:
 		return scan.Diagnostic{Rule: artifactCode}
 	default:

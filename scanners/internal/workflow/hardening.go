@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/workflow/model"
 )
 
@@ -27,10 +28,9 @@ var persistedCredentialsDoc string
 var persistedCredentials = &finding.Rule{
 	ID:       "workflow/persisted-credentials",
 	Severity: finding.Warning,
-	Message:  "the checkout leaves the token on the disk for every later step; set persist-credentials: false",
+	Message:  "the token that this checkout stores is uploaded in an artifact; set persist-credentials: false",
 	Doc:      persistedCredentialsDoc,
 	CWE:      522,
-	Pedantic: true,
 }
 
 //go:embed doc/self-hosted-runner.md
@@ -61,8 +61,11 @@ func (c *check) hardening() {
 		}
 	}
 	for _, step := range c.file.AllSteps() {
-		if step.Uses.Action == "actions/checkout" && step.With.Get("persist-credentials") == nil {
-			c.report(persistedCredentials, step.Uses.Text.At(0, len(step.Uses.Action)))
+		if step.Uses.Action == "actions/checkout" && step.With.Get("persist-credentials") == nil && !c.leaked[step.Uses.Name()] {
+			c.emit(scan.Diagnostic{
+				Rule: persistedCredentials, Pedantic: true,
+				Message: "the checkout leaves the token on the disk for every later step; set persist-credentials: false",
+			}, step.Uses.Name(), nil)
 		}
 	}
 }

@@ -159,9 +159,24 @@ first:
 	})
 }
 
+func TestScriptInjectionByWhoeverCanRunCode(t *testing.T) {
+	expectAdvice(t, scriptInjection, []example{
+		{name: "manual input", on: "{workflow_dispatch: {inputs: {v: {type: string}}}}", steps: `- run: echo «${{ inputs.v }}» «${{ github.event.inputs.v }}»`},
+		{name: "names of a fork's files", on: "pull_request", steps: `
+- id: a
+  run: echo "files=$(git diff --name-only HEAD~ | xargs)" >> "$GITHUB_OUTPUT"
+- run: lint «${{ steps.a.outputs.files }}»`},
+		{name: "names of files in a checkout of the fork", on: "pull_request", steps: `
+- uses: actions/checkout@v5
+  with: {ref: '${{ github.event.pull_request.head.sha }}'}
+- id: a
+  run: echo "files=$(git diff --name-only HEAD~ ${{ github.event.pull_request.head.sha }} | xargs)" >> "$GITHUB_OUTPUT"
+- run: lint «${{ steps.a.outputs.files }}»`},
+	})
+}
+
 func TestScriptInjectionThatNeedsAnInsider(t *testing.T) {
 	expect(t, scriptInjection, finding.Warning, []example{
-		{name: "manual input", on: "{workflow_dispatch: {inputs: {v: {type: string}}}}", steps: `- run: echo «${{ inputs.v }}» «${{ github.event.inputs.v }}»`},
 		{name: "not in this event", on: "push", steps: `- run: echo «${{ github.event.issue.title }}»`},
 		{name: "maintainer's own comment", on: "issue_comment", job: "if: github.event.comment.author_association == 'OWNER'",
 			steps: `- run: echo «${{ github.event.comment.body }}»`},
@@ -173,16 +188,6 @@ func TestScriptInjectionThatNeedsAnInsider(t *testing.T) {
 		{name: "script in another file", on: "issues", steps: `
 - {id: a, run: node parse.js, env: {T: "${{ github.event.issue.body }}"}}
 - run: echo «${{ steps.a.outputs.name }}»`},
-		{name: "names of a fork's files", on: "pull_request", steps: `
-- id: a
-  run: echo "files=$(git diff --name-only HEAD~ | xargs)" >> "$GITHUB_OUTPUT"
-- run: lint «${{ steps.a.outputs.files }}»`},
-		{name: "names of files in a checkout of the fork", on: "pull_request", steps: `
-- uses: actions/checkout@v5
-  with: {ref: '${{ github.event.pull_request.head.sha }}'}
-- id: a
-  run: echo "files=$(git diff --name-only HEAD~ ${{ github.event.pull_request.head.sha }} | xargs)" >> "$GITHUB_OUTPUT"
-- run: lint «${{ steps.a.outputs.files }}»`},
 		{name: "unknown program", on: "pull_request", steps: `
 - id: a
   run: echo "v=$(./slug "$GITHUB_HEAD_REF")" >> "$GITHUB_OUTPUT"

@@ -92,9 +92,6 @@ func TestDependents(t *testing.T) {
 			t.Errorf("dependents of %s = %v, want %v and not %s", changed, got, want, other)
 		}
 	}
-	if got := dependents(scan.NewTree(files), []string{"tools/triage.sh"}); !slices.Equal(got, []string{mainPath, other}) {
-		t.Errorf("dependents of a script = %v, want every workflow", got)
-	}
 	if got := dependents(scan.NewTree(files), []string{"main.go"}); len(got) > 0 {
 		t.Errorf("dependents of a Go file = %v", got)
 	}
@@ -130,11 +127,12 @@ func FuzzScript(f *testing.F) {
 	f.Add("x=$(echo \"${TEXT//a/b}\" | jq -r .a); printf '%s=%s\\n' a \"$x\" >> $GITHUB_ENV; git -C a checkout b -- c; gh repo clone a b")
 	f.Add("const { a: b } = await github.rest.pulls.get({}); core.setOutput(`a${b.map(x => x[0])}`, /[^a]/g)")
 	f.Add("$a = Get-Content \"$env:TEXT\"\n\"a=${env:a} %a% ${{ env.TEXT }}\" >> $env:GITHUB_ENV\nwith open(f'{a}') as b: b.write(1)")
+	f.Add(`echo "$TEXT" | awk -F, '{ n++; print "A=" $1, n }' | sudo -u a xargs -I{} python -c {}; tar czf a.tgz -C b .; wget -O- a | pwsh -c b`)
 	f.Fuzz(func(t *testing.T, script string) { runInEveryLanguage(t, script) })
 }
 
 func runInEveryLanguage(t *testing.T, script string) {
-	steps := "- run: gh pr checkout 1\n"
+	steps := "- uses: actions/checkout@v4\n- run: gh pr checkout 1\n"
 	for _, shell := range []string{"bash", "node", "python", "pwsh", "cmd"} {
 		steps += fmt.Sprintf("- {shell: %s, run: %q}\n", shell, script)
 	}

@@ -208,3 +208,60 @@ func TestChecksInTheSameStep(t *testing.T) {
 	))
 	expect(t, scriptInjection, finding.Warning, scripts(lookUp+`[ "$p" = admin ] || exit 1; «eval "make $TEXT"»`))
 }
+
+func TestScriptsOfAnyName(t *testing.T) {
+	const code = "eval \"$TEXT\"\n"
+	with := func(line string) []example {
+		examples := scripts(line)
+		examples[0].files = map[string]string{
+			"bin/triage": "#!/usr/bin/env bash\n" + code, "bin/bare": code, "bin/lib.inc": code, "bin/deploy.prod": "#!/bin/sh\n" + code,
+			"bin/report": "#!/usr/bin/perl\n" + code, "gradlew": "#!/bin/sh\n" + code,
+		}
+		return examples
+	}
+	for _, line := range []string{"bin/triage", "./bin/bare", "sh bin/report", ". bin/lib.inc", "bin/deploy.prod"} {
+		expect(t, scriptInjection, finding.Error, with("«"+line+"»"))
+	}
+	expectQuiet(t, with("bin/report; perl bin/bare; ./gradlew"))
+}
+
+func TestEachSinkOfAScriptHasItsOwnFinding(t *testing.T) {
+	scan := func(script string) []finding.Finding {
+		return scantest.Scan(t, Scanners, withScript("s/a.sh", script, `eval "$TEXT"`)[0].testCase())
+	}
+	one, three := scan(`eval "$TEXT"`), scan("\n"+`eval "$TEXT"; sh -c "$TEXT"; s/lib.sh`)
+	if len(one) != 1 || len(three) != 3 {
+		t.Fatalf("got %d and %d findings", len(one), len(three))
+	}
+	if one[0].Identity != three[0].Identity || three[0].Identity == three[1].Identity || three[0].Identity == three[2].Identity {
+		t.Error("a sink must keep its identity, and share it with no other")
+	}
+	if sink := three[0].Flow[len(three[0].Flow)-1]; sink.Path != "s/a.sh" || sink.Start.Line != 2 {
+		t.Errorf("the flow ends at %v", sink.Location)
+	}
+}
+
+func TestTextToolsThatClean(t *testing.T) {
+	const run = `eval "make $(echo "$TEXT" | TOOL)"`
+	for _, tool := range []string{
+		`awk '{ print NF, length($2) }'`, `awk '/a/ { n++ } END { print "n=" n }'`, `awk '{ printf "%d\n", $2 }'`,
+		`awk '{ gsub(/[^a-z]/, "", $2); print $2 }'`, `awk '{ gsub(/[^a-z]/, "-") } 1'`, `sed -n 's/.*#\([0-9]*\).*/\1/p'`,
+	} {
+		expectQuiet(t, scripts(strings.Replace(run, "TOOL", tool, 1)))
+	}
+	for _, tool := range []string{
+		`awk '{ print $NF }'`, `awk '/a/; END { print NR }'`, `awk '{ n++; n = $1 } END { print n }'`, `awk '{ printf "%s", $2 }'`,
+		`awk '{ gsub(/[^a-z]/, "", $2); print $3 }'`, `awk '{ print "A=" $2 }'`, `awk -f a.awk`, `sed 's/.*#\([0-9]*\).*/\1/p'`, `sed -n 's/.*#\(.*\).*/\1/p'`,
+	} {
+		expect(t, scriptInjection, finding.Error, scripts("«"+strings.Replace(run, "TOOL", tool, 1)+"»"))
+	}
+	expectQuiet(t, scripts(`echo "$TEXT" | awk -F/ '{ print "AREA=" $2 }' >> "$GITHUB_ENV"`))
+	expect(t, envInjection, finding.Error, scripts(`echo "$TEXT" | «awk -F/ '{ print $2 }' >> "$GITHUB_ENV"»`))
+}
+
+func TestPastedInputHidesNoEval(t *testing.T) {
+	expect(t, scriptInjection, finding.Error, []example{{
+		name: "manual input", on: "{issue_comment: {}, workflow_dispatch: {inputs: {a: {}}}}", job: commentEnv,
+		steps: `- run: «eval "${{ inputs.a }} $TEXT"»`,
+	}})
+}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/parse/document"
+	"github.com/pawl/pawl/scanners/internal/origin"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/workflow/expr"
 	"github.com/pawl/pawl/scanners/internal/workflow/model"
@@ -28,24 +29,30 @@ func (c *check) pins() {
 	for _, uses := range c.file.AllUses() {
 		switch owner := uses.Owner(); {
 		case uses.Image != "":
-			c.pinImage(uses.Text)
-		case uses.Action == "", len(uses.Text.Exprs) > 0, owner == "actions", owner == "github", isCommitID(uses.Ref):
+			c.pinImage(uses.Text, false)
+		case uses.Action == "", len(uses.Text.Exprs) > 0, owner == "actions", owner == "github", origin.IsCommitID(uses.Ref):
 		case strings.HasPrefix(uses.Action, "slsa-framework/slsa-github-generator/"):
 			// Its attestations verify only when it is called by tag.
 		default:
-			c.emit(scan.Diagnostic{Rule: unpinnedAction, Key: uses.Action}, uses.Text.Place(), nil)
+			c.emit(scan.Diagnostic{Rule: unpinnedAction, Key: uses.Action, Pedantic: c.owns(owner)}, uses.Text.Place(), nil)
 		}
 	}
 	if strings.HasPrefix(c.file.Image.String(), "docker://") {
-		c.pinImage(c.file.Image)
+		c.pinImage(c.file.Image, false)
 	}
 	for _, job := range c.file.Jobs {
 		for _, container := range job.Containers {
+			// A test's database sees neither the job's files nor its secrets.
+			harmless := container.Isolated && !slices.ContainsFunc(container.Env, holdsSecret) && !slices.ContainsFunc(job.Steps, c.publishes)
 			for _, image := range c.choices(container.Image, job.Matrix) {
-				c.pinImage(image)
+				c.pinImage(image, harmless)
 			}
 		}
 	}
+}
+
+func holdsSecret(entry model.Var) bool {
+	return containsAny(entry.Value.String(), "secrets.", "secrets[", "github.token")
 }
 
 // choices returns the matrix's values if the text is one of its members, and otherwise the text.
@@ -67,16 +74,17 @@ func (c *check) choices(text *model.Text, matrix *document.Node) []*model.Text {
 }
 
 // pinImage passes over an image whose end is an expression, which may supply a digest.
-func (c *check) pinImage(image *model.Text) {
+func (c *check) pinImage(image *model.Text, harmless bool) {
 	name := strings.TrimSpace(image.String())
 	if name == "" || strings.HasSuffix(name, "}}") {
 		return
 	}
 	if _, digest, _ := strings.Cut(name, "@sha"); len(digest) < len("256:")+64 {
-		c.reportAs(unpinnedAction, image.Place(), 0, "the owner of this image can change what the tag runs; pin it to a digest")
+		rest, onGitHub := strings.CutPrefix(strings.TrimPrefix(strings.ToLower(name), "docker://"), "ghcr.io/")
+		owner, _, _ := strings.Cut(rest, "/")
+		c.emit(scan.Diagnostic{
+			Rule: unpinnedAction, Pedantic: harmless || onGitHub && c.owns(owner),
+			Message: "the owner of this image can change what the tag runs; pin it to a digest",
+		}, image.Place(), nil)
 	}
-}
-
-func isCommitID(ref string) bool {
-	return (len(ref) == 40 || len(ref) == 64) && strings.Trim(ref, "0123456789abcdefABCDEF") == ""
 }

@@ -66,7 +66,7 @@ func (p *project) flowsInto(file *model.File) map[sink]taint.Flow {
 		flows, _ := p.flowsFrom(start)
 		for _, flow := range flows {
 			key := sink{flow.Kind, flow.At}
-			if old, seen := worst[key]; flow.At.Text.File == file && (!seen || flow.Exploitable && !old.Exploitable) {
+			if old, seen := worst[key]; flow.At.Text.File == file && (!seen || flow.WorseThan(old)) {
 				worst[key] = flow
 			}
 		}

@@ -32,6 +32,7 @@ strategy:
 services:
   db:
     image: «postgres»
+    volumes: [data]
   chosen:
     image: ${{ vars.IMAGE }}`, files: map[string]string{"action.yml": "runs:\n  using: docker\n  image: «docker://example.com/tool:1»\n"}},
 	})

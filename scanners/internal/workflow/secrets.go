@@ -66,7 +66,7 @@ func (c *check) secrets() {
 		// A local workflow is reviewed with its caller, and could read the secrets by itself.
 		if job.Inherit != nil && job.Uses.Action != "" {
 			c.emit(scan.Diagnostic{
-				Rule: allSecrets, Severity: finding.Warning, Key: job.Uses.Action,
+				Rule: allSecrets, Severity: finding.Warning, Key: job.Uses.Action, Pedantic: c.owns(job.Uses.Owner()),
 				Message: "a workflow in another repository gets every secret; name the ones that it needs",
 			}, job.Inherit.Place(), nil)
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/scanners/internal/origin"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/workflow/model"
 )
@@ -17,7 +18,7 @@ var Scanners = []*scan.Scanner{{
 	Name: "workflow",
 	Rules: []*finding.Rule{
 		scriptInjection, envInjection, forkCode, artifactCode, agentFlow,
-		unpinnedAction, downloadExecuted, constantCondition, spoofableCondition,
+		unpinnedAction, misspeltAction, downloadExecuted, constantCondition, spoofableCondition,
 		allSecrets, unmaskedSecret, insecureCommands, releaseCache,
 		broadPermissions, persistedCredentials, selfHostedRunner,
 	},
@@ -25,7 +26,10 @@ var Scanners = []*scan.Scanner{{
 	MaxSize:    model.MaxSize,
 	Dependents: dependents,
 	Follows:    func(name string, _ *scan.Settings) bool { return isOurs(name) },
-	Run:        run,
+	WorthFollowing: func(_ *scan.Tree, changed []string) bool {
+		return slices.ContainsFunc(changed, model.MayBeScript) || origin.DependsOn(changed)
+	},
+	Run: run,
 }}
 
 // maxFindings bounds the time spent on finding places in one file.
@@ -41,13 +45,10 @@ func wants(file *scan.File, _ *scan.Settings) scan.Interest {
 }
 
 // dependents follows calls in both directions, as a caller's data can end in its callee and
-// a callee's outputs in its caller. Any workflow may reach a script, through other scripts.
+// a callee's outputs in its caller.
 func dependents(tree *scan.Tree, changed []string) []string {
 	var names []string
 	for _, name := range changed {
-		if model.IsScriptPath(name) {
-			names = append(names, sharedProject(tree).repo.WorkflowPaths(name)...)
-		}
 		if !isOurs(name) {
 			continue
 		}
@@ -69,7 +70,12 @@ func dependents(tree *scan.Tree, changed []string) []string {
 type check struct {
 	pass     *scan.Pass
 	file     *model.File
+	repo     *model.Repo
 	reported int
+	// leaked holds the checkouts whose token is uploaded.
+	leaked map[model.Place]bool
+	// accounts are those that the file compares its own repository with, once they are needed.
+	accounts map[string]bool
 }
 
 func run(pass *scan.Pass) error {
@@ -78,9 +84,10 @@ func run(pass *scan.Pass) error {
 	if file == nil {
 		return err
 	}
-	c := &check{pass: pass, file: file}
-	err = cmp.Or(c.flows(project), c.downloads(), c.unclosedExpression())
+	c := &check{pass: pass, file: file, repo: project.repo, leaked: map[model.Place]bool{}}
+	err = cmp.Or(c.flows(project), c.unclosedExpression(), c.downloads())
 	c.pins()
+	c.misspeltOwners()
 	c.conditions()
 	c.secrets()
 	c.releaseCaches()
@@ -117,6 +124,9 @@ func (c *check) emit(d scan.Diagnostic, at model.Place, complete func(*scan.Diag
 		return
 	}
 	d.Span, d.File = at.Span(), c.companion(at)
+	if isFixture(c.repo, at.Text.File) {
+		d.Severity = finding.Warning
+	}
 	if complete != nil {
 		complete(&d)
 	}

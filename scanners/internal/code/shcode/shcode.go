@@ -11,6 +11,7 @@ import (
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/parse/shell"
 	"github.com/pawl/pawl/scanners/internal/code/rules"
+	"github.com/pawl/pawl/scanners/internal/origin"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
@@ -24,13 +25,26 @@ var Scanner = &scan.Scanner{
 		}
 		return scan.OnHit
 	},
-	Literals: func(*scan.Settings) []string { return literals },
-	MaxSize:  scan.MaxCompanionSize,
-	Run:      run,
+	Literals:   func(*scan.Settings) []string { return literals },
+	MaxSize:    scan.MaxCompanionSize,
+	Dependents: dependents,
+	Run:        run,
 }
 
 // literals are in every script that downloads.
 var literals = []string{"://", "curl", "wget", "aria2c", "fetch ", "iwr ", "irm ", "invoke-", ".download"}
+
+// dependents names whatever may be a script when the project's own addresses may have changed.
+func dependents(tree *scan.Tree, changed []string) []string {
+	if !origin.DependsOn(changed) {
+		return nil
+	}
+	paths, _ := tree.Paths() // The scan itself reports a tree that cannot be listed.
+	return slices.DeleteFunc(slices.Clone(paths), func(name string) bool {
+		file := &scan.File{Path: name}
+		return file.Ext() != "" && languageOf(file) == other
+	})
+}
 
 type language uint8
 
@@ -122,7 +136,7 @@ func check(pass *scan.Pass, code *excerpt, isPowerShell bool) error {
 		if hazard.Kind != shell.Download {
 			continue
 		}
-		d := scan.Diagnostic{Rule: rules.DownloadToShell, Span: code.place(hazard.Span)}
+		d := scan.Diagnostic{Rule: rules.DownloadToShell, Span: code.place(hazard.Span), Pedantic: origin.Of(pass.Tree).Controls(hazard.URL)}
 		if hazard.Source.End <= hazard.Start || hazard.Source.Start >= hazard.End {
 			d.Flow = []scan.Step{{Span: code.place(hazard.Source), Message: "downloaded here"}, {Span: d.Span, Message: "run here"}}
 		}

@@ -86,6 +86,8 @@ type Job struct {
 type Container struct {
 	Image *Text
 	Env   Vars
+	// Isolated is set for a service that is given no folder of the runner.
+	Isolated bool
 }
 
 // Step is a step of a job or of a composite action.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/parse/document"
+	"github.com/pawl/pawl/internal/parse/shell"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/workflow/expr"
 )
@@ -149,7 +150,13 @@ func (f *File) job(entry document.Entry, shared defaults) *Job {
 		job.Containers = append(job.Containers, f.container(container))
 	}
 	for _, service := range node.Get("services").Entries() {
-		job.Containers = append(job.Containers, f.container(service.Value))
+		container, options := f.container(service.Value), service.Value.Get("options").Text()
+		container.Isolated = service.Value.Get("volumes") == nil &&
+			!slices.ContainsFunc(strings.Fields(options), func(option string) bool {
+				name, _, _ := strings.Cut(option, "=")
+				return shell.Among(name, "-v --volume --volumes-from --mount --privileged --pid")
+			})
+		job.Containers = append(job.Containers, container)
 	}
 	shared.windows = slices.ContainsFunc(job.RunsOn, func(label *Text) bool {
 		return len(label.Exprs) == 0 && strings.Contains(strings.ToLower(label.String()), "windows")

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/pawl/pawl/internal/parse/shell"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
@@ -18,7 +19,7 @@ type Repo struct {
 	edited *scan.File
 	files  sync.Map // path to func() (*File, error)
 	graphs sync.Map // root folder to func() callGraph
-	// scripts maps a path to a func() string.
+	// scripts maps a path to a func() *scan.File.
 	scripts sync.Map
 }
 
@@ -42,18 +43,25 @@ func (r *Repo) Load(name string) (*File, error) {
 	return load.(func() (*File, error))()
 }
 
-// IsScriptPath reports whether a file of this name is followed when a step runs it.
-func IsScriptPath(name string) bool { return path.Ext(name) == ".sh" || path.Ext(name) == ".bash" }
+// MayBeScript reports whether a file of this name is read when a step runs it. Leaving out
+// other languages and data spares most commits a new analysis of the workflows.
+func MayBeScript(name string) bool {
+	return !shell.Among(strings.TrimPrefix(path.Ext(name), "."), "c cc cjs cpp cs css go h html java js json jsx kt lock md mdx mjs php png "+
+		"ps1 py rb rs rst scss snap sql svg swift toml ts tsx vue xml yaml yml")
+}
 
-// Script returns the text of a shell script, or "". One that cannot be read is reported by its own pass.
-func (r *Repo) Script(name string) string {
-	load, _ := r.scripts.LoadOrStore(name, sync.OnceValue(func() string {
+// Script returns a text file that may be a script, or nil. One that cannot be read is reported by its own pass.
+func (r *Repo) Script(name string) *scan.File {
+	if !MayBeScript(name) {
+		return nil
+	}
+	load, _ := r.scripts.LoadOrStore(name, sync.OnceValue(func() *scan.File {
 		if source, err := r.tree.Open(name); err == nil && !source.Binary {
-			return source.Text
+			return source
 		}
-		return ""
+		return nil
 	}))
-	return load.(func() string)()
+	return load.(func() *scan.File)()
 }
 
 // FromRoot returns the path in the tree of a file that is named from the top of f's repository.

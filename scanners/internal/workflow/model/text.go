@@ -57,6 +57,15 @@ func (t *Text) At(start, end int) Place {
 type Place struct {
 	Text       *Text
 	Start, End int
+	// Within is set when the place is a command that runs a script file.
+	Within ScriptPlace
+}
+
+// ScriptPlace is a command in a script file.
+type ScriptPlace struct {
+	File *scan.File
+	scan.Span
+	Line, Column uint
 }
 
 // Source returns the part of the value that the place covers.

@@ -31,12 +31,15 @@ func (t *task) use() {
 		}
 	case uses.Image != "":
 		t.useImage()
-	case t.useAgent(), t.useAccessCheck(action), t.useScript(action):
+	case t.useAgent(), t.useAccessCheck(action):
 	default:
+		ranScript := t.evaluateInputs()
 		if buildsProject(action) {
 			t.execute(cmp.Or(t.input("working-directory").text, t.input("context").text), true, at)
 		}
-		t.passThrough(action)
+		if !ranScript {
+			t.passThrough(action)
+		}
 	}
 }
 
@@ -65,6 +68,7 @@ func namesCode(v value) (taint, bool) {
 func (t *task) useCheckout() {
 	t.storesToken = t.storesToken || t.input("persist-credentials").text != "false"
 	dir, repository := t.resolve(t.input("path").text), t.input("repository")
+	t.storeToken(dir)
 	// A branch of the same name in a repository that the workflow names is not the fork's.
 	elsewhere := repository.text != "" && repository.known()
 	for _, name := range []string{"ref", "repository"} {
@@ -79,6 +83,7 @@ func (t *task) useCheckout() {
 }
 
 func (t *task) useUpload() {
+	t.uploadTokens()
 	at := t.step.Uses.Text.Place()
 	for pattern := range strings.Lines(t.input("path").text) {
 		if before, _, isGlob := strings.Cut(pattern, "*"); isGlob {
@@ -115,59 +120,6 @@ func (t *task) useImage() {
 	if len(words) > 1 && shell.IsShell(path.Base(words[0])) && strings.HasPrefix(words[1], "-") {
 		t.runScript(args, model.Shell)
 	}
-}
-
-// useScript handles the actions that run one of their inputs.
-func (t *task) useScript(action string) bool {
-	inputs, language := scriptInputs(action)
-	for _, name := range inputs {
-		t.runScript(t.step.With.Get(name), language)
-	}
-	return inputs != nil
-}
-
-func scriptInputs(action string) ([]string, model.Language) {
-	switch action {
-	case "actions/github-script":
-		return []string{"script"}, model.JavaScript
-	case "jannekem/run-python-script-action":
-		return []string{"script"}, model.Python
-	case "azure/powershell":
-		return []string{"inlinescript"}, model.PowerShell
-	case "amadevus/pwsh-script":
-		return []string{"script"}, model.PowerShell
-	case "azure/cli":
-		return []string{"inlinescript"}, model.Shell
-	case "appleboy/ssh-action", "reactivecircus/android-emulator-runner":
-		return []string{"script"}, model.Shell
-	case "nick-fields/retry", "nick-invision/retry":
-		return []string{"command", "on_retry_command", "new_command_on_retry"}, model.Shell
-	case "wandalen/wretry.action":
-		return []string{"command"}, model.Shell
-	case "addnab/docker-run-action", "uraimo/run-on-arch-action", "cross-platform-actions/action",
-		"coactions/setup-xvfb", "gabrielbb/xvfb-action", "vmactions/freebsd-vm":
-		return []string{"run"}, model.Shell
-	case "devcontainers/ci":
-		return []string{"runcmd"}, model.Shell
-	case "mikefarah/yq", "sergeysova/jq-action":
-		return []string{"cmd"}, model.Shell
-	}
-	return nil, model.Shell
-}
-
-// ScriptInputs returns the inputs of a step that hold a script, and its language.
-func ScriptInputs(step *model.Step) ([]*model.Text, model.Language) {
-	if step.Run != nil {
-		return []*model.Text{step.Run}, step.Language
-	}
-	names, language := scriptInputs(step.Uses.Action)
-	var texts []*model.Text
-	for _, name := range names {
-		if text := step.With.Get(name); text != nil {
-			texts = append(texts, text)
-		}
-	}
-	return texts, language
 }
 
 // buildsProject reports whether the action runs the build or the plugins of the checked-out project.
@@ -212,6 +164,9 @@ func (t *task) passThrough(action string) {
 		names := e.sourced("the name of a changed file", source{"pull_request", oneLine, nothing}, opaque())
 		if strings.HasPrefix(action, "tj-") && t.input("safe_output").text != "false" {
 			names = names.with(maybeSanitized) // It escapes some of the shell's characters.
+		}
+		if !t.privileged() && (t.event != "" || !t.externallyTriggered) {
+			names = names.with(fromOwnJob)
 		}
 		for _, name := range []string{"all", "added", "modified", "added_modified", "all_changed_files",
 			"all_changed_and_modified_files", "all_modified_files", "added_files", "modified_files", "deleted_files"} {

@@ -27,6 +27,8 @@ const (
 	Artifact
 	// Agent is an outsider's text, given to a model that can act.
 	Agent
+	// Token is a checkout's token, uploaded in an artifact.
+	Token
 )
 
 // Flow is a path from a source to a sink.
@@ -39,7 +41,14 @@ type Flow struct {
 	Source, Detail string
 	// Exploitable is set when nothing that the analysis can see stands in an outsider's way.
 	Exploitable bool
-	Hops        []Hop
+	// Advice is set when nobody gains by the flow.
+	Advice bool
+	Hops   []Hop
+}
+
+// WorseThan reports whether the flow does more harm than another to the same sink.
+func (f Flow) WorseThan(other Flow) bool {
+	return f.Exploitable && !other.Exploitable || !f.Advice && other.Advice
 }
 
 const (
@@ -111,19 +120,18 @@ func (a *analysis) start(file *model.File, s scenario, open bool) {
 // declaredInputs returns the inputs that a person or an unknown caller fills in.
 func declaredInputs(file *model.File, open bool) value {
 	fields := map[string]value{}
-	add := func(inputs []model.Input, source string) {
+	add := func(inputs []model.Input, t taint) {
 		for _, input := range inputs {
 			if input.FreeText {
-				t := taint{source: source, shape: freeText}
 				fields[input.Name] = tainted(t.via(input.Key.Place(), "this input can hold any text"))
 			}
 		}
 	}
-	if open {
-		add(file.Inputs, "an input")
-	}
 	if dispatch := file.Trigger("workflow_dispatch"); dispatch != nil {
-		add(dispatch.Inputs, "an input of a manual run")
+		add(dispatch.Inputs, taint{source: "an input of a manual run", shape: freeText, canRunCode: true})
+	}
+	if open {
+		add(file.Inputs, taint{source: "an input", shape: freeText})
 	}
 	return object(fields)
 }
@@ -140,9 +148,10 @@ type run struct {
 // report records that the taint reaches a sink, unless a worse flow to it is known.
 func (r *run) report(flow Flow, t taint, sink Hop) {
 	flow.Exploitable = flow.Exploitable && t.confirmed && !r.unlikely
+	flow.Advice = flow.Advice || t.canRunCode
 	key := flowKey{flow.Kind, flow.At}
 	i, seen := r.index[key]
-	if seen && (r.flows[i].Exploitable || !flow.Exploitable) {
+	if seen && !flow.WorseThan(r.flows[i]) {
 		return
 	}
 	flow.Source, flow.Hops = t.source, append(t.hops(), sink)

@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/workflow/model"
 )
 
@@ -40,10 +41,15 @@ func newBash(s *script) *bash {
 }
 
 func (sh *bash) place(node syntax.Node) model.Place {
-	if sh.inner != nil {
-		return sh.inner.at
+	if sh.inner == nil {
+		return sh.text.At(sh.base+start(node), sh.base+end(node))
 	}
-	return sh.text.At(sh.base+start(node), sh.base+end(node))
+	at := sh.inner.at
+	if file := sh.inner.file; file != nil {
+		span := scan.Span{Start: min(start(node), len(file.Text)), End: min(end(node), len(file.Text))}
+		at.Within = model.ScriptPlace{File: file, Span: span, Line: node.Pos().Line(), Column: node.Pos().Col()}
+	}
+	return at
 }
 
 func (sh *bash) Join(first, second []value) []value { return append(first, second...) }

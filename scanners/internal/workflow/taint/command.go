@@ -128,6 +128,9 @@ func (sh *bash) exec(c command) []value {
 		return out
 	}
 	sh.startsCommand(c)
+	if shell.Among(c.name(), "rm tar zip") {
+		sh.moveTokens(c)
+	}
 	if name := c.name(); name == "gh" || name == "curl" {
 		sh.askedPermission = sh.askedPermission || slices.ContainsFunc(c.texts(), sh.asksForPermission)
 	}
@@ -153,6 +156,8 @@ func (sh *bash) exec(c command) []value {
 		return sh.gh(c)
 	case "curl", "wget":
 		return sh.download(c, shell.ToolNamed(c.name()).Request(c.words(1)))
+	case "awk", "gawk":
+		return sh.awk(c)
 	case "jq", "yq":
 		return printed(sh.jq(c))
 	default:

@@ -172,6 +172,9 @@ func (e evaluator) member(v value, name string) value {
 	}
 	for _, t := range v.taints {
 		if t.record == "" {
+			if name == "number" && t.source == fetchedThread {
+				t = sanitized(t) // A script has copied the field into an object of its own.
+			}
 			rest.taints = rest.taints.union(taints{t})
 		} else if field, ok := t.field(name); ok {
 			rest.taints = rest.taints.union(taints{field})

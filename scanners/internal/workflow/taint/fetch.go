@@ -59,7 +59,9 @@ func (sh *bash) git(c command) []value {
 			ref, untrusted = tree.taint, true
 		}
 		if sh.event == "pull_request" && sh.externallyAuthored {
-			ref.confirmed, untrusted = false, true // The workspace is the fork's, but so is the job.
+			ref, untrusted = fromOwnJob(ref), true // The workspace is the fork's, but so is the job.
+		} else if sh.event == "" && !sh.externallyTriggered {
+			ref = fromOwnJob(ref)
 		}
 		if untrusted && !printsOnlyIDs(c) {
 			ref.source, ref.shape, ref.names = forkCommits, freeText, nothing

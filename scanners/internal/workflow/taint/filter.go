@@ -13,7 +13,7 @@ func (sh *bash) filter(c command) value {
 	case "head", "tail", "sort", "uniq", "tac", "nl", "fold", "fmt", "iconv", "diff":
 		files := slices.DeleteFunc(operands, func(v value) bool { return strings.Trim(v.text, "+0123456789") == "" })
 		return sh.edited(c, files)
-	case "grep", "egrep", "rg", "sed", "awk", "gawk":
+	case "grep", "egrep", "rg", "sed":
 		if len(operands) == 0 {
 			return opaque()
 		}
@@ -71,8 +71,11 @@ func (sh *bash) edited(c command, files []value) value {
 			return text.with(flattened)
 		}
 	case "sed":
-		if slices.ContainsFunc(operands, isCleaningSed) {
+		if slices.ContainsFunc(operands, isCleaningSed) || c.hasLetter("n") && extractsStrictGroup(program) {
 			return text.with(sanitized)
+		}
+		if strings.HasPrefix(program, `s/'/'\`) {
+			return text.with(maybeSanitized) // It quotes the text for a shell.
 		}
 		if c.hasLetter("i") && len(operands) > 2 {
 			sh.write(operands[len(operands)-2].text, []value{operands[0].withoutText()}, true, c.at)
@@ -105,6 +108,15 @@ func isCleaningSed(program value) bool {
 		}
 	}
 	return false
+}
+
+// extractsStrictGroup reports whether a sed program prints only a group of safe characters, as s/.*#\([0-9]*\).*/\1/p does.
+func extractsStrictGroup(program string) bool {
+	pattern, starts := strings.CutPrefix(strings.Replace(program, "s/^", "s/", 1), "s/.*")
+	pattern, ends := strings.CutSuffix(strings.Replace(pattern, ".*$/", ".*/", 1), `.*/\1/p`)
+	_, group, _ := strings.Cut(pattern, "(")
+	group, _, closed := strings.Cut(group, ")")
+	return starts && ends && closed && !strings.Contains(pattern, ";") && isStrictPattern(strings.TrimSuffix(group, `\`))
 }
 
 // envsubst can put any variable in its output.

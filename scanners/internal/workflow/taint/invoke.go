@@ -104,7 +104,7 @@ func (p *program) effect(name string, receiver value, args [][]value, at model.P
 	case name == "eval", name == "Function", name == "exec", name == "exec.exec", name == "exec.getExecOutput",
 		method == "execSync", name == "os.system", name == "os.popen":
 		p.evaluated(first, at)
-		newBash(p.script).runCode(first, nil, command{at: at})
+		newBash(p.script).runCode(first, nil, nil, command{at: at})
 	case name == "require", name == "import":
 		if strings.HasPrefix(first.text, ".") || strings.HasPrefix(first.text, "/") {
 			p.execute(first.text, true, at)

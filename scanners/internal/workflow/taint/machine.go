@@ -30,6 +30,8 @@ type machine struct {
 	permissions *model.Permissions
 	// storesToken is set once a checkout has left the token on the disk.
 	storesToken bool
+	// tokenFiles are where it is, and the archives that hold those files.
+	tokenFiles map[string]storedToken
 	// archive is an artifact or a fork's code that a script has downloaded, and that is still to be unpacked.
 	archive *untrustedTree
 	// archiveIsFlat is set when a fork's archive has no folder of its own around its files.
@@ -49,7 +51,7 @@ type untrustedTree struct {
 func newMachine(permissions *model.Permissions) *machine {
 	return &machine{
 		env: map[string]value{}, files: map[string]value{}, trees: map[string]*untrustedTree{},
-		refs: map[string]taint{}, permissions: permissions,
+		refs: map[string]taint{}, tokenFiles: map[string]storedToken{}, permissions: permissions,
 	}
 }
 

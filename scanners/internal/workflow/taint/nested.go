@@ -8,6 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/workflow/model"
 )
 
@@ -15,6 +16,8 @@ import (
 type inner struct {
 	code string
 	at   model.Place
+	// file is nil unless the code is a whole script file.
+	file *scan.File
 }
 
 // interpret follows the code that an interpreter is given.
@@ -24,7 +27,7 @@ func (sh *bash) interpret(c command) []value {
 		sh.evaluated(concat(c.stdin...), c.at)
 	case shell.Inline:
 		if sh.evaluated(c.valueOf(code.Word), c.at); shell.IsShell(c.name()) {
-			return sh.runCode(c.valueOf(code.Word), c.tail(code.Args).args, c)
+			return sh.runCode(c.valueOf(code.Word), nil, c.tail(code.Args).args, c)
 		}
 	case shell.Module:
 		sh.execute(".", true, c.at) // Python looks for the module in the working directory first.
@@ -36,14 +39,14 @@ func (sh *bash) interpret(c command) []value {
 }
 
 // runCode follows the code that a command gives to a new shell, with the arguments from $0 on.
-func (sh *bash) runCode(code value, arguments []value, outer command) []value {
+func (sh *bash) runCode(code value, file *scan.File, arguments []value, outer command) []value {
 	if sh.calls == maxFunctionDepth || !sh.work.Spend(unitsPerStep+len(sh.vars)) {
 		return nil
 	}
 	// What is not known of the code becomes a variable that holds its taints.
 	const hole = "__unknown"
 	s := *sh.script
-	s.inner = &inner{code: strings.ReplaceAll(code.text, unknown, "${"+hole+"}"), at: outer.at}
+	s.inner = &inner{code: strings.ReplaceAll(code.text, unknown, "${"+hole+"}"), at: outer.at, file: file}
 	tree := sh.parseInner(s.inner.code)
 	if tree == nil {
 		return nil

@@ -6,34 +6,50 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/pawl/pawl/scanners/internal/workflow/model"
+	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
 // runOwnScript follows a shell script of the repository, with the arguments from $0 on, and returns
 // what it prints. Only a run in which an outsider has something to gain is worth that work.
 func (sh *bash) runOwnScript(name string, arguments []value, c command) []value {
 	name = sh.resolve(name)
-	if !model.IsScriptPath(name) || !sh.privileged() || !sh.externallyTriggered && !sh.externallyAuthored || sh.treeAt(name) != nil {
+	if !sh.privileged() || !sh.externallyTriggered && !sh.externallyAuthored || sh.treeAt(name) != nil {
 		return nil
 	}
-	var code string
+	var file *scan.File
 	if inAction, ok := strings.CutPrefix(name, actionFiles); ok {
-		code = sh.repo.Script(inAction)
+		file = sh.repo.Script(inAction)
 	} else if inWorkspace, ok := strings.CutPrefix(name, workspace+"/"); ok {
-		code = sh.repo.Script(sh.file.FromRoot(inWorkspace))
+		file = sh.repo.Script(sh.file.FromRoot(inWorkspace))
 	}
-	if isSource(c.name()) {
-		return sh.include(code, arguments, c)
-	}
-	if code == "" || !sh.isReachedByTaint(code, concat(slices.Concat(arguments, c.stdin)...)) {
+	switch {
+	case file == nil:
 		return nil
+	case isSource(c.name()):
+		return sh.include(file, arguments, c)
+	case !shell.IsShell(c.name()) && !startsInShell(file, c), !sh.isReachedByTaint(file.Text, concat(slices.Concat(arguments, c.stdin)...)):
+		return nil
+	default:
+		return sh.runCode(literal(file.Text), file, arguments, c)
 	}
-	return sh.runCode(literal(code), arguments, c)
+}
+
+// startsInShell reports whether the command runs the file by its name, and the file is a shell script.
+// The launchers that build tools generate use eval to quote their arguments, and count as those tools.
+func startsInShell(file *scan.File, c command) bool {
+	if shell.ToolNamed(c.name()).Role == shell.Interpreter || shell.Among(file.Name(), "gradlew mvnw configure") {
+		return false
+	}
+	if program := file.Interpreter(); program != "" {
+		return shell.IsShell(program)
+	}
+	return file.Ext() == "" || shell.IsShell(file.Ext()[1:])
 }
 
 // include runs a file in the shell itself, which keeps its functions and variables.
-func (sh *bash) include(code string, arguments []value, c command) []value {
-	tree := sh.parseInner(code)
+func (sh *bash) include(file *scan.File, arguments []value, c command) []value {
+	tree := sh.parseInner(file.Text)
 	if tree == nil || sh.calls == maxFunctionDepth {
 		return nil
 	}
@@ -43,7 +59,7 @@ func (sh *bash) include(code string, arguments []value, c command) []value {
 	if len(arguments) > 1 {
 		defer sh.setArguments(sh.setArguments(arguments[1:]))
 	}
-	return sh.within(shellFunc{body: &syntax.Stmt{Cmd: &syntax.Block{Stmts: tree.Stmts}}, inner: &inner{code: code}}, c)
+	return sh.within(shellFunc{body: &syntax.Stmt{Cmd: &syntax.Block{Stmts: tree.Stmts}}, inner: &inner{code: file.Text, file: file}}, c)
 }
 
 // isReachedByTaint reports whether a script that is given a value has any way to an outsider's data.

@@ -65,7 +65,7 @@ func (sh *bash) within(f shellFunc, c command) []value {
 	defer func(in *inner, base, calls int) { sh.inner, sh.base, sh.calls = in, base, calls }(sh.inner, sh.base, sh.calls)
 	sh.inner, sh.base, sh.calls = nil, f.base, sh.calls+1
 	if f.inner != nil {
-		sh.inner = &inner{code: f.inner.code, at: c.at}
+		sh.inner = &inner{code: f.inner.code, at: c.at, file: f.inner.file}
 	}
 	return sh.Statement(f.body, c.stdin)
 }

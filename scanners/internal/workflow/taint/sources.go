@@ -232,9 +232,11 @@ func (e evaluator) withOutsiderFacts(path string, v value) value {
 	return v
 }
 
+const fetchedThread = "an issue or pull request that the job fetches"
+
 // fetched returns an issue, pull request or comment that the job asks GitHub for.
 func (e evaluator) fetched() value {
-	t := taint{source: "an issue or pull request that the job fetches", shape: freeText, names: thread, record: "data"}
+	t := taint{source: fetchedThread, shape: freeText, names: thread, record: "data"}
 	t.confirmed = (e.externallyAuthored || e.externallyTriggered) && e.event != "push" && e.event != ""
 	return tainted(t.via(e.at, "the job fetches text that anyone can write"))
 }

@@ -91,9 +91,12 @@ func (t *task) runScript(text *model.Text, language model.Language) {
 // evaluated reports a value that a script hands to an interpreter by itself.
 func (s *script) evaluated(code value, at model.Place) {
 	u, ok := code.taints.worst(isText)
-	// An expression pasted into the command has a report of its own.
-	if ok && !slices.ContainsFunc(s.pastedIn(at.Start, at.End), func(v value) bool { return slices.ContainsFunc(v.taints, isText) }) {
-		s.report(Flow{Kind: Script, At: at, Detail: "evaluated", Exploitable: true}, u, Hop{At: at, Note: "it is run as code"})
+	// An expression pasted into the command has a report of its own, unless that is a lesser one.
+	covers := func(v value) bool {
+		return slices.ContainsFunc(v.taints, func(pasted taint) bool { return isText(pasted) && pasted.rank() >= u.rank() })
+	}
+	if ok && (at.Within.File != nil || !slices.ContainsFunc(s.pastedIn(at.Start, at.End), covers)) {
+		s.report(Flow{Kind: Script, At: at, Detail: "is run as code", Exploitable: true}, u, Hop{At: at, Note: "it is run as code"})
 	}
 }
 

@@ -43,6 +43,8 @@ type taint struct {
 	confirmed bool
 	// wasConfirmed is set when it was confirmed until it passed through such a program.
 	wasConfirmed bool
+	// canRunCode is set when whoever chooses the value can already run code in the job.
+	canRunCode bool
 	// record is set for an object from GitHub's API, some of whose fields are an outsider's.
 	// It is the name of the last field selected.
 	record string
@@ -91,7 +93,7 @@ type taints []taint
 func (ts taints) union(more taints) taints {
 	for _, t := range more {
 		if !slices.ContainsFunc(ts, func(u taint) bool {
-			return t.shape == u.shape && t.names == u.names && t.confirmed == u.confirmed && t.wasConfirmed == u.wasConfirmed &&
+			return t.shape == u.shape && t.names == u.names && t.rank() == u.rank() && t.wasConfirmed == u.wasConfirmed &&
 				(t.record == "") == (u.record == "")
 		}) {
 			ts = append(slices.Clip(ts), t)
@@ -100,10 +102,22 @@ func (ts taints) union(more taints) taints {
 	return ts
 }
 
-// worst returns a taint that passes the test, and a confirmed one if there is one.
+// rank orders taints by how likely they are to do harm.
+func (t taint) rank() int {
+	switch {
+	case t.confirmed:
+		return 2
+	case t.canRunCode:
+		return 0
+	default:
+		return 1
+	}
+}
+
+// worst returns the highest in rank of the taints that pass the test.
 func (ts taints) worst(test func(taint) bool) (worst taint, found bool) {
 	for _, t := range ts {
-		if test(t) && (!found || t.confirmed && !worst.confirmed) {
+		if test(t) && (!found || t.rank() > worst.rank()) {
 			worst, found = t, true
 		}
 	}
@@ -118,6 +132,12 @@ func isFreeText(t taint) bool { return t.shape == freeText }
 
 func maybeSanitized(t taint) taint {
 	t.confirmed, t.wasConfirmed, t.record = false, t.confirmed || t.wasConfirmed, ""
+	return t
+}
+
+// fromOwnJob marks what a fork gives to its own pull_request job.
+func fromOwnJob(t taint) taint {
+	t.confirmed, t.wasConfirmed, t.canRunCode = false, false, true
 	return t
 }
 
