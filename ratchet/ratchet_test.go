@@ -79,8 +79,8 @@ func TestPages(t *testing.T) {
 	}
 }
 
-// offences are statements that may stand in any order and at any indentation.
-func offences() map[string][]string {
+// samples are statements with findings, which may stand in any order and at any indentation.
+func samples() map[string][]string {
 	return map[string][]string{
 		"app.js": {
 			`const a = "` + fixture.Token(1) + `";`, `const b = "` + fixture.Token(1) + `";`, `const c = "` + fixture.Token(2) + `";`,
@@ -104,14 +104,14 @@ func write(statements map[string][]string, baseline []byte) map[string]string {
 	return files
 }
 
-func TestEditsThatKeepTheOffencesKeepTheVerdict(t *testing.T) {
-	baseline, recorded := judge(t, write(offences(), nil)).NewBaseline()
+func TestEditsThatKeepTheFindingsKeepTheVerdict(t *testing.T) {
+	baseline, recorded := judge(t, write(samples(), nil)).NewBaseline()
 	if len(recorded) != 10 {
 		t.Fatalf("the baseline holds %d findings:\n%s", recorded, baseline)
 	}
 	random := rand.New(rand.NewPCG(9, 10))
 	for round := range 120 {
-		statements := offences()
+		statements := samples()
 		var want []finding.RuleID
 		switch js := statements["app.js"]; round % 3 {
 		case 1:
@@ -144,7 +144,7 @@ func TestVersion1BaselineStillExcusesItsFindings(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	verdict := judge(t, write(offences(), sample))
+	verdict := judge(t, write(samples(), sample))
 	if len(verdict.Findings) > 0 || len(verdict.Excused) != 10 {
 		fresh, _ := verdict.NewBaseline()
 		t.Fatalf("%d excused and %v standing; today's baseline is\n%s", len(verdict.Excused), ruleIDs(verdict.Findings), fresh)

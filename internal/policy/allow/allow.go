@@ -1,5 +1,5 @@
 // Package allow reads allow comments and pairs them with findings, for pawl scan,
-// pawl-vet and the golangci-lint plugin alike.
+// pawl-vet and the golangci-lint plugin alike. It may import only finding.
 package allow
 
 import (

@@ -1,5 +1,5 @@
-// Package treefs presents a store of files (a work tree, a commit, texts in memory) as an fs.FS.
-// Unlike most, it never follows a symlink and accepts names that are not UTF-8.
+// Package treefs presents a store of files (a work tree, a commit, texts in memory) as an fs.FS that
+// follows no symlink and accepts names that are not UTF-8. It may import only charset.
 package treefs
 
 import (

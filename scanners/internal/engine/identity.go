@@ -55,7 +55,9 @@ func identifySecret(f *finding.Finding, d scan.Diagnostic, text masked) {
 // isGenerated reports whether a secret is in a machine's format, with 80 random bits or more.
 func isGenerated(rule *finding.Rule, value string) bool {
 	const shortest, fewestDistinct = 20, 12
-	if rule.ID != "secret/provider-token" && rule.ID != "secret/private-key" || len(value) < shortest || strings.Contains(value, "@") {
+	// A URL or a JSON Web Token can follow from a weak password.
+	derived := strings.Contains(value, "@") || strings.HasPrefix(value, "eyJ")
+	if rule.ID != "secret/provider-token" && rule.ID != "secret/private-key" || len(value) < shortest || derived {
 		return false
 	}
 	distinct := map[rune]bool{}

@@ -1,4 +1,5 @@
-// Package setup writes the files that put a repository under pawl. It overwrites nothing.
+// Package setup writes the files that put a repository under pawl, and overwrites nothing.
+// It may import source, version, safepath and internal.
 package setup
 
 import (

@@ -1,15 +1,12 @@
 package gate
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/pawl/pawl/cmd/internal/scan/gate/history"
-	"github.com/pawl/pawl/cmd/internal/scan/git"
 	"github.com/pawl/pawl/cmd/internal/scan/source"
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/text/treefs"
@@ -19,7 +16,7 @@ import (
 
 // scanChange scans both sides of a change, and reports what is new.
 func (r *run) scanChange() error {
-	change, merging, err := r.findChange()
+	change, err := r.findChange()
 	if err != nil {
 		return err
 	}
@@ -27,7 +24,7 @@ func (r *run) scanChange() error {
 	if err != nil {
 		return err
 	}
-	if err := r.dropMergedIn(judged.verdict, merging); err != nil {
+	if err := r.dropMergedIn(judged.verdict); err != nil {
 		return err
 	}
 	policy := judged.review.Policy()
@@ -45,24 +42,17 @@ func (r *run) scanChange() error {
 	return nil
 }
 
-// findChange returns the change, and for a staged merge the commits that it joins to HEAD.
-func (r *run) findChange() (change *source.Change, merging []git.ID, err error) {
-	if !r.Staged {
-		if err := r.root.NeedGit("--base"); err != nil {
-			return nil, nil, err
+func (r *run) findChange() (*source.Change, error) {
+	if r.Staged {
+		if err := r.root.NeedGit("--staged"); err != nil {
+			return nil, err
 		}
-		change, err = r.root.Since(r.Base)
-		return change, nil, err
+		return r.root.Staged()
 	}
-	if err := r.root.NeedGit("--staged"); err != nil {
-		return nil, nil, err
+	if err := r.root.NeedGit("--base"); err != nil {
+		return nil, err
 	}
-	var mergingErr error
-	var group sync.WaitGroup
-	group.Go(func() { merging, mergingErr = r.root.Repo.Merging() })
-	change, err = r.root.Staged()
-	group.Wait()
-	return change, merging, cmp.Or(err, mergingErr)
+	return r.root.Since(r.Base)
 }
 
 type judgedChange struct {

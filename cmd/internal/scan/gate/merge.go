@@ -26,8 +26,15 @@ func tallyOf(findings []finding.Finding) tally {
 	return counts
 }
 
-// dropMergedIn leaves in a verdict against HEAD only what the commits being merged lack as well.
-func (r *run) dropMergedIn(verdict *ratchet.Verdict, merging []git.ID) error {
+// dropMergedIn leaves in the verdict on a staged merge only what its other parents lack as well.
+func (r *run) dropMergedIn(verdict *ratchet.Verdict) error {
+	if !r.Staged || len(verdict.Findings)+len(verdict.NewExceptions) == 0 {
+		return nil
+	}
+	merging, err := r.root.Repo.Merging()
+	if err != nil {
+		return err
+	}
 	against := func(commit git.ID) (*ratchet.Verdict, error) {
 		change, err := r.root.StagedSince(commit)
 		if err != nil {
@@ -40,9 +47,6 @@ func (r *run) dropMergedIn(verdict *ratchet.Verdict, merging []git.ID) error {
 		return judged.verdict, nil
 	}
 	for _, parent := range merging {
-		if len(verdict.Findings)+len(verdict.NewExceptions) == 0 {
-			break
-		}
 		other, err := against(parent)
 		if err != nil {
 			return err

@@ -59,6 +59,7 @@ func (r *Root) Current() (treefs.Store, error) {
 
 // Staged returns what the index adds to HEAD.
 func (r *Root) Staged() (*Change, error) {
+	go func() { _, _ = r.index() }() // This only starts it early. Whoever needs the result gets the error.
 	head, err := r.Repo.Resolve("HEAD")
 	if err != nil {
 		return nil, err
@@ -68,13 +69,11 @@ func (r *Root) Staged() (*Change, error) {
 
 // StagedSince returns what the index adds to a commit, or to nothing for the zero id.
 func (r *Root) StagedSince(commit git.ID) (*Change, error) {
-	listing := sync.OnceValues(r.Repo.Index)
-	go listing() //nolint:errcheck // This only starts it early. Whoever needs the result gets the error.
 	changes, err := r.Repo.Staged(commit)
 	if err != nil {
 		return nil, err
 	}
-	c := &Change{Before: r.Repo.Commit(commit), OldNames: map[string]string{}, Listing: listing}
+	c := &Change{Before: r.Repo.Commit(commit), OldNames: map[string]string{}, Listing: r.index}
 	files := map[string]*treefs.File{}
 	for _, change := range changes {
 		if change.OldPath != change.Path {

@@ -36,7 +36,7 @@ func (r *Root) Around(files []string) (treefs.Listing, error) {
 	if r.Repo == nil {
 		return withFiles(treefs.Listing{}, found), nil
 	}
-	tracked, err := r.Repo.Index()
+	tracked, err := r.index()
 	return withFiles(tracked, found), err
 }
 

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pawl/pawl/cmd/internal/scan/git"
 	"github.com/pawl/pawl/internal/policy/config"
@@ -28,7 +29,8 @@ type Root struct {
 	// Named are the paths that were asked for, relative to Dir.
 	Named []string
 
-	tree *workTree
+	tree  *workTree
+	index func() (treefs.Listing, error)
 }
 
 // Find returns the root for the paths, or for the working directory if there are none:
@@ -75,7 +77,7 @@ func open(ctx context.Context, dir string) (*Root, error) {
 	root := &Root{Repo: repo, GitMissing: errors.Is(err, exec.ErrNotFound)}
 	switch {
 	case err == nil:
-		root.Dir = repo.Root
+		root.Dir, root.index = repo.Root, sync.OnceValues(repo.Index)
 	case root.GitMissing || errors.Is(err, git.ErrNoRepository):
 		root.Dir = aboveToolFolder(dir)
 	default:
