@@ -61,15 +61,12 @@ func samplesV2() map[string]string {
 func TestVersion2BaselineStillExcusesItsFindings(t *testing.T) {
 	sample, err := os.ReadFile("../testdata/baseline/v2/sample.json")
 	if err != nil {
-		t.Error(err)
+		t.Fatal(err)
 	}
 	for _, folder := range []string{"", "moved/"} {
 		files := map[string]string{BaselineName: string(sample)}
 		for name, text := range samplesV2() {
 			files[folder+name] = text
-		}
-		if len(sample) == 0 {
-			delete(files, BaselineName)
 		}
 		if verdict := judge(t, files); len(verdict.Findings) > 0 || len(verdict.Excused) != len(samplesV2()) {
 			fresh, _ := verdict.NewBaseline()

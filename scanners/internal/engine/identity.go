@@ -102,7 +102,8 @@ var urlSecrets = sync.OnceValue(func() *regexp.Regexp {
 // storable returns s without the secrets in and beside span, however short, and without what
 // a URL can carry, since a key may quote another file, whose secrets are not known here.
 func storable(s string, span scan.Span, text masked) string {
-	for _, secret := range text.within(span.Start-excerptContext, span.End+excerptContext) {
+	const longestSpan = 4 << 10 // keeps the cost linear
+	for _, secret := range text.within(span.Start-excerptContext, min(span.End, span.Start+longestSpan)+excerptContext) {
 		if secret.End > secret.Start {
 			s = strings.ReplaceAll(s, text.text[secret.Start:secret.End], maskText)
 		}
