@@ -42,6 +42,9 @@ func Of(path string) Set {
 		}
 		set |= ofWord(strings.ToLower(word))
 	}
+	if slices.ContainsFunc(strings.Split(path[:strings.LastIndexByte(path, '/')+1], "/"), isTestPackage) {
+		set |= Demo
+	}
 	// These say too little as a word of a file's name, or deep in the source.
 	rooted := "/" + path
 	if strings.HasPrefix(path, "integration/") || slices.ContainsFunc([]string{"/example/", "/sample/", "/quick-start", "/getting-started", "sample_data", "sample-data"},
@@ -78,22 +81,8 @@ func ofWord(word string) Set {
 	return 0
 }
 
-// TestModule returns where the tests at the end of a Rust file start, or the length of the text.
-func TestModule(path, text string) int {
-	const opening = "#[cfg(test)]\nmod "
-	if !strings.HasSuffix(path, ".rs") {
-		return len(text)
-	}
-	start := strings.LastIndex(text, opening)
-	if start < 0 {
-		return len(text)
-	}
-	// Only the module's own closing brace is at the margin, and nothing may follow it.
-	if _, after, closed := strings.Cut(text[start:], "\n}"); !closed || strings.TrimSpace(after) != "" {
-		return len(text)
-	}
-	if declaration, _, _ := strings.Cut(text[start+len(opening):], "\n"); !strings.HasSuffix(declaration, "{") {
-		return len(text)
-	}
-	return start
+// isTestPackage recognises Go's names for packages of test helpers, such as httptest.
+func isTestPackage(folder string) bool {
+	stem, ok := strings.CutSuffix(folder, "test")
+	return ok && !slices.Contains([]string{"", "la", "con", "at", "pro", "fas", "grea", "shor", "smar", "hot", "ligh", "speed", "pen", "back"}, stem)
 }

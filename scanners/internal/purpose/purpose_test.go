@@ -6,6 +6,7 @@ func TestOf(t *testing.T) {
 	for path, want := range map[string]Set{
 		"src/latest/contest.go":          0,
 		"attestation/testimonials.js":    0,
+		"net/httptest/key.pem":           Demo,
 		"pkg/tls_test.go":                Test,
 		"src/jvmTest/Url.kt":             Test,
 		"Shop.UnitTests/Cart.cs":         Test,

@@ -68,6 +68,7 @@ func BenchmarkWorstShapes(b *testing.B) {
 		"key", "password=", `"key">`, `token:"`, "--token ", "://a:", "s.", "eaac", "sumo", ".eyAAAAAAAAAAAAAAAAAAAA", "facebook 1234567890123456", "$1$",
 		"curl -u ", "mysql ", "bearer ", "basic ", `"kty"`, "Private-Lines: ", "BEGIN PRIVATE KEY--<base64:64> ", "kind: Secret\n", "Z2hwX", "Z2hwXAAAAAAAAAAAAAAAAAAA ",
 		"host=a;pwd=<alnum:12>;", "ghp_<alnum:36> ", "datadog_key=<hex:40> ",
+		"%2f", `\/`, "\x1b[1m", "sqlcmd ", "connect(", "|password", "password\n", "identified by ", `"sensitive":true`, `"random_password"`, "MIIEpAIBAAKC", "host=a;pwd={",
 	} {
 		text := scantest.Expand(strings.Repeat(unit, 1<<20/len(scantest.Expand(unit))))
 		pass := passOver(&scan.File{Path: "a.txt", Text: text}, builtIn().find(text), func(scan.Diagnostic) {})

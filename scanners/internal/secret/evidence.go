@@ -28,6 +28,8 @@ func (s *search) weigh(m *match) {
 		m.doubt, m.ifUnused = "among tests or samples", true
 	case place.Has(purpose.Document) && s.isMadeForManual(m):
 		m.doubt = "in a manual's example"
+	case m.rule == privateKey && mentions(s.file.Name(), "localhost"):
+		m.doubt = "for localhost"
 	case m.rule == credentialFile && s.isDefault(m):
 		m.doubt = "that is a well-known default"
 	}
@@ -36,14 +38,17 @@ func (s *search) weigh(m *match) {
 	}
 }
 
+// isKey reports whether anyone can make such a secret, with no provider to issue it.
+func (m *match) isKey() bool { return m.rule == privateKey || m.id == "age-secret-key" }
+
 // purposeAt adds to the file's purposes those of a part of it: Rust's test module, and a documentation comment.
 func (s *search) purposeAt(offset int) purpose.Set {
 	const longestLead = 200
 	place := s.purposes()
-	if s.testModule == 0 {
-		s.testModule = purpose.TestModule(s.file.Path, s.text)
+	if s.testModules == nil {
+		s.testModules = append(purpose.TestModules{}, purpose.TestModulesOf(s.file.Path, s.text)...)
 	}
-	if offset > s.testModule {
+	if s.testModules.Hold(offset) {
 		place |= purpose.Test
 	}
 	lead := strings.TrimLeft(s.lineBefore(offset, longestLead), " \t")
@@ -55,7 +60,7 @@ func (s *search) purposeAt(offset int) purpose.Set {
 
 func (s *search) isMadeForSample(m *match, place purpose.Set) bool {
 	switch {
-	case m.rule == privateKey:
+	case m.isKey():
 		return !s.isKeyOfRealHost(m.Span)
 	case m.id == idJWT:
 		return m.host == ""
@@ -72,7 +77,7 @@ func (s *search) isMadeForSample(m *match, place purpose.Set) bool {
 
 func (s *search) isMadeForManual(m *match) bool {
 	switch {
-	case m.rule == privateKey:
+	case m.isKey():
 		return s.isInListing(m.Span) && !s.isKeyOfRealHost(m.Span)
 	case m.id == idJWT:
 		return m.host == ""

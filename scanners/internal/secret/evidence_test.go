@@ -34,6 +34,7 @@ func TestSamplesAreWarnings(t *testing.T) {
 	const hash = "«$2b$12$<alnum:53>»"
 	check(t, nil, finding.Warning,
 		"test/certs/key.pem «<pem>»", "tests/certs/snitest.com.key «<pem>»", "pkg/tls_test.go const key = `«<pem>»`", "examples/tls/server.key «<pem>»",
+		"certs/localhost-key.pem «<pem>»", "e2e/a.sh «AGE-SECRET-KEY-1"+strings.NewReplacer("1", "Q", "B", "Z").Replace(strings.ToUpper(scantest.Expand("<hex:58>")))+"»",
 		"README.md ```yaml\nkey: |\n«<pem>»\n```",
 		"demo/token.txt «"+jwt(`{"sub":"billing-service"}`)+"»",
 		"tests/.htpasswd ann:"+hash, "db/seeds/dump.sql INSERT INTO users VALUES ('"+hash+"');",

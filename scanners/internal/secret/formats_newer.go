@@ -119,7 +119,6 @@ var newerFormats = [...]format{
 	{"PubNub secret key", "sec-c-", alnum + `{48}`},
 	{"Instagram access token", "IGQVJ IGQWR IGAA", urlSafe + `{100,}`},
 	{"Pinterest access token", "pina_", upper + `{60,200}`},
-	{"X bearer token", "AAAAAAAAAAAAAAAAAAAAA", `[0-9A-Za-z%]{30,60}%3D` + alnum + `{50}`},
 	{"Lichess access token", "lip_", alnum + `{20,40}`},
 	{"Notion integration token", "ntn_", `\d{9}` + alnum + `{35,40}`},
 	{"Notion integration token", "secret_", alnum + `{43}`},
@@ -150,5 +149,6 @@ var markedFormats = [...]markedFormat{
 	{lower + `{6}` + hex + `{26}[0-9A-Fa-f]{4}`, format{"New Relic licence key", "NRAL", ""}},
 	{hex + `{32}`, format{"Mailchimp API key", "-us1 -us2 -us3 -us4 -us5 -us6 -us7 -us8 -us9", `\d?`}},
 	{`00D` + alnum + `{12}`, format{"Salesforce access token", "!AQ !AR", `[\w.]{70,200}`}},
+	{`A{21}[0-9A-Za-z%]{30,60}`, format{"X bearer token", "%3D", alnum + `{50}`}},
 	{base64s + `{22}`, format{"Tableau access token", "==:", alnum + `{32}`}},
 }

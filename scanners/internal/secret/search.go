@@ -32,7 +32,7 @@ type search struct {
 	// These are worked out on first use.
 	purpose      purpose.Set
 	knowsPurpose bool
-	testModule   int
+	testModules  purpose.TestModules
 	keyFile      keyFile
 }
 

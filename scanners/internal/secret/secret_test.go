@@ -95,12 +95,14 @@ func FuzzScan(f *testing.F) {
 		"ghp_<alnum:36> AKIA<upper32:16>", "<pem>", "a://u:<alnum:20>@h u:p@tcp(h) jdbc:oracle:thin:u/p@h", `{"kty":"EC","d":"<alnum:43>"}`,
 		"kind: Secret\ndata:\n  token: " + encode("<alnum:20>"), "curl -u a:b; mysql -pabc; Authorization: Basic " + encode("a:<alnum:20>"),
 		encode("password=<alnum:20> ghp_<alnum:36>"), `<password>a</password> ${TOKEN:-a} key: |` + "\n a\n", "machine a password \"b\\", "Private-Lines: 1\n<base64:64>\nPrivate-MAC:",
+		"sqlplus a/\"b\"@c; ['mongo', '-p', x]; smbclient -U a%b; PGPASSWORD=a b; a%3A%2F%2Fb%3Ac%40d \x1b[1m \\/ host=a;pwd={{a}}b} f.connect(a(\"b\"), 'c')",
+		"a|password\n-|-\n`b`|\"c\"\nCREATE USER a PASSWORD N'b''c' IDENTIFIED WITH 'a' BY b CURLOPT_USERPWD, 'a:b'\n- value: a\n  name: PWD\nkey: {\"value\": \"\"\"\n",
 	} {
-		for i := range uint8(7) {
+		for i := range uint8(8) {
 			f.Add(i, scantest.Expand(seed))
 		}
 	}
-	paths := []string{"a.yaml", "a.go", ".env", ".netrc", ".pgpass", ".htpasswd", "master.key"}
+	paths := []string{"a.yaml", "a.go", ".env", ".netrc", ".pgpass", ".htpasswd", "master.key", "a.csv"}
 	f.Fuzz(func(t *testing.T, path uint8, text string) {
 		end := 0
 		for _, m := range distinct(searchText(paths[int(path)%len(paths)], text).matches) {

@@ -53,7 +53,8 @@ func checkLineBreaks(d *document, separators ...string) {
 			span := scan.Span{Start: i + n, End: len(d.text) - len(strings.TrimLeft(d.text[i+n:], separator))}
 			if d.hidesText(span) {
 				severity := finding.Error
-				if d.inLiteral(span) && d.isSubject(span) {
+				inTable := d.before(span.Start) > unicode.MaxASCII && d.after(span.End) > unicode.MaxASCII
+				if d.inLiteral(span) && (inTable || d.isSubject(span)) {
 					severity = finding.Warning
 				}
 				d.Emit(scan.Diagnostic{Rule: hiddenLineBreak, Span: span, Severity: severity, Key: fmt.Sprintf("%+q", separator), Message: fmt.Sprintf(

@@ -25,7 +25,7 @@ type document struct {
 	hasRTL       func() bool
 	namesFolding func() bool
 	purposes     func() purpose.Set
-	testModule   func() int
+	testModules  func() purpose.TestModules
 	lastLine     line
 }
 
@@ -42,7 +42,7 @@ func newDocument(pass *scan.Pass) *document {
 		hasRTL:       sync.OnceValue(func() bool { return strings.ContainsFunc(file.Text, isRTL) }),
 		namesFolding: sync.OnceValue(func() bool { return namesFolding(file.Text) }),
 		purposes:     sync.OnceValue(func() purpose.Set { return purpose.Of(file.Path) }),
-		testModule:   sync.OnceValue(func() int { return purpose.TestModule(file.Path, file.Text) }),
+		testModules:  sync.OnceValue(func() purpose.TestModules { return purpose.TestModulesOf(file.Path, file.Text) }),
 	}
 }
 

@@ -81,7 +81,7 @@ func reportHidden(d *document, run hiddenRun) {
 	// Pasting leaves these beside words, where they split nothing and are too few to say anything.
 	// A warning is listed once in a file, with its other places.
 	if count <= 2 && run.only(typographic+emojiStyle) && d.isAside(run) ||
-		!canSpell(run.chars) && (d.isSubject(run.Span) || d.inTestComment(run.Span)) || count == 1 && d.isWholeLiteral(run) {
+		!canSpell(run.chars) && (d.isSubject(run.Span) || d.inTestComment(run.Span)) || count == 1 && d.disguisesNothing(run) {
 		diagnostic.Severity, diagnostic.Value = finding.Warning, run.chars
 	}
 	d.Emit(diagnostic)
@@ -95,10 +95,11 @@ func (d *document) isAside(run hiddenRun) bool {
 	return !d.program && run.before == ' ' && !isWordPart(run.after) && d.regionAt(run.Start).Kind == syntax.String
 }
 
-// isWholeLiteral reports whether the run is all of a string, which then is plainly meant and disguises no word.
-func (d *document) isWholeLiteral(run hiddenRun) bool {
-	region := d.regionAt(run.Start)
-	return run.only(typographic) && region.Kind == syntax.String && region.Start == run.Start-1 && region.End == run.End+1
+// disguisesNothing reports whether one character of a string or of data is apart from every ASCII word, as in a table
+// of characters. A mark for right-to-left text can still move the digits and punctuation around it.
+func (d *document) disguisesNothing(run hiddenRun) bool {
+	inData := !d.program && d.language.Class() == syntax.Data || d.program && d.inLiteral(run.Span)
+	return inData && !run.touches(isASCIIWord) && !canSpell(run.chars) && !run.only("\u200f\u061c")
 }
 
 // only reports whether the run has no characters but those of the set.

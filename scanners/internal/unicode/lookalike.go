@@ -159,6 +159,9 @@ func (c *wordChecker) inHost(span scan.Span) bool {
 
 // isSlip recognises the work of a keyboard in the wrong layout, where no program reads the word.
 func (c *wordChecker) isSlip(span scan.Span) bool {
+	if name := c.File.Name(); !c.program && (strings.HasPrefix(name, "AUTHORS") || strings.HasPrefix(name, "CONTRIBUTORS")) {
+		return !c.inHost(span)
+	}
 	return !c.inHost(span) && c.inProse(span.Start) &&
 		(c.lineAt(span.Start).native > 0 || c.program && c.regionAt(span.Start).Kind == syntax.Comment)
 }

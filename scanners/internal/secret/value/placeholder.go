@@ -115,7 +115,7 @@ func Default(s string) bool {
 		switch word {
 		case "password", "pass", "secret", "changeme", "changeit", "change", "me", "admin", "root", "user", "guest", "postgres", "mysql", "mariadb", "mongo",
 			"redis", "rabbitmq", "minio", "minioadmin", "example", "test", "dev", "demo", "local", "default", "app", "db", "my", "key", "mysecretpassword",
-			"mypassword", "mysecret", "supersecret":
+			"mypassword", "mysecret", "supersecret", "super", "very", "seriously", "not", "so", "a", "insecure", "unsafe":
 		default:
 			return false
 		}
