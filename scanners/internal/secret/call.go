@@ -31,7 +31,7 @@ func (s *search) checkLoginCall(hit scan.Hit) {
 // connectCalls returns the ends of the calls that take a server or a user first, and a password later.
 func connectCalls() []string {
 	return []string{
-		"connect(", "connection(", "new mysqli(", "new pdo(", "new sequelize(", "ldap_bind(", "simple_bind_s(", "simple_bind(", "ftp(", "ftp_tls(",
+		"connect(", "_connect (", "connection(", "mysql.new(", "new mysqli(", "new pdo(", "new sequelize(", "ldap_bind(", "simple_bind_s(", "simple_bind(", "ftp(", "ftp_tls(",
 		"imap_open(", "ssh2_auth_password(", "opendsobject(", "new directoryentry(", "sql.newinstance(", "drivermanagerdatasource(",
 	}
 }

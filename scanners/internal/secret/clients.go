@@ -17,6 +17,8 @@ type client struct {
 	distance int
 	// oracle is set when an argument is user/password@service.
 	oracle bool
+	// bare is set when the password is the only argument that is not a switch, a drive or a share.
+	bare bool
 }
 
 // clientLiterals returns the starts of the names that clientNamed knows.
@@ -26,7 +28,7 @@ func clientLiterals() []string {
 		"redis-cli", "valkey-cli", "keydb-cli", "cqlsh", "cypher-shell", "influx ", "clickhouse", "beeline", "vsql ", "hdbsql", "db2 ", "couchbase-cli",
 		"rabbitmq", "mosquitto_", "etcdctl", "smbclient", "rpcclient", "kinit ", "dsconf", "sshpass", "plink", "pscp ", "psexec", "ipmitool", "lftp ",
 		"wget ", "svn ", "twine ", "htpasswd ", "az sql ", "az vm ", "az postgres ", "az mysql ", "aws rds ", "aws redshift ", "aws docdb ", "gcloud sql ",
-		"kubectl create ", "helm repo ", "mc alias ", "openstack ", "ossutil",
+		"kubectl create ", "helm repo ", "mc alias ", "openstack ", "ossutil", "net use ", "vault login ", "cf auth ", "doctl ", "dsquery", "dsadd", "dsmod",
 	}
 }
 
@@ -36,7 +38,7 @@ func clientNamed(name string) (client, bool) {
 		"mariadb", "mariadb-dump", "mariadb-admin", "mariadb-import", "mariadb-check", "mariadb-backup":
 		return client{options: "-p", prompts: true}, true
 	case "mongo", "mongosh", "mongodump", "mongorestore", "mongoexport", "mongoimport", "mongostat", "mongotop", "mongofiles", "cqlsh", "cypher-shell",
-		"beeline", "hdbsql", "couchbase-cli", "rabbitmqadmin", "psexec", "psexec64", "twine", "influx", "az":
+		"beeline", "hdbsql", "couchbase-cli", "rabbitmqadmin", "psexec", "psexec64", "twine", "influx", "az", "dsquery":
 		return client{options: "-p"}, true
 	case "sshpass":
 		return client{options: "-p", runsCommand: true}, true
@@ -66,6 +68,16 @@ func clientNamed(name string) (client, bool) {
 		return client{verb: "add_user change_password", distance: 2}, true
 	case "htpasswd":
 		return client{verb: "-b -bc -cb -bB -Bb -bcB -Bbc -cbB", distance: 3}, true
+	case "dsadd", "dsmod":
+		return client{options: "-p -pwd"}, true
+	case "doctl":
+		return client{options: "-t --access-token"}, true
+	case "vault":
+		return client{verb: "login", distance: 1}, true
+	case "cf":
+		return client{verb: "auth", distance: 2}, true
+	case "net":
+		return client{bare: true}, true
 	case "mc":
 		return client{verb: "set", distance: 4}, true
 	case "invoke-sqlcmd", "clickhouse", "clickhouse-client", "kinit", "wget", "svn", "aws", "gcloud", "kubectl", "helm", "openstack":

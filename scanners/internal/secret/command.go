@@ -19,8 +19,13 @@ func (s *search) checkClient(hit scan.Hit) {
 		return
 	}
 	end := assign.NameAround(s.text, hit.Start, hit.Start).End
-	if c, ok := clientNamed(strings.TrimSuffix(strings.ToLower(s.text[hit.Start:end]), ".exe")); ok {
-		s.checkArguments(c, s.commandWords(end))
+	if c, ok := clientNamed(strings.TrimSuffix(strings.ToLower(s.text[hit.Start:end]), ".exe")); ok && (c != s.lastClient || hit.Start >= s.done.command) {
+		words := s.commandWords(end)
+		s.checkArguments(c, words)
+		// The same name again among the first of those words would only read them again.
+		if len(words) > 0 && !c.runsCommand {
+			s.lastClient, s.done.command = c, min(words[len(words)-1].Start, end+maxCommand/2)
+		}
 	}
 }
 
@@ -99,8 +104,12 @@ func (s *search) checkArguments(c client, words []scan.Span) {
 		switch text := s.slice(word); {
 		case text == "":
 		case c.verb != "" && slices.Contains(strings.Fields(c.verb), text) && i+c.distance < len(words):
-			if target := words[i+c.distance]; target.End > 0 {
+			if target := words[i+c.distance]; target.End > 0 && s.text[target.Start] != '-' && !strings.Contains(s.slice(target), "=") {
 				password = s.argument(target, target.Start)
+			}
+		case c.bare:
+			if i > 0 && text[0] != '/' && !strings.Contains(text, `\`) {
+				password = s.argument(word, word.Start)
 			}
 		case c.oracle && text[0] != '-':
 			s.checkOracleLogin(s.argument(word, word.Start))

@@ -14,7 +14,8 @@ func TestValuesInStructure(t *testing.T) {
 	check(t, generic, finding.Warning,
 		"a.yaml password:\n  "+pw+"\nuser: a",
 		"a.yaml db:\n  - password:\n      "+pw,
-		"a.yaml password: !!str "+pw,
+		"a.yaml password: !!str "+pw, "a.yaml password: # note\n  "+pw, "a.yaml \"password\":\n  "+pw, "a.yaml password: |+\n  "+pw,
+		"a.csv # export\nservice,token\nci,"+pw, "a.md | a | Passwords (live) |\n|-|-|\n| b | "+pw+" |",
 		"a.yaml password: &a !!str '"+pw+"'",
 		"a.yaml api_key:\n  value: "+pw,
 		"a.yaml env:\n- value: "+pw+"\n  name: DB_PASSWORD\n- name: A",
@@ -47,7 +48,7 @@ func TestValuesInStructure(t *testing.T) {
 		"a.yaml env:\n- name: BUILD\n  value: <alnum:20>\n- name: DB_PASSWORD",
 		`a.json [{"value": "<alnum:20>"}, {"name": "DB_PASSWORD"}]`,
 		`a.json {"password": {"type": "string"}, "value": "<alnum:20>"}`,
-		"a.csv id,password_hash,token\n<alnum:20>,<hex:40>,<alnum:20>",
+		"a.csv id,password_hash,token,price\n<alnum:20>,<hex:40>,<alnum:40>,1",
 		"a.md | Name | Default |\n|--|--|\n| `password` | The account's password |\n| build | <alnum:20> |",
 		".github/workflows/a.yml container:\n  credentials:\n    password: ${{ secrets.A }}\n  env:\n    password: postgres",
 	)
@@ -101,6 +102,7 @@ func TestSQL(t *testing.T) {
 		"a.sql CREATE LOGIN a WITH PASSWORD = N'"+pw+"', CHECK_POLICY = ON;",
 		"a.sql ALTER ROLE a\n  WITH LOGIN ENCRYPTED PASSWORD '«<alnum:10>''<alnum:10>»';",
 		"a.sql SET PASSWORD FOR 'a'@'b' = '"+pw+"';",
+		"a.sql EXEC sp_addlogin 'a', '"+pw+"';", "a.sql CREATE ROLE a PASSWORD $$"+pw+"$$;",
 		"a.sql SET PASSWORD = PASSWORD('"+pw+"');",
 		"a.sql CHANGE MASTER TO MASTER_USER='a', MASTER_PASSWORD='"+pw+"';",
 		"a.sql CREATE MASTER KEY ENCRYPTION BY PASSWORD = '"+pw+"';",
@@ -148,6 +150,7 @@ func TestBracedPasswords(t *testing.T) {
 		`a.cs "Driver={ODBC Driver 18};Server=db.acme.io;Pwd={«r7;<alnum:16>»};"`,
 		`a.cs "DSN=orders;PWD={«<alnum:8>}};<alnum:8>»}"`,
 		"a.properties url=jdbc:sqlserver://db.acme.io;user=a;password={"+pw+"};encrypt=true",
+		"a.ini PWD={«a b;<alnum:20>»}",
 		`a.py f"SERVER={host};PWD={{«r7;<alnum:16>»}}"`,
 	)
 	quiet(t, `a.py f"Server=db.acme.io;Pwd={password};", f"Server=db.acme.io;Pwd={cfg.pw2}", "Server=db.acme.io;Pwd={0}", f"Server=db.acme.io;Pwd={{{pw}}}"`)
@@ -162,6 +165,7 @@ func TestClients(t *testing.T) {
 		`ldapsearch -x -D "cn=a b,dc=c" -w PW -b dc=c`, "smbclient //s/d -U 'a%PW'", "lftp -u a,PW s", "rabbitmqctl add_user a PW", "htpasswd -b f a PW",
 		"az login --service-principal -u a -p PW", "az sql server create --admin-password PW", "oc login -u a -p PW", "helm registry login r -u a -p PW",
 		"aws rds create-db-instance --master-user-password PW", "mc alias set s3 https://s a PW", "sshpass -p PW ssh -p 2222 s", "ipmitool -U a -P PW",
+		`net use Z: \\s\d /user:a PW`, "cf auth a PW", "curl -su a:PW s", "docker exec mysql mysql -pPW",
 		`run(["mongodump", "-u", user, "-p", "PW"])`,
 	} {
 		check(t, authHeader, finding.Error, "a.sh "+strings.Replace(command, "PW", pw, 1))

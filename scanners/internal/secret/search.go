@@ -22,12 +22,13 @@ type search struct {
 	tokens     []providerSearch
 	// done holds, for the checks that read on past their literal, where they last stopped.
 	// Skipping the literals before there keeps the work linear.
-	done    struct{ name, key, manifest, wrapped, webKey, table, resource, usage int }
-	outline outline
-	escapes []int
-	usages  []usage
-	matches []match
-	err     error
+	done       struct{ name, key, manifest, wrapped, webKey, command, table, resource, usage int }
+	outline    outline
+	lastClient client
+	escapes    []int
+	usages     []usage
+	matches    []match
+	err        error
 
 	// These are worked out on first use.
 	purpose      purpose.Set

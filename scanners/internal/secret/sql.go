@@ -27,18 +27,27 @@ func (s *search) checkIdentified(hit scan.Hit) {
 		_, at = s.sqlWord(at)
 		word, at = s.sqlWord(at)
 	}
-	if word != "by" {
+	if word != "by" && word != "as" && word != "using" {
 		return
 	}
 	password, quoted := s.sqlString(at)
-	if !quoted {
-		// Oracle needs no quotes, and neither does a sentence.
-		if password = s.shellWord(at); !s.inAccountStatement(hit.Start) {
-			return
-		}
+	if (!quoted || word != "by") && !s.inAccountStatement(hit.Start) || !quoted && word != "by" {
+		return
+	}
+	if !quoted { // Oracle needs no quotes.
+		password = s.shellWord(at)
 		password.End = password.Start + len(strings.TrimRight(s.slice(password), "),"))
 	}
 	s.addSQLPassword(password)
+}
+
+// checkAddLogin reads the second argument of SQL Server's sp_addlogin.
+func (s *search) checkAddLogin(hit scan.Hit) {
+	if login, quoted := s.sqlString(hit.End); quoted && s.after(login.End, 2) == "'," {
+		if password, quoted := s.sqlString(login.End + 2); quoted {
+			s.addSQLPassword(password)
+		}
+	}
 }
 
 // checkSQLPassword reads the string after PASSWORD or SECRET in a statement that sets one. It reports whether there is one.
@@ -68,6 +77,10 @@ func (s *search) sqlString(at int) (scan.Span, bool) {
 	if prefix := s.after(at, 2); prefix == "N'" || prefix == "n'" || prefix == "E'" {
 		at++
 	}
+	if text, ok := strings.CutPrefix(s.after(at, maxCommand), "$$"); ok {
+		text, _, ok = strings.Cut(text, "$$")
+		return scan.Span{Start: at + len("$$"), End: at + len("$$") + len(text)}, ok
+	}
 	if s.after(at, 2) == "''" { // a literal within a literal
 		at++
 	}
@@ -90,7 +103,8 @@ func (s *search) inAccountStatement(offset int) bool {
 	for i := 1; i < len(words); i++ {
 		switch words[i-1] + " " + words[i] {
 		case "create user", "alter user", "create role", "alter role", "create login", "alter login", "replace user", "set password", "master to",
-			"source to", "by password", "scoped credential", "create credential", "alter credential", "database link", "grant all", "grant connect":
+			"source to", "by password", "scoped credential", "create credential", "alter credential", "database link", "grant all", "grant connect",
+			"mysql user":
 			// A program's comment may say as much, above an assignment.
 			return !s.isCode() || !strings.Contains(statement[strings.LastIndex(statement, words[i-1]):], "\n") || s.isShouted(offset)
 		}

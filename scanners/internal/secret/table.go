@@ -16,6 +16,8 @@ type table struct {
 	meanings []assign.Meaning
 	// logins is set for the export of a browser or a password manager, which has a site and a user beside each password.
 	logins bool
+	// ledger is set for a table about a currency, whose tokens are public.
+	ledger bool
 }
 
 // checkTable reads the table that holds a name, if there is one.
@@ -28,26 +30,29 @@ func (s *search) checkTable(name scan.Span) {
 		s.checkCSV(name)
 		return
 	}
-	const longestLead = 300
-	if next := strings.TrimLeft(s.after(name.End, longestLead), "*`_ "); !s.isCode() && (strings.HasPrefix(next, "|") || strings.HasPrefix(next, "\n")) {
+	const longestLead, longestRest = 300, 20
+	if rest, _, _ := strings.Cut(s.after(name.End, longestRest), "\n"); !s.isCode() && (rest == "" || strings.Contains(rest, "|")) {
 		s.checkMarkdownTable(name.Start - len(s.lineBefore(name.Start, longestLead)))
 	}
 }
 
 func (s *search) checkCSV(firstName scan.Span) {
 	start := value.Span(s.text, 0, isSpace)
+	for strings.HasPrefix(s.text[start:], "# ") || strings.HasPrefix(s.text[start:], "sep=") {
+		start = value.Span(s.text, s.file.Line(start).End, isSpace)
+	}
 	header, _, _ := strings.Cut(s.text[start:], "\n")
 	// With no secret's name in its header, only a short list of names and values is worth reading.
 	if firstName.Start > start+len(header) && len(s.text) > scan.Margin {
 		return
 	}
-	reader := csv.NewReader(strings.NewReader(s.text))
+	reader := csv.NewReader(strings.NewReader(s.text[start:]))
 	reader.LazyQuotes, reader.FieldsPerRecord, reader.ReuseRecord = true, -1, true
 	reader.Comma = slices.MaxFunc([]rune{',', ';', '\t', '|'}, func(a, b rune) int {
 		return strings.Count(header, string(a)) - strings.Count(header, string(b))
 	})
 	var t table
-	for at := 0; ; at = int(reader.InputOffset()) {
+	for at := start; ; at = start + int(reader.InputOffset()) {
 		record, err := reader.Read()
 		if err != nil {
 			return
@@ -56,7 +61,7 @@ func (s *search) checkCSV(firstName scan.Span) {
 		for i, field := range record {
 			// The reader has taken the quotes off, and a finding needs the field's place.
 			field = strings.ReplaceAll(strings.TrimSpace(field), `"`, `""`)
-			if offset := strings.Index(s.text[at:reader.InputOffset()], field); offset >= 0 {
+			if offset := strings.Index(s.text[at:start+int(reader.InputOffset())], field); offset >= 0 {
 				cells[i] = scan.Span{Start: at + offset, End: at + offset + len(field)}
 				at = cells[i].End
 			}
@@ -116,6 +121,7 @@ func (s *search) tableOf(header []scan.Span) table {
 		t.meanings = append(t.meanings, s.meaningOfCell(cell))
 		name := strings.ToLower(s.slice(cell))
 		site = site || strings.HasSuffix(name, "url") || strings.HasSuffix(name, "uri") || strings.HasSuffix(name, "site") || name == "console login link"
+		t.ledger = t.ledger || mentions(name, "symbol", "price", "amount", "balance", "chain", "decimals", "contract")
 		user = user || strings.Contains(name, "user") || name == "login name"
 	}
 	t.logins = site && user
@@ -126,7 +132,8 @@ func (s *search) tableOf(header []scan.Span) table {
 func (s *search) meaningOfCell(cell scan.Span) assign.Meaning {
 	const longest, mostSpaces = 40, 2
 	if text := s.slice(cell); len(text) <= longest && strings.Count(text, " ") <= mostSpaces {
-		return assign.MeaningOf(text)
+		text, _, _ = strings.Cut(text, " (")
+		return assign.MeaningOf(strings.Replace(text, "words", "word", 1))
 	}
 	return assign.Plain
 }
@@ -136,7 +143,8 @@ func (s *search) checkRow(t table, cells []scan.Span) {
 	for i, cell := range cells {
 		a := assignment{Value: assign.Value{Span: cell}}
 		text := s.slice(cell)
-		inColumn := i < len(t.header) && t.meanings[i] >= assign.Secret
+		isToken := len(text) >= shortestHinted && !value.Hex(text) && !t.ledger
+		inColumn := i < len(t.header) && (t.meanings[i] >= assign.Secret || t.meanings[i] == assign.Token && isToken)
 		switch {
 		case inColumn:
 			a.name, a.meaning = t.header[i], t.meanings[i]
@@ -144,7 +152,7 @@ func (s *search) checkRow(t table, cells []scan.Span) {
 			a.name, a.meaning = cells[i-1], s.meaningOfCell(cells[i-1])
 		}
 		switch {
-		case a.meaning < assign.Secret, value.Placeholder(text), s.checkAWSSecretName(a):
+		case a.meaning < assign.Secret && !inColumn, value.Placeholder(text), s.checkAWSSecretName(a):
 		case inColumn && t.logins && a.meaning == assign.Password && !value.Public(text):
 			s.addStored(match{Span: cell, rule: credentialFile, what: "password in a list of logins"})
 		case s.looksSecret(a):

@@ -8,7 +8,8 @@ import (
 	"github.com/pawl/pawl/scanners/internal/secret/value"
 )
 
-// checkGeneratedPassword reads the result of each instance of a random_password in Terraform's state.
+// checkGeneratedPassword reads the result of each instance of a random_password in Terraform's state,
+// and of a random_string that is named as a secret.
 func (s *search) checkGeneratedPassword(hit scan.Hit) {
 	const label = `"result":`
 	if hit.Start < s.done.resource {
@@ -16,6 +17,12 @@ func (s *search) checkGeneratedPassword(hit scan.Hit) {
 	}
 	resource, _, _ := strings.Cut(s.after(hit.End, scan.Margin), `"mode":`)
 	s.done.resource = hit.End + len(resource)
+	if s.text[hit.Start:hit.End] == `"random_string"` {
+		name, _, _ := strings.Cut(resource, `"instances"`)
+		if !mentions(name, "pass", "secret", "token", "pwd") {
+			return
+		}
+	}
 	for _, rest, found := strings.Cut(resource, label); found; _, rest, found = strings.Cut(rest, label) {
 		s.addStateValue(s.done.resource-len(rest), "generated password")
 	}

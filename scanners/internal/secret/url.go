@@ -147,7 +147,7 @@ func (s *search) connectionHost(name scan.Span) (host string, ok bool) {
 func (s *search) checkBracedPassword(a assignment) bool {
 	const longest = 200
 	rest := s.after(a.Start, longest)
-	if a.meaning != assign.Password || a.Form == assign.Quoted || !strings.HasPrefix(rest, "{") {
+	if a.meaning != assign.Password || s.before(a.Start, 1) != "=" || !strings.HasPrefix(rest, "{") {
 		return false
 	}
 	if strings.HasPrefix(rest, "{{") { // in a format string
@@ -158,7 +158,7 @@ func (s *search) checkBracedPassword(a assignment) bool {
 		end = strings.Index(rest, "}}")
 	}
 	host, ok := s.connectionHost(a.name)
-	if !ok || end < 1 || end == len(rest) || rest[end] != '}' {
+	if !ok && a.Form != assign.Setting || end < 1 || end == len(rest) || rest[end] != '}' {
 		return false
 	}
 	password := rest[1:end]
@@ -168,8 +168,8 @@ func (s *search) checkBracedPassword(a assignment) bool {
 	if isExpression || strings.Contains(password, "{") && !value.Random(password) {
 		return false
 	}
-	if m.severity = s.judgeLogin("", password, host); m.severity != 0 {
+	if m.severity = s.judgeLogin("", strings.ReplaceAll(password, " ", ""), host); m.severity != 0 {
 		s.add(m)
 	}
-	return true
+	return m.severity != 0 || ok
 }

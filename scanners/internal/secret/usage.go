@@ -112,7 +112,7 @@ func (s *search) resolve(name string) []string {
 			if files := filesIn(s.tree, target); len(files) > 0 {
 				return files
 			}
-			if dir == "." {
+			if dir == path.Dir(dir) {
 				break
 			}
 		}

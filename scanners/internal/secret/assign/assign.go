@@ -181,10 +181,13 @@ func (c *cursor) assigned() (Value, bool) {
 			return v, true
 		}
 	}
-	if c.eatAny("|\n", "|-\n", ">\n", ">-\n") {
+	if c.eatBlockHeader() {
 		c.skip(isSpace)
 		v, ok := c.bare(Setting)
 		return v, ok && c.endsBlock(v)
+	}
+	if colon && c.eat("# ") {
+		c.skip(func(b byte) bool { return b != '\n' })
 	}
 	if c.eatAny("\n", "\\\n", "(\n") {
 		c.skip(isSpace)

@@ -10,11 +10,24 @@ import (
 // skipProperties passes a YAML node's anchor and standard tag, in either order.
 func (c *cursor) skipProperties() {
 	for range 2 {
-		if c.eatAny("&", "!!") {
+		if c.eatAny("&", "!!", "!unsafe") {
 			c.skip(func(b byte) bool { return isNameByte(b) || b == '/' })
 			c.skip(isBlank)
 		}
 	}
+}
+
+// eatBlockHeader passes the line that opens a YAML block scalar.
+func (c *cursor) eatBlockHeader() bool {
+	next := *c
+	if !next.eatAny("|", ">") {
+		return false
+	}
+	if next.skip(func(b byte) bool { return b == '-' || b == '+' || value.IsDigit(b) }); !next.eat("\n") {
+		return false
+	}
+	*c = next
+	return true
 }
 
 // indented reads what YAML puts under a key: a plain scalar, or a mapping that starts with "value".
@@ -22,7 +35,8 @@ func (c *cursor) skipProperties() {
 func (c *cursor) indented() (Value, bool) {
 	const longestIndent = 120
 	above := c.text[max(0, c.at-longestIndent):c.at]
-	if !c.startsLine() || len(above)-1-strings.LastIndexByte(above, '\n') <= len(c.lead()) {
+	lead := strings.TrimRight(c.lead(), `"'`)
+	if strings.Trim(lead, " \t-") != "" || len(above)-1-strings.LastIndexByte(above, '\n') <= len(lead) {
 		return Value{}, false
 	}
 	if v, ok := c.labelled(); ok {

@@ -16,6 +16,9 @@ func environmentFile(name string) Kind {
 	if name == ".flaskenv" || name == ".secrets" || name == ".dev.vars" || name == "dotenv" {
 		return Kind{Label: Environment}
 	}
+	if name == "env" || name == "_env" || name == "env.txt" {
+		return Kind{Likely: true}
+	}
 	rest, hidden := strings.CutPrefix(name, dotted)
 	suffixed := path.Ext(name) == dotted
 	switch {
