@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"io/fs"
 	"slices"
 
@@ -87,7 +88,10 @@ func (r *run) addDependents(result *scanners.Result, tree fs.FS, files []string,
 	}
 	// A comment in another file can excuse a flow that ends there.
 	result.Comments = append(result.Comments, slices.DeleteFunc(more.Comments, func(c finding.Comment) bool { return r.root.Covers(c.Path) })...)
-	slices.SortStableFunc(result.Findings, finding.Compare)
+	// Of two reports of one finding, the more severe stays.
+	slices.SortStableFunc(result.Findings, func(a, b finding.Finding) int {
+		return cmp.Or(finding.Compare(a, b), cmp.Compare(b.Severity, a.Severity))
+	})
 	result.Findings = slices.CompactFunc(result.Findings, func(a, b finding.Finding) bool { return finding.Compare(a, b) == 0 })
 	return nil
 }
