@@ -25,6 +25,7 @@ func TestValuesInStructure(t *testing.T) {
 		"a.toml password = \"\"\"\n"+pw+"\"\"\"",
 		"a.toml password = '''\n  "+pw+"\n'''",
 		"a.csv id;note;Password\n1;\"a;\nb\";"+pw+"\n2;;\""+pw+"\"",
+		"a.csv Logins of March\n\nAccount,,\nid,user,password\n1,ann,"+pw, "a.csv user,password\rann,"+pw,
 		"a.tsv name\tAPI key\nci\t"+pw,
 		"a.csv setting,value\ndb_password,"+pw,
 		"a.md | Host | **Password** |\n| --- | :-: |\n| a \\| b | `"+pw+"` |\n| c | ask Ann |",

@@ -18,7 +18,12 @@ type table struct {
 	logins bool
 	// ledger is set for a table about a currency, whose tokens are public.
 	ledger bool
+	// isHeader is set when there are several cells, and none looks like a value.
+	isHeader bool
 }
+
+// namesSecret reports whether the row is a header with a secret's column.
+func (t table) namesSecret() bool { return t.isHeader && slices.Max(t.meanings) >= assign.Token }
 
 // checkTable reads the table that holds a name, if there is one.
 func (s *search) checkTable(name scan.Span) {
@@ -37,22 +42,20 @@ func (s *search) checkTable(name scan.Span) {
 }
 
 func (s *search) checkCSV(firstName scan.Span) {
-	start := value.Span(s.text, 0, isSpace)
-	for strings.HasPrefix(s.text[start:], "# ") || strings.HasPrefix(s.text[start:], "sep=") {
-		start = value.Span(s.text, s.file.Line(start).End, isSpace)
-	}
-	header, _, _ := strings.Cut(s.text[start:], "\n")
-	// With no secret's name in its header, only a short list of names and values is worth reading.
-	if firstName.Start > start+len(header) && len(s.text) > scan.Margin {
+	// A title or a comment may come before the header. With no secret's name up there, the file is only
+	// worth reading as a short list of names and values.
+	const mostTitleRows = 5
+	if firstName.Start > objectReach*mostTitleRows && strings.Count(s.text[:firstName.Start], "\n") > mostTitleRows && len(s.text) > scan.Margin {
 		return
 	}
-	reader := csv.NewReader(strings.NewReader(s.text[start:]))
+	header := s.slice(s.file.Line(firstName.Start))
+	reader := csv.NewReader(strings.NewReader(strings.ReplaceAll(s.text, "\r", "\n")))
 	reader.LazyQuotes, reader.FieldsPerRecord, reader.ReuseRecord = true, -1, true
 	reader.Comma = slices.MaxFunc([]rune{',', ';', '\t', '|'}, func(a, b rune) int {
 		return strings.Count(header, string(a)) - strings.Count(header, string(b))
 	})
 	var t table
-	for at := start; ; at = start + int(reader.InputOffset()) {
+	for at, row := 0, 0; ; at, row = int(reader.InputOffset()), row+1 {
 		record, err := reader.Read()
 		if err != nil {
 			return
@@ -61,13 +64,15 @@ func (s *search) checkCSV(firstName scan.Span) {
 		for i, field := range record {
 			// The reader has taken the quotes off, and a finding needs the field's place.
 			field = strings.ReplaceAll(strings.TrimSpace(field), `"`, `""`)
-			if offset := strings.Index(s.text[at:start+int(reader.InputOffset())], field); offset >= 0 {
+			if offset := strings.Index(s.text[at:reader.InputOffset()], field); offset >= 0 {
 				cells[i] = scan.Span{Start: at + offset, End: at + offset + len(field)}
 				at = cells[i].End
 			}
 		}
-		if s.checkRow(t, cells); t.header == nil {
-			t = s.tableOf(cells)
+		if s.checkRow(t, cells); row <= mostTitleRows && !t.namesSecret() {
+			if next := s.tableOf(cells); row == 0 || next.namesSecret() {
+				t = next
+			}
 		}
 	}
 }
@@ -115,12 +120,13 @@ func markdownCells(line string, offset int) (cells []scan.Span) {
 }
 
 func (s *search) tableOf(header []scan.Span) table {
-	t := table{header: header}
+	t := table{header: header, isHeader: len(header) > 1}
 	var site, user bool
 	for _, cell := range header {
 		t.meanings = append(t.meanings, s.meaningOfCell(cell))
 		name := strings.ToLower(s.slice(cell))
 		site = site || strings.HasSuffix(name, "url") || strings.HasSuffix(name, "uri") || strings.HasSuffix(name, "site") || name == "console login link"
+		t.isHeader = t.isHeader && !value.Random(s.slice(cell))
 		t.ledger = t.ledger || mentions(name, "symbol", "price", "amount", "balance", "chain", "decimals", "contract")
 		user = user || strings.Contains(name, "user") || name == "login name"
 	}

@@ -16,6 +16,7 @@ func TestCharactersAsSubject(t *testing.T) {
 			{Name: "all of a string", Path: "a.js", Text: "if (a === '«\ufeff»') {}"},
 			{Name: "table of characters", Path: "a.js", Text: "t = '\u00ac«\u00ad»\u00ae\u0084«\u0085»\u0086'"},
 			{Name: "list of authors", Path: "AUTHORS", Text: "«Le\u0430h» Smith"},
+			{Name: "mark alone in a string", Path: "a.js", Text: "rlm = '«\u200f»'"},
 			{Name: "test data", Path: "testdata/a.json", Text: "[\"a«\u00ad»b\"]"},
 			{Name: "Rust's test module", Path: "a.rs", Text: "#[cfg(test)]\nmod tests {\n    const A: &str = \"a«\u200b»b\";\n}\n"},
 			{Name: "class in a bundle", Path: "a.js", Text: "var a=/[«\u200b\u200c\u200d\u2060\ufeff\u00ad\u180e»]/g;" + bundle},

@@ -96,10 +96,12 @@ func (d *document) isAside(run hiddenRun) bool {
 }
 
 // disguisesNothing reports whether one character of a string or of data is apart from every ASCII word, as in a table
-// of characters. A mark for right-to-left text can still move the digits and punctuation around it.
+// of characters. A mark for right-to-left text can still move the digits and punctuation that share its string.
 func (d *document) disguisesNothing(run hiddenRun) bool {
 	inData := !d.program && d.language.Class() == syntax.Data || d.program && d.inLiteral(run.Span)
-	return inData && !run.touches(isASCIIWord) && !canSpell(run.chars) && !run.only("\u200f\u061c")
+	region := d.regionAt(run.Start)
+	alone := region.Start == run.Start-1 && region.End == run.End+1
+	return inData && !run.touches(isASCIIWord) && !canSpell(run.chars) && (alone || !run.only("\u200f\u061c"))
 }
 
 // only reports whether the run has no characters but those of the set.
