@@ -28,7 +28,8 @@ func TestAWarningIsNeverAHighAlert(t *testing.T) {
 	onlyWarnings := warningsThenError(1)
 	onlyWarnings.Findings = onlyWarnings.Findings[:1]
 	for outcome, want := range map[*gate.Outcome][]string{
-		warningsThenError(1): {"error inject/sample 8.0", "warning inject/sample/warning 5.0"},
+		warningsThenError(1): {"error inject/sample 5.0", "warning inject/sample 5.0"},
+		warningsThenError(0): {"error inject/sample 8.0"},
 		onlyWarnings:         {"warning inject/sample 5.0"},
 	} {
 		run := decodeSARIF(t, outcome, githubLimits)

@@ -168,7 +168,7 @@ func TestRuleReferenceIsCurrent(t *testing.T) {
 
 func TestSARIFHelpHoldsNoInjection(t *testing.T) {
 	for _, rule := range ratchet.Rules() {
-		help := newSARIFRule(rule.ID, rule, rule.Severity).Help
+		help := newSARIFRule(rule, rule.Severity).Help
 		for _, block := range rulepage.Parse(rule.Doc) {
 			if block.Role == rulepage.Bad && strings.Contains(help.Markdown, block.Text) == (rule.ID.Family() == finding.Inject) {
 				t.Errorf("%s: help must hold the bad example unless it is an injection:\n%s", rule.ID, help.Markdown)

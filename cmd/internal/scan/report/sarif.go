@@ -45,17 +45,13 @@ func (r Report) newSARIF(kept []finding.Finding, options Options) sarifLog {
 	run.AutomationDetails.ID = strings.TrimSuffix(cmp.Or(options.Category, "pawl"), "/") + "/"
 	driver := &run.Tool.Driver
 	driver.Name, driver.Version, driver.InformationURI = "pawl", version.String(), version.Home
-	rules := sarifRules{index: map[ruleLevel]int{}, found: map[ruleLevel]bool{}}
-	for _, f := range kept {
-		rules.found[ruleLevel{f.Rule, f.Severity}] = true
-	}
+	rules := newSARIFRules(kept)
 	for _, rule := range r.Rules {
-		rules.indexOf(ruleLevel{rule, rules.mainLevel(rule)})
+		rules.indexOf(rule)
 	}
 	for i, f := range kept {
-		index := rules.indexOf(ruleLevel{f.Rule, f.Severity})
 		run.Results[i] = newSARIFResult(f, options)
-		run.Results[i].RuleID, run.Results[i].RuleIndex = rules.list[index].ID, index
+		run.Results[i].RuleID, run.Results[i].RuleIndex = f.Rule.ID, rules.indexOf(f.Rule)
 	}
 	driver.Rules = rules.list
 	invocation := sarifInvocation{ExecutionSuccessful: true}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -10,49 +11,37 @@ import (
 )
 
 // sarifRules lists a run's rules. GitHub takes an alert's severity from its rule, and fails
-// a pull request on a high one, so a rule is described at the level of its findings.
+// a pull request on a high one, so a rule is described at the level of its mildest finding.
 type sarifRules struct {
-	list  []sarifRule
-	index map[ruleLevel]int
-	found map[ruleLevel]bool
+	list    []sarifRule
+	index   map[*finding.Rule]int
+	mildest map[*finding.Rule]finding.Severity
 }
 
-type ruleLevel struct {
-	rule  *finding.Rule
-	level finding.Severity
-}
-
-// mainLevel is the level that the rule's own id stands for: that of its most severe finding.
-func (s *sarifRules) mainLevel(rule *finding.Rule) finding.Severity {
-	for _, level := range []finding.Severity{finding.Error, finding.Warning} {
-		if s.found[ruleLevel{rule, level}] {
-			return level
-		}
+func newSARIFRules(findings []finding.Finding) *sarifRules {
+	s := &sarifRules{index: map[*finding.Rule]int{}, mildest: map[*finding.Rule]finding.Severity{}}
+	for _, f := range findings {
+		s.mildest[f.Rule] = min(f.Severity, cmp.Or(s.mildest[f.Rule], f.Severity))
 	}
-	return rule.Severity
+	return s
 }
 
-// indexOf gives the warnings of a rule that also has errors an id of their own.
-func (s *sarifRules) indexOf(key ruleLevel) int {
-	if _, listed := s.index[key]; !listed {
-		id := key.rule.ID
-		if key.level != s.mainLevel(key.rule) {
-			id += "/warning"
-		}
-		s.index[key], s.list = len(s.list), append(s.list, newSARIFRule(id, key.rule, key.level))
+func (s *sarifRules) indexOf(rule *finding.Rule) int {
+	if _, listed := s.index[rule]; !listed {
+		s.index[rule], s.list = len(s.list), append(s.list, newSARIFRule(rule, cmp.Or(s.mildest[rule], rule.Severity)))
 	}
-	return s.index[key]
+	return s.index[rule]
 }
 
-func newSARIFRule(id finding.RuleID, rule *finding.Rule, level finding.Severity) sarifRule {
+func newSARIFRule(rule *finding.Rule, level finding.Severity) sarifRule {
 	r := sarifRule{
-		ID:               id,
+		ID:               rule.ID,
 		ShortDescription: sarifMessage{Text: strings.ReplaceAll(rule.Summary(), "`", "")},
 		FullDescription:  sarifMessage{Text: fullDescription(rule)},
 		Help:             sarifMessage{Text: rulepage.Plain(help(rule)), Markdown: rulepage.Markdown(help(rule), 0)},
 		HelpURI:          version.Home + "/blob/main/docs/rules.md#" + anchor(rule),
 	}
-	for word := range strings.FieldsFuncSeq(string(id), func(r rune) bool { return r == '/' || r == '-' }) {
+	for word := range strings.FieldsFuncSeq(string(rule.ID), func(r rune) bool { return r == '/' || r == '-' }) {
 		r.Name += strings.ToUpper(word[:1]) + word[1:]
 	}
 	r.DefaultConfiguration.Level = level.String()
