@@ -20,6 +20,9 @@ type Language struct {
 	Triggers []string
 	// Starts, if set, takes a closer look at a file that holds a trigger, to spare parsing it.
 	Starts func(text string) bool
+	// Focus, if set, is given the triggers' occurrences in a file, in order, and returns the spans that matter, in order.
+	// Only functions that overlap one are run by themselves. With none, the file is not parsed unless a value goes there.
+	Focus func(path, text string, hits []ir.Span) []ir.Span
 
 	// Lower parses and lowers a file, and may be called for many at once. It skips what it cannot parse, and notes
 	// that in File.Skipped. An error, best a *LimitError, means that there is no result at all.
@@ -36,6 +39,10 @@ type Language struct {
 	Private func(name string) bool
 	// ExportsGlobals is set when importers see every Global of a file, as in Go and Python.
 	ExportsGlobals bool
+	// DetachedMethods is set when a package's files share their Globals, and method M of type T is the Global "T.M".
+	// MayDeclare then tells from a file's text whether it can have a Global.
+	DetachedMethods bool
+	MayDeclare      func(text, name string) bool
 }
 
 // MaxDepth is how deeply nodes can be nested.

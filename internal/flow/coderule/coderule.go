@@ -13,6 +13,7 @@ const (
 	UnconfinedPathJoin finding.RuleID = "code/no-unconfined-path-join"
 	UntrustedPathJoin  finding.RuleID = "code/untrusted-path-join"
 	ShellSpawn         finding.RuleID = "code/no-shell-spawn"
+	ArgumentInjection  finding.RuleID = "code/argument-injection"
 	DownloadToShell    finding.RuleID = "code/download-to-shell"
 )
 

@@ -38,10 +38,15 @@ const (
 	PowerShell
 )
 
+// ProgramName returns a program's name in lower case, without its folder or ".exe".
+func ProgramName(program string) string {
+	return strings.TrimSuffix(strings.ToLower(strings.TrimRight(program[strings.LastIndexAny(program, `/\`)+1:], ". ")), ".exe")
+}
+
 // LauncherOf classifies a program by its name or path, on any platform.
 func LauncherOf(program string) Launcher {
-	name := strings.ToLower(strings.TrimRight(program[strings.LastIndexAny(program, `/\`)+1:], ". "))
-	switch strings.TrimSuffix(name, ".exe") {
+	name := ProgramName(program)
+	switch name {
 	case "sh", "bash", "zsh", "dash", "ash", "ksh", "mksh", "csh", "tcsh", "fish":
 		return POSIX
 	case "cmd":

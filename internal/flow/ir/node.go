@@ -54,8 +54,11 @@ const (
 	Exports
 	// Field is Args[0].Text.
 	Field
-	// Index is Args[0][Args[1]]. With a constant it is a field, or a place in a list or in a call's results.
+	// Index is Args[0][Args[1]]. With a constant it is a field, or a place in a list.
 	Index
+	// Result is the result number Text of the call Args[0]. A library function's first result is its
+	// value; its others are unknown, and true where the call succeeded.
+	Result
 	// Slice is Args[0][Args[1]:Args[2]]. Either bound may be nil.
 	Slice
 	// Element is any element of Args[0], as a loop sees it. Of an object or a map, it is any value.
@@ -75,8 +78,10 @@ const (
 	Concat
 	// Add is Args[0] + Args[1], for text, lists or numbers.
 	Add
-	// List is a list, tuple or set of Args, or a function's several results.
+	// List is a list, tuple or set of Args.
 	List
+	// Results are the several results of a function, in a language that has no tuples.
+	Results
 	// Object is a record or map of Args, which are Named or Spread.
 	Object
 	// Typed is Args[0] with the declared type Args[1]. See Param.Type. With a nil Args[0], it is a fresh
@@ -126,7 +131,7 @@ const (
 	Break
 	// Continue starts the innermost Loop again.
 	Continue
-	// Return leaves the function with Args[0], if there is one. Several results are one List.
+	// Return leaves the function with Args[0], if there is one.
 	Return
 	// Yield adds Args[0] to the list that the function returns.
 	Yield
@@ -140,6 +145,9 @@ const (
 	// Unparsed stands for text that the parser had to skip.
 	Unparsed
 )
+
+// ErrorResult follows the number of a Result that is an error, and so is nil where the call succeeded.
+const ErrorResult = "!"
 
 // New returns a node without a Text.
 func New(op Op, at Span, args ...*Node) *Node { return &Node{Op: op, Span: at, Args: args} }

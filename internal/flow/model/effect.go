@@ -123,13 +123,15 @@ const (
 	WritesInput
 	// AssertsTrue throws unless a is true. In a test file, a comparison that it alone uses is not reported.
 	AssertsTrue
+	// Arguments is the member of a process that lists its program and arguments, and can be assigned to.
+	Arguments
 )
 
 // Effects on schemas. A schema is a value that is safe from what its values cannot hold: z.number Sanitizes
 // Everything, z.object and z.array are Same, and so are methods such as optional (with Of "this").
 const (
 	// Schema returns a schema that admits any text: z.string.
-	Schema Effect = iota + AssertsTrue + 1
+	Schema Effect = iota + Arguments + 1
 	// Constrains returns the schema a, narrowed by the pattern or the predicate b.
 	Constrains
 	// Validates returns b, as it is after passing the schema a.

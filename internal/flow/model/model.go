@@ -121,6 +121,10 @@ type Process struct {
 	// Splits is set when the call cuts each of its Words at spaces, without a shell. In a tagged template,
 	// only the constant parts are cut: set Template too.
 	Splits, Template bool
+	// Argv0 is set when the first argument only repeats the program's name.
+	Argv0 bool
+	// QuotesBatch is set when the call escapes the arguments of a Windows batch file.
+	QuotesBatch bool
 	// Input is the text for the program's standard input.
 	Input Arg
 }

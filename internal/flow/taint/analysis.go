@@ -1,0 +1,156 @@
+// Package taint follows untrusted values through lowered code, in any language, to the calls that they must not reach.
+// It may import the other folders of internal/flow that are not front ends.
+//
+// It is an abstract interpreter. Each function of a file that holds a trigger is run by itself, on unknown
+// arguments. Calls are followed where they are given something of interest, and what a function did with
+// one kind of arguments is remembered. A check adds a fact about a value's origin, which holds on the paths behind it.
+package taint
+
+import (
+	"hash/maphash"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/pawl/pawl/internal/flow"
+	"github.com/pawl/pawl/internal/flow/coderule"
+	"github.com/pawl/pawl/internal/flow/ir"
+	"github.com/pawl/pawl/internal/flow/model"
+)
+
+// Engine analyses one language. It can be used by many goroutines at once.
+type Engine struct {
+	language *flow.Language
+	symbols  func() *symbol
+}
+
+// New returns an engine. It does no work until it is used.
+func New(language *flow.Language) *Engine {
+	return &Engine{language: language, symbols: sync.OnceValue(func() *symbol { return newSymbols(language.Libraries()) })}
+}
+
+// Options say what to analyse.
+type Options struct {
+	Tree flow.Tree
+	// Starts are the files to start from.
+	Starts []string
+	// Focus returns the ordered spans of any file whose functions are worth running, and Hits those of its triggers.
+	Focus, Hits func(path string) []ir.Span
+	// Importers returns the files that may import some others, also through a third.
+	Importers func(paths []string) []string
+	// Predicates are the project's own containment functions, and Declared its own sources, sinks and sanitizers.
+	Predicates []string
+	Declared   model.Library
+}
+
+// Result is what an analysis found, in a fixed order.
+type Result struct {
+	Findings []Finding
+	Problems []Problem
+}
+
+// Problem says why a file that a rule needed could not be analysed in full.
+type Problem struct {
+	Path   string
+	Offset int
+	Cause  string
+}
+
+// analysis is what outlives the loaded files.
+type analysis struct {
+	language     *flow.Language
+	options      Options
+	tree         flow.Tree
+	workspace    flow.Workspace
+	symbols      *symbol
+	predicates   []string
+	declarations map[string][]declaration
+	expressions  map[string]*expression
+	seed         maphash.Seed
+
+	hits      []hit
+	kept      map[hitKey]bool
+	problems  map[string]Problem
+	functions map[Place]*funcInfo
+	// interfaces holds what each library exports.
+	interfaces map[string]map[Place]bool
+	// wanted are the names of the functions whose callers are sought.
+	wanted map[string]bool
+	// steps counts the work done, and allowance is what the loaded files justify.
+	steps, allowance int
+}
+
+const (
+	// maxLoaded is how many bytes of source are kept in lowered form, unless one file needs more.
+	maxLoaded = 6 << 20
+	// maxCallerRounds is how many callers up a parameter is traced.
+	maxCallerRounds = 4
+)
+
+// Analyze follows values from the files to start from.
+func (e *Engine) Analyze(options Options) Result {
+	if len(options.Starts) == 0 {
+		return Result{}
+	}
+	a := &analysis{
+		language: e.language, options: options, tree: options.Tree, symbols: e.symbols(), seed: maphash.MakeSeed(),
+		workspace:    &cachedRoles{Workspace: e.language.Open(options.Tree), roles: map[string]flow.Role{}},
+		declarations: indexDeclared(options.Declared), expressions: map[string]*expression{},
+		kept: map[hitKey]bool{}, problems: map[string]Problem{}, functions: map[Place]*funcInfo{},
+		interfaces: map[string]map[Place]bool{}, wanted: map[string]bool{}, allowance: 20 * stepsPerRun,
+	}
+	for _, name := range coderule.Predicates(options.Predicates) {
+		a.predicates = append(a.predicates, coderule.PredicateName(name))
+	}
+	in := a.newInterpreter()
+	work := map[string][]ir.Span{}
+	for _, path := range options.Starts {
+		work[path] = options.Focus(path)
+	}
+	for round := 0; len(work) > 0; round++ {
+		for _, path := range slices.Sorted(maps.Keys(work)) {
+			if in.loaded > maxLoaded {
+				in = a.newInterpreter()
+			}
+			in.runFile(path, work[path], round > 0)
+		}
+		if work = nil; round < maxCallerRounds {
+			work = in.seekCallers()
+		}
+	}
+	result := Result{Findings: a.findings()}
+	for _, path := range slices.Sorted(maps.Keys(a.problems)) {
+		if len(options.Focus(path)) > 0 {
+			result.Problems = append(result.Problems, a.problems[path])
+		}
+	}
+	return result
+}
+
+func (a *analysis) newInterpreter() *interpreter {
+	return &interpreter{
+		analysis: a, modules: map[string]*module{}, imports: map[importKey]*importedModule{}, texts: map[string]string{},
+		packageNames: map[packageName]*value{}, origins: map[originKey]*origin{}, overlays: map[*value]*object{},
+		registered: map[registration]bool{},
+	}
+}
+
+func (a *analysis) tooDeep(at site) {
+	if _, known := a.problems[at.in.Path]; !known {
+		a.problems[at.in.Path] = Problem{Path: at.in.Path, Offset: int(at.Start), Cause: "it has more than 2000 levels of nesting, which is the limit"}
+	}
+}
+
+type cachedRoles struct {
+	flow.Workspace
+	roles map[string]flow.Role
+}
+
+func (c *cachedRoles) Role(path string) flow.Role {
+	role, ok := c.roles[path]
+	if !ok {
+		role = c.Workspace.Role(path)
+		c.roles[path] = role
+	}
+	return role
+}

@@ -1,0 +1,244 @@
+package taint
+
+import (
+	"slices"
+
+	"github.com/pawl/pawl/internal/flow/ir"
+)
+
+// call is a call whose arguments have been evaluated.
+type call struct {
+	at ir.Span
+	// node is nil for a call that a library makes.
+	node     *ir.Node
+	name     string
+	receiver *value
+	args     []*item
+	// named is a record of the keyword arguments, or nil.
+	named     *value
+	discarded bool
+}
+
+func (k *call) values() []*value {
+	var all []*value
+	for _, arg := range k.args {
+		all = append(all, arg.value)
+	}
+	if k.named != nil {
+		all = append(all, k.named)
+	}
+	return all
+}
+
+// valuesAndReceiver leaves out a receiver that is only a module.
+func (k *call) valuesAndReceiver() []*value {
+	if k.receiver == nil || k.receiver.kind == imported {
+		return k.values()
+	}
+	return append(k.values(), k.receiver)
+}
+
+// with returns a call that a library makes in the course of k.
+func (k *call) with(args ...*value) *call { return &call{at: k.at, args: tupleOf(args...).items()} }
+
+func (in *interpreter) evalCall(n *ir.Node, discarded bool) *value {
+	k := &call{at: n.Span, node: n, discarded: discarded}
+	target := n.Arg(0)
+	if target == nil {
+		return in.passed("", in.evalAll(n.Args)...)
+	}
+	k.name = target.Text
+	var callee *value
+	if isMethod := target.Op == ir.Field; isMethod {
+		k.receiver = in.eval(target.Arg(0))
+	} else if target.Op == ir.Index && target.Arg(1) != nil && target.Arg(1).Op == ir.String {
+		k.receiver, k.name = in.eval(target.Arg(0)), target.Arg(1).Text
+	} else {
+		callee = in.eval(target)
+	}
+	in.evalArguments(k, n.Args[1:])
+	switch {
+	case in.dead:
+		return newNull()
+	case target.Op == ir.Super, callee == nil && target.Arg(0) != nil && target.Arg(0).Op == ir.Super:
+		return in.callSuper(k)
+	case callee != nil:
+		return in.invoke(callee, k)
+	}
+	receiver := k.receiver
+	if receiver.may(func(alt *value) bool { return alt.later != nil }) && in.isWorthLoading(receiver, k) {
+		receiver = in.forced(receiver)
+	}
+	if !receiver.may(func(alt *value) bool { return alt.symbol != nil || alt.kind > list || alt.typ != nil }) {
+		k.receiver = receiver
+		return in.invoke(in.unknownMember(receiver, k.name, target.Span), k)
+	}
+	return in.callEach(receiver, func(alt *value) *value {
+		own := *k
+		own.receiver = alt
+		return in.invoke(in.member(alt, k.name, target.Span), &own)
+	})
+}
+
+func (in *interpreter) evalArguments(k *call, nodes []*ir.Node) {
+	for _, arg := range nodes {
+		v := in.eval(arg)
+		isKeyword := arg != nil && (arg.Op == ir.Named || arg.Op == ir.Spread && arg.Text == "**")
+		if isKeyword && k.named == nil {
+			k.named = newRecord()
+		}
+		switch {
+		case isKeyword && arg.Op == ir.Named:
+			k.named.object.slot(arg.Text).value = v
+		case isKeyword:
+			in.copyMembers(k.named, v, func(at *cell, member *value) { at.value = member })
+		case arg != nil && arg.Op == ir.Spread:
+			k.args = append(k.args, in.spread(v)...)
+		default:
+			k.args = append(k.args, &item{value: v, branch: in.branch})
+		}
+	}
+}
+
+// callEach makes a call on every alternative of v, each on a path of its own.
+func (in *interpreter) callEach(v *value, one func(*value) *value) *value {
+	if v.kind != choice {
+		return one(v)
+	}
+	f := in.fork()
+	for _, alt := range v.parts {
+		if alt.kind != null {
+			in.rewind(&f)
+			in.arrive(&f, one(alt))
+		}
+	}
+	if len(f.ends) == 0 {
+		in.rewind(&f)
+		return opaque("")
+	}
+	return in.meet(&f)
+}
+
+func (in *interpreter) receiver() *value {
+	for f := in.frame; f != nil; f = f.outer {
+		if f.fn.Receiver != nil && f.slots[f.fn.Receiver.Slot].value != nil {
+			return f.slots[f.fn.Receiver.Slot].value
+		}
+	}
+	return opaque("super")
+}
+
+func (in *interpreter) callSuper(k *call) *value {
+	self := in.receiver()
+	for f := in.frame; f != nil; f = f.outer {
+		if f.closure == nil || f.closure.class == nil || f.closure.class.kind != class {
+			continue
+		}
+		c := f.closure.class
+		if k.receiver == nil {
+			k.name = c.object.declaration.Constructor
+		}
+		if method := in.baseMember(c, k.name, 0); method != nil {
+			return in.invoke(bound(method, self), k)
+		}
+		return in.invoke(in.inherited(c, self, k.name, k.at), k)
+	}
+	return in.passed(k.name, k.values()...)
+}
+
+// invoke calls a value. The result is never nil.
+func (in *interpreter) invoke(callee *value, k *call) *value {
+	result := in.callEach(callee, func(callee *value) *value { return in.invokeOne(callee, k) })
+	if result == nil {
+		return newNull()
+	}
+	return result
+}
+
+func (in *interpreter) invokeOne(callee *value, k *call) *value {
+	if v := in.callDeclared(callee, k); v != nil {
+		return v
+	}
+	if callee.later != nil {
+		if !in.isWorthLoading(callee, k) {
+			return in.skip(callee, k)
+		}
+		if callee = in.forced(callee); callee.kind == choice {
+			return in.invoke(callee, k)
+		}
+	}
+	switch {
+	case callee.kind == function && callee.closure.fn != nil && k.receiver == nil && callee.closure.isConstructor():
+		return in.instantiate(callee, k)
+	case callee.kind == function:
+		return in.callClosure(callee.closure, k)
+	case callee.kind == class && in.ruledOut(callee) == everything:
+		return newScalar()
+	case callee.kind == class:
+		return in.instantiate(callee, k)
+	case callee.text == "property" && k.receiver == nil && len(k.args) == 1:
+		return k.args[0].value.with(getter)
+	case callee.kind == imported:
+		return in.invokeOne(in.deferExport(callee.module, "default", k.at), k)
+	case callee.symbol != nil && callee.symbol.listed:
+		return in.callLibrary(callee.symbol, callee, k)
+	}
+	if s := in.symbols.members[anyValue].members[k.name]; s != nil && k.receiver != nil && !k.receiver.has(libraryModule) {
+		return in.callLibrary(s, callee, k)
+	}
+	if methods := in.methodsNamed(callee, k); methods != nil {
+		return in.invoke(methods, k)
+	}
+	return in.callUnknown(callee, k)
+}
+
+// isWorthLoading reports whether a call can lead to a finding, so that the file of its callee must be parsed.
+func (in *interpreter) isWorthLoading(callee *value, k *call) bool {
+	return callee.may(func(alt *value) bool {
+		d := alt.later
+		return d != nil && (d.result != nil || !in.language.DetachedMethods && d.module != nil &&
+			slices.ContainsFunc(d.module.Files, func(path string) bool { return len(in.options.Focus(path)) > 0 }))
+	}) || in.isLive(k)
+}
+
+// isLive reports whether a call is given something that the analysis must follow.
+func (in *interpreter) isLive(k *call) bool {
+	if in.wanted[k.name] || in.run.thorough && in.frame.calls < maxThoroughCalls && len(taintsOf(k.valuesAndReceiver()...)) > 0 {
+		return true
+	}
+	if k.receiver != nil && isUntrusted(k.receiver) {
+		return true
+	}
+	return slices.ContainsFunc(k.values(), func(arg *value) bool {
+		return arg.kind == function && in.isInFocus(arg.closure) || namesProgram(arg) || holds(arg, func(v *value) bool {
+			return slices.ContainsFunc(v.taints, taint.untrusted) || v.symbol != nil && v.symbol.notable && !v.has(libraryModule) ||
+				v.kind == function && v == arg && !in.language.DetachedMethods
+		})
+	})
+}
+
+// skip returns the result of a call that is not followed unless the result turns out to matter.
+func (in *interpreter) skip(callee *value, k *call) *value {
+	v := in.callUnknown(callee, k)
+	if v.kind != unknown {
+		return v
+	}
+	run := in.run
+	v.later = &deferred{frame: in.frame, work: func() (result *value) {
+		saved := in.run
+		in.run = run.forcing(in.steps)
+		defer func() { in.run = saved }()
+		forced := in.forced(callee)
+		if !forced.may(func(alt *value) bool { return alt.kind >= function || alt.symbol != nil }) {
+			return nil
+		}
+		if forced.kind == function {
+			return in.follow(forced.closure, k, 0)
+		}
+		return in.invoke(forced, k)
+	}}
+	if callee.later != nil {
+		v.later.module = callee.later.module
+	}
+	return v
+}

@@ -1,0 +1,241 @@
+package taint
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pawl/pawl/internal/flow"
+	"github.com/pawl/pawl/internal/flow/model"
+)
+
+// flaw is the way in which a home-made containment test is made.
+type flaw uint8
+
+const (
+	byCharacters flaw = iota // a prefix without a separator
+	byPrefix
+	byRelativePath
+)
+
+// use is what the answer of a containment test is seen to decide.
+type use uint8
+
+const (
+	unused   use = iota
+	returned     // the function's callers get the answer, or the path
+	rejects      // the program throws, or returns an error
+	guardsFile
+)
+
+// containment is one evaluation of a home-made test that a path lies within a folder.
+type containment struct {
+	at      site
+	flaw    flaw
+	subject *value
+	// normalised and resolved say what was done to the path first.
+	normalised, resolved bool
+	use                  use
+	asserted             bool
+}
+
+// testContainment returns the answer to a prefix test if that is one of containment, and else nil.
+// Routes, import paths and refs are compared in the same way, so it needs a sign of file paths.
+func (in *interpreter) testContainment(subject, prefix *value, at site, names []string) *value {
+	if subject.has(fragment) {
+		return nil
+	}
+	if prefix.may(isParent) && subject.path&model.Relative != 0 {
+		return in.newContainment(subject, at, byRelativePath, subject.path&model.LinksResolved != 0, falsy)
+	}
+	names = append(slices.Clip(names), "", "")
+	if prefix.may(func(alt *value) bool { return in.endsInSeparator(subject, alt, names) }) {
+		return in.newContainment(subject, at, byPrefix, isResolved(subject, prefix), truthy)
+	}
+	if (subject.path|prefix.path)&model.Normalised == 0 || (subject.path|prefix.path)&model.FilePath == 0 ||
+		subject.path&model.Relative != 0 && prefix.path&model.Relative == 0 ||
+		!prefix.may(func(alt *value) bool { return isBareRoot(alt, names[1]) }) {
+		return nil
+	}
+	if prefix.may(func(alt *value) bool { return strings.HasSuffix(alt.suffix(), "/") }) {
+		return in.newContainment(subject, at, byPrefix, isResolved(subject, prefix), truthy)
+	}
+	return in.newContainment(subject, at, byCharacters, false, truthy)
+}
+
+// isResolved reports whether a path has no links left, and its root is in a form to be compared with it.
+func isResolved(path, root *value) bool {
+	return path.path&model.LinksResolved != 0 && (root.path&model.Normalised != 0 || !slices.ContainsFunc(taintsOf(root), func(t taint) bool {
+		return t.source == model.Parameter && t.parent == nil
+	}))
+}
+
+func (in *interpreter) endsInSeparator(subject, prefix *value, names []string) bool {
+	parts := []*value{prefix}
+	if prefix.kind == concat {
+		parts = prefix.parts
+	}
+	head, last := parts[:len(parts)-1], parts[len(parts)-1]
+	isSeparator := func(v *value) bool { return v.has(separator) || v.kind == unknown && v.text == "sep" }
+	if last = in.forced(last); !last.may(isSeparator) && !last.may((*value).isSlash) {
+		return false
+	}
+	if len(head) == 0 {
+		from := subject.from
+		isRemainder := from != nil && from.effect == model.Cuts && from.operands[1] != nil && from.operands[1].from != nil &&
+			from.operands[1].from.effect == model.Length
+		return isRemainder && (last.may(isSeparator) || areFilePaths(names, subject))
+	}
+	root := in.forced(head[len(head)-1])
+	if text, whole := newConcat(head...).prefix(); whole || root.kind == constant && len(head) == 1 {
+		text += root.text
+		// A relative folder that is spelled out sorts files, and confines nothing.
+		return strings.Trim(text, `./\~`) != "" && subject.path&model.Relative == 0 &&
+			(last.may(isSeparator) && strings.HasPrefix(text, "/") || meaningOf(names[1]) >= likelyFile)
+	}
+	if last.may(isSeparator) {
+		return true
+	}
+	return !slices.ContainsFunc(head, func(v *value) bool { return v.kind == constant }) && areFilePaths(append(names, root.text), subject, root)
+}
+
+// areFilePaths decides whether a literal slash separates files. Origins outweigh names.
+func areFilePaths(names []string, operands ...*value) bool {
+	var traits model.PathTrait
+	for _, v := range operands {
+		traits |= v.path
+	}
+	if traits&model.FilePath != 0 {
+		return true
+	}
+	best := neutral
+	for _, name := range names {
+		if meaningOf(name) == notFile {
+			return false
+		}
+		best = max(best, meaningOf(name))
+	}
+	return best == surelyFile || best == likelyFile && traits&model.SlashPath == 0 && !slices.ContainsFunc(names, namesTreeNode)
+}
+
+// isBareRoot reports whether a prefix can be a folder: not a literal, the start of a file's name, or a volume.
+func isBareRoot(prefix *value, name string) bool {
+	switch suffix := prefix.suffix(); {
+	case prefix.has(fragment | inert | separator), strings.HasSuffix(suffix, "-"), strings.HasSuffix(suffix, "_"):
+		return false
+	case prefix.kind == constant:
+		return strings.Trim(prefix.text, `./\`) != "" && (prefix.path&model.Normalised != 0 || meaningOf(name) >= likelyFile)
+	default:
+		return prefix.kind == unknown && len(prefix.taints) > 0 || prefix.kind == concat && prefix.path&model.Normalised != 0
+	}
+}
+
+// newContainment returns the answer of a test that finds the subject inside where the answer is as given.
+// Even a wrong test counts as a check, since it is reported itself, and one fault should give one finding.
+func (in *interpreter) newContainment(subject *value, at site, how flaw, resolved bool, inside truth) *value {
+	answer := newAnswer(safeFacts(subject, traversal), nil)
+	if inside == falsy {
+		answer = newAnswer(nil, answer.proof.ifTrue)
+	}
+	if in.isPredicate(in.frame.outermost().fn.Name) {
+		return answer
+	}
+	run := in.run
+	run.touched = run.touched || !in.language.DetachedMethods
+	if n := len(run.tests); n > 0 && run.condition != nil && run.testedIn == run.condition && sharesOrigin(run.tests[n-1].subject, subject) {
+		// The second half of one condition may supply the separator.
+		if last := run.tests[n-1]; last.flaw == byCharacters && how == byPrefix {
+			last.flaw, last.resolved = byPrefix, last.subject.path&model.LinksResolved != 0
+		}
+		return answer
+	}
+	test := &containment{at: at, flaw: how, subject: subject, normalised: subject.path&model.Normalised != 0, resolved: resolved}
+	run.tests, run.testedIn = append(run.tests, test), run.condition
+	answer.proof.tests = []*containment{test}
+	return answer
+}
+
+func sharesOrigin(a, b *value) bool {
+	return slices.ContainsFunc(taintsOf(a), func(t taint) bool { return holdsOrigin(b, t.origin) })
+}
+
+// noteAccess marks the tests that were made of a path that is now opened.
+func (in *interpreter) noteAccess(path *value) {
+	const latest = 32
+	for _, test := range in.run.tests[max(0, len(in.run.tests)-latest):] {
+		if test.use < guardsFile && sharesOrigin(test.subject, path) {
+			test.use = guardsFile
+		}
+	}
+}
+
+// noteUse looks at a call that is not followed, for what it may do with a path that was tested or with the answer.
+func (in *interpreter) noteUse(k *call) {
+	if len(in.run.tests) == 0 {
+		return
+	}
+	all := words(k.name)
+	if k.receiver != nil {
+		all = append(all, words(k.receiver.text)...)
+	}
+	if hasAny(all, "error", "errorf", "fatal", "fatalf", "fail") {
+		in.noteAsserted(in.run.deciding)
+	}
+	for _, arg := range k.values() {
+		if hasAny(all, "assert", "expect", "require") {
+			in.noteAsserted(arg.tests())
+		}
+		if touchesFiles(k.name) {
+			in.noteAccess(arg)
+		}
+	}
+}
+
+func (in *interpreter) noteAsserted(tests []*containment) {
+	for _, test := range tests {
+		test.asserted = true
+	}
+}
+
+// noteResult marks the tests whose answer, or whose approved path, a run returns.
+func (r *run) noteResult(result *value) {
+	walk(result, func(v *value) bool {
+		for _, test := range r.tests {
+			approved := slices.ContainsFunc(v.taints, func(t taint) bool { return t.safe.covers(traversal) && holdsOrigin(test.subject, t.origin) })
+			if approved || v.proof != nil && slices.Contains(v.proof.tests, test) {
+				test.use = max(test.use, returned)
+			}
+		}
+		return true
+	})
+}
+
+func (in *interpreter) containmentHit(test *containment) (hit, bool) {
+	inTest := in.workspace.Role(test.at.in.Path) == flow.Test
+	if inTest && (test.asserted || test.use == rejects) {
+		return hit{}, false
+	}
+	h := hit{kind: HomeMadeTest, at: test.at.place(), sink: test.at.place()}
+	switch {
+	case test.flaw == byCharacters:
+		h.detail = NoSeparator
+	case test.resolved:
+		h.detail = Sound
+	case test.flaw == byRelativePath:
+		h.detail = RelativePrefix
+	case test.subject.path&model.LinksResolved != 0:
+		h.detail = RootUnresolved
+	case test.normalised:
+		h.detail = Lexical
+	default:
+		h.detail = NotNormalised
+	}
+	h.fails = h.detail != Sound && (test.use > unused || test.asserted) && !inTest
+	h.open = h.fails && test.use == returned && !test.asserted
+	return h, true
+}
+
+func (in *interpreter) reportDiscarded(k *call, name string) {
+	if at := in.site(k.at).place(); in.workspace.Role(at.Path) != flow.Test {
+		in.run.hits = append(in.run.hits, hit{kind: DiscardedAnswer, at: at, sink: at, name: name, fails: true})
+	}
+}

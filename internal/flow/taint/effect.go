@@ -1,0 +1,302 @@
+package taint
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pawl/pawl/internal/flow/ir"
+	"github.com/pawl/pawl/internal/flow/model"
+)
+
+// operation is a library call with its operands in the order of its effect.
+type operation struct {
+	*call
+	entry *symbol
+	of    []model.Arg
+	items []*item
+	// values are those of the items.
+	values []*value
+}
+
+func (in *interpreter) operation(s *symbol, k *call) *operation {
+	op := &operation{call: k, entry: s, of: s.Of}
+	if op.of == nil {
+		op.of = []model.Arg{"0+"}
+		if strings.HasPrefix(s.name, anyValue) {
+			op.of = []model.Arg{"this", "0+"}
+		}
+	}
+	for i, arg := range op.of {
+		picked := in.pick(k, arg)
+		if len(picked) == 0 && i < len(op.of)-1 {
+			picked = []*item{{value: newNull().with(absent)}}
+		}
+		op.items = append(op.items, picked...)
+	}
+	for _, it := range op.items {
+		op.values = append(op.values, it.value)
+	}
+	return op
+}
+
+// given returns an operand, or nil.
+func (op *operation) given(i int) *value {
+	if i >= len(op.values) || op.values[i].kind == null && op.values[i].has(absent) {
+		return nil
+	}
+	return op.values[i]
+}
+
+func (op *operation) operand(i int) *value {
+	if v := op.given(i); v != nil {
+		return v
+	}
+	return newNull()
+}
+
+func (op *operation) rest() []*item { return op.items[min(1, len(op.items)):] }
+
+// nodeAt returns the expression of an operand, or nil.
+func (op *operation) nodeAt(i int) *ir.Node {
+	last := len(op.of) - 1
+	if i <= last {
+		return op.nodeOf(op.of[i])
+	}
+	if op.of[last] == "0+" && op.node != nil {
+		return op.node.Arg(1 + i - last)
+	}
+	return nil
+}
+
+// apply computes an effect.
+func (in *interpreter) apply(effect model.Effect, op *operation) *value {
+	switch {
+	case effect < model.JoinsPath:
+		return in.applyToText(effect, op)
+	case effect < model.HasPrefix:
+		return in.applyToPath(effect, op)
+	case effect < model.Pushes:
+		return in.applyTest(effect, op)
+	case effect < model.Maps:
+		return in.applyToCollection(effect, op)
+	default:
+		return in.applyFunction(effect, op)
+	}
+}
+
+func (in *interpreter) applyToCollection(effect model.Effect, op *operation) *value {
+	a := in.forcedIfUntrusted(op.operand(0))
+	added := make([]*item, 0, len(op.items))
+	for _, it := range op.rest() {
+		if effect == model.Extends || effect == model.Flattens && it.value.may(func(v *value) bool { return v.kind == list }) {
+			added = append(added, in.spread(it.value)...)
+		} else {
+			added = append(added, &item{value: in.checked(it.value), many: it.many, branch: in.branch})
+		}
+	}
+	switch effect {
+	case model.Pushes, model.Extends:
+		in.push(op.nodeAt(0), a, added)
+	case model.Prepends:
+		if a.kind == list {
+			in.store(&a.object.rest, cell{items: bounded(slices.Concat(added, a.items()))})
+		}
+	case model.Appended, model.Flattens:
+		if effect == model.Flattens && (a.kind == constant || a.kind == concat) {
+			return in.concatenate(op.at, op.values...)
+		}
+		return a.each(func(alt *value) *value { return newList(slices.Concat(in.spread(alt), added)) })
+	case model.Gets:
+		return in.get(a, op)
+	case model.Sets:
+		in.setMember(a, op.operand(1), op.operand(2), op.at)
+	case model.Merges:
+		return in.mergeInto(a, op)
+	case model.Values:
+		return listOf(in.element(a))
+	case model.Entries:
+		return listOf(tupleOf(in.keys(a), in.element(a)))
+	default:
+	}
+	return newScalar()
+}
+
+func (in *interpreter) get(a *value, op *operation) *value {
+	if op.given(1) == nil {
+		if a.kind == list {
+			return in.element(a)
+		}
+		return in.nth(a, -1, op.at)
+	}
+	v := in.index(a, op.operand(1), op.at)
+	if fallback := op.given(2); fallback != nil && v.has(absent) && a.kind == record {
+		return fallback
+	} else if fallback != nil {
+		return join(v, fallback)
+	}
+	return v
+}
+
+func (in *interpreter) mergeInto(a *value, op *operation) *value {
+	if a.kind == function {
+		a = a.closure.prototype(a)
+	}
+	if a.kind != record && a.kind != class {
+		if len(op.values) > 0 && a.kind != null {
+			return in.element(tupleOf(op.values...))
+		}
+		a = newRecord()
+	}
+	for _, it := range op.rest() {
+		in.copyMembers(a, it.value, in.set)
+	}
+	if op.named != nil {
+		in.copyMembers(a, op.named, in.set)
+	}
+	return a
+}
+
+func (in *interpreter) applyFunction(effect model.Effect, op *operation) *value {
+	a, b := in.forcedIfUntrusted(op.operand(0)), op.given(1)
+	// ask returns what the callback says of any element.
+	ask := func() *value {
+		e := in.element(a)
+		if b == nil || b.kind == null {
+			return e
+		}
+		return in.perhapsChecking(func() *value { return in.invoke(b, op.with(e, newScalar())) })
+	}
+	switch effect {
+	case model.Maps:
+		return in.mapItems(a, op, ask)
+	case model.Filters, model.Finds:
+		answer := ask()
+		shown, _ := answer.shows(truthy)
+		kept := func(v *value) *value {
+			return settled(v, slices.DeleteFunc(shown, func(f fact) bool { return f.origin == nil }))
+		}
+		if effect == model.Finds {
+			return join(kept(in.element(a)), newNull()).proving(func(p *proof) { p.tests = answer.tests() }).each(func(v *value) *value {
+				return v.proving(func(p *proof) { p.tests = answer.tests() })
+			})
+		}
+		return kept(newList(in.spread(a)))
+	case model.Some, model.Every:
+		return in.quantified(effect, ask())
+	case model.Then:
+		if b == nil || b.kind == null {
+			return a
+		}
+		return in.perhapsChecking(func() *value { return in.invoke(b, op.with(in.forced(a))) })
+	case model.Promises:
+		var result *value
+		resolve := newNative(func(k *call) *value {
+			if len(k.args) > 0 {
+				result = join(result, in.checked(k.args[0].value))
+			}
+			return newNull()
+		})
+		in.perhaps(func() *value {
+			return in.invoke(a, op.with(resolve, newNative(func(*call) *value { return newNull() })))
+		})
+		return join(result, nil)
+	case model.Invokes:
+		return in.invoke(a, &call{at: op.at, node: op.node, name: a.text, args: op.rest(), named: op.named})
+	case model.Binds:
+		return in.partial(a, op)
+	case model.Exits:
+		in.dead, in.rejected = true, true
+	case model.Fails:
+		return &value{truth: truthy, marks: failure}
+	case model.WritesInput:
+		if a.process != nil && b != nil {
+			in.checkInput(a.process, b, op.call)
+		}
+	case model.AssertsTrue:
+		in.noteAsserted(a.tests())
+		shown, _ := a.shows(truthy)
+		in.assume(shown)
+	case model.Schema:
+		return opaque(op.name)
+	case model.Constrains:
+		return in.constrained(a, op)
+	case model.Validates:
+		return in.typed(op.operand(1), in.forced(a), op.at)
+	default:
+	}
+	return newScalar()
+}
+
+// perhapsChecking runs a callback of which the checks hold afterwards: it has run on all that there was.
+func (in *interpreter) perhapsChecking(run func() *value) *value {
+	var learnt []fact
+	result := in.perhaps(func() *value {
+		before := in.facts
+		v := run()
+		if !in.dead {
+			learnt = in.facts.since(before)
+		}
+		return v
+	})
+	in.assume(learnt)
+	return result
+}
+
+// mapItems keeps the order of a short list, which may be a program's arguments.
+func (in *interpreter) mapItems(a *value, op *operation, ask func() *value) *value {
+	const short = 12
+	if a.kind != list || len(a.items()) > short || len(a.items()) == 0 || op.given(1) == nil {
+		return listOf(ask())
+	}
+	var items []*item
+	for _, it := range a.items() {
+		v := in.perhapsChecking(func() *value { return in.invoke(op.operand(1), op.with(it.value, newScalar())) })
+		items = append(items, &item{value: v, many: it.many, branch: it.branch})
+	}
+	return newList(items)
+}
+
+// quantified returns the answer to a question about some or all elements. An element has the origins of
+// the whole list, so what it shows of them is also taken to hold when the answer is about only one.
+func (in *interpreter) quantified(effect model.Effect, each *value) *value {
+	answer := answerOf(each)
+	answer.truth = either
+	if effect == model.Every {
+		answer.proof.ifFalse = nil
+	}
+	return answer
+}
+
+func (in *interpreter) partial(fn *value, op *operation) *value {
+	if len(op.rest()) == 0 && op.named == nil {
+		return fn
+	}
+	return newNative(func(k *call) *value {
+		whole := *k
+		whole.args = slices.Concat(op.rest(), k.args)
+		if op.named != nil {
+			whole.named = newRecord()
+			for _, named := range []*value{op.named, k.named} {
+				if named != nil {
+					in.copyMembers(whole.named, named, func(at *cell, v *value) { at.value = v })
+				}
+			}
+		}
+		return in.invoke(fn, &whole)
+	})
+}
+
+// constrained returns a schema that is narrowed by a pattern or a predicate.
+func (in *interpreter) constrained(schema *value, op *operation) *value {
+	sample, rule := opaque("value"), in.forced(op.operand(1))
+	var answer *value
+	if rule.kind == function {
+		answer = in.perhaps(func() *value { return in.invoke(rule, op.with(sample)) })
+	} else {
+		answer = in.matches(rule, sample, model.Matches, op)
+	}
+	shown, _ := answer.shows(truthy)
+	schema = schema.clone()
+	schema.safe |= safetyIn(shown, sample.taints[0].origin)
+	return schema
+}

@@ -1,0 +1,260 @@
+package taint
+
+import "slices"
+
+// fact is something that a test has shown: that an origin is safe from something, or that a value is true or false.
+type fact struct {
+	origin *origin
+	safe   safety
+	value  *value
+	truth  truth
+}
+
+// facts are those that hold at a point of the program, latest first. Branches share the tail.
+type facts struct {
+	fact
+	earlier *facts
+}
+
+// maxFacts is how many of the latest facts are consulted.
+const maxFacts = 300
+
+func (f *facts) add(more []fact) *facts {
+	for _, next := range more {
+		f = &facts{fact: next, earlier: f}
+	}
+	return f
+}
+
+// since returns the facts that were added after start.
+func (f *facts) since(start *facts) []fact {
+	var added []fact
+	for ; f != nil && f != start && len(added) < maxFacts; f = f.earlier {
+		added = append(added, f.fact)
+	}
+	return added
+}
+
+func (f *facts) safetyOf(t taint) safety {
+	safe := t.safe
+	for n := 0; f != nil && n < maxFacts; f, n = f.earlier, n+1 {
+		safe |= f.about(t.origin)
+	}
+	return safe
+}
+
+func (f fact) about(o *origin) safety {
+	for ; f.origin != nil && o != nil; o = o.parent {
+		if o == f.origin {
+			return f.safe
+		}
+		if o.decoded {
+			break
+		}
+	}
+	return 0
+}
+
+func safetyIn(known []fact, o *origin) (safe safety) {
+	for _, f := range known {
+		safe |= f.about(o)
+	}
+	return safe
+}
+
+func (f *facts) truthOf(v *value) truth {
+	for n := 0; v.truth == either && f != nil && n < maxFacts; f, n = f.earlier, n+1 {
+		if f.value == v {
+			return f.truth
+		}
+	}
+	return v.truth
+}
+
+// common returns what holds if either a or b does.
+func common(a, b []fact) []fact {
+	var both []fact
+	for _, f := range slices.Concat(a, b) {
+		if f.origin != nil {
+			f.safe = safetyIn(a, f.origin).closure() & safetyIn(b, f.origin).closure()
+		}
+		if (f.safe != 0 || f.value != nil && slices.Contains(a, f) && slices.Contains(b, f)) && !slices.Contains(both, f) {
+			both = append(both, f)
+		}
+	}
+	return both
+}
+
+// safeFacts says that all that is in v is safe from something.
+func safeFacts(v *value, safe safety) []fact {
+	if safe == 0 {
+		return nil
+	}
+	var found []fact
+	for _, t := range taintsOf(v) {
+		found = append(found, fact{origin: t.origin, safe: safe})
+	}
+	return found
+}
+
+// proof is what a value shows about others. It is how a predicate's or a validator's result guards its argument.
+type proof struct {
+	// given holds wherever the value is this one, and not another of a choice.
+	given           []fact
+	ifTrue, ifFalse []fact
+	// tests are the containment tests whose answer the value is.
+	tests []*containment
+}
+
+func (p *proof) or(q *proof) *proof {
+	if p == nil || q == nil || p == q {
+		if p != q {
+			return nil
+		}
+		return p
+	}
+	return &proof{
+		given: common(p.given, q.given), ifTrue: common(p.ifTrue, q.ifTrue), ifFalse: common(p.ifFalse, q.ifFalse),
+		tests: addTests(p.tests, q.tests),
+	}
+}
+
+func (v *value) proving(change func(*proof)) *value {
+	c, p := v.clone(), proof{}
+	if v.proof != nil {
+		p = *v.proof
+	}
+	change(&p)
+	c.proof = &p
+	return c
+}
+
+// given returns v as a value that only occurs where the facts hold.
+func (v *value) given(known []fact) *value {
+	if len(known) == 0 {
+		return v
+	}
+	if v.kind == choice {
+		c := v.clone()
+		c.parts = slices.Clone(v.parts)
+		for i, alt := range c.parts {
+			c.parts[i] = alt.given(known)
+		}
+		return c
+	}
+	return v.proving(func(p *proof) { p.given = latest(p.given, known) })
+}
+
+func latest(a, b []fact) []fact {
+	const most = 48
+	all := slices.Concat(a, b)
+	return all[max(0, len(all)-most):]
+}
+
+// settled returns v for use outside the branch in which the facts were learnt.
+func settled(v *value, learnt []fact) *value {
+	if v == nil || len(learnt) == 0 {
+		return v
+	}
+	var checks []fact
+	was := v
+	for _, f := range learnt {
+		if f.origin != nil {
+			checks = append(checks, f)
+		} else if f.value == was && v.truth == either {
+			v = v.assuming(f.truth)
+		}
+	}
+	if len(checks) == 0 {
+		return v
+	}
+	v = retaint(v, func(t taint) taint {
+		t.safe |= safetyIn(checks, t.origin)
+		return t
+	})
+	if v.kind == concat {
+		return v
+	}
+	return v.given(checks)
+}
+
+// assuming returns v where it is known to be true or false, or nil if it cannot be.
+func (v *value) assuming(is truth) *value {
+	narrowed := v.each(func(alt *value) *value {
+		switch alt.truth {
+		case is:
+			return alt
+		case either:
+			c := alt.clone()
+			c.truth = is
+			return c
+		default:
+			return nil
+		}
+	})
+	if narrowed == nil {
+		return v
+	}
+	return narrowed
+}
+
+// shows returns what holds if v is true, or false, and whether it can be.
+func (v *value) shows(is truth) (shown []fact, possible bool) {
+	for _, alt := range v.alternatives() {
+		if alt.truth != either && alt.truth != is {
+			continue
+		}
+		var own []fact
+		if p := alt.proof; p != nil && is == truthy {
+			own = slices.Concat(p.given, p.ifTrue)
+		} else if p != nil {
+			own = slices.Concat(p.given, p.ifFalse)
+		}
+		if is == falsy && alt.kind == unknown {
+			own = append(own, safeFacts(alt, everything)...) // It is empty.
+		}
+		if possible {
+			own = common(shown, own)
+		}
+		shown, possible = own, true
+	}
+	return append(shown, fact{value: v, truth: is}), possible
+}
+
+func (v *value) tests() []*containment {
+	var all []*containment
+	for _, alt := range v.alternatives() {
+		if alt.proof != nil {
+			all = addTests(all, alt.proof.tests)
+		}
+	}
+	return all
+}
+
+func addTests(all, more []*containment) []*containment {
+	for _, test := range more {
+		if !slices.Contains(all, test) && len(all) < maxTaints {
+			all = append(slices.Clip(all), test)
+		}
+	}
+	return all
+}
+
+// newAnswer returns a boolean that shows something either way.
+func newAnswer(ifTrue, ifFalse []fact) *value {
+	return &value{kind: boolean, proof: &proof{ifTrue: ifTrue, ifFalse: ifFalse}}
+}
+
+// answerOf returns a boolean that is true when v is.
+func answerOf(v *value) *value { return negated(negated(v)) }
+
+func negated(v *value) *value {
+	ifTrue, mayBeTrue := v.shows(falsy)
+	ifFalse, mayBeFalse := v.shows(truthy)
+	answer := newAnswer(ifTrue, ifFalse)
+	answer.proof.tests = v.tests()
+	if mayBeTrue != mayBeFalse {
+		answer.truth = truthOf(mayBeTrue)
+	}
+	return answer
+}

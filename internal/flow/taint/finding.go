@@ -1,0 +1,222 @@
+package taint
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/pawl/pawl/internal/flow"
+	"github.com/pawl/pawl/internal/flow/ir"
+	"github.com/pawl/pawl/internal/flow/model"
+)
+
+// Place is a span of a file.
+type Place struct {
+	Path string
+	ir.Span
+}
+
+func (p Place) compare(q Place) int {
+	return cmp.Or(strings.Compare(p.Path, q.Path), cmp.Compare(p.Start, q.Start), cmp.Compare(p.End, q.End))
+}
+
+// Kind is what was found.
+type Kind uint8
+
+// The kinds.
+const (
+	HomeMadeTest Kind = iota
+	DiscardedAnswer
+	UntrustedPath
+	ShellText
+	OptionValue
+	// OtherFlow is a source that reaches a sink of a Danger that the code rules do not know.
+	OtherFlow
+)
+
+// Detail tells the findings of one kind apart.
+type Detail string
+
+// The details.
+const (
+	NoSeparator    Detail = "no-separator"
+	NotNormalised  Detail = "not-normalised"
+	Lexical        Detail = "lexical"
+	RootUnresolved Detail = "root-unresolved"
+	RelativePrefix Detail = "relative"
+	Sound          Detail = "sound"
+
+	WholePath  Detail = "whole-path"
+	Extraction Detail = "extraction"
+
+	ScriptText   Detail = "script"
+	BatchFile    Detail = "batch"
+	WindowsShell Detail = "windows"
+	ProgramText  Detail = "program-text"
+
+	ProgramName Detail = "program-name"
+)
+
+// Finding is a sink, with all that reaches it.
+type Finding struct {
+	Kind   Kind
+	Detail Detail
+	Place
+	// Fails is set for an error, and not for a warning.
+	Fails bool
+	// Source is the strongest kind that reaches the sink. It is "" if only the program's own values do.
+	Source model.Source
+	// CallersUnknown is set when the value is a parameter of a function that nothing is seen to call.
+	CallersUnknown bool
+	// Whole is set when the value is all of a shell's script.
+	Whole bool
+	// Name is the sink's in the tables, or the containment function's. Program is the one that is started.
+	Name, Program string
+	Danger        model.Danger
+	// Key is what the finding means, which survives renaming, reformatting and moving.
+	Key string
+	// Steps lead from the source to the sink.
+	Steps []Step
+	// Sink is the call itself, with its callee and first argument.
+	Sink                  Place
+	Callee, FirstArgument ir.Span
+}
+
+// Step is a place that a value passes.
+type Step struct {
+	Place
+	Kind StepKind
+	// Name is the function that the value is passed to.
+	Name string
+}
+
+// StepKind says what happens to a value at a step.
+type StepKind uint8
+
+// The kinds of step.
+const (
+	Read StepKind = iota
+	Passed
+	Joined
+	Used
+)
+
+// hit is one value at one sink, in one run.
+type hit struct {
+	kind                  Kind
+	detail                Detail
+	at, sink              Place
+	callee, firstArgument ir.Span
+	name, program         string
+	danger                model.Danger
+	source                model.Source
+	// origin names the source, and function is where it was read.
+	origin, function string
+	steps            []Step
+	fails, whole     bool
+	// open is set when what counts is the callers of the run's root.
+	open bool
+	root *funcInfo
+}
+
+type hitKey struct {
+	kind             Kind
+	detail           Detail
+	at               Place
+	source           model.Source
+	origin, function string
+	fails            bool
+	root             *funcInfo
+}
+
+func (a *analysis) keep(h hit) {
+	key := hitKey{kind: h.kind, detail: h.detail, at: h.at, source: h.source, origin: h.origin, function: h.function, fails: h.fails}
+	if h.open {
+		key.root = h.root
+	}
+	if !a.kept[key] {
+		a.kept[key] = true
+		a.hits = append(a.hits, h)
+	}
+}
+
+// judged returns a hit as a finding, now that its function's callers are known. It is false if they stand in for it.
+func (a *analysis) judged(h hit) (Finding, bool) {
+	f := Finding{
+		Kind: h.kind, Detail: h.detail, Place: h.at, Fails: h.fails, Source: h.source, Whole: h.whole, Name: h.name, Program: h.program,
+		Danger: h.danger, Steps: h.steps, Sink: h.sink, Callee: h.callee, FirstArgument: h.firstArgument,
+	}
+	if h.kind == UntrustedPath || h.kind == OptionValue || h.kind == OtherFlow {
+		f.Fails = isOutside(h.source)
+	}
+	switch root := h.root; {
+	case h.source == model.Own:
+		f.Source, f.Steps = "", nil
+	case !h.open:
+	case root.public && h.kind != HomeMadeTest:
+	case h.kind == OptionValue:
+		return f, false
+	case root.called && root.sought && !root.crowded && !root.public:
+		f.Fails = false
+		return f, h.kind == HomeMadeTest
+	default:
+		f.Source, f.Steps, f.CallersUnknown = "", nil, true
+	}
+	if h.kind == OptionValue && !f.Fails && a.workspace.Role(h.at.Path) != flow.Shipped {
+		return f, false
+	}
+	return f, true
+}
+
+// strength orders the findings at one place by which should speak for all.
+func (f *Finding) strength() int {
+	n := 0
+	for _, sign := range []bool{f.Fails, isOutside(f.Source), f.Source != "", f.Detail == NoSeparator, f.Detail != Sound, !f.Whole} {
+		if n *= 2; sign {
+			n++
+		}
+	}
+	return n
+}
+
+// findings merges the hits at each place.
+func (a *analysis) findings() []Finding {
+	type key struct {
+		kind Kind
+		at   Place
+	}
+	best, sources := map[key]Finding{}, map[key][]string{}
+	for _, h := range a.hits {
+		f, ok := a.judged(h)
+		if !ok {
+			continue
+		}
+		k := key{h.kind, h.at}
+		if f.Source != "" {
+			sources[k] = append(sources[k], string(f.Source)+" "+h.origin+" in "+h.function)
+		}
+		if known, ok := best[k]; !ok || f.strength() > known.strength() || f.strength() == known.strength() && isShorter(f.Steps, known.Steps) {
+			best[k] = f
+		}
+	}
+	var all []Finding
+	for k, f := range best {
+		// A value that a shell parses is the greater danger.
+		if shell, ok := best[key{ShellText, k.at}]; ok && k.kind == OptionValue && (shell.Fails || !f.Fails) {
+			continue
+		}
+		level := "warning"
+		if f.Fails {
+			level = "error"
+		}
+		slices.Sort(sources[k])
+		f.Key = strings.Join(append([]string{level, f.Name, f.Program, string(f.Detail)}, slices.Compact(sources[k])...), "|")
+		all = append(all, f)
+	}
+	slices.SortFunc(all, func(a, b Finding) int { return cmp.Or(a.compare(b.Place), cmp.Compare(a.Kind, b.Kind)) })
+	return all
+}
+
+func isShorter(a, b []Step) bool {
+	return cmp.Or(cmp.Compare(len(a), len(b)), slices.CompareFunc(a, b, func(s, t Step) int { return s.compare(t.Place) })) < 0
+}

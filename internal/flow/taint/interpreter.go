@@ -1,0 +1,286 @@
+package taint
+
+import (
+	"github.com/pawl/pawl/internal/flow"
+	"github.com/pawl/pawl/internal/flow/ir"
+)
+
+// interpreter runs lowered code on abstract values. It holds the loaded files, and is
+// replaced when they take too much memory.
+type interpreter struct {
+	*analysis
+	state
+	frame *frame
+	run   *run
+
+	modules      map[string]*module
+	imports      map[importKey]*importedModule
+	texts        map[string]string
+	packageNames map[packageName]*value
+	// loaded stands for the memory that the files take, in bytes of text.
+	loaded  int
+	origins map[originKey]*origin
+	// overlays hold what was assigned to members of unknown values.
+	overlays map[*value]*object
+	cells    map[*cell]int
+	// pending are the handlers that top levels have registered, and registered those that have been run.
+	pending    []handler
+	registered map[registration]bool
+	// depth counts the nodes that are being evaluated.
+	depth int
+}
+
+// frame is one call of a function.
+type frame struct {
+	fn     *ir.Func
+	module *module
+	slots  []cell
+	// outer is the frame of the function that this one is written in.
+	outer *frame
+	// caller is nil where a run starts. Then there is no call either.
+	caller  *frame
+	call    *call
+	closure *closure
+	// calls counts the callers, and idleCalls those that were followed though they got nothing of interest.
+	calls, idleCalls int
+	returns          fork
+	yields           *value
+	// jumps is the innermost loop or switch.
+	jumps *jumps
+	// given are the arguments, by slot.
+	given []*value
+	// captured is set when a closure may outlive the call.
+	captured bool
+}
+
+type jumps struct {
+	outer             *jumps
+	breaks, continues *fork
+	loops             int
+}
+
+func (f *frame) outermost() *frame {
+	for f.outer != nil && f.outer.outer != nil {
+		f = f.outer
+	}
+	return f
+}
+
+func (in *interpreter) site(at ir.Span) site { return site{in: in.frame.module, Span: at} }
+
+func (in *interpreter) local(n *ir.Node) *cell {
+	f := in.frame
+	for range n.Up {
+		f = f.outer
+	}
+	if int(n.Slot) >= len(f.slots) {
+		return &cell{}
+	}
+	return &f.slots[n.Slot]
+}
+
+// eval returns the value of a node, which is never nil.
+func (in *interpreter) eval(n *ir.Node) *value {
+	if n == nil || in.dead {
+		return newScalar()
+	}
+	if in.depth > flow.MaxDepth {
+		in.tooDeep(in.site(n.Span))
+		return opaque("")
+	}
+	in.steps++
+	in.depth++
+	v := in.evalNode(n)
+	in.depth--
+	if v == nil {
+		return newNull()
+	}
+	return v
+}
+
+func (in *interpreter) evalNode(n *ir.Node) *value {
+	switch n.Op {
+	case ir.String:
+		return newConstant(n.Text)
+	case ir.Number:
+		return &value{kind: number, text: n.Text, truth: truthOf(n.Text != "0")}
+	case ir.True, ir.False:
+		return newBoolean(n.Op == ir.True)
+	case ir.Nil:
+		return newNull()
+	case ir.Regexp:
+		return &value{kind: pattern, text: n.Text, truth: truthy}
+	case ir.Unknown:
+		return in.passed("", in.evalAll(n.Args)...)
+	case ir.Scalar:
+		return &value{marks: inert, from: &derivation{operands: in.evalAll(n.Args)}}
+	case ir.Local:
+		if v := in.local(n).value; v != nil {
+			return v
+		}
+		return opaque(n.Text)
+	case ir.Global:
+		return in.global(in.frame.module, n.Text, n.Span)
+	case ir.Import:
+		return in.importModule(in.frame.module, n.Text, n.Span)
+	case ir.Exports:
+		return in.frame.module.exports.value
+	case ir.Field:
+		return in.property(in.eval(n.Arg(0)), n.Text, n.Span)
+	case ir.Index:
+		return in.index(in.eval(n.Arg(0)), in.eval(n.Arg(1)), n.Span)
+	case ir.Result:
+		return in.result(in.eval(n.Arg(0)), n.Text)
+	case ir.Slice:
+		return in.cut(in.eval(n.Arg(0)), in.evalIfGiven(n.Arg(1)), in.evalIfGiven(n.Arg(2)), in.site(n.Span))
+	case ir.Element:
+		return in.element(in.forcedIfUntrusted(in.eval(n.Arg(0))))
+	case ir.Key:
+		return in.keys(in.eval(n.Arg(0)))
+	case ir.Call:
+		return in.evalCall(n, false)
+	case ir.Named, ir.Spread:
+		return in.eval(n.Arg(0))
+	case ir.Concat:
+		return in.concatenate(n.Span, in.evalAll(n.Args)...)
+	case ir.Add:
+		return in.evalSum(n)
+	case ir.List, ir.Results:
+		v := newList(in.evalItems(n.Args))
+		if n.Op == ir.Results {
+			v.marks = results
+		}
+		return v
+	case ir.Object:
+		return in.evalObject(n)
+	case ir.Typed:
+		return in.evalTyped(n)
+	case ir.Function:
+		return in.newClosure(n.Func)
+	case ir.ClassOf:
+		return in.newClass(n.Class)
+	case ir.Super:
+		return in.receiver()
+	default:
+		return in.evalControl(n)
+	}
+}
+
+func (in *interpreter) evalIfGiven(n *ir.Node) *value {
+	if n == nil {
+		return nil
+	}
+	return in.eval(n)
+}
+
+func (in *interpreter) evalAll(nodes []*ir.Node) []*value {
+	values := make([]*value, len(nodes))
+	for i, n := range nodes {
+		values[i] = in.eval(n)
+	}
+	return values
+}
+
+func (in *interpreter) evalItems(nodes []*ir.Node) []*item {
+	items := make([]*item, 0, len(nodes))
+	for _, n := range nodes {
+		if v := in.eval(n); n != nil && n.Op == ir.Spread {
+			items = append(items, in.spread(v)...)
+		} else {
+			items = append(items, in.newItem(v))
+		}
+	}
+	return items
+}
+
+// newItem keeps what has been checked of v, since the list may outlive the branch.
+func (in *interpreter) newItem(v *value) *item { return &item{value: in.checked(v), branch: in.branch} }
+
+// checked returns v with the current facts applied to its taints.
+func (in *interpreter) checked(v *value) *value {
+	if in.facts == nil {
+		return v
+	}
+	known := in.facts
+	return retaint(v, func(t taint) taint {
+		t.safe = known.safetyOf(t)
+		return t
+	})
+}
+
+func (in *interpreter) evalObject(n *ir.Node) *value {
+	v := newRecord()
+	for _, arg := range n.Args {
+		switch inner := in.checked(in.eval(arg)); {
+		case arg == nil:
+		case arg.Op == ir.Spread:
+			in.copyMembers(v, inner, func(at *cell, member *value) { at.value = member })
+		case arg.Text == "":
+			v.object.rest.value = join(v.object.rest.value, inner)
+		default:
+			if inner.kind == function && inner.closure.self == nil && inner.closure.class == nil {
+				inner.closure.self = v
+			}
+			v.object.slot(arg.Text).value = inner
+		}
+	}
+	return v
+}
+
+func (in *interpreter) copyMembers(to, from *value, set func(*cell, *value)) {
+	for _, alt := range from.alternatives() {
+		rest := alt
+		if alt.kind == record {
+			rest = alt.object.rest.value
+			for _, m := range alt.object.members[:min(len(alt.object.members), maxItems)] {
+				if at := to.object.slot(m.name); from.kind == choice {
+					set(at, join(at.value, m.value))
+				} else if m.value != nil {
+					set(at, m.value)
+				}
+			}
+		}
+		if rest != nil && rest.kind == unknown && !rest.has(absent) {
+			set(&to.object.rest, join(to.object.rest.value, rest.with(spreadOut)))
+		}
+	}
+}
+
+// evalSum walks down a long a + b + c without recursion.
+func (in *interpreter) evalSum(n *ir.Node) *value {
+	var terms []*ir.Node
+	left := n
+	for ; left != nil && left.Op == ir.Add; left = left.Arg(0) {
+		terms = append(terms, left.Arg(1))
+	}
+	values := []*value{in.eval(left)}
+	isList, isNumber := false, true
+	for i := len(terms) - 1; i >= 0; i-- {
+		values = append(values, in.eval(terms[i]))
+	}
+	for _, v := range values {
+		isList = isList || v.may(func(alt *value) bool { return alt.kind == list })
+		isNumber = isNumber && (v.kind == number || v.has(inert))
+	}
+	switch {
+	case isList:
+		var items []*item
+		for _, v := range values {
+			items = append(items, in.spread(v)...)
+		}
+		return newList(items)
+	case isNumber:
+		return &value{marks: inert, from: values[0].from}
+	default:
+		return in.concatenate(n.Span, values...)
+	}
+}
+
+// passed returns the result of an unknown operation.
+func (in *interpreter) passed(name string, operands ...*value) *value {
+	taints := taintsOf(operands...)
+	if len(taints) == 0 {
+		return opaque(name)
+	}
+	return &value{text: name, taints: in.derived(taints, name+"()")}
+}

@@ -1,0 +1,325 @@
+package taint
+
+import (
+	"slices"
+	"sort"
+	"strconv"
+
+	"github.com/pawl/pawl/internal/flow"
+	"github.com/pawl/pawl/internal/flow/ir"
+	"github.com/pawl/pawl/internal/flow/model"
+)
+
+// The limits on work, in steps of about one node each.
+const (
+	// stepsPerRun is how far calls are followed from one function.
+	stepsPerRun = 60_000
+	// stepsPerByte keeps the whole analysis linear. When that is used up, a run gets only fewSteps.
+	stepsPerByte = 12
+	fewSteps     = 2_000
+)
+
+// run is the analysis of one function by itself, with all that it calls.
+type run struct {
+	root *funcInfo
+	// thorough also follows the function's own parameters, and touched says that this would be of use.
+	thorough, touched bool
+	// limit is the count of steps at which calls are no longer followed.
+	limit int
+
+	hits     []hit
+	tests    []*containment
+	called   []*funcInfo
+	closures []*closure
+	handlers []handler
+
+	summaries map[memoKey]summary
+	costly    map[*ir.Func]bool
+	// deciding are the tests that chose the current arm. Condition is the chain of && and || that
+	// is being evaluated, and testedIn the one that the last test was in.
+	deciding            []*containment
+	condition, testedIn *ir.Node
+}
+
+// handler is a function that a framework will call.
+type handler struct {
+	*model.Handler
+	closure *closure
+	schema  *value
+	at      site
+}
+
+func (in *interpreter) newRun(root *funcInfo, thorough bool) *run {
+	r := &run{root: root, thorough: thorough, limit: in.steps + stepsPerRun, summaries: map[memoKey]summary{}, costly: map[*ir.Func]bool{}}
+	if in.steps > in.allowance {
+		r.limit = in.steps + fewSteps
+	}
+	return r
+}
+
+// forcing returns a run for a call that was put off. Only its result counts.
+func (r *run) forcing(steps int) *run {
+	return &run{root: r.root, limit: steps + fewSteps, summaries: map[memoKey]summary{}, costly: map[*ir.Func]bool{}}
+}
+
+func (in *interpreter) hasBudget() bool { return in.steps < in.run.limit }
+
+// runTop runs a file's top level, whose effects last.
+func (in *interpreter) runTop(m *module) {
+	outer, frame := in.run, in.frame
+	started := in.steps
+	in.run, in.frame = in.newRun(in.infoOf(m, m.Top), false), m.frame
+	in.lasting(func() {
+		m.frame.returns = in.fork()
+		for _, n := range topStatements(m.Top.Body) {
+			// What ends a script early does not hide the functions below it.
+			in.eval(n)
+			in.dead = false
+		}
+	})
+	in.commit(in.run, nil)
+	in.pending = append(in.pending, in.run.handlers...)
+	if in.run, in.frame = outer, frame; outer != nil {
+		outer.limit += in.steps - started
+	}
+}
+
+func topStatements(body *ir.Node) []*ir.Node {
+	if body != nil && body.Op == ir.Block {
+		return body.Args
+	}
+	return []*ir.Node{body}
+}
+
+// runFile runs those functions of a file, and its top level again, that overlap a span.
+func (in *interpreter) runFile(path string, spans []ir.Span, again bool) {
+	in.run = in.newRun(nil, false)
+	m := in.load(path)
+	if m == nil {
+		return
+	}
+	in.frame = m.frame
+	for _, skipped := range m.Skipped {
+		if overlaps(in.options.Hits(path), skipped) {
+			in.problems[path] = Problem{Path: path, Offset: int(skipped.Start), Cause: "it has a syntax error, or syntax that pawl does not know"}
+			break
+		}
+	}
+	in.evalDeclarations(m, spans)
+	for _, fn := range m.Funcs {
+		if overlaps(spans, fn.Span) {
+			c := m.closures[fn]
+			if c == nil {
+				c = &closure{fn: fn, home: m.frame}
+			}
+			in.start(c, in.infoOf(m, fn), spans, func() *call { return in.unknownCall(c) })
+		}
+	}
+	if again && !in.language.DetachedMethods {
+		top := &closure{fn: &ir.Func{Span: m.Top.Span, Body: m.Top.Body, Slots: m.Top.Slots}, home: m.frame}
+		in.start(top, in.infoOf(m, m.Top), nil, func() *call { return &call{} })
+	}
+	for len(in.pending) > 0 {
+		next := in.pending[0]
+		in.pending = in.pending[1:]
+		in.runHandler(next)
+	}
+}
+
+// evalDeclarations evaluates the Bindings and Exports that overlap a span, which makes their closures.
+func (in *interpreter) evalDeclarations(m *module, spans []ir.Span) {
+	type declaration struct {
+		lookup
+		node *ir.Node
+	}
+	var all []declaration
+	for exported, nodes := range map[bool]map[string]*ir.Node{false: m.Bindings, true: m.Exports} {
+		for name, n := range nodes {
+			if n != nil && overlaps(spans, n.Span) {
+				all = append(all, declaration{lookup{name: name, exported: exported}, n})
+			}
+		}
+	}
+	sort.Slice(all, func(i, j int) bool {
+		a, b := all[i], all[j]
+		if a.node.Start != b.node.Start {
+			return a.node.Start < b.node.Start
+		}
+		return a.name < b.name || a.name == b.name && b.exported
+	})
+	in.run = in.newRun(in.infoOf(m, m.Top), false)
+	for _, d := range all {
+		in.evalOnce(m, d.lookup, d.node)
+	}
+	in.commit(in.run, nil)
+	in.pending = append(in.pending, in.run.handlers...)
+}
+
+// overlaps reports whether one of the ordered spans overlaps another.
+func overlaps(spans []ir.Span, with ir.Span) bool {
+	i := sort.Search(len(spans), func(i int) bool { return spans[i].End > with.Start })
+	return i < len(spans) && spans[i].Start < with.End
+}
+
+func (in *interpreter) isInFocus(c *closure) bool {
+	return c.fn != nil && overlaps(in.options.Focus(c.home.module.Path), c.fn.Span)
+}
+
+// start runs a function by itself, then the handlers that it registers and the closures that it never calls.
+func (in *interpreter) start(c *closure, root *funcInfo, spans []ir.Span, arguments func() *call) {
+	outer, outerFrame := in.run, in.frame
+	f := in.fork()
+	for _, thorough := range []bool{false, true} {
+		in.rewind(&f)
+		in.run, in.frame = in.newRun(root, thorough), c.home
+		in.run.noteResult(in.execute(c, arguments(), &frame{}))
+		if !in.run.touched {
+			break
+		}
+	}
+	r := in.run
+	in.commit(r, c)
+	in.dead, in.facts = false, f.facts
+	if in.depth += 8; in.depth < flow.MaxDepth/8 {
+		for _, h := range r.handlers {
+			in.runHandler(h)
+		}
+		for _, inner := range r.closures {
+			if !inner.invoked && inner.fn != c.fn && inner.home.module == c.home.module && c.fn.Start <= inner.fn.Start && inner.fn.End <= c.fn.End &&
+				overlaps(spans, inner.fn.Span) {
+				in.start(inner, root, spans, func() *call { return in.unknownCall(inner) })
+			}
+		}
+	}
+	in.depth -= 8
+	in.rewind(&f)
+	in.run, in.frame = outer, outerFrame
+}
+
+// unknownCall returns a call of a function by a caller that is not known.
+func (in *interpreter) unknownCall(c *closure) *call {
+	k := &call{at: c.fn.Span, named: newRecord()}
+	for i, p := range c.fn.Ready().Params {
+		v := in.parameter(c, strconv.Itoa(i), p)
+		if p.Keywords {
+			k.named.object.rest.value = v.with(spreadOut)
+		} else if slices.ContainsFunc(k.args, func(arg *item) bool { return arg.many }) {
+			k.named.object.slot(p.Name).value = v
+		} else {
+			k.args = append(k.args, &item{value: v, many: p.Rest})
+		}
+	}
+	if c.fn.Receiver != nil && !c.isBound {
+		k.receiver = in.someReceiver(c)
+	}
+	return k
+}
+
+func (in *interpreter) parameter(c *closure, name string, p ir.Param) *value {
+	read := &sighting{site: site{in: c.home.module, Span: p.Span}, fn: c.fn}
+	return &value{text: p.Name, taints: []taint{{origin: &origin{name: name, source: model.Parameter}, read: read}}}
+}
+
+// someReceiver returns an object that a method may be called on.
+func (in *interpreter) someReceiver(c *closure) *value {
+	switch {
+	case c.fn.Ready().ReceiverType != nil:
+		self := in.parameter(c, "receiver", ir.Param{Span: c.fn.Receiver.Span})
+		self.typ = in.evalIn(c.home, c.fn.ReceiverType)
+		return self
+	case c.class != nil && c.class.kind == class && c.class.object.declaration.Constructor == c.fn.Name:
+		return newInstance(c.class)
+	case c.class != nil:
+		return in.specimen(c.class)
+	case c.self != nil:
+		return c.self
+	default:
+		return newRecord()
+	}
+}
+
+// initialise runs a constructor on unknown arguments, for its effects on the instance alone.
+func (in *interpreter) initialise(constructor *closure, instance *value) {
+	outer, outerFrame := in.run, in.frame
+	in.run, in.frame = outer.forcing(in.steps), constructor.home
+	in.run.thorough = true
+	in.lasting(func() {
+		c := bound(&value{kind: function, closure: constructor}, instance).closure
+		in.execute(c, in.unknownCall(c), &frame{calls: maxThoroughCalls - 1})
+	})
+	in.run, in.frame = outer, outerFrame
+}
+
+func (in *interpreter) runHandler(h handler) {
+	c := h.closure
+	key := registration{fn: c.fn, at: h.at}
+	if caller := c.home.call; caller != nil {
+		key.made = caller.at
+	}
+	if in.registered[key] {
+		return
+	}
+	in.registered[key] = true
+	info := in.infoOf(c.home.module, c.fn)
+	info.called = true
+	whole := []ir.Span{c.fn.Span}
+	in.start(c, &funcInfo{path: info.path}, whole, func() *call {
+		k := in.unknownCall(c)
+		schema := h.schema
+		for i, p := range c.fn.Params {
+			input := h.Rest
+			if i < len(h.Params) {
+				input = h.Params[i]
+			}
+			v := in.handlerArgument(c, p, input)
+			if schema != nil && input.Source != "" {
+				v, schema = in.typed(v, in.forced(schema), p.Span), nil
+			}
+			if i < len(k.args) {
+				k.args[i].value = v
+			} else if p.Keywords {
+				k.named.object.rest.value = v.with(spreadOut)
+			} else {
+				k.named.object.slot(p.Name).value = v
+			}
+		}
+		return k
+	})
+}
+
+type registration struct {
+	fn   *ir.Func
+	at   site
+	made ir.Span
+}
+
+// handlerArgument returns what a framework passes for a parameter.
+func (in *interpreter) handlerArgument(c *closure, p ir.Param, input model.Input) *value {
+	v := opaque(p.Name)
+	at := &sighting{site: site{in: c.home.module, Span: p.Span}, fn: c.fn}
+	if typ := in.evalIn(c.home, p.Type); typ != nil && typ.may(func(alt *value) bool {
+		s := in.forced(alt).symbol
+		return s != nil && (s.notable || s.Does == model.Fresh || alt.text == "Context")
+	}) && input.Source != "" {
+		return v // The type says what it is.
+	}
+	if d := p.Default; d != nil && d.Op == ir.Call && d.Arg(0) != nil && (d.Arg(0).Op == ir.Global || d.Arg(0).Op == ir.Field) {
+		if s := in.evalIn(c.home, d.Arg(0)).symbol; s != nil && s.Sanitizes != 0 {
+			return v
+		}
+	}
+	source := input.Source
+	if input.Type != "" {
+		v.symbol = in.symbols.find(input.Type)
+	}
+	if v.symbol != nil && source == "" {
+		source = v.symbol.source()
+	}
+	if source != "" {
+		v.taints = []taint{{origin: &origin{name: strconv.Itoa(slices.IndexFunc(c.fn.Params, func(q ir.Param) bool { return q.Span == p.Span })), source: source}, read: at}}
+	}
+	if v.symbol != nil {
+		v = sanitized(v, safeFrom(v.symbol.Sanitizes))
+	}
+	return v
+}

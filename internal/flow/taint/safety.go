@@ -1,0 +1,80 @@
+package taint
+
+import (
+	"strings"
+
+	"github.com/pawl/pawl/internal/flow/model"
+)
+
+// safety is a model.Danger that a value is safe from, with the partial results that can add up to one.
+type safety uint32
+
+const (
+	noParent safety = 1 << (16 + iota) // no ".." element
+	notAbsolute
+	noSlash
+	noSemicolon
+	noPipe
+	noAmpersand
+	noDollar
+	noBacktick
+	noSingleQuote
+	noDoubleQuote
+
+	everything = ^safety(0)
+	traversal  = safety(model.Traversal)
+	shell      = safety(model.Shell)
+	option     = safety(model.Option)
+
+	noExpansion   = noDollar | noBacktick
+	noShellSyntax = noSemicolon | noPipe | noAmpersand | noExpansion
+)
+
+// tracked are the characters whose absence is tracked, in the order of their bits from noSlash on.
+const tracked = "/;|&$`'\""
+
+func safeFrom(danger model.Danger) safety {
+	if danger == model.Everything {
+		return everything
+	}
+	return safety(danger)
+}
+
+// closure adds what the partial results add up to.
+func (s safety) closure() safety {
+	if s&noSlash != 0 || s&(noParent|notAbsolute) == noParent|notAbsolute {
+		s |= traversal
+	}
+	if s&noShellSyntax == noShellSyntax {
+		s |= shell
+	}
+	return s
+}
+
+func (s safety) covers(need safety) bool { return s.closure()&need == need }
+
+// lacking returns what a value is safe from if it does not contain the text.
+func lacking(text string) safety {
+	switch {
+	case strings.Trim(text, `/\`) == "..", text == ".":
+		return noParent
+	case text == "-":
+		return option
+	case text == "$(":
+		return noDollar
+	case len(text) == 1 && strings.Contains(tracked, text):
+		return noSlash << strings.Index(tracked, text)
+	default:
+		return 0
+	}
+}
+
+// lackingAll returns what a value is safe from if it has none of the characters for which lacks is true.
+func lackingAll(lacks func(char string) bool) (safe safety) {
+	for _, char := range tracked + ".-" {
+		if lacks(string(char)) {
+			safe |= lacking(string(char))
+		}
+	}
+	return safe
+}

@@ -1,0 +1,105 @@
+package taint
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pawl/pawl/internal/flow"
+	"github.com/pawl/pawl/internal/flow/model"
+)
+
+// thinWrapper is the most lines that a function can have for a finding to move to its caller.
+const thinWrapper = 25
+
+// pasted is a value in a shell's script that the shell can read as syntax.
+type pasted struct {
+	taint
+	quoted bool
+	// whole is set when the value is all of the script.
+	whole bool
+}
+
+// checkScript judges text that a shell parses.
+func (in *interpreter) checkScript(script *value, detail Detail, name string, k *call) {
+	found := in.pastedIn(script, new(byte), true, nil)
+	for _, p := range found {
+		h := in.newHit(ShellText, name, k, p.taint)
+		h.detail = detail
+		role := in.workspace.Role(h.sink.Path)
+		switch onlyOnWindows := detail == WindowsShell; {
+		case p.untrusted():
+			h.fails = isOutside(p.source) || role != flow.Test && !onlyOnWindows
+			h.at = in.handedOver(script, k, thinWrapper, false)
+		case role == flow.Test || onlyOnWindows:
+		case p.source == model.Parameter:
+			// A whole command in a field is one that the user configured.
+			h.fails = !p.whole || p.parent == nil
+		default:
+			h.fails = role == flow.Shipped && !p.whole && !p.quoted && in.workspace.Role(in.run.root.path) == flow.Shipped
+		}
+		h.whole = p.whole
+		in.run.touched = in.run.touched || !p.untrusted()
+		in.run.hits = append(in.run.hits, h)
+	}
+	if len(found) == 0 && isUntrusted(script) {
+		// Quoting does not keep the program from reading a value as an option.
+		if words := splitWords(script); len(words) > 1 {
+			for _, program := range programs(words[0].value) {
+				in.checkOptions(program, slices.DeleteFunc(words[1:], func(word *item) bool {
+					return word.value.constants() == nil && !isUntrusted(word.value)
+				}), name, k)
+			}
+		}
+	}
+}
+
+// pastedIn adds the unsafe values of a script to found. Quote is the quotation mark that is open.
+func (in *interpreter) pastedIn(v *value, quote *byte, whole bool, found []pasted) []pasted {
+	switch v.kind {
+	case constant:
+		*quote = quoteAfter(v.text, *quote)
+	case concat:
+		filled := slices.DeleteFunc(slices.Clone(v.parts), func(part *value) bool { return part.kind == constant && strings.TrimSpace(part.text) == "" })
+		for _, part := range v.parts {
+			found = in.pastedIn(part, quote, whole && len(filled) == 1, found)
+		}
+	case choice:
+		before := *quote
+		for _, alt := range v.parts {
+			*quote = before
+			found = in.pastedIn(alt, quote, whole, found)
+		}
+	case function, class, imported:
+	default:
+		unsafe := slices.DeleteFunc(in.unsafe(v, shell), func(t taint) bool {
+			safe := in.facts.safetyOf(t)
+			return *quote == '\'' && safe.covers(noSingleQuote) || *quote == '"' && safe.covers(noDoubleQuote|noExpansion)
+		})
+		if len(unsafe) > 0 && v.later != nil {
+			return in.pastedIn(in.forced(v), quote, whole, found)
+		}
+		for _, t := range unsafe {
+			found = append(found, pasted{taint: t, quoted: *quote != 0, whole: whole})
+		}
+	}
+	return found
+}
+
+func quoteAfter(text string, quote byte) byte {
+	for i := 0; i < len(text); i++ {
+		switch char := text[i]; {
+		case char == '\\' && quote != '\'':
+			i++
+		case char == quote:
+			quote = 0
+		case quote == 0 && (char == '\'' || char == '"'):
+			quote = char
+		}
+	}
+	return quote
+}
+
+// isOutside reports whether an attacker chooses the values of a source, rather than only may.
+func isOutside(source model.Source) bool {
+	return source == model.Request || source == model.ToolArgument || source == model.ArchiveEntry || source == model.Declared
+}

@@ -1,0 +1,132 @@
+package taint
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pawl/pawl/internal/flow/model"
+)
+
+func (in *interpreter) checkSink(sink model.Sink, name string, k *call) {
+	if safe := in.one(k, sink.Unless); safe != nil && safe.truth != falsy && (sink.Except == "" || !safe.isText(sink.Except)) {
+		return
+	}
+	for _, arg := range in.pick(k, sink.Arg) {
+		v := arg.value
+		switch {
+		case sink.Danger == model.Shell:
+			in.checkScript(v, ScriptText, name, k)
+			continue
+		case sink.Danger == model.Option:
+			in.checkOption(v, name, name, k)
+			continue
+		case sink.Danger == model.Traversal:
+			in.noteAccess(v)
+		}
+		if sink.Probes {
+			continue
+		}
+		// Of a record, such as an upload, only the whole is a path.
+		if v = in.forcedIfUntrusted(v); v.kind == record && !sink.Extracts {
+			continue
+		}
+		for _, t := range in.unsafe(v, safeFrom(sink.Danger)) {
+			if t.untrusted() {
+				in.reportUse(sink, name, t, v, k)
+			}
+		}
+	}
+}
+
+// unsafe returns the taints of v that have not been made safe.
+func (in *interpreter) unsafe(v *value, need safety) []taint {
+	return slices.DeleteFunc(taintsOf(v), func(t taint) bool { return in.facts.safetyOf(t).covers(need) })
+}
+
+func (in *interpreter) reportUse(sink model.Sink, name string, t taint, v *value, k *call) {
+	const shortWrapper = 4
+	h := in.newHit(UntrustedPath, name, k, t)
+	switch {
+	case sink.Danger != model.Traversal:
+		h.kind, h.danger = OtherFlow, sink.Danger
+	case t.source == model.Listing:
+		return // A folder's names have no slashes.
+	case sink.Extracts:
+		h.detail = Extraction
+	case t.joined != nil && t.joined.fn == in.frame.outermost().fn:
+		h.at = t.joined.place()
+	default:
+		h.at = in.handedOver(v, k, shortWrapper, false)
+	}
+	if t.joined == nil && h.detail == "" {
+		h.detail = WholePath
+	}
+	in.run.hits = append(in.run.hits, h)
+}
+
+// handedOver returns the call that gave v to a thin wrapper around the sink, or else the sink.
+func (in *interpreter) handedOver(v *value, k *call, mostLines int, inList bool) Place {
+	at := in.site(k.at)
+	if isExcused(at) {
+		return at.place()
+	}
+	for f := in.frame; f.caller != nil; f = f.caller {
+		isGiven := slices.ContainsFunc(f.given, func(arg *value) bool {
+			return arg != nil && (arg == v && !inList || arg.may(func(alt *value) bool {
+				return slices.ContainsFunc(alt.items(), func(it *item) bool { return it.value == v })
+			}))
+		})
+		switch {
+		case isGiven && f.call.node != nil && strings.Count(f.closure.text(), "\n") <= mostLines:
+			at = site{in: f.caller.module, Span: f.call.at}
+		case f.outer.outer == nil:
+			return at.place()
+		}
+	}
+	return at.place()
+}
+
+// isExcused reports whether an allow comment may stand at a site, which must then keep its finding.
+func isExcused(at site) bool {
+	text := at.in.Text
+	start := strings.LastIndexByte(text[:max(strings.LastIndexByte(text[:at.Start], '\n'), 0)], '\n') + 1
+	line, _, _ := strings.Cut(text[at.End:], "\n")
+	return strings.Contains(text[start:int(at.End)+len(line)], "allow")
+}
+
+// newHit starts the record of a value at a sink, with the path that it took.
+func (in *interpreter) newHit(kind Kind, name string, k *call, t taint) hit {
+	sink := in.site(k.at).place()
+	h := hit{kind: kind, at: sink, sink: sink, name: name, source: t.source, open: t.source == model.Parameter}
+	if k.node != nil && k.node.Arg(0) != nil {
+		h.callee = k.node.Arg(0).Span
+		if first := k.node.Arg(1); first != nil {
+			h.firstArgument = first.Span
+		}
+	}
+	if t.read == nil {
+		return h
+	}
+	h.origin, h.function = t.String(), t.read.fn.Name
+	var calls []Step
+	for f := in.frame; f.caller != nil; f = f.caller {
+		if f.call.node != nil && slices.ContainsFunc(f.call.valuesAndReceiver(), func(v *value) bool { return holdsOrigin(v, t.origin) }) {
+			calls = append(calls, Step{Place: site{in: f.caller.module, Span: f.call.at}.place(), Kind: Passed, Name: f.fn.Name})
+		}
+	}
+	slices.Reverse(calls)
+	if t.joined != nil && kind == UntrustedPath {
+		// The join comes before the first call that is made after it.
+		i := slices.IndexFunc(calls, func(s Step) bool {
+			return s.Path == t.joined.in.Path && s.End >= t.joined.End && t.joined.fn.Start <= s.Start && s.End <= t.joined.fn.End
+		})
+		if i < 0 {
+			i = len(calls)
+		}
+		calls = slices.Insert(calls, i, Step{Place: t.joined.place(), Kind: Joined})
+	}
+	h.steps = slices.Concat([]Step{{Place: t.read.place(), Kind: Read}}, calls, []Step{{Place: sink, Kind: Used}})
+	return h
+}
+
+func (s site) place() Place { return Place{Path: s.in.Path, Span: s.Span} }

@@ -1,0 +1,122 @@
+package taint
+
+import (
+	"github.com/pawl/pawl/internal/flow/ir"
+	"github.com/pawl/pawl/internal/flow/model"
+)
+
+// evalIn evaluates a type in the scope where it was written.
+func (in *interpreter) evalIn(home *frame, n *ir.Node) *value {
+	if n == nil {
+		return nil
+	}
+	saved, dead := in.frame, in.dead
+	in.frame, in.dead = home, false
+	v := in.evalType(n)
+	in.frame, in.dead = saved, dead
+	return v
+}
+
+func (in *interpreter) evalType(n *ir.Node) *value {
+	if n != nil && n.Op == ir.Or {
+		return join(in.evalType(n.Arg(0)), in.evalType(n.Arg(1)))
+	}
+	return in.eval(n)
+}
+
+func (in *interpreter) evalTyped(n *ir.Node) *value {
+	typ := in.evalType(n.Arg(1))
+	if n.Arg(0) == nil {
+		if typ.kind == class || typ.later != nil || typ.kind == record {
+			return newInstance(typ)
+		}
+		return in.typed(opaque(typ.text), typ, n.Span)
+	}
+	v := in.eval(n.Arg(0))
+	if v.kind != record || n.Arg(0).Op != ir.Object {
+		return in.typed(v, typ, n.Span)
+	}
+	switch s := typ.symbol; {
+	case s != nil && s.Process != nil:
+		return in.callLibrary(s, typ, &call{at: n.Span, node: n, args: []*item{{value: v}}})
+	case typ.kind != record && in.language.DetachedMethods:
+		v.object.class, v.text = typ, typ.text
+		in.nameFields(v, typ)
+	}
+	return v
+}
+
+// nameFields gives their names to the fields of a struct that were written without.
+func (in *interpreter) nameFields(v, typ *value) {
+	if v.object.find("0") == nil || !isUntrusted(v) && typ.later != nil {
+		return
+	}
+	if typ = in.forced(typ); typ.kind == class {
+		for i, field := range typ.object.declaration.Fields[:min(len(typ.object.declaration.Fields), len(v.object.members))] {
+			v.object.slot(field.Name).value = v.object.members[i].value
+		}
+	}
+}
+
+// typed returns v as a value of a declared type, or as one that has passed a schema.
+func (in *interpreter) typed(v, typ *value, at ir.Span) *value {
+	if typ == nil {
+		return v
+	}
+	if typ.later != nil && (typ.later.result != nil || isUntrusted(v)) {
+		typ = in.forced(typ)
+	}
+	if items := typ.items(); len(items) == 1 {
+		return in.typed(v, items[0].value, at)
+	}
+	if safe := in.ruledOut(typ); safe != 0 {
+		if v = sanitized(v, safe); safe == everything && v.kind == unknown {
+			return v.with(inert)
+		}
+	}
+	return v.each(func(v *value) *value {
+		if v.kind != unknown || v.typ != nil && v.typ.kind == class && typ.kind != class {
+			return v
+		}
+		known := v
+		v = v.clone()
+		for _, alt := range typ.alternatives() {
+			switch {
+			case alt.later != nil:
+				v.typ = alt
+				v.later = alt.later.then(func(forced *value) *value { return in.typed(in.forced(known), forced, at) })
+			case alt.kind == class || alt.kind == record:
+				v.typ = alt
+			case alt.symbol != nil && (v.symbol == nil || len(v.symbol.members) == 0 && v.symbol.returns == nil):
+				v.symbol = alt.symbol
+				if source := alt.symbol.source(); source != "" && !isUntrusted(v) {
+					v.taints = in.sourced(source, alt.symbol.name+"."+v.text, at)
+				}
+				v.path |= alt.symbol.Path & model.FilePath
+			}
+		}
+		return v
+	})
+}
+
+// ruledOut returns what no value of a type can do.
+func (in *interpreter) ruledOut(typ *value) safety {
+	safe := everything
+	for _, alt := range typ.alternatives() {
+		own := alt.safe
+		switch {
+		case alt.kind == constant, alt.kind == number, alt.kind == boolean, alt.has(inert), alt.kind == null && typ.kind == choice:
+			own = everything
+		case alt.kind == class:
+			for _, base := range in.ancestry(alt) {
+				if base.symbol != nil { // an enumeration's
+					own |= safeFrom(base.symbol.Sanitizes)
+				}
+			}
+		case alt.symbol != nil && alt.symbol.Does == model.Passes:
+			own |= safeFrom(alt.symbol.Sanitizes)
+		}
+		safe &= own
+	}
+	return safe
+}
