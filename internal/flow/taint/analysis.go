@@ -7,9 +7,13 @@
 package taint
 
 import (
+	"fmt"
 	"hash/maphash"
 	"maps"
+	"path"
+	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/pawl/pawl/internal/flow"
@@ -112,7 +116,9 @@ func (e *Engine) Analyze(options Options) Result {
 			if in.loaded > maxLoaded {
 				in = a.newInterpreter()
 			}
-			in.runFile(path, work[path], round > 0)
+			if !in.survives(path, func() { in.runFile(path, work[path], round > 0) }) {
+				in = a.newInterpreter()
+			}
 		}
 		if work = nil; round < maxCallerRounds {
 			work = in.seekCallers()
@@ -132,6 +138,30 @@ func (a *analysis) newInterpreter() *interpreter {
 		analysis: a, modules: map[string]*module{}, imports: map[importKey]*importedModule{}, texts: map[string]string{},
 		packageNames: map[packageName]*value{}, origins: map[originKey]*origin{}, overlays: map[*value]*object{},
 		registered: map[registration]bool{},
+	}
+}
+
+// survives turns a crash into a problem with one file, so that the others are still analysed.
+func (a *analysis) survives(path string, run func()) (ok bool) {
+	defer func() {
+		if cause, isBug := recover().(runtime.Error); !ok {
+			a.problems[path] = Problem{Path: path, Cause: "it crashed, which is a bug in pawl"}
+			if isBug {
+				a.problems[path] = Problem{Path: path, Cause: fmt.Sprintf("it crashed, which is a bug in pawl (%v in %s)", cause, crashSite())}
+			}
+		}
+	}()
+	run()
+	return true
+}
+
+// crashSite returns the line of pawl that is panicking.
+func crashSite() string {
+	var callers [16]uintptr
+	for frames := runtime.CallersFrames(callers[:runtime.Callers(3, callers[:])]); ; {
+		if frame, more := frames.Next(); !more || !strings.HasPrefix(frame.Function, "runtime.") {
+			return fmt.Sprintf("%s:%d", path.Base(frame.File), frame.Line)
+		}
 	}
 }
 

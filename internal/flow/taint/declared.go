@@ -83,7 +83,7 @@ func ownersOf(callee *value, k *call) []string {
 	case callee.later != nil:
 		file = callee.later.frame.module.Path
 	}
-	return append(owners, stem(file), path.Base(path.Dir(file)))
+	return append(owners, Stem(file), path.Base(path.Dir(file)))
 }
 
 func (in *interpreter) callPredicate(name string, k *call) *value {

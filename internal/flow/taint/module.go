@@ -296,7 +296,7 @@ func (in *interpreter) deferExport(target *importedModule, name string, at ir.Sp
 	v := in.deferring(name, work)
 	v.later.module = target
 	if len(target.Files) > 0 {
-		v.owner = stem(target.Files[0])
+		v.owner = Stem(target.Files[0])
 	}
 	return v
 }

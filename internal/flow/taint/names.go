@@ -180,8 +180,8 @@ func findWord(text, word string, accept func(after string) bool) bool {
 	return false
 }
 
-// stem returns the name by which a file is imported.
-func stem(file string) string {
+// Stem returns the name by which a file is imported.
+func Stem(file string) string {
 	name := path.Base(file)
 	name, _, _ = strings.Cut(name, ".")
 	for dir := path.Dir(file); slices.Contains([]string{"index", "__init__", "src", "lib", "mod"}, name) && dir != "."; dir = path.Dir(dir) {

@@ -45,9 +45,12 @@ func (v *view) owns(offset int) bool { return v.own.Start <= offset && offset < 
 // check runs the scanners on a view and records what they find, there and in companions.
 func (w *worker) check(v *view, scanners set) {
 	w.run(v, scanners)
-	if len(v.diagnostics) == 0 && !v.hasMarker {
-		return
+	if len(v.diagnostics) > 0 || v.hasMarker {
+		w.recordAll(v, scanners)
 	}
+}
+
+func (w *worker) recordAll(v *view, scanners set) {
 	views := map[*scan.File]*view{v.file: v}
 	for _, d := range v.diagnostics {
 		if d.File != nil && d.File != v.file {
@@ -158,7 +161,11 @@ func (w *worker) runScanner(v *view, scanner *scan.Scanner, hits []scan.Hit) (er
 			err = fmt.Errorf("it crashed, which is a bug in pawl (a panic of type %T)", cause)
 		}
 	}()
-	return scanner.Run(&scan.Pass{
+	return scanner.Run(w.newPass(v, hits))
+}
+
+func (w *worker) newPass(v *view, hits []scan.Hit) *scan.Pass {
+	return &scan.Pass{
 		File:       v.file,
 		Hits:       hits,
 		Settings:   &w.Settings,
@@ -169,7 +176,7 @@ func (w *worker) runScanner(v *view, scanner *scan.Scanner, hits []scan.Hit) (er
 		Emit:       func(d scan.Diagnostic) { w.accept(v, d) },
 		Mask:       func(span scan.Span) { w.accept(v, scan.Diagnostic{Rule: unreported, Span: span}) },
 		Gap:        func(gap finding.Gap) { w.result.Gaps = append(w.result.Gaps, gap) },
-	})
+	}
 }
 
 func (w *worker) accept(v *view, d scan.Diagnostic) {

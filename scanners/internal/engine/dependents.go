@@ -31,6 +31,9 @@ func Dependents(job Job, listing treefs.Listing) []string {
 			if scanner.Dependents != nil {
 				names = append(names, scanner.Dependents(tree, aliases)...)
 			}
+			if scanner.Affected != nil {
+				names = append(names, scanner.Affected(tree, aliases, &job.Settings)...)
+			}
 			worthIt = worthIt || scanner.WorthFollowing(tree, aliases)
 		}
 		if scanner.Follows != nil && worthIt {

@@ -78,7 +78,7 @@ func Run(ctx context.Context, job Job) (*Result, error) {
 	}
 	if len(workers) == 1 && ctx.Done() == nil {
 		work(&workers[0])
-		return plan.merge(workers), nil
+		return plan.merge(append(workers, plan.finish(ctx)...)), nil
 	}
 	finished := make(chan struct{}, len(workers))
 	for i := range workers {
@@ -94,8 +94,9 @@ func Run(ctx context.Context, job Job) (*Result, error) {
 		case <-ctx.Done():
 		}
 	}
+	last := plan.finish(ctx)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return plan.merge(workers), nil
+	return plan.merge(append(workers, last...)), nil
 }

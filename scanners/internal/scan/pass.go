@@ -28,6 +28,8 @@ type Pass struct {
 	Enabled func(*finding.Rule) bool
 	// Emit reports a finding.
 	Emit func(Diagnostic)
+	// Fail, in Scanner.Finish, reports that a companion could not be checked, as an error of Run would.
+	Fail func(*File, error)
 	// Mask keeps a secret in File out of all output without reporting it.
 	Mask func(Span)
 	// Gap tells the summary what was not covered. NoReader and NotChecked are its usual forms.

@@ -57,6 +57,12 @@ type Scanner struct {
 	// Run reports findings. An error, best made with Unparsable, becomes scan/incomplete;
 	// what was reported before it stands.
 	Run func(*Pass) error
+
+	// Finish, if set, runs once after all the paths have been scanned, for findings that take many files together.
+	// Its pass has an empty File, so it reports in companions.
+	Finish func(pass *Pass, paths []string)
+	// Affected is like Dependents, for a scanner whose answer depends on the settings.
+	Affected func(tree *Tree, changed []string, settings *Settings) []string
 }
 
 // Margin is the context, in bytes, that a streaming scanner can count on around any place.
@@ -66,6 +72,8 @@ const Margin = 64 << 10
 type Settings struct {
 	// Predicates are further names of containment functions, for the code rules.
 	Predicates []string
+	// Sources, Sinks and Sanitizers are the project's own, for the code rules, spelled as in .pawl.toml.
+	Sources, Sinks, Sanitizers []string
 	// AgentFiles are globs for further files that agents load as instructions.
 	AgentFiles []string
 	// Untrusted declares that all text comes from outside and goes to a model, as a tool's

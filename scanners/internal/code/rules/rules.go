@@ -16,6 +16,8 @@ var (
 	untrustedPathJoinDoc string
 	//go:embed doc/no-shell-spawn.md
 	shellSpawnDoc string
+	//go:embed doc/argument-injection.md
+	argumentInjectionDoc string
 	//go:embed doc/download-to-shell.md
 	downloadToShellDoc string
 )
@@ -47,6 +49,15 @@ var ShellSpawn = &finding.Rule{
 	CWE:      78,
 }
 
+// ArgumentInjection reports an untrusted value that a program can read as an option.
+var ArgumentInjection = &finding.Rule{
+	ID:       coderule.ArgumentInjection,
+	Severity: finding.Error,
+	Message:  `a program can read an untrusted value as an option; put "--" before it, or refuse a leading "-"`,
+	Doc:      argumentInjectionDoc,
+	CWE:      88,
+}
+
 // DownloadToShell reports a download that is executed unverified.
 var DownloadToShell = &finding.Rule{
 	ID:       coderule.DownloadToShell,
@@ -61,3 +72,6 @@ var DownloadToShell = &finding.Rule{
 func Predicates(settings *scan.Settings) []string {
 	return coderule.Predicates(settings.Predicates)
 }
+
+// Flow are the rules that the flow engine checks.
+var Flow = []*finding.Rule{UnconfinedPathJoin, UntrustedPathJoin, ShellSpawn, ArgumentInjection}

@@ -1,0 +1,127 @@
+// Package flowscan makes a scanner of a language's front end: it picks the files to start from, runs the
+// flow engine on them together, and reports its findings. It may import internal/flow and the code rules.
+package flowscan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/flow"
+	"github.com/pawl/pawl/internal/flow/coderule"
+	"github.com/pawl/pawl/internal/flow/taint"
+	"github.com/pawl/pawl/scanners/internal/code/rules"
+	"github.com/pawl/pawl/scanners/internal/scan"
+)
+
+// Advice is how the language's users fix each kind of finding.
+type Advice = taint.Advice
+
+// maxSize is the largest file that is parsed, in bytes.
+const maxSize = 32 << 20
+
+type scanner struct {
+	language *flow.Language
+	engine   *taint.Engine
+	advice   Advice
+}
+
+// New returns the scanner of a language. It also takes the scripts whose "#!" line names one of the interpreters.
+func New(language *flow.Language, advice Advice, interpreters ...string) *scan.Scanner {
+	s := &scanner{language: language, engine: taint.New(language), advice: advice}
+	return &scan.Scanner{
+		Name:  language.Name,
+		Rules: rules.Flow,
+		Wants: func(file *scan.File, _ *scan.Settings) scan.Interest {
+			if language.Owns(file.Path) || file.Ext() == "" && slices.Contains(interpreters, strings.TrimRight(file.Interpreter(), "0123456789.")) {
+				return scan.OnHit
+			}
+			return scan.Never
+		},
+		Literals: s.literals,
+		MaxSize:  maxSize,
+		Run: func(pass *scan.Pass) error {
+			s.projectOf(pass.Tree, pass.Settings, pass.Exhaustive).note(pass.File, pass.Hits)
+			return nil
+		},
+		Finish:   s.finish,
+		Affected: s.affected,
+	}
+}
+
+// literals lists the language's triggers, then the names that the project's settings make notable.
+func (s *scanner) literals(settings *scan.Settings) []string {
+	all := slices.Clone(s.language.Triggers)
+	for _, name := range rules.Predicates(settings) {
+		all = append(all, coderule.FunctionName(name))
+	}
+	for _, entry := range coderule.Declared(settings.Sources, settings.Sinks, nil) {
+		all = append(all, coderule.FunctionName(entry.Names))
+	}
+	return slices.DeleteFunc(all, func(literal string) bool { return len(literal) < 2 })
+}
+
+func (s *scanner) finish(pass *scan.Pass, paths []string) {
+	p := s.projectOf(pass.Tree, pass.Settings, pass.Exhaustive)
+	scanned := p.markScanned(paths)
+	result := p.analyze(scanned)
+	files := map[string]*scan.File{}
+	open := func(path string) *scan.File {
+		if _, ok := files[path]; !ok {
+			files[path] = p.open(path)
+		}
+		return files[path]
+	}
+	isScanned := func(path string) bool {
+		_, found := slices.BinarySearch(scanned, path)
+		return found && open(path) != nil
+	}
+	for _, f := range result.Findings {
+		if i := slices.IndexFunc(rules.Flow, func(rule *finding.Rule) bool { return rule.ID == f.Rule() }); i >= 0 && isScanned(f.Path) {
+			pass.Emit(s.diagnostic(rules.Flow[i], &f, open))
+		}
+	}
+	for _, problem := range result.Problems {
+		if isScanned(problem.Path) {
+			file := open(problem.Path)
+			pass.Fail(file, scan.Unparsable(min(problem.Offset, len(file.Text)), problem.Cause))
+		}
+	}
+}
+
+// affected returns the files with findings whose values may pass through a changed file.
+func (s *scanner) affected(tree *scan.Tree, changed []string, settings *scan.Settings) (paths []string) {
+	own := slices.DeleteFunc(slices.Clone(changed), func(path string) bool { return !s.language.Owns(path) })
+	for _, f := range s.projectOf(tree, settings, false).analyze(own).Findings {
+		paths = append(paths, f.Path)
+	}
+	return paths
+}
+
+func (s *scanner) diagnostic(rule *finding.Rule, f *taint.Finding, open func(string) *scan.File) scan.Diagnostic {
+	file := open(f.Path)
+	d := scan.Diagnostic{Rule: rule, File: file, Span: spanIn(file, f.Place), Message: f.Message(s.advice), Key: f.Key}
+	if !f.Fails {
+		d.Severity = finding.Warning
+	}
+	// Version 1 knew a finding by its text, and a shell in JavaScript or Python by its callee and first argument.
+	d.KeyV1 = file.Text[d.Start:d.End]
+	if sink := open(f.Sink.Path); f.Kind == taint.ShellText && sink != nil {
+		text := func(place taint.Place) string { return sink.Text[spanIn(sink, place).Start:spanIn(sink, place).End] }
+		if d.KeyV1 = text(f.Sink); !s.language.DetachedMethods {
+			d.KeyV1 = text(taint.Place{Span: f.Callee}) + text(taint.Place{Span: f.FirstArgument})
+		}
+	}
+	for _, step := range f.Steps {
+		if in := open(step.Path); in != nil {
+			d.Flow = append(d.Flow, scan.Step{File: in, Span: spanIn(in, step.Place), Message: f.StepMessage(step)})
+		}
+	}
+	return d
+}
+
+// spanIn keeps a place within a file, which may have been edited since it was analysed.
+func spanIn(file *scan.File, place taint.Place) scan.Span {
+	end := min(int(place.End), len(file.Text))
+	return scan.Span{Start: min(int(place.Start), end), End: end}
+}
