@@ -5,12 +5,16 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/gzip"
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/klauspost/compress/zstd"
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/fixture"
@@ -66,6 +70,27 @@ func gzipOf(content string) string {
 	return out.String()
 }
 
+func zstdOf(content string) string {
+	writer, err := zstd.NewWriter(nil)
+	must(err)
+	return string(writer.EncodeAll([]byte(content), nil))
+}
+
+// xzOf stores up to 64 KiB in one uncompressed chunk, as pawl's library cannot write the format.
+func xzOf(content string) string {
+	sealed := func(part []byte) []byte {
+		part = append(part, make([]byte, -len(part)&3)...)
+		return binary.LittleEndian.AppendUint32(part, crc32.ChecksumIEEE(part))
+	}
+	header := binary.LittleEndian.AppendUint32([]byte("\xfd7zXZ\x00\x00\x00"), crc32.ChecksumIEEE([]byte{0, 0}))
+	block := binary.BigEndian.AppendUint16(append(sealed([]byte{2, 0, 0x21, 1, 0}), 1), uint16(len(content)-1))
+	block = append(append(block, content...), 0)
+	index := sealed(binary.AppendUvarint(binary.AppendUvarint([]byte{0, 1}, uint64(len(block))), uint64(len(content))))
+	footer := append(binary.LittleEndian.AppendUint32(nil, uint32(len(index)/4-1)), 0, 0)
+	footerSum := binary.LittleEndian.AppendUint32(nil, crc32.ChecksumIEEE(footer))
+	return string(slices.Concat(header, block, make([]byte, -len(block)&3), index, footerSum, footer, []byte("YZ")))
+}
+
 func TestArchives(t *testing.T) {
 	token := fixture.Token(1)
 	text := strings.Repeat("padding ", 40) + "\nTOKEN=" + token + "\n"
@@ -87,6 +112,8 @@ func TestArchives(t *testing.T) {
 		{"a.tar", tarOf("./a.txt", text), "a.txt", ""},
 		{"a.tgz", gzipOf(tarOf("lib/b.jar", zipOf(zip.Deflate, "c.sql.gz", gzipOf(text)))), "lib/b.jar/c.sql", ""},
 		{"dump.sql.gz", gzipOf(text), "dump.sql", ""},
+		{"a.tar.zst", zstdOf(tarOf("a.txt", text)), "a.txt", ""},
+		{"dump.sql.xz", xzOf(gzipOf(text)), "dump.sql", ""},
 		{"long.gz", gzipOf(strings.Repeat("x", 5<<20) + text), "long", ""},
 		{"a.docx", zipOf(zip.Deflate, "word/document.xml", runs), "word/document.xml", ""},
 		{"a.xlsx", zipOf(zip.Deflate, "xl/sharedStrings.xml", "<si><t>a</t></si><si><t>"+token+"</t></si><si><t>b</t></si>"), "xl/sharedStrings.xml", ""},
@@ -110,7 +137,10 @@ func TestArchives(t *testing.T) {
 				got = append(got, fmt.Sprint(f.Path, "!", f.Member, ":", f.Start.Line, " ", f.Rule.ID))
 			}
 		}
-		if c.problem != "" {
+		switch c.name {
+		case "bomb.zip", "crowd.zip", "deep.gz":
+			want = append(want, c.name+" error")
+		case "locked.zip", "cut.gz", "zeros.bz2":
 			want = append(want, c.name+" warning")
 		}
 		if c.member != "" {
@@ -124,13 +154,13 @@ func TestArchives(t *testing.T) {
 
 func TestWhatIsNotCoveredIsNamed(t *testing.T) {
 	result := scanTree(t, map[string]string{
-		"a.rb": "puts 1\n", "a.py": "print(1)\n", "a.xz": "\xfd7zXZ\x00\x00", "lib": submodule, "out": "-> ../x",
+		"a.rb": "puts 1\n", "a.py": "print(1)\n", "a.7z": "7z\xbc\xaf\x27\x1c\x00", "lib": submodule, "out": "-> ../x",
 		"big.bin":     "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n",
 		"mustard.txt": strings.Repeat(" ", 256) + "mustard\n",
 	})
 	want := []finding.Gap{
 		{Kind: finding.LFSPointer, Path: "big.bin"}, {Kind: finding.NoCodeRules, Subject: "Ruby", Path: "a.rb"},
-		{Kind: finding.NoReader, Subject: "xz archives", Path: "a.xz"}, {Kind: finding.OutsideLink, Path: "out"}, {Kind: finding.Submodule, Path: "lib"},
+		{Kind: finding.NoReader, Subject: "7z archives", Path: "a.7z"}, {Kind: finding.OutsideLink, Path: "out"}, {Kind: finding.Submodule, Path: "lib"},
 	}
 	if !slices.Equal(result.Gaps, want) || len(result.Findings) > 0 {
 		t.Errorf("got %v and %v", result.Gaps, result.Findings)

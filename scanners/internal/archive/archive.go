@@ -1,5 +1,5 @@
-// Package archive reads the files inside zip, tar, gzip and bzip2 data, under fixed limits,
-// and writes nothing to disk. It imports only the standard library.
+// Package archive reads the files inside zip, tar and compressed data, under fixed limits,
+// and writes nothing to disk. It imports nothing else of pawl.
 package archive
 
 import (
@@ -7,8 +7,6 @@ import (
 	"archive/zip"
 	"bufio"
 	"bytes"
-	"compress/bzip2"
-	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
@@ -23,8 +21,8 @@ const (
 	maxExpanded = 256 << 20
 	// maxZip is lower because a zip's index is at its end, so all of it is held in memory.
 	maxZip = 100 << 20
-	// maxBzip2 is far lower because its decoder is many times slower than a scan.
-	maxBzip2 = 1 << 20
+	// maxSlow is for bzip2 and xz, whose decoders are many times slower than a scan.
+	maxSlow = 1 << 20
 )
 
 // The reasons for which a part of an archive is not read. None quotes the archive.
@@ -33,11 +31,17 @@ var (
 	errEntries   = fmt.Errorf("it has more than %d entries, which is the limit", maxEntries)
 	errExpanded  = fmt.Errorf("it expands to more than %d MiB, which is the limit", maxExpanded>>20)
 	errZipSize   = fmt.Errorf("it is a zip of more than %d MiB, which is the limit", maxZip>>20)
-	errBzip2Size = fmt.Errorf("it expands to more than %d MiB, which is the limit for bzip2", maxBzip2>>20)
+	errSlowSize  = fmt.Errorf("it expands to more than %d MiB, which is the limit for bzip2 and xz", maxSlow>>20)
 	errEncrypted = errors.New("it is encrypted")
 	errMethod    = errors.New("it uses a compression that pawl cannot read")
 	errDamaged   = errors.New("it is damaged")
 )
+
+// IsOverLimit reports whether Walk stopped at a limit that honest archives stay far below,
+// and not at something that it cannot decode.
+func IsOverLimit(err error) bool {
+	return errors.Is(err, errDepth) || errors.Is(err, errEntries) || errors.Is(err, errExpanded) || errors.Is(err, errZipSize)
+}
 
 // Visitor is given each file. The name joins those of nested archives with slashes.
 // It returns an error from content, or [ErrStop].
@@ -49,7 +53,7 @@ var ErrStop = errors.New("the search was stopped")
 // Walk visits the files in an archive of the given name and size. It reads on past a member
 // that it must leave out, and returns the reason for the first one.
 func Walk(name string, from io.Reader, size int64, visit Visitor) error {
-	w := &walker{visit: visit, inflated: maxExpanded, unpacked: maxExpanded, bzip2: maxBzip2}
+	w := &walker{visit: visit, inflated: maxExpanded, unpacked: maxExpanded, slow: maxSlow}
 	w.open(entry{base: path.Base(name), size: size}, from)
 	return w.problem
 }
@@ -60,7 +64,7 @@ type walker struct {
 	// inflated is how many more bytes may be decompressed, and unpacked how many more may
 	// come out of tar files, which can be sparse.
 	inflated, unpacked budget
-	bzip2              budget
+	slow               budget
 	// readers are reused, one for each depth.
 	readers [maxDepth + 1]*bufio.Reader
 	problem error
@@ -81,10 +85,10 @@ func (e entry) child(name string, size int64) entry {
 	return entry{name: path.Join(e.name, name), base: path.Base(name), size: size, depth: e.depth + 1}
 }
 
-// decompressed is what a gzip or bzip2 file holds.
+// decompressed is what a compressed file holds.
 func (e entry) decompressed() entry {
 	switch extension := path.Ext(e.base); strings.ToLower(extension) {
-	case ".gz", ".gzip", ".bz2":
+	case ".gz", ".gzip", ".bz2", ".xz", ".zst":
 		e.base = strings.TrimSuffix(e.base, extension)
 	}
 	e.size = 0
@@ -101,7 +105,7 @@ func (w *walker) fail(err error) {
 		return
 	}
 	w.problem = errDamaged
-	for _, known := range []error{ErrStop, errDepth, errEntries, errExpanded, errZipSize, errBzip2Size, errEncrypted, errMethod} {
+	for _, known := range []error{ErrStop, errDepth, errEntries, errExpanded, errZipSize, errSlowSize, errEncrypted, errMethod} {
 		if errors.Is(err, known) {
 			w.problem = known
 		}
@@ -128,13 +132,8 @@ func (w *walker) open(e entry, from io.Reader) {
 		w.fail(w.openZip(e, content))
 	case Tar:
 		w.fail(w.openTar(e, content))
-	case Gzip:
-		inner, err := gzip.NewReader(content)
-		if w.fail(err); err == nil {
-			w.open(e.decompressed(), w.inflated.limit(inner))
-		}
-	case Bzip2:
-		w.open(e.decompressed(), &limited{from: w.inflated.limit(bzip2.NewReader(content)), left: &w.bzip2, over: errBzip2Size})
+	case Gzip, Bzip2, XZ, Zstandard:
+		w.fail(w.openCompressed(e, format, content))
 	default:
 		if format != None {
 			w.fail(errMethod)

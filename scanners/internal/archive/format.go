@@ -7,18 +7,23 @@ type Format string
 
 // The formats that Walk reads, and None for what is no archive.
 const (
-	None  Format = ""
-	Zip   Format = "zip"
-	Tar   Format = "tar"
-	Gzip  Format = "gzip"
-	Bzip2 Format = "bzip2"
+	None      Format = ""
+	Zip       Format = "zip"
+	Tar       Format = "tar"
+	Gzip      Format = "gzip"
+	Bzip2     Format = "bzip2"
+	XZ        Format = "xz"
+	Zstandard Format = "Zstandard"
 )
+
+// The formats that are only recognised.
+const sevenZip, rar Format = "7z", "RAR"
 
 // headSize is how much of a file Detect looks at. It covers the script before an executable jar.
 const headSize = 16 << 10
 
 // Readable reports whether Walk can open the format.
-func (f Format) Readable() bool { return f == Zip || f == Tar || f == Gzip || f == Bzip2 }
+func (f Format) Readable() bool { return f != None && f != sevenZip && f != rar }
 
 // Detect recognises an archive by its first bytes, whatever its name.
 func Detect(head []byte) Format {
@@ -38,13 +43,13 @@ func Detect(head []byte) Format {
 	case at(0, "BZh") && at(4, "1AY&SY"):
 		return Bzip2
 	case at(0, "7z\xbc\xaf\x27\x1c"):
-		return "7z"
+		return sevenZip
 	case at(0, "Rar!\x1a\x07"):
-		return "RAR"
+		return rar
 	case at(0, "\xfd7zXZ\x00"):
-		return "xz"
+		return XZ
 	case at(0, "\x28\xb5\x2f\xfd"):
-		return "Zstandard"
+		return Zstandard
 	default:
 		return None
 	}

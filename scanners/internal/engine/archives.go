@@ -35,9 +35,11 @@ func (w *worker) scanArchive(ctx context.Context, s subject, format archive.Form
 	})
 	w.dropStoredCopies(first)
 	if err != nil {
-		// Large, locked and broken archives are common in honest repositories, and few hold a secret.
 		problem := incomplete(0, "this archive was not searched in full: "+err.Error())
-		problem.Severity = finding.Warning
+		// Locked and broken archives are common in honest repositories, and give a reader no secret either.
+		if !archive.IsOverLimit(err) {
+			problem.Severity = finding.Warning
+		}
 		w.giveUp(s, problem)
 	}
 }
