@@ -65,6 +65,8 @@ type Finding struct {
 	Commit string
 	// CommentSyntax is how to write an allow comment above the finding, or zero if none can go there.
 	CommentSyntax CommentSyntax
+	// Fix is nil unless the finding has one right answer.
+	Fix *Fix
 }
 
 // ReadAs returns the names under which the finding's file was read. An exclusion must cover them all.

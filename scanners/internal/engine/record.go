@@ -29,10 +29,11 @@ func (w *worker) record(v, from *view, concealed []scan.Diagnostic) {
 		return locators[file]
 	}
 	here := locators[v.file]
-	comments := findComments(v, text)
+	comments, fixes := findComments(v, text), newFixer(here, text, concealed)
 	reported := make([]scan.Diagnostic, 0, len(v.diagnostics))
 	for _, d := range v.diagnostics {
 		if v.owns(d.Start) && (d.Rule == Incomplete || d.Rule != unreported && w.Enabled(d.Rule)) {
+			d.Fix = fixes.want(d.Fix)
 			reported = append(reported, d)
 			here.want(d.Span)
 			for _, step := range d.Flow {
@@ -51,7 +52,7 @@ func (w *worker) record(v, from *view, concealed []scan.Diagnostic) {
 	first := len(w.result.Findings)
 	for _, d := range reported {
 		f := newFinding(d, here.locate(d.Span), text, v.file.Binary)
-		f.Member, f.Names = v.member, v.names()
+		f.Member, f.Names, f.Fix = v.member, v.names(), fixes.locate(d.Fix)
 		for _, step := range d.Flow {
 			f.Flow = append(f.Flow, finding.Step{Location: locatorOf(step.File).locate(step.Span), Message: text.message(step.Message, d.Span)})
 		}

@@ -74,6 +74,9 @@ func (r *Redactor) Finding(f finding.Finding) finding.Finding {
 		f.Message = r.all.maskQuoted(f.Message) // It may quote a reason.
 	}
 	f.Flow, f.Also, f.Excerpt = r.steps(f.Flow), r.steps(f.Also), r.excerpt(f.Excerpt)
+	if f.Fix != nil && slices.ContainsFunc(f.Fix.Edits, func(e finding.Edit) bool { return r.Text(e.Text) != e.Text }) {
+		f.Fix = nil
+	}
 	f.Names = slices.Clone(f.Names)
 	for i, name := range f.Names {
 		f.Names[i] = r.Text(name)

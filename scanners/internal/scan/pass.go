@@ -80,6 +80,8 @@ type Diagnostic struct {
 	Value string
 	// Flow leads from the source to the sink.
 	Flow []Step
+	// Fix is optional. Work it out only once there is something to report.
+	Fix *Fix
 }
 
 // Step is one hop of a flow.

@@ -1,0 +1,68 @@
+package finding
+
+import (
+	"hash/maphash"
+	"iter"
+	"strings"
+	"unicode/utf8"
+)
+
+// Fix is the one right way to resolve a finding, as edits to the finding's file.
+type Fix struct {
+	// Title is an order in pawl's own words, such as "Escape the character".
+	Title string
+	// Edits are in order and do not overlap. Two fixes may share an edit, which is then made once.
+	Edits []Edit
+	// Checksum is that of the text that the edits are for.
+	Checksum Checksum
+}
+
+// Edit replaces the text from Start up to End. Text has LF line ends, whatever the file has.
+type Edit struct {
+	Start, End Position
+	Text       string
+}
+
+// Checksum identifies a decoded text. It differs from run to run, so it confirms no guess.
+type Checksum uint64
+
+var checksumSeed = maphash.MakeSeed()
+
+// ChecksumOf returns the checksum of a decoded text.
+func ChecksumOf(text string) Checksum { return Checksum(maphash.String(checksumSeed, text)) }
+
+// Offsets yields each of the ordered edits with the offsets of its two ends in a decoded text.
+func Offsets(text string, edits []Edit) iter.Seq2[Edit, [2]int] {
+	return func(yield func(Edit, [2]int) bool) {
+		at, offset := Position{Line: 1, Column: 1}, 0
+		seek := func(to Position) int {
+			for ; at.Line < to.Line; at = (Position{Line: at.Line + 1, Column: 1}) {
+				line, _, _ := strings.Cut(text[offset:], "\n")
+				offset = min(offset+len(line)+1, len(text))
+			}
+			for ; at.Column < to.Column && offset < len(text) && text[offset] != '\n'; at.Column++ {
+				_, size := utf8.DecodeRuneInString(text[offset:])
+				offset += size
+			}
+			return offset
+		}
+		for _, edit := range edits {
+			if !yield(edit, [2]int{seek(edit.Start), seek(edit.End)}) {
+				return
+			}
+		}
+	}
+}
+
+// Apply returns a decoded text after edits that are in order and do not overlap.
+func Apply(text string, edits []Edit) string {
+	var b strings.Builder
+	done := 0
+	for edit, ends := range Offsets(text, edits) {
+		b.WriteString(text[done:ends[0]])
+		b.WriteString(edit.Text)
+		done = ends[1]
+	}
+	b.WriteString(text[done:])
+	return b.String()
+}

@@ -1,0 +1,62 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/scanners/internal/scan"
+)
+
+// fixer turns the fixes of one view's diagnostics into those of its findings.
+type fixer struct {
+	here *locator
+	text masked
+	// payloads are the file's prompt injections.
+	payloads masked
+	checksum finding.Checksum
+}
+
+func newFixer(here *locator, text masked, concealed []scan.Diagnostic) *fixer {
+	var payloads []scan.Span
+	for _, d := range concealed {
+		if d.Rule.ID.Family() == finding.Inject {
+			payloads = append(payloads, d.Span)
+		}
+	}
+	return &fixer{here: here, text: text, payloads: masked{}.also(payloads)}
+}
+
+// want announces a fix to the locator, and returns nil if it must not be offered. Editing a secret could
+// copy it into a report, and tidying an injection would help it past the next scan.
+func (x *fixer) want(fix *scan.Fix) *scan.Fix {
+	v := x.here.view
+	if fix == nil || v.file.Binary || v.file.Chunk || v.name != v.path {
+		return nil
+	}
+	for _, edit := range fix.Edits {
+		if len(x.text.within(edit.Start, edit.End))+len(x.payloads.within(edit.Start, edit.End))+len(x.text.values.find(edit.Text)) > 0 {
+			return nil
+		}
+	}
+	for _, edit := range fix.Edits {
+		x.here.want(edit.Span)
+	}
+	return fix
+}
+
+func (x *fixer) locate(fix *scan.Fix) *finding.Fix {
+	if fix == nil {
+		return nil
+	}
+	if x.checksum == 0 {
+		x.checksum = finding.ChecksumOf(x.text.text)
+	}
+	located := &finding.Fix{Title: fix.Title, Checksum: x.checksum}
+	for _, edit := range fix.Edits {
+		at := x.here.locate(edit.Span)
+		located.Edits = append(located.Edits, finding.Edit{Start: at.Start, End: at.End, Text: strings.Clone(edit.Text)})
+	}
+	slices.SortStableFunc(located.Edits, func(a, b finding.Edit) int { return a.Start.Compare(b.Start) })
+	return located
+}
