@@ -357,7 +357,7 @@ func TestHookDoesNotWaitForever(t *testing.T) {
 func TestHookSaysWhenAWriteHasUnknownArguments(t *testing.T) {
 	eachHost(t, func(s *session) {
 		event := s.write("a.go", token)
-		event["tool_input"] = object{"target": "a.go", "body": token}
+		event["tool_input"] = object{"target": "a.go", "payload": token}
 		s.expect(event, "advise", "not scanned")
 	})
 }
@@ -398,7 +398,7 @@ func TestHookInstallGuard(t *testing.T) {
 	eachHost(t, func(s *session) {
 		url, requests := serveRegistry(s)
 		doubt := "ask"
-		if s.host == "codex" || s.host == "gemini" {
+		if s.host != "claude" {
 			doubt = "refuse"
 		}
 		s.expect(s.shell("npm install invented-lib"), "pass")

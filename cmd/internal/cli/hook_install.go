@@ -46,7 +46,7 @@ func newHookInstallCommand() *cobra.Command {
 			}
 			out := cmd.OutOrStdout()
 			sayEdit(out, changed, "Added pawl's hooks to", "pawl's hooks are already in", target.Settings)
-			warnOfIdleHooks(cmd.ErrOrStderr(), program)
+			warnOfBrokenHooks(cmd.ErrOrStderr(), target.Agent, program)
 			if !boundary {
 				fmt.Fprintln(out, "To also tell the agent how to treat what it retrieves, add --boundary; `pawl hook boundary` prints the text.")
 				return nil
@@ -112,10 +112,14 @@ func sayEdit(out io.Writer, changed bool, done, needless, path string) {
 	fmt.Fprintf(out, "%s %s.\n", done, display.Line(path))
 }
 
-// warnOfIdleHooks says now what would keep the hooks from working, since agents hide a hook's complaints.
-func warnOfIdleHooks(log io.Writer, program string) {
+// warnOfBrokenHooks says now what would keep the hooks from working, since agents hide a hook's complaints.
+func warnOfBrokenHooks(log io.Writer, agent host.Agent, program string) {
 	if _, err := exec.LookPath(program); err != nil {
-		fmt.Fprintf(log, "pawl: warning: %s is not found, and an agent skips a hook that it cannot start; add it to PATH, or use --program\n", display.Line(program))
+		effect := "skips a hook that it cannot start"
+		if agent.DeniesIfMissing {
+			effect = "denies prompts and tool calls while it cannot start a hook"
+		}
+		fmt.Fprintf(log, "pawl: warning: %s is not found, and %s %s; add it to PATH, or use --program\n", display.Line(program), agent.Title, effect)
 	}
 	if folder, err := home.Dir(); err == nil {
 		if problem := settings.Load(folder, nil).UserProblem; problem != nil {

@@ -30,7 +30,7 @@ type Package struct {
 // Packages returns the packages that the command fetches and runs.
 func (c *Command) Packages() []Package {
 	switch c.Name {
-	case "npx", "bunx", "pnpx":
+	case "npx", "bunx", "pnpx", "pnx":
 		return npmPackages(c.Args)
 	case "uvx":
 		return pythonPackages(c.Args, true)
@@ -38,7 +38,7 @@ func (c *Command) Packages() []Package {
 		if args, ok := c.subcommand("exec x"); ok {
 			return npmPackages(args)
 		}
-	case "pnpm", "yarn":
+	case "pnpm", "pn", "yarn":
 		if args, ok := c.subcommand("dlx"); ok {
 			return npmPackages(args)
 		}

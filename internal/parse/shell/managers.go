@@ -39,7 +39,7 @@ func managerNamed(name string) Tool {
 	switch name {
 	case "npm":
 		return manager(NPM, "install,i,in,ins,inst,isntall,add,install-test,it,create,init", nodeOptions+" -w --workspace", "--registry", "--offline")
-	case "pnpm":
+	case "pnpm", "pn":
 		return manager(NPM, "add,install,i,create", nodeOptions+pnpmOptions, "--registry", "--offline --workspace")
 	case "yarn":
 		return manager(NPM, "add,global add,create", nodeOptions+yarnOptions, "--registry", "--offline")

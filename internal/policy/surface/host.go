@@ -106,6 +106,12 @@ type Guard struct {
 	Flat bool
 	// Milliseconds is set if timeouts are not in seconds.
 	Milliseconds bool
+	// PowerShellOnWindows is set if that is what runs a hook's command there.
+	PowerShellOnWindows bool
+	// DeniesIfMissing is set if a hook that cannot start stops the call. The other hosts skip the hook.
+	DeniesIfMissing bool
+	// OtherSettings are further files in Folder that can hold the hooks or switch them off.
+	OtherSettings []string
 
 	Events []Event
 	Tools  []Tool
@@ -129,13 +135,15 @@ type Event struct {
 	Tools Phase
 }
 
-// Phase says when a host calls a hook. The zero value is an event that is not about a tool.
+// Phase says when a host calls a hook. The zero value is an event that pawl does not use.
 type Phase uint8
 
 // The phases, which can be combined.
 const (
 	Before Phase = 1 << iota
 	After
+	// Submit is when a prompt is sent to the model.
+	Submit
 )
 
 // Tool describes some of a host's tools.
@@ -154,6 +162,7 @@ const (
 	ShellTool ToolKind = iota + 1
 	WriteTool
 	ReadTool
+	FetchTool
 	MCPTool
 )
 
@@ -169,14 +178,18 @@ func (g *Guard) KindOf(name string) ToolKind {
 	return 0
 }
 
-// Matcher returns the regular expression for the tools that an event is wanted for, or "" for all.
-func (g *Guard) Matcher(event Event) string {
-	var names []string
+// Watched returns a regular expression for each tool that an event is wanted for, or none for all.
+func (g *Guard) Watched(event Event) (names []string) {
 	for _, tool := range g.Tools {
 		if tool.Watched&event.Tools != 0 {
 			names = append(names, strings.Fields(strings.ReplaceAll(tool.Names, "*", ".*"))...)
 		}
 	}
+	return names
+}
+
+// Matcher joins what Watched returns into one matcher of the host's settings.
+func (g *Guard) Matcher(names []string) string {
 	matcher := strings.Join(names, "|")
 	if matcher == "" || g.Flat {
 		return matcher

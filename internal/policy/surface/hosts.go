@@ -41,16 +41,24 @@ var Hosts = [...]Host{{
 	Guard: &Guard{
 		Name: "claude", Dialect: ClaudeDialect,
 		Folder: ".claude", SettingsFile: "settings.json", FolderVariable: "CLAUDE_CONFIG_DIR",
-		Instructions: "CLAUDE.md", UserInstructions: true,
-		Events: []Event{{"PreToolUse", Before}, {"PostToolUse", After}, {"PostToolUseFailure", After}},
+		Instructions: "CLAUDE.md", UserInstructions: true, OtherSettings: []string{"settings.local.json"},
+		Events: []Event{{"PreToolUse", Before}, {"PostToolUse", After}, {"PostToolUseFailure", After}, {"UserPromptSubmit", 0}},
 		Tools: []Tool{
 			{"Write Edit MultiEdit NotebookEdit", WriteTool, Before},
 			{"Read", ReadTool, After},
-			{"Grep Glob WebFetch WebSearch", 0, After},
+			{"Grep Glob", 0, After},
+			{"WebFetch", FetchTool, Before | After},
+			{"WebSearch", 0, After},
 			{"Bash PowerShell", ShellTool, Before | After},
 			{"Monitor", ShellTool, Before},
 			{"BashOutput TaskOutput ReadMcpResource* ListMcpResource*", 0, After},
 			{"mcp__*", MCPTool, Before | After},
+			// VS Code's Copilot runs these hooks too, for every tool, whatever the matcher.
+			{"run_in_terminal", ShellTool, 0},
+			{"create_file replace_string_in_file multi_replace_string_in_file insert_edit_into_file edit_notebook_file apply_patch", WriteTool, 0},
+			{"read_file", ReadTool, 0},
+			{"fetch_webpage", FetchTool, 0},
+			{"mcp_*", MCPTool, 0},
 		},
 	},
 }, {
@@ -65,7 +73,10 @@ var Hosts = [...]Host{{
 	Guard: &Guard{
 		Name: "cursor", Dialect: CursorDialect,
 		Folder: ".cursor", SettingsFile: "hooks.json", Instructions: "AGENTS.md", Flat: true,
-		Events: []Event{{"preToolUse", Before}, {"beforeShellExecution", 0}, {"beforeReadFile", 0}, {"postToolUse", 0}},
+		Events: []Event{
+			{"preToolUse", Before}, {"beforeShellExecution", 0}, {"beforeReadFile", 0},
+			{"postToolUse", 0}, {"postToolUseFailure", 0}, {"beforeSubmitPrompt", 0},
+		},
 		Tools: []Tool{
 			{"Write Delete", WriteTool, Before},
 			{"Edit StrReplace", WriteTool, 0},
@@ -105,13 +116,15 @@ var Hosts = [...]Host{{
 		Name: "gemini", Dialect: GeminiDialect,
 		Folder: ".gemini", SettingsFile: "settings.json", HomeVariable: "GEMINI_CLI_HOME",
 		Instructions: "GEMINI.md", UserInstructions: true, Milliseconds: true,
-		Events: []Event{{"BeforeTool", Before}, {"AfterTool", After}},
+		PowerShellOnWindows: true, DeniesIfMissing: true, OtherSettings: []string{".env"},
+		Events: []Event{{"BeforeTool", Before}, {"AfterTool", After}, {"BeforeAgent", 0}},
 		Tools: []Tool{
 			{"write_file replace", WriteTool, Before | After},
 			{"read_file", ReadTool, After},
-			{"read_many_files grep_search search_file_content glob list_directory web_fetch google_web_search", 0, After},
+			{"read_many_files grep_search search_file_content glob list_directory google_web_search", 0, After},
+			{"web_fetch", FetchTool, Before | After},
 			{"run_shell_command", ShellTool, Before | After},
-			{"read_mcp_resource", 0, After},
+			{"read_background_output read_mcp_resource list_mcp_resources", 0, After},
 			{"mcp_*", MCPTool, Before | After},
 		},
 	},
@@ -135,8 +148,8 @@ var Hosts = [...]Host{{
 	Guard: &Guard{
 		Name: "codex", Dialect: CodexDialect,
 		Folder: ".codex", SettingsFile: "hooks.json", FolderVariable: "CODEX_HOME",
-		Instructions: "AGENTS.md", UserInstructions: true,
-		Events: []Event{{"PreToolUse", Before}, {"PostToolUse", After}},
+		Instructions: "AGENTS.md", UserInstructions: true, OtherSettings: []string{"config.toml"},
+		Events: []Event{{"PreToolUse", Before}, {"PostToolUse", After}, {"UserPromptSubmit", 0}},
 		Tools:  []Tool{{"Bash", ShellTool, Before | After}, {"apply_patch", WriteTool, Before}, {"mcp__*", MCPTool, Before | After}},
 	},
 }, {

@@ -1,6 +1,8 @@
 package hook
 
 import (
+	"strings"
+
 	"github.com/pawl/pawl/cmd/internal/guard/safejson"
 	"github.com/pawl/pawl/internal/policy/surface"
 )
@@ -13,7 +15,7 @@ type Host interface {
 	Encode(event Event, verdict Verdict) safejson.Value
 }
 
-// Event is one tool call, in no host's terms.
+// Event is one tool call or prompt, in no host's terms.
 type Event struct {
 	// Name is the host's own name for the event.
 	Name  string
@@ -25,14 +27,23 @@ type Event struct {
 	// Dir is where the tool runs, and Projects are the folders that the agent was opened on.
 	Dir      string
 	Projects []string
+	// DirUncertain is set if the agent may have chosen another Dir, which the host does not report.
+	DirUncertain bool
 
-	// Command is a Shell's script. PowerShell is set if that may be its language.
+	// Prompt is the part of a prompt that the user typed.
+	Prompt string
+	// Command is the script that the tool runs. PowerShell is set if that may be its language.
 	Command    string
 	PowerShell bool
-	// Writes are a Writer's changes.
-	Writes []Write
-	// Path is the file that a Reader reads.
+	// InputUnchecked is set if the agent can later type into the command, with no event.
+	InputUnchecked bool
+	// Writes are the changes that the arguments spell out, and Targets the paths that may change in any other way.
+	Writes  []Write
+	Targets []string
+	// Path is the file that a ReadTool reads.
 	Path string
+	// URLs are what the tool opens, and Uploads the files that it sends.
+	URLs, Uploads []string
 	// Arguments are the tool's input, as it was sent.
 	Arguments safejson.Value
 	// Result is what the tool returned, or is about to. With ResultOnDisk, it is the file at Path.
@@ -63,6 +74,7 @@ type Action uint8
 // The actions, mildest first.
 const (
 	Advise Action = iota + 1
+	// Ask leaves the call to the user.
 	Ask
 	// Refuse stops a call beforehand, or withholds its result afterwards.
 	Refuse
@@ -91,5 +103,6 @@ func (v Verdict) and(w Verdict) Verdict {
 	if w.Message != "" {
 		v.Message += "\n" + w.Message
 	}
+	v.Notice = strings.TrimSpace(v.Notice + "\n" + w.Notice)
 	return v
 }

@@ -109,3 +109,9 @@ func ReadText(path string, limit int64) (string, error) {
 	raw, err := os.ReadFile(path)
 	return charset.Read(raw), err
 }
+
+// IsFolder reports whether the path leads to a folder.
+func IsFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}

@@ -139,6 +139,7 @@ func TestInstalls(t *testing.T) {
 		"npm i a; npm config set registry https://example.com; npm i b":                                                     "npm:a npm:b!",
 		"npm i @s/a --@s:registry=https://example.com":                                                                      "npm:@s/a!",
 		"DOCKER_REGISTRY=example.com npm i a; npm config get registry; npm i b":                                             "npm:a npm:b",
+		"pn add a; pnx b; pn dlx c; pnpm add npmjs:d@1.0.0 e@npmjs:^2 x@npmjs:@s/f":                                         "npm:a npm:b npm:c npm:d@1.0.0 npm:e@^2 npm:@s/f",
 		"cd web && bash -c 'npm i a'":                                                                                       "npm:a",
 	} {
 		var got []string

@@ -72,7 +72,7 @@ func managerCall(c *shell.Command) (m shell.Tool, a shell.Arguments, ok bool) {
 	name, words := c.Name, c.Args
 	if code, _ := shell.CodeOf(name, words); code.From == shell.Module {
 		name, words = code.Text, code.Args
-	} else if shell.Among(name, "corepack npx uvx") {
+	} else if shell.Among(name, "corepack npx pnpx pnx uvx") {
 		if i := slices.IndexFunc(words, func(word shell.Word) bool { return !strings.HasPrefix(word.Text, "-") }); i >= 0 {
 			name, _, _ = strings.Cut(words[i].Text, "@")
 			words = words[i+1:]
@@ -237,6 +237,10 @@ func parseSpec(ecosystem registry.Ecosystem, spec string) (install Install, ok b
 		if spec = strings.TrimRight(name, "@=<>~^"); spec == name {
 			return install, false
 		}
+	}
+	if ecosystem == registry.NPM {
+		// A registry's prefix may also stand before the name, with no alias.
+		spec = strings.TrimPrefix(strings.TrimPrefix(spec, "npmjs:"), "npm:")
 	}
 	request, err := registry.ParseRequest(ecosystem, spec)
 	return Install{Request: request}, err == nil && strings.Trim(request.Name, nameCharacters) == ""

@@ -12,11 +12,16 @@ type codex struct{ *surface.Guard }
 
 // Decode leaves CanAsk unset: Codex takes "ask" for a broken hook, and runs the command.
 func (c codex) Decode(payload safejson.Value) hook.Event {
-	e := decodeCommon(payload, "PreToolUse", "PostToolUse")
-	setTool(&e, c.KindOf(payload.Get("tool_name").Text()))
+	e := decodeCommon(payload, "PreToolUse", "PostToolUse", "UserPromptSubmit")
+	if e.Subagent {
+		e.Prompt = "" // The main agent wrote it.
+	}
+	name := payload.Get("tool_name").Text()
+	setTool(&e, name, c.KindOf(name))
 	e.PowerShell = runtime.GOOS == "windows"
-	if e.Tool == surface.WriteTool {
-		e.Writes = hook.ParsePatch(e.Arguments.Get("command").Text())
+	if e.Tool == surface.ShellTool {
+		// Codex leaves the call's workdir out of the event, and raises none for write_stdin.
+		e.DirUncertain, e.InputUnchecked = e.Arguments.Get("workdir") == nil, true
 	}
 	return skipFinishedWrite(e)
 }

@@ -1,13 +1,11 @@
 package host
 
 import (
-	"cmp"
 	"os"
 	"runtime"
 	"strings"
 
 	"github.com/pawl/pawl/cmd/internal/guard/hook"
-	"github.com/pawl/pawl/cmd/internal/guard/hook/checkout"
 	"github.com/pawl/pawl/cmd/internal/guard/safejson"
 	"github.com/pawl/pawl/internal/policy/surface"
 )
@@ -17,15 +15,16 @@ type gemini struct{ *surface.Guard }
 // Decode leaves CanAsk unset: "ask" is undocumented, and a build without it would run the command.
 // Advice before a call reaches only the user, so a write is judged again afterwards, for the model.
 func (g gemini) Decode(payload safejson.Value) hook.Event {
-	e := decodeCommon(payload, "BeforeTool", "AfterTool")
-	e.Projects = []string{e.Dir, os.Getenv("GEMINI_PROJECT_DIR")}
-	setTool(&e, g.KindOf(payload.Get("tool_name").Text()))
-	switch {
-	case e.Tool == surface.ShellTool:
-		e.Dir, e.PowerShell = checkout.Anchor(cmp.Or(e.Dir, "."), e.Arguments.Get("dir_path").Text()), runtime.GOOS == "windows"
-	case e.Tool == 0 && payload.Get("mcp_context") != nil:
-		e.Tool = surface.MCPTool
+	e := decodeCommon(payload, "BeforeTool", "AfterTool", "BeforeAgent")
+	e.Projects, e.PowerShell = []string{e.Dir, os.Getenv("GEMINI_PROJECT_DIR")}, runtime.GOOS == "windows"
+	// The text of the files and resources that a prompt names with "@" follows this line.
+	e.Prompt, _, _ = strings.Cut(e.Prompt, "--- Content from referenced files ---")
+	name := payload.Get("tool_name").Text()
+	tool := g.KindOf(name)
+	if tool == 0 && payload.Get("mcp_context") != nil {
+		tool = surface.MCPTool
 	}
+	setTool(&e, name, tool)
 	return e
 }
 

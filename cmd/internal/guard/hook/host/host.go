@@ -3,7 +3,6 @@
 package host
 
 import (
-	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -71,7 +70,7 @@ func (a Agent) Sender(payload safejson.Value) hook.Host {
 }
 
 // decodeCommon reads the fields that Claude Code introduced and Gemini CLI and Codex share.
-func decodeCommon(payload safejson.Value, before, after string) hook.Event {
+func decodeCommon(payload safejson.Value, before, after, submit string) hook.Event {
 	e := hook.Event{
 		Name:         payload.Get("hook_event_name").Text(),
 		Conversation: payload.Get("session_id").Text(),
@@ -82,40 +81,14 @@ func decodeCommon(payload safejson.Value, before, after string) hook.Event {
 	}
 	result := payload.Get("tool_response")
 	switch {
+	case e.Name == submit:
+		e.Phase, e.Prompt = surface.Submit, payload.Get("prompt").Text()
 	case e.Name == after, e.Name == "" && result != nil:
 		e.Name, e.Phase, e.Result, e.CanWithhold = after, surface.After, result, true
 	case e.Name == before, e.Name == "" && payload.Get("tool_name") != nil:
 		e.Name, e.Phase = before, surface.Before
 	}
 	return e
-}
-
-// setTool fills in what the arguments mean for a kind of tool. The hosts name them nearly alike.
-func setTool(e *hook.Event, tool surface.ToolKind) {
-	text := func(key string) string { return e.Arguments.Get(key).Text() }
-	path := cmp.Or(text("file_path"), text("notebook_path"), text("absolute_path"), text("path"))
-	switch e.Tool = tool; tool {
-	case surface.ShellTool:
-		e.Command = text("command")
-	case surface.ReadTool:
-		e.Path = path
-	case surface.WriteTool:
-		write := hook.Write{Path: path, Text: cmp.Or(text("content"), text("contents"))}
-		if cell := text("new_source"); cell != "" {
-			write.Text, write.Partial = cell, true
-		}
-		addEdit := func(edit safejson.Value) {
-			if replacement := edit.Get("new_string"); replacement != nil {
-				write.Edits = append(write.Edits, hook.Edit{Old: edit.Get("old_string").Text(), New: replacement.Text()})
-			}
-		}
-		addEdit(e.Arguments)
-		for edit := range e.Arguments.Get("edits").Elements() {
-			addEdit(edit)
-		}
-		e.Writes = []hook.Write{write}
-	case surface.MCPTool:
-	}
 }
 
 // skipFinishedWrite ignores the event after a write, on a host that took the advice before it.

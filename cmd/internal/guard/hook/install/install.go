@@ -1,24 +1,22 @@
-// Package install adds pawl to a coding agent's settings, and takes it out again.
-// Everything else in a file stays as it was, byte for byte.
+// Package install adds pawl to a coding agent's settings or removes it, and keeps every other byte of the file.
+// It may import the other hook packages, none of which imports it.
 package install
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/pawl/pawl/cmd/internal/atomicfile"
 	"github.com/pawl/pawl/cmd/internal/guard/hook"
 	"github.com/pawl/pawl/cmd/internal/guard/hook/checkout"
 	"github.com/pawl/pawl/cmd/internal/guard/hook/host"
-	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/cmd/internal/guard/hook/wiring"
 	"github.com/pawl/pawl/safepath"
 )
 
@@ -29,8 +27,8 @@ const maxSize = 4 << 20
 type Target struct {
 	// Settings and Instructions are paths. Instructions is "" if the agent has no such file here.
 	Settings, Instructions string
+	Agent                  host.Agent
 
-	agent host.Agent
 	// project is the folder that no link may lead out of, or "" for the user's own files.
 	project string
 }
@@ -40,21 +38,17 @@ func InProject(agent host.Agent, dir string) Target {
 	dir = checkout.Project(dir)
 	return Target{
 		Settings: filepath.Join(dir, agent.Folder, agent.SettingsFile), Instructions: filepath.Join(dir, agent.Instructions),
-		agent: agent, project: dir,
+		Agent: agent, project: dir,
 	}
 }
 
 // ForUser returns the files that apply to all of the user's projects.
 func ForUser(agent host.Agent) (Target, error) {
-	folder := os.Getenv(agent.FolderVariable)
-	if folder == "" {
-		home, err := os.UserHomeDir()
-		if home = cmp.Or(os.Getenv(agent.HomeVariable), home); home == "" {
-			return Target{}, err
-		}
-		folder = filepath.Join(home, agent.Folder)
+	folder, err := wiring.UserFolder(agent.Guard)
+	if err != nil {
+		return Target{}, err
 	}
-	t := Target{Settings: filepath.Join(folder, agent.SettingsFile), agent: agent}
+	t := Target{Settings: filepath.Join(folder, agent.SettingsFile), Agent: agent}
 	if agent.UserInstructions {
 		t.Instructions = filepath.Join(folder, agent.Instructions)
 	}
@@ -64,15 +58,14 @@ func ForUser(agent host.Agent) (Target, error) {
 // AddHooks has the agent call program, which is pawl, around its tools. Handlers that are
 // there already keep their own program, unless repoint is set.
 func (t Target) AddHooks(program string, repoint bool) (changed bool, err error) {
-	quoted, err := syntax.Quote(filepath.ToSlash(program), syntax.LangPOSIX)
-	if err != nil || !isPawl(shell.ProgramName(program)) {
-		return false, fmt.Errorf("the name of the program %q must start with pawl, so that its hooks can be found again", program)
+	command, err := wiring.Command(t.Agent.Guard, program, runtime.GOOS)
+	if err != nil {
+		return false, err
 	}
-	command := quoted + " hook " + t.agent.Name
 	return t.edit(t.Settings, func(old []byte) ([]byte, error) {
-		updated, err := addHooks(t.agent, old, command)
+		updated, err := addHooks(t.Agent, old, command)
 		if err == nil && repoint {
-			return setCommand(t.agent, updated, command)
+			return setCommand(t.Agent, updated, command)
 		}
 		return updated, err
 	})
@@ -80,7 +73,7 @@ func (t Target) AddHooks(program string, repoint bool) (changed bool, err error)
 
 // RemoveHooks undoes AddHooks.
 func (t Target) RemoveHooks() (changed bool, err error) {
-	return t.edit(t.Settings, func(old []byte) ([]byte, error) { return removeHooks(t.agent, old) })
+	return t.edit(t.Settings, func(old []byte) ([]byte, error) { return removeHooks(t.Agent, old) })
 }
 
 // AddBoundary appends the boundary text to the agent's instructions, unless they have such a block.

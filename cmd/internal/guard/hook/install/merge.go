@@ -5,16 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/tailscale/hujson"
 
 	"github.com/pawl/pawl/cmd/internal/guard/hook"
 	"github.com/pawl/pawl/cmd/internal/guard/hook/host"
+	"github.com/pawl/pawl/cmd/internal/guard/hook/wiring"
 	"github.com/pawl/pawl/cmd/internal/guard/safejson"
 	"github.com/pawl/pawl/internal/parse/document"
-	"github.com/pawl/pawl/internal/parse/shell"
-	"github.com/pawl/pawl/internal/policy/surface"
 )
 
 const (
@@ -59,7 +57,8 @@ func parseSettings(agent host.Agent, raw []byte) (*settingsFile, error) {
 
 func (f *settingsFile) bytes() []byte { return slices.Concat(f.mark, f.tree.Pack()) }
 
-// addHooks subscribes to each event that has no handler of pawl's yet, so a user's changes to one stay.
+// addHooks subscribes to each event that has no handler of pawl's yet, and upgrades the matchers of the others.
+// The handlers that it adds take the command of one that is there, if any.
 func addHooks(agent host.Agent, raw []byte, command string) ([]byte, error) {
 	f, err := parseSettings(agent, raw)
 	if err != nil {
@@ -72,13 +71,18 @@ func addHooks(agent host.Agent, raw []byte, command string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if handlers := f.handlersIn(hooks); len(handlers) > 0 {
+		command = textAt(handlers[0], "command")
+	}
 	for _, wanted := range agent.Events {
 		list, err := f.ensure(hooks, wanted.Name, "[]", 2)
 		if err != nil {
 			return nil, err
 		}
 		if !f.hasHandler(list) {
-			f.add(list, "", entry(agent, wanted, command), 3)
+			f.add(list, "", entry(agent, agent.Watched(wanted), command), 3)
+		} else if missing := f.upgrade(list, wanted); len(missing) > 0 {
+			f.add(list, "", entry(agent, missing, command), 3)
 		}
 	}
 	return f.bytes(), nil
@@ -91,11 +95,8 @@ func setCommand(agent host.Agent, raw []byte, command string) ([]byte, error) {
 		return nil, err
 	}
 	hooks, _ := find(f.root, hooksKey)
-	for value := range (&hujson.Value{Value: hooks}).All() {
-		if old, i := find(value.Value, "command"); f.isHandler(value.Value) && textOf(old) != command {
-			slots, _ := children(value.Value)
-			slots[i].last.Value = hujson.Literal(safejson.Quote(command))
-		}
+	for _, handler := range f.handlersIn(hooks) {
+		setText(handler, "command", command)
 	}
 	return f.bytes(), nil
 }
@@ -112,13 +113,13 @@ func (f *settingsFile) ensure(object hujson.ValueTrimmed, name, empty string, de
 	return value, nil
 }
 
-func entry(agent host.Agent, wanted surface.Event, command string) safejson.Value {
+func entry(agent host.Agent, tools []string, command string) safejson.Value {
 	timeout := int64(hook.Timeout.Seconds())
 	if agent.Milliseconds {
 		timeout = hook.Timeout.Milliseconds()
 	}
 	var entry safejson.Value
-	if matcher := agent.Matcher(wanted); matcher != "" {
+	if matcher := agent.Matcher(tools); matcher != "" {
 		entry = entry.With("matcher", safejson.Quote(matcher))
 	}
 	handler := safejson.Value(`{"type":"command"}`)
@@ -166,22 +167,22 @@ func (f *settingsFile) prune(container hujson.ValueTrimmed) (spent bool) {
 }
 
 func (f *settingsFile) hasHandler(container hujson.ValueTrimmed) bool {
+	return len(f.handlersIn(container)) > 0
+}
+
+// handlersIn returns pawl's handlers at any depth below a container.
+func (f *settingsFile) handlersIn(container hujson.ValueTrimmed) (handlers []hujson.ValueTrimmed) {
 	slots, _ := children(container)
-	return slices.ContainsFunc(slots, func(s slot) bool { return f.isHandler(s.last.Value) || f.hasHandler(s.last.Value) })
+	for _, s := range slots {
+		if f.isHandler(s.last.Value) {
+			handlers = append(handlers, s.last.Value)
+		} else {
+			handlers = append(handlers, f.handlersIn(s.last.Value)...)
+		}
+	}
+	return handlers
 }
 
-// isHandler recognises "pawl hook HOST", wherever the program lies. A longer script is the user's own.
 func (f *settingsFile) isHandler(value hujson.ValueTrimmed) bool {
-	command, _ := find(value, "command")
-	if !strings.Contains(textOf(command), f.agent.Name) {
-		return false
-	}
-	script, err := shell.Parse(textOf(command))
-	if err != nil || len(script.Commands) != 1 {
-		return false
-	}
-	c := script.Commands[0]
-	return isPawl(c.Name) && len(c.Args) == 2 && c.Args[0].Text == "hook" && c.Args[1].Text == f.agent.Name
+	return wiring.IsHandler(textAt(value, "command"), f.agent.Name)
 }
-
-func isPawl(program string) bool { return strings.HasPrefix(program, "pawl") }

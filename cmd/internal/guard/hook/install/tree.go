@@ -186,3 +186,16 @@ func textOf(value hujson.ValueTrimmed) string {
 	}
 	return ""
 }
+
+func textAt(container hujson.ValueTrimmed, name string) string {
+	value, _ := find(container, name)
+	return textOf(value)
+}
+
+// setText gives an existing member another string.
+func setText(container hujson.ValueTrimmed, name, text string) {
+	if old, i := find(container, name); textOf(old) != text {
+		slots, _ := children(container)
+		slots[i].last.Value = hujson.Literal(safejson.Quote(text))
+	}
+}
