@@ -21,8 +21,10 @@ const (
 	Braces
 	// JoinsList returns the elements of the list a, with b between them.
 	JoinsList
-	// Splits cuts a at b into a list. Without b, it cuts at spaces as a shell would.
+	// Splits cuts a at b into a list. Without b, it cuts a FilePath at slashes, and else at spaces as a shell would.
 	Splits
+	// SplitsLast returns the pair of what is before and after the last b in a. Without b, the second is a base name or an extension.
+	SplitsLast
 	// Replaces replaces every b, a text or a pattern, in a by c. The engine works out what that sanitizes.
 	Replaces
 	// Cuts returns a[b:c].
@@ -134,6 +136,8 @@ const (
 	Schema Effect = iota + Arguments + 1
 	// Constrains returns the schema a, narrowed by the pattern or the predicate b.
 	Constrains
+	// Transforms returns the schema a, whose values are passed through the function b.
+	Transforms
 	// Validates returns b, as it is after passing the schema a.
 	Validates
 )

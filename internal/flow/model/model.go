@@ -57,6 +57,7 @@ type Entry struct {
 //	"0", "1"    by position        "1+"      that one and all later ones
 //	"last"      the last one       "this"    the receiver
 //	"cwd="      a keyword          "0|file=" the first of these that is given
+//	"args=*"    the elements of one
 //	"1.cwd"     a field of one     "0+.cwd"  that field of any that has it
 type Arg string
 
@@ -101,6 +102,8 @@ type Sink struct {
 	Except string
 	// Extracts marks a call that unpacks the archive in Arg without confining its entries.
 	Extracts bool
+	// AnyArchive makes the entries untrusted wherever the archive came from.
+	AnyArchive bool
 	// Probes marks a call that only asks whether a file exists, or for its size. It is not reported
 	// by itself, but a containment test before it guards file access.
 	Probes bool

@@ -11,6 +11,12 @@ import (
 // pick returns the arguments that a table names.
 func (in *interpreter) pick(k *call, arg model.Arg) []*item {
 	for alternative := range strings.SplitSeq(string(arg), "|") {
+		if whole, spreads := strings.CutSuffix(alternative, "*"); spreads {
+			if v := in.one(k, model.Arg(whole)); v != nil {
+				return in.spread(v)
+			}
+			continue
+		}
 		selector, field, _ := strings.Cut(alternative, ".")
 		var picked []*item
 		for _, it := range k.selected(selector) {
@@ -33,6 +39,8 @@ func (in *interpreter) option(options *value, path string, at ir.Span) *value {
 	for name := range strings.SplitSeq(path, ".") {
 		options = in.forced(options).each(func(alt *value) *value {
 			switch {
+			case in.overlays[alt] != nil:
+				return in.overlays[alt].get(name)
 			case alt.kind == record && alt.object.get(name) != nil:
 				return alt.object.get(name)
 			case alt.kind == record && name != "shell" && name != "root" && alt.object.rest.value != nil && isUntrusted(alt.object.rest.value):

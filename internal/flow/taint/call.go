@@ -76,8 +76,20 @@ func (in *interpreter) evalCall(n *ir.Node, discarded bool) *value {
 	return in.callEach(receiver, func(alt *value) *value {
 		own := *k
 		own.receiver = alt
+		if s := in.anyMethod(k); s != nil && target.Op == ir.Field && isPlainData(alt, k.name) {
+			return in.callLibrary(s, &value{text: k.name}, &own)
+		}
 		return in.invoke(in.member(alt, k.name, target.Span), &own)
 	})
+}
+
+// isPlainData reports whether v is a map that has no method of that name, though it may have the key.
+func isPlainData(v *value, name string) bool {
+	if v.kind != record || v.object.class != nil {
+		return false
+	}
+	own := v.object.get(name)
+	return own == nil || own.kind != function && own.kind != unknown
 }
 
 func (in *interpreter) evalArguments(k *call, nodes []*ir.Node) {
@@ -183,13 +195,21 @@ func (in *interpreter) invokeOne(callee *value, k *call) *value {
 	case callee.symbol != nil && callee.symbol.listed:
 		return in.callLibrary(callee.symbol, callee, k)
 	}
-	if s := in.symbols.members[anyValue].members[k.name]; s != nil && k.receiver != nil && !k.receiver.has(libraryModule) {
+	if s := in.anyMethod(k); s != nil {
 		return in.callLibrary(s, callee, k)
 	}
 	if methods := in.methodsNamed(callee, k); methods != nil {
 		return in.invoke(methods, k)
 	}
 	return in.callUnknown(callee, k)
+}
+
+// anyMethod returns the "?." entry for a method's call, or nil.
+func (in *interpreter) anyMethod(k *call) *symbol {
+	if k.receiver == nil || k.receiver.has(libraryModule) {
+		return nil
+	}
+	return in.symbols.members[anyValue].members[k.name]
 }
 
 // isWorthLoading reports whether a call can lead to a finding, so that the file of its callee must be parsed.
@@ -229,13 +249,17 @@ func (in *interpreter) skip(callee *value, k *call) *value {
 		in.run = run.forcing(in.steps)
 		defer func() { in.run = saved }()
 		forced := in.forced(callee)
-		if !forced.may(func(alt *value) bool { return alt.kind >= function || alt.symbol != nil }) {
+		if !forced.may(func(alt *value) bool { return alt.kind >= function || alt.symbol != nil }) && in.anyMethod(k) == nil {
 			return nil
 		}
 		if forced.kind == function {
 			return in.follow(forced.closure, k, 0)
 		}
-		return in.invoke(forced, k)
+		loaded := *k
+		if k.receiver != nil {
+			loaded.receiver = in.forced(k.receiver)
+		}
+		return in.invoke(forced, &loaded)
 	}}
 	if callee.later != nil {
 		v.later.module = callee.later.module

@@ -62,6 +62,12 @@ func (in *interpreter) commit(r *run, c *closure) {
 		if in.workspace.Role(r.root.path) == flow.Test && in.workspace.Role(h.sink.Path) != flow.Test && !isOutside(h.source) {
 			continue
 		}
+		if h.detail == Extraction {
+			var stands bool
+			if h, stands = in.weighed(h, r.precautions); !stands {
+				continue
+			}
+		}
 		h.root = r.root
 		if h.open && c != nil {
 			in.examine(r.root, c)

@@ -220,6 +220,8 @@ func (in *interpreter) applyFunction(effect model.Effect, op *operation) *value 
 		return opaque(op.name)
 	case model.Constrains:
 		return in.constrained(a, op)
+	case model.Transforms:
+		return in.transformed(a, op)
 	case model.Validates:
 		return in.typed(op.operand(1), in.forced(a), op.at)
 	default:
@@ -298,5 +300,20 @@ func (in *interpreter) constrained(schema *value, op *operation) *value {
 	shown, _ := answer.shows(truthy)
 	schema = schema.clone()
 	schema.safe |= safetyIn(shown, sample.taints[0].origin)
+	return schema
+}
+
+// transformed returns a schema that is safe from what a function checks or removes.
+func (in *interpreter) transformed(schema *value, op *operation) *value {
+	sample := opaque("value")
+	result := in.perhaps(func() *value { return in.checked(in.forced(in.invoke(in.forced(op.operand(1)), op.with(sample)))) })
+	safe := everything
+	for _, t := range taintsOf(result) {
+		if t.within(sample.taints[0].origin) {
+			safe &= t.safe.closure()
+		}
+	}
+	schema = schema.clone()
+	schema.safe |= safe
 	return schema
 }

@@ -210,7 +210,7 @@ func (v *value) shows(is truth) (shown []fact, possible bool) {
 		} else if p != nil {
 			own = slices.Concat(p.given, p.ifFalse)
 		}
-		if is == falsy && alt.kind == unknown {
+		if is == falsy && alt.kind == unknown && !alt.has(verdict) {
 			own = append(own, safeFacts(alt, everything)...) // It is empty.
 		}
 		if possible {

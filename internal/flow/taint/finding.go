@@ -48,6 +48,9 @@ const (
 
 	WholePath  Detail = "whole-path"
 	Extraction Detail = "extraction"
+	// LinksUnchecked and ToolExtraction are extractions that only warn.
+	LinksUnchecked Detail = "links-unchecked"
+	ToolExtraction Detail = "tool-extraction"
 
 	ScriptText   Detail = "script"
 	BatchFile    Detail = "batch"
@@ -147,7 +150,7 @@ func (a *analysis) judged(h hit) (Finding, bool) {
 		Danger: h.danger, Steps: h.steps, Sink: h.sink, Callee: h.callee, FirstArgument: h.firstArgument,
 	}
 	if h.kind == UntrustedPath || h.kind == OptionValue || h.kind == OtherFlow {
-		f.Fails = isOutside(h.source)
+		f.Fails = isOutside(h.source) && h.detail != LinksUnchecked && h.detail != ToolExtraction
 	}
 	switch root := h.root; {
 	case h.source == model.Own:

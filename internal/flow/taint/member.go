@@ -35,7 +35,7 @@ func (in *interpreter) property(owner *value, name string, at ir.Span) *value {
 
 // isProperty reports whether an entry can describe a member that is read, such as a path's name or parent.
 func isProperty(s *symbol) bool {
-	return len(s.Sinks) == 0 && (s.Does == model.BaseName || s.Does == model.JoinsPath || s.Does == model.Same || s.Sanitizes != 0)
+	return len(s.Sinks) == 0 && (s.Does == model.BaseName || s.Does == model.JoinsPath || s.Does == model.Same || s.Does == model.Splits || s.Sanitizes != 0)
 }
 
 // member returns a member of one alternative.
@@ -178,6 +178,9 @@ func (in *interpreter) index(owner, key *value, at ir.Span) *value {
 // nth returns the element at a place, which counts from the end if it is negative.
 func (in *interpreter) nth(owner *value, place int, at ir.Span) *value {
 	items := owner.items()
+	if last := len(items) - 1; place == -1 && last >= 0 && !items[last].many && items[last].branch == items[0].branch {
+		return items[last].value
+	}
 	if !slices.ContainsFunc(items[:min(len(items), max(place+1, 0))], func(it *item) bool { return it.many }) && 0 <= place && place < len(items) {
 		return items[place].value
 	}
@@ -187,6 +190,9 @@ func (in *interpreter) nth(owner *value, place int, at ir.Span) *value {
 	v := in.element(owner).each(func(e *value) *value {
 		e = e.clone()
 		e.taints, e.later = in.derived(e.taints, strconv.Itoa(place)), nil
+		if place == -1 && e.from != nil && e.from.effect == model.Splits {
+			return sanitized(e, lacking(e.from.operands[1].text))
+		}
 		return e
 	}).clone()
 	if place == 0 {

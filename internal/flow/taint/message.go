@@ -45,6 +45,10 @@ func (f *Finding) Message(advice Advice) string {
 		return "home-made containment test: " + f.flaw(advice)
 	case f.Kind == DiscardedAnswer:
 		return "the answer of " + strconv.QuoteToASCII(f.Name) + " is thrown away; test it, and carry on with the path that it returns"
+	case f.Detail == LinksUnchecked:
+		return "an archive's names are tested, but without a safe filter its links can lead outside; " + cmp.Or(advice.Extract, advice.Confine)
+	case f.Detail == ToolExtraction, f.Detail == Extraction && f.Source == model.ArchiveEntry:
+		return "an archive is unpacked without a safe filter, so its entries can leave the folder; " + cmp.Or(advice.Extract, advice.Confine)
 	case f.Detail == Extraction:
 		return "an archive that is " + value + " is unpacked without a safe filter; " + cmp.Or(advice.Extract, advice.Confine)
 	case f.Detail == WholePath:

@@ -148,7 +148,9 @@ func (in *interpreter) element(v *value) *value {
 		case record:
 			all = v.object.rest.value
 			for _, m := range v.object.members[:min(len(v.object.members), maxItems)] {
-				all = join(all, m.value)
+				if m.name != computedKeys {
+					all = join(all, m.value)
+				}
 			}
 		case constant:
 			if len(v.text) > maxAlternatives {

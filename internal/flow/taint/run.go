@@ -33,6 +33,8 @@ type run struct {
 	closures []*closure
 	handlers []handler
 
+	precautions precautions
+
 	summaries map[memoKey]summary
 	costly    map[*ir.Func]bool
 	// deciding are the tests that chose the current arm. Condition is the chain of && and || that

@@ -9,7 +9,11 @@ import (
 
 func (in *interpreter) checkSink(sink model.Sink, name string, k *call) {
 	if safe := in.one(k, sink.Unless); safe != nil && safe.truth != falsy && (sink.Except == "" || !safe.isText(sink.Except)) {
+		in.run.precautions.filters = in.run.precautions.filters || sink.Extracts
 		return
+	}
+	if sink.AnyArchive {
+		in.reportEntries(name, k)
 	}
 	for _, arg := range in.pick(k, sink.Arg) {
 		v := arg.value

@@ -58,7 +58,10 @@ func (s *state) store(at *cell, content cell) {
 
 func (s *state) set(at *cell, v *value) { s.store(at, cell{value: v}) }
 
-func (s *state) assume(known []fact) { s.facts = s.facts.add(known) }
+func (in *interpreter) assume(known []fact) {
+	in.facts = in.facts.add(known)
+	in.run.precautions.note(known)
+}
 
 func (s *state) fork() fork { return fork{facts: s.facts, undo: len(s.undo), branch: s.branch} }
 

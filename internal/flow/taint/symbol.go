@@ -94,7 +94,7 @@ func (s *symbol) markNotable(seen map[*symbol]bool) (changed bool) {
 		return false
 	}
 	seen[s] = true
-	notable := s.Source != "" && s.Source != model.Own || s.Handler != nil || s.Process != nil || s.returns != nil && s.returns.notable
+	notable := s.Source != "" && s.Source != model.Own && s.Source != model.Listing || s.Handler != nil || s.Process != nil || s.returns != nil && s.returns.notable
 	for _, m := range s.members {
 		changed = m.markNotable(seen) || changed
 		notable = notable || m.notable

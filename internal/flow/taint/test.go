@@ -116,7 +116,7 @@ func (in *interpreter) contains(all, needle *value) *value {
 		}
 		return newAnswer(within, nil)
 	}
-	if isUntrusted(all) || all.kind == concat {
+	if all.kind == concat || slices.ContainsFunc(taintsOf(all), func(t taint) bool { return t.untrusted() && t.source != model.Listing }) {
 		return newAnswer(nil, nil)
 	}
 	var lacks safety

@@ -37,7 +37,17 @@ func (in *interpreter) applyToText(effect model.Effect, op *operation) *value {
 	case model.JoinsList:
 		return in.forcedIfUntrusted(a).each(func(alt *value) *value { return in.joinList(alt, op) })
 	case model.Splits:
-		return a.each(func(alt *value) *value { return in.split(alt, op.given(1)) })
+		at := op.given(1)
+		if at == nil && op.entry.Path&model.FilePath != 0 {
+			at = newConstant("/")
+		}
+		return a.each(func(alt *value) *value { return in.split(alt, at) })
+	case model.SplitsLast:
+		safe := noSlash
+		if at := op.given(1); at != nil {
+			safe = lacking(strings.Join(at.constants(), " or "))
+		}
+		return tupleOf(blurred(a), sanitized(&value{text: op.name, taints: in.derived(taintsOf(a), "last")}, safe))
 	case model.Replaces:
 		return in.replace(a, in.forced(op.operand(1)), op.operand(2))
 	case model.Cuts:
@@ -211,6 +221,9 @@ func (in *interpreter) split(v, at *value) *value {
 	piece := &value{text: v.text, taints: taintsOf(v), path: v.path & model.Relative}
 	if at.isSlash() || at.kind == pattern && strings.Contains(at.text, "/") {
 		piece.marks = segment
+	}
+	if at.kind == constant {
+		piece.from = &derivation{effect: model.Splits, operands: []*value{v, at}}
 	}
 	return listOf(piece)
 }

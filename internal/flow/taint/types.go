@@ -91,6 +91,7 @@ func (in *interpreter) typed(v, typ *value, at ir.Span) *value {
 				v.symbol = alt.symbol
 				if source := alt.symbol.source(); source != "" && !isUntrusted(v) {
 					v.taints = in.sourced(source, alt.symbol.name+"."+v.text, at)
+					v.taints[0].safe = safeFrom(alt.symbol.Sanitizes)
 				}
 				v.path |= alt.symbol.Path & model.FilePath
 			}
