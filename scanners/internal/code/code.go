@@ -4,7 +4,6 @@ package code
 import (
 	"github.com/pawl/pawl/scanners/internal/code/gocode"
 	"github.com/pawl/pawl/scanners/internal/code/jscode"
-	"github.com/pawl/pawl/scanners/internal/code/pycode"
 	"github.com/pawl/pawl/scanners/internal/code/shcode"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
@@ -13,6 +12,6 @@ import (
 var Scanners = []*scan.Scanner{
 	gocode.Scanner,
 	jscode.Scanner,
-	pycode.Scanner,
+	pythonScanner,
 	shcode.Scanner,
 }

@@ -1,19 +1,25 @@
-package pycode_test
+package code
 
 import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"golang.org/x/tools/txtar"
+
 	"github.com/pawl/pawl/internal/finding"
-	"github.com/pawl/pawl/scanners/internal/code/pycode"
+	"github.com/pawl/pawl/internal/flow/coderule"
 	"github.com/pawl/pawl/scanners/internal/code/rules"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/scantest"
 )
 
-var scanners = []*scan.Scanner{pycode.Scanner}
+var pythonOnly = []*scan.Scanner{pythonScanner}
 
-var containmentCases = []scantest.Case{
+var pythonContainment = []scantest.Case{
 	{Name: "sum", Text: `if not «p.startswith(root + os.sep)» or «f(p).startswith(root + os.path.sep)»: fail()`},
 	{Name: "find", Text: `if «p.find(root + os.sep) != 0» or p.find(root + os.sep) >= 0 or s.find("a") == 0: fail()`},
 	{Name: "f-string", Text: `ok = «p.startswith(f"{root}{os.sep}")» and «p.startswith(f"{base_dir}/")»`},
@@ -24,7 +30,7 @@ var containmentCases = []scantest.Case{
 	{Name: "pathlib", Text: "p = (root / n).resolve()\n«str(p).startswith(str(root))»"},
 	{Name: "common prefix", Text: "def f(a, b):\n    prefix = «os.path.commonprefix([a, b])»\n    return prefix == a"},
 	{Name: "common prefix on the right", Text: `if root != «os.path.commonprefix((root, p))»: fail()`},
-	{Name: "relative", Text: "rel = os.path.relpath(p, root)\n«rel.startswith(\"..\")» or «rel.startswith(os.pardir)»"},
+	{Name: "relative", Text: "rel = os.path.relpath(p, root)\na = «rel.startswith(\"..\")»\nb = «rel.startswith(os.pardir)»"},
 	{Name: "remainder", Text: `«p[len(root):].startswith(os.sep)»`},
 	{Name: "discarded", Text: "«p.is_relative_to(root)»\nif a: «tryWithinRoot(a, b)»"},
 	{Name: "assigned to nothing", Text: `_ = «p.is_relative_to(root)»`},
@@ -37,11 +43,11 @@ var containmentCases = []scantest.Case{
 	{Name: "expected to raise", Text: "with pytest.raises(ValueError):\n    assertWithinRoot(a, b)"},
 }
 
-func TestUnconfinedPathJoin(t *testing.T) {
-	run(t, rules.UnconfinedPathJoin, "import os\nfrom pathlib import Path\n", containmentCases)
+func TestPythonContainment(t *testing.T) {
+	runPython(t, rules.UnconfinedPathJoin, "import os\nfrom pathlib import Path\n", pythonContainment)
 }
 
-var shellCases = []scantest.Case{
+var pythonShells = []scantest.Case{
 	{Name: "keyword", Text: "«sp.run(f\"tar {a}\", check=True,\n    shell=True)»; «sp.Popen(args=\"ls %s\" % a, shell=os.name == \"nt\")»"},
 	{Name: "always a shell", Text: `«os.system("rm " + a)»; «os.popen("ls {}".format(a))»; «sp.getoutput(a)»`},
 	{Name: "asyncio", Text: "async def f(a):\n    await «asyncio.create_subprocess_shell(\" \".join([\"ls\", a]))»"},
@@ -65,11 +71,11 @@ var shellCases = []scantest.Case{
 	{Name: "reassigned", Text: "c = a\nc = \"ls\"\nos.system(c)"},
 }
 
-func TestShellSpawn(t *testing.T) {
-	run(t, rules.ShellSpawn, "import asyncio, os, shlex, subprocess as sp\n", shellCases)
+func TestPythonShells(t *testing.T) {
+	runPython(t, rules.ShellSpawn, "import asyncio, os, shlex, subprocess as sp\n", pythonShells)
 }
 
-var joinCases = []scantest.Case{
+var pythonJoins = []scantest.Case{
 	{Name: "Flask", Text: "def f():\n    name = request.args.get(\"name\")\n    return send_file(«os.path.join(root, name)»)"},
 	{Name: "route", Text: "@app.route(\"/f/<path:name>\")\ndef f(name):\n    return open(«f\"{root}/{name}\"»)"},
 	{Name: "upload", Text: "def f():\n    file = request.files[\"f\"]\n    file.save(«os.path.join(root, file.filename)»)"},
@@ -84,40 +90,83 @@ var joinCases = []scantest.Case{
 	{Name: "listed", Text: "def f():\n    name = request.args[\"name\"]\n    if name not in NAMES: return\n    open(os.path.join(root, name))"},
 }
 
-func TestUntrustedPathJoin(t *testing.T) {
-	run(t, rules.UntrustedPathJoin, "import os\nfrom flask import request, send_file\n", joinCases)
+func TestPythonJoins(t *testing.T) {
+	runPython(t, rules.UntrustedPathJoin, "import os\nfrom flask import request, send_file\n", pythonJoins)
 }
 
-// run puts the preamble before each case that has no path of its own.
-func run(t *testing.T, rule *finding.Rule, preamble string, cases []scantest.Case) {
+// runPython puts the preamble before each case that has no path of its own.
+func runPython(t *testing.T, rule *finding.Rule, preamble string, cases []scantest.Case) {
 	t.Helper()
 	for _, c := range cases {
 		if c.Rule = rule.ID; c.Path == "" {
 			c.Path, c.Text = "a.py", preamble+c.Text
 		}
-		scantest.Run(t, scanners, []scantest.Case{c})
+		scantest.Run(t, pythonOnly, []scantest.Case{c})
 	}
 }
 
-const everyClue = "import os, subprocess as sp # request is_relative_to\n"
+// TestPythonProjects scans each archive as a tree. A comment such as "# error: path" marks each line with a finding.
+func TestPythonProjects(t *testing.T) {
+	labels := map[finding.RuleID]string{
+		coderule.UntrustedPathJoin: "path", coderule.ShellSpawn: "shell", coderule.ArgumentInjection: "option", coderule.UnconfinedPathJoin: "test",
+	}
+	for _, archive := range pythonProjects(t) {
+		files, want := map[string]string{}, map[string]bool{}
+		for _, file := range archive.Files {
+			files[file.Name] = string(file.Data)
+			for i, line := range strings.Split(files[file.Name], "\n") {
+				if _, mark, ok := strings.Cut(line, "  # "); ok {
+					want[fmt.Sprintf("%s:%d: %s", file.Name, i+1, mark)] = true
+				}
+			}
+		}
+		for _, f := range scantest.Scan(t, pythonOnly, scantest.Case{Path: "README", Files: files}) {
+			got := fmt.Sprintf("%s:%d: %s: %s", f.Path, f.Start.Line, f.Severity, labels[f.Rule.ID])
+			if _, ok := want[got]; !ok {
+				t.Errorf("unexpected %s: %s\n%s", got, f.Message, strings.Split(files[f.Path], "\n")[f.Start.Line-1])
+			}
+			want[got] = false
+		}
+		for _, mark := range slices.Sorted(maps.Keys(want)) {
+			if want[mark] {
+				t.Errorf("missing %s", mark)
+			}
+		}
+	}
+}
 
-func FuzzScan(f *testing.F) {
-	for _, cases := range [][]scantest.Case{containmentCases, shellCases, joinCases} {
-		for _, c := range cases {
-			f.Add(strings.NewReplacer("«", "", "»", "").Replace(c.Text))
+func pythonProjects(t testing.TB) (archives []*txtar.Archive) {
+	t.Helper()
+	names, err := filepath.Glob("testdata/python/*.txtar")
+	if err != nil || len(names) == 0 {
+		t.Fatalf("no projects: %v", err)
+	}
+	for _, name := range names {
+		archive, err := txtar.ParseFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		archives = append(archives, archive)
+	}
+	return archives
+}
+
+func FuzzPython(f *testing.F) {
+	const preamble = "import os, subprocess as sp\nfrom flask import request\n"
+	for _, c := range slices.Concat(pythonContainment, pythonShells, pythonJoins) {
+		f.Add(c.Text)
+	}
+	for _, archive := range pythonProjects(f) {
+		for _, file := range archive.Files {
+			f.Add(string(file.Data))
 		}
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		file := scan.Decode("a.py", []byte(everyClue+text))
-		// The only errors are for limits, which an input may pass.
-		_ = scanners[0].Run(&scan.Pass{
-			File: file, Settings: &scan.Settings{}, Exhaustive: true,
-			Enabled: func(*finding.Rule) bool { return true },
-			Emit: func(d scan.Diagnostic) {
-				if d.Start >= d.End || d.End > len(file.Text) {
-					t.Errorf("%s has the span %v", d.Rule.ID, d.Span)
-				}
-			},
-		})
+		text = strings.NewReplacer("«", "", "»", "", "<", "< ").Replace(text)
+		for _, found := range scantest.Scan(t, pythonOnly, scantest.Case{Path: "a.py", Text: preamble + text}) {
+			if strings.Contains(found.Message, "crashed") {
+				t.Error(found.Message)
+			}
+		}
 	})
 }

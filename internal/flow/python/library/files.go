@@ -1,0 +1,93 @@
+package library
+
+import "github.com/pawl/pawl/internal/flow/model"
+
+func osFiles() model.Library {
+	return model.Library{
+		{Names: "aiofiles.os", Is: "os"},
+		{Names: "aioshutil", Is: "shutil"},
+		{Names: "open {io,builtins,codecs,aiofiles,gzip,bz2,lzma,os,shelve,dbm}.open io.FileIO gzip.GzipFile anyio.open_file aiofile.async_open", Sinks: opens("0|file=|filename=|path=")},
+		{Names: "os.{remove,unlink,rmdir,removedirs,mkdir,makedirs,chmod,chown,truncate,mkfifo} shutil.{rmtree,chown}", Sinks: opens("0|path=|name=")},
+		{Names: "os.{rename,renames,replace,link,symlink} shutil.{copy,copy2,copyfile,copytree,move}", Sinks: opens("0|src=", "1|dst=")},
+		{Names: "shutil.make_archive", Sinks: opens("0|base_name=", "2|root_dir=")},
+		{Names: "os.{listdir,scandir,walk}", Sinks: opens("0|path=|top="), Source: model.Listing},
+		{Names: "glob.{glob,iglob}", Sinks: probes("0"), Source: model.Listing},
+		{Names: "os.{stat,lstat,access,readlink} os.path.{exists,lexists,isfile,isdir,islink,getsize,getmtime}", Sinks: probes("0")},
+		{Names: "os.getcwd tempfile.{gettempdir,mkdtemp,mktemp,mkstemp,TemporaryDirectory,NamedTemporaryFile}", Does: model.Fresh, Path: model.FilePath},
+		{Names: "shutil.which", Does: model.Same, Of: of("0")},
+		{Names: "sqlite3.connect", Sinks: opens("0|database=")},
+	}
+}
+
+func osPath() model.Library {
+	const joined = model.FilePath | model.Restarts
+	return model.Library{
+		{Names: "posixpath ntpath", Is: "os.path"},
+		{Names: "os.sep os.path.sep", Text: "/", Path: model.FilePath},
+		{Names: "os.pardir os.path.pardir", Text: ".."},
+		{Names: "os.curdir os.path.curdir", Text: "."},
+		{Names: "os.path.join", Does: model.JoinsPath, Path: joined},
+		{Names: "os.path.{normpath,abspath}", Does: model.JoinsPath, Of: of("0"), Path: model.FilePath | model.Normalised},
+		{Names: "os.path.realpath", Does: model.JoinsPath, Of: of("0"), Path: model.FilePath | model.Normalised | model.LinksResolved},
+		{Names: "os.{fspath,fsdecode,fsencode} os.path.{normcase,expanduser,dirname}", Does: model.Same, Of: of("0"), Path: model.FilePath},
+		{Names: "os.path.{split,splitext}", Does: model.SplitsLast},
+		{Names: "os.path.basename", Does: model.BaseName},
+		{Names: "os.path.relpath", Does: model.Relates, Of: of("1|start=", "0"), Path: model.FilePath | model.Normalised | model.Relative},
+		{Names: "os.path.commonpath", Does: model.CommonPath},
+		{Names: "os.path.commonprefix", Does: model.CommonPrefix},
+		{Names: "os.path.isabs", Does: model.IsAbsolute},
+	}
+}
+
+// pathlib gives a method as "?." too where its name is distinctive, since a receiver's type is often unknown.
+func pathlib() model.Library {
+	const path = "pathlib.Path"
+	return model.Library{
+		{Names: "pathlib.{PurePath,PurePosixPath,PureWindowsPath,PosixPath,WindowsPath} {anyio,trio}.Path aiopath.AsyncPath", Is: path},
+		{Names: "pathlib.Path ?.{/,joinpath}", Returns: path, Does: model.JoinsPath, Path: model.FilePath | model.Restarts},
+		{Names: "pathlib.Path.{cwd,home}", Returns: path, Does: model.Fresh, Path: model.FilePath},
+		{Names: "?.resolve", Returns: path, Does: model.JoinsPath, Of: of("this"), Path: model.FilePath | model.Normalised | model.LinksResolved},
+		{Names: "?.{absolute,expanduser,with_suffix,with_name,with_stem} pathlib.Path.{parent,parents}", Returns: path, Does: model.Same, Of: of("this"), Path: model.FilePath},
+		{Names: "?.as_posix", Does: model.Same, Of: of("this")},
+		{Names: "pathlib.Path.{name,stem,suffix,suffixes}", Does: model.BaseName, Of: of("this")},
+		{Names: "pathlib.Path.parts", Does: model.Splits, Of: of("this"), Path: model.FilePath},
+		{Names: "?.is_relative_to", Does: model.Within},
+		{Names: "?.relative_to", Returns: path, Does: model.MustBeWithin},
+		{Names: "?.is_absolute", Does: model.IsAbsolute},
+		{Names: "?.{read_text,read_bytes,write_text,write_bytes,unlink,rmdir,mkdir,touch,chmod} pathlib.Path.open", Sinks: opens("this")},
+		{Names: "?.{symlink_to,hardlink_to} pathlib.Path.{rename,replace,copy,copy_into,move,move_into}", Sinks: opens("this", "0|target=")},
+		{Names: "?.{iterdir,rglob} pathlib.Path.{glob,walk}", Returns: path, Sinks: opens("this"), Source: model.Listing},
+		{Names: "?.{exists,is_file,is_dir,is_symlink} pathlib.Path.{stat,lstat}", Sinks: probes("this")},
+	}
+}
+
+// documents are the libraries that read or write a file by its name.
+func documents() model.Library {
+	return model.Library{
+		{Names: "{pandas,polars,geopandas}.{read_csv,read_table,read_excel,read_parquet,read_pickle,read_feather,read_hdf,read_file,scan_csv,scan_parquet,ExcelFile,ExcelWriter}", Sinks: opens("0")},
+		{Names: "?.{to_csv,to_excel,to_parquet,to_pickle,write_csv,write_parquet,savefig,write_html,write_image} matplotlib.pyplot.savefig", Sinks: opens("0")},
+		{Names: "numpy.{load,loadtxt,genfromtxt,save,savez,savetxt} {torch,joblib}.load cv2.{imread,imwrite} h5py.File", Sinks: opens("0")},
+		{Names: "{torch,joblib}.{save,dump}", Sinks: opens("1")},
+		{Names: "{pypdf,PyPDF2}.{PdfReader,PdfFileReader} pdfplumber.open {fitz,pymupdf}.open", Sinks: opens("0|filename=")},
+		{Names: "PIL.Image.open", Returns: "PIL.Image.Image", Sinks: opens("0|fp=")},
+		{Names: "PIL.Image.{new,fromarray} PIL.Image.Image.{convert,resize,crop,rotate}", Returns: "PIL.Image.Image", Does: model.Fresh},
+		{Names: "openpyxl.load_workbook", Returns: "openpyxl.Workbook", Sinks: opens("0|filename=")},
+		{Names: "docx.Document pptx.Presentation xlsxwriter.Workbook", Sinks: opens("0")},
+		{Names: "{PIL.Image.Image,openpyxl.Workbook,docx.Document,pptx.Presentation}.save", Sinks: opens("0|filename=")},
+	}
+}
+
+// sanitizers are the libraries that make a safe name.
+func sanitizers() model.Library {
+	return model.Library{
+		{Names: "werkzeug.{utils.secure_filename,secure_filename} django.utils.text.{slugify,get_valid_filename}", Sanitizes: model.Traversal | model.Shell},
+		{Names: "slugify.slugify", Sanitizes: model.Everything},
+		{Names: "{werkzeug.utils,werkzeug.security,flask,flask.helpers,django.utils._os}.safe_join", Sanitizes: model.Traversal, Path: model.FilePath},
+		{Names: "pathvalidate.sanitize_filename django.core.files.utils.validate_file_name", Sanitizes: model.Traversal},
+		{Names: "pathvalidate.validate_filename django.core.files.utils.validate_file_name", Asserts: model.Traversal},
+		{Names: "pathvalidate.is_valid_filename", Checks: model.Traversal},
+		{Names: "uuid.UUID ipaddress.{ip_address,ip_network,IPv4Address,IPv6Address} bson.ObjectId", Sanitizes: model.Everything, Asserts: model.Everything},
+		{Names: "pydantic.{UUID1,UUID3,UUID4,UUID5,PositiveInt,NonNegativeInt,StrictInt,StrictBool,PositiveFloat,IPvAnyAddress}", Sanitizes: model.Everything},
+		{Names: "pydantic.{HttpUrl,AnyHttpUrl}", Sanitizes: model.Option},
+	}
+}

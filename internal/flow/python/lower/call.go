@@ -1,0 +1,38 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/pawl/pawl/internal/flow/ir"
+	py "github.com/pawl/pawl/internal/parse/pysyntax"
+)
+
+func (l *lowerer) call(n *py.Node) *ir.Node {
+	at, callee, first := span(n), n.X, argument(n, 0)
+	switch name := lastName(callee); {
+	case l.isBuiltin(callee, "super"):
+		return ir.New(ir.Super, at)
+	case (name == "__import__" || name == "import_module") && first.Is(py.String):
+		return ir.NewText(ir.Import, at, first.Text)
+	case l.isBuiltin(callee, "dict") && (first == nil || first.Kind == py.Star):
+		return ir.New(ir.Object, at, l.exprs(n.List)...)
+	case l.isBuiltin(callee, "getattr") && len(n.List) == 2 && n.List[1].Kind == py.String:
+		return field(at, l.expr(first), n.List[1].Text)
+	case name == "cast" && len(n.List) == 2 && argument(n, 1) != nil:
+		return l.typed(l.expr(n.List[1]), first)
+	case name == "path" && first.Is(py.String) && len(n.List) > 1:
+		return l.djangoRoute(n)
+	case l.callsBase(callee, first):
+		return call(at, field(span(callee), ir.New(ir.Super, span(callee.X)), name), l.exprs(n.List[1:])...)
+	default:
+		return call(at, l.expr(callee), l.exprs(n.List)...)
+	}
+}
+
+// callsBase recognises Base.method(self, ...).
+func (l *lowerer) callsBase(callee, first *py.Node) bool {
+	if l.class == nil || !callee.Is(py.Attribute) || !first.Is(py.Name) || first.Text != l.self {
+		return false
+	}
+	return slices.ContainsFunc(l.class.List, func(base *py.Node) bool { return lastName(base) == lastName(callee.X) })
+}

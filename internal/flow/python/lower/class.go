@@ -1,0 +1,92 @@
+package lower
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pawl/pawl/internal/flow/ir"
+	py "github.com/pawl/pawl/internal/parse/pysyntax"
+)
+
+func hasBase(class *py.Node, suffix string) bool {
+	return slices.ContainsFunc(class.List, func(base *py.Node) bool { return strings.HasSuffix(lastName(base), suffix) })
+}
+
+func (l *lowerer) classOf(n *py.Node) *ir.Node {
+	at := span(n)
+	class := &ir.Class{Name: n.Text, Span: at, Constructor: "__init__"}
+	for _, base := range n.List {
+		if base.Kind == py.Index { // Base[T]
+			base = base.X
+		}
+		if base.Kind != py.Keyword {
+			class.Bases = append(class.Bases, l.expr(base))
+		}
+	}
+	body := l.within(func(c *context) { *c = context{class: n, members: map[string]*ir.Node{}} })
+	block := ir.New(ir.Block, at)
+	py.Walk(n.Y, func(statement *py.Node) bool {
+		switch statement.Kind {
+		case py.Block, py.If, py.Clause, py.Try:
+			return true
+		default:
+			block.Args = append(block.Args, body.member(class, statement))
+			return false
+		}
+	})
+	block.Args = append(block.Args, &ir.Node{Op: ir.ClassOf, Span: at, Class: class})
+	return block
+}
+
+// member adds what a statement of a class's body defines to the class, and returns what must run before.
+func (l *lowerer) member(class *ir.Class, n *py.Node) *ir.Node {
+	at := span(n)
+	define := func(name string, value *ir.Node) {
+		l.members[name] = value
+		class.Members = append(class.Members, ir.NewText(ir.Named, at, name, value))
+	}
+	// A later statement can use a member by name, which must not evaluate it again.
+	store := func(name string, value *ir.Node) *ir.Node {
+		define(name, l.Temp(at))
+		return ir.New(ir.Assign, at, l.members[name], value)
+	}
+	switch {
+	case n.Kind == py.Def && hasDecorator(n, "overload"):
+		return nil
+	case n.Kind == py.Def && hasDecorator(n, "setter", "deleter"):
+		define(n.Text+" setter", l.function(n, true))
+		return nil
+	case n.Kind == py.Def:
+		define(n.Text, l.function(n, true))
+		addValidator(class, n, l.members[n.Text])
+		return nil
+	case n.Kind == py.Class:
+		return store(n.Text, l.decorated(n, l.classOf(n)))
+	case n.Kind == py.Assign && n.List[0].Kind == py.Name:
+		name, value := n.List[0].Text, n.X
+		if n.Y != nil && lastName(n.Y) != "ClassVar" {
+			class.Fields = append(class.Fields, ir.Param{Name: name, Span: at, Type: l.fieldType(n.Y, value)})
+			value = defaultOf(value)
+		}
+		if value == nil {
+			return nil
+		}
+		return store(name, l.expr(value))
+	default:
+		return l.statement(n)
+	}
+}
+
+// addValidator narrows the fields that a method's @field_validator names.
+func addValidator(class *ir.Class, def *py.Node, method *ir.Node) {
+	for _, decorator := range elements(def.Z) {
+		if name := lastName(decorator); name != "field_validator" && name != "validator" {
+			continue
+		}
+		for i, declared := range class.Fields {
+			if slices.ContainsFunc(decorator.List, func(n *py.Node) bool { return n.Kind == py.String && (n.Text == declared.Name || n.Text == "*") }) {
+				class.Fields[i].Type = validated(declared.Type, method)
+			}
+		}
+	}
+}

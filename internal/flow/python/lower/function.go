@@ -1,0 +1,122 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/pawl/pawl/internal/flow/ir"
+	py "github.com/pawl/pawl/internal/parse/pysyntax"
+)
+
+func hasDecorator(def *py.Node, names ...string) bool {
+	return slices.ContainsFunc(elements(def.Z), func(decorator *py.Node) bool { return slices.Contains(names, lastName(decorator)) })
+}
+
+// function returns the value of a def, with its decorators applied.
+func (l *lowerer) function(def *py.Node, isMethod bool) *ir.Node {
+	at := span(def)
+	params := def.List
+	var receiver *py.Node
+	if isMethod && len(params) > 0 && params[0].Kind == py.Param && !hasDecorator(def, "staticmethod") {
+		receiver, params = params[0], params[1:]
+	}
+	// Types are evaluated outside the function, where the class's own names are not yet known to it.
+	outside := l.within(func(c *context) { c.members = nil })
+	handler := conventionOf(def, l.class, isMethod)
+	var declared []ir.Param
+	var result *ir.Node
+	lowerTypes := func() { declared, result = outside.params(params, handler), outside.typeOf(def.X) }
+	if !l.AtTop() {
+		lowerTypes()
+		lowerTypes = func() {}
+	}
+	return l.decorated(def, l.Later(def.Text, at, func(fn *ir.Func) {
+		lowerTypes()
+		inner := outside.within(func(c *context) { *c = context{class: c.class, self: c.self, result: def.X} })
+		if receiver != nil {
+			fn.Receiver, inner.self = l.Declare(receiver.Text, span(receiver)), receiver.Text
+		}
+		if hasDecorator(def, "contextmanager", "asynccontextmanager") {
+			inner.entered = l.Temp(at)
+		}
+		fn.Params, fn.Result = declared, result
+		injected := inner.declareParams(fn, params)
+		inner.declareLocals(def.Y)
+		fn.Body = ir.New(ir.Block, at, append(injected, inner.block(def.Y))...)
+		if inner.entered != nil {
+			fn.Body.Args = append(fn.Body.Args, ir.New(ir.Return, at, inner.entered))
+		}
+	}))
+}
+
+func (l *lowerer) lambda(n *py.Node) *ir.Node {
+	inner := l.within(func(c *context) { *c = context{class: c.class, self: c.self} })
+	return l.Func("", span(n), func(fn *ir.Func) {
+		fn.Params = inner.params(n.List, convention{})
+		inner.declareParams(fn, n.List)
+		inner.declareLocals(n.Y)
+		fn.Body = ir.New(ir.Return, span(n.Y), inner.expr(n.Y))
+	})
+}
+
+// named returns the parameters that have names, each with the stars before it.
+func named(params []*py.Node, each func(param *py.Node, stars string)) {
+	for _, n := range params {
+		if n.Kind == py.Param {
+			each(n, "")
+		} else if n.X != nil {
+			each(n.X, n.Text)
+		}
+	}
+}
+
+// params describes parameters as they are seen from outside the function.
+func (l *lowerer) params(params []*py.Node, handler convention) []ir.Param {
+	var all []ir.Param
+	named(params, func(n *py.Node, stars string) {
+		param := ir.Param{Name: n.Text, Span: span(n), Rest: stars == "*", Keywords: stars == "**"}
+		if stars == "" {
+			param.Type = handler.typeOf(n, len(all), l.fieldType(n.X, n.Y))
+		}
+		all = append(all, param)
+	})
+	return all
+}
+
+// declareParams gives the parameters their variables and defaults. It returns the statements
+// that fill in those that a framework injects.
+func (l *lowerer) declareParams(fn *ir.Func, params []*py.Node) (injected []*ir.Node) {
+	// A default is evaluated before the parameters hide any name, as in "lambda x=x: ...".
+	i := 0
+	named(params, func(n *py.Node, _ string) {
+		fn.Params[i].Default = l.expr(defaultOf(n.Y))
+		i++
+	})
+	i = 0
+	named(params, func(n *py.Node, _ string) {
+		at, param := span(n), &fn.Params[i]
+		param.Var = l.Declare(n.Text, at)
+		if provider := dependency(n.X, n.Y); provider != nil {
+			injected = append(injected, ir.New(ir.Assign, at, param.Var, l.typed(call(at, l.expr(provider)), n.X)))
+		}
+		i++
+	})
+	return injected
+}
+
+// decorated applies a definition's decorators to its value.
+func (l *lowerer) decorated(def *py.Node, value *ir.Node) *ir.Node {
+	if _, isRoute := routeOf(def); isRoute {
+		value = call(value.Span, fromLibrary(value.Span, anyRoute), value)
+	}
+	for _, decorator := range slices.Backward(elements(def.Z)) {
+		at := span(decorator)
+		switch lastName(decorator) {
+		case "staticmethod", "classmethod", "abstractmethod", "override", "contextmanager", "asynccontextmanager", "dataclass":
+		case "property", "cached_property":
+			value = call(at, ir.NewText(ir.Global, at, "property"), value)
+		default:
+			value = call(at, l.expr(decorator), value)
+		}
+	}
+	return value
+}

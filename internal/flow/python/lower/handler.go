@@ -1,0 +1,129 @@
+package lower
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pawl/pawl/internal/flow/ir"
+	py "github.com/pawl/pawl/internal/parse/pysyntax"
+)
+
+// Python's web frameworks mark a handler by its shape: a decorator with a route, a method named for
+// an HTTP verb, or a first parameter named request. The application object is often a parameter or
+// comes from a plug-in's host, so these shapes are matched and not the object.
+const (
+	anyRoute    = "<web>.route"
+	anyRequest  = "<web>.Request"
+	requestText = "<web>.Text"
+	segment     = "<web>.Segment"
+	converted   = "<web>.Converted"
+	notInput    = "<web>.Injected"
+)
+
+func isVerb(name string) bool {
+	return slices.Contains([]string{"get", "post", "put", "patch", "delete", "head", "options"}, name)
+}
+
+// route is what a decorator such as @app.get("/files/{name}") says.
+type route struct {
+	// pattern is "" if it is not a literal.
+	pattern string
+	// onlyVariables is set if the framework passes nothing but the pattern's variables, as Flask does.
+	onlyVariables bool
+}
+
+func routeOf(def *py.Node) (r route, found bool) {
+	if def.Kind != py.Def {
+		return r, false
+	}
+	for _, decorator := range elements(def.Z) {
+		name := lastName(decorator)
+		if decorator.Kind != py.Call || !isVerb(name) && name != "route" && name != "api_route" && name != "websocket" {
+			continue
+		}
+		switch pattern := argument(decorator, 0, "path", "rule"); {
+		case pattern.Is(py.String) && (pattern.Text == "" || pattern.Text[0] == '/' || name == "route"):
+			r.pattern += pattern.Text
+		case pattern == nil || pattern.Kind == py.String || name == "patch": // mock.patch takes a dotted name
+			continue
+		}
+		r.onlyVariables, found = name == "route", true
+	}
+	return r, found
+}
+
+// variable returns the type of the pattern's variable, in Flask's and Django's form or in Starlette's.
+func variable(pattern, name string) (string, bool) {
+	has := func(forms ...string) bool {
+		return slices.ContainsFunc(forms, func(form string) bool { return strings.Contains(pattern, form) })
+	}
+	switch {
+	case has("<path:"+name+">", "{"+name+":path}", "<"+name+":path>", "<"+name+":re:"):
+		return requestText, true
+	case has("<"+name+">", "<string:"+name+">", "<str:"+name+">", "<"+name+":str>", "{"+name+"}", "{"+name+":str}"):
+		return segment, true
+	case has(":"+name+">", "<"+name+":", "{"+name+":"): // a number, a UUID, or the application's own converter
+		return converted, true
+	default:
+		return "", false
+	}
+}
+
+// convention is what the shape of a function says about its parameters.
+type convention struct {
+	route   route
+	isRoute bool
+	// takesRequest is set where an undeclared first parameter named request may be one.
+	takesRequest bool
+	// arguments is the type of the other parameters, if they are all input.
+	arguments string
+	isRPC     bool
+}
+
+func conventionOf(def, class *py.Node, isMethod bool) convention {
+	c := convention{takesRequest: !hasDecorator(def, "fixture") && !strings.HasPrefix(def.Text, "test_")}
+	c.route, c.isRoute = routeOf(def)
+	switch {
+	case !isMethod:
+	case hasBase(class, "Servicer"):
+		c.isRPC = true
+	case isVerb(def.Text) && hasBase(class, "Handler"): // Tornado decodes %2F after matching
+		c.arguments = requestText
+	case isVerb(def.Text) && (hasBase(class, "View") || hasBase(class, "Resource")):
+		c.arguments = segment
+	case hasDecorator(def, "expose", "whitelist"):
+		c.arguments = requestText
+	}
+	return c
+}
+
+// typeOf returns the type of the parameter at a position, given the one that it declares.
+func (c convention) typeOf(param *py.Node, position int, declared *ir.Node) *ir.Node {
+	isRequest := position == 0 && (param.Text == "request" || param.Text == "req")
+	name, inRoute := variable(c.route.pattern, param.Text)
+	switch {
+	case c.isRPC && isRequest:
+		name = requestText
+	case declared != nil:
+		return declared
+	case inRoute:
+	case isRequest && c.takesRequest && param.X == nil:
+		name = anyRequest
+	case c.isRoute && c.route.onlyVariables && c.route.pattern != "":
+		name = notInput
+	case c.arguments != "":
+		name = c.arguments
+	default:
+		return nil
+	}
+	return fromLibrary(span(param), name)
+}
+
+// djangoRoute lowers path(pattern, view). Only a "path" converter lets a variable hold a slash.
+func (l *lowerer) djangoRoute(n *py.Node) *ir.Node {
+	at, callee := span(n), l.expr(n.X)
+	if strings.Contains(n.List[0].Text, "<path:") {
+		callee = field(callee.Span, callee, "withSlashes")
+	}
+	return call(at, callee, l.exprs(n.List)...)
+}

@@ -1,0 +1,121 @@
+// Package lower turns Python source into the flow engine's instructions.
+// It imports the parser, package ir, and the names that the library tables define for it.
+package lower
+
+import (
+	"strings"
+
+	"github.com/pawl/pawl/internal/flow/ir"
+	py "github.com/pawl/pawl/internal/parse/pysyntax"
+)
+
+type lowerer struct {
+	*ir.Builder
+	context
+}
+
+// context is what the code around a statement or an expression means for it.
+type context struct {
+	// class is the class whose method or body this is.
+	class *py.Node
+	// members holds the names that a class's body has assigned so far, while that body is lowered.
+	members map[string]*ir.Node
+	// self is the name of the method's first parameter.
+	self string
+	// result is the function's declared type of result.
+	result *py.Node
+	// entered receives what a context manager yields.
+	entered *ir.Node
+	// broke is set by a break, in a loop that has an else.
+	broke *ir.Node
+	// mustRaise is set where a test expects an exception, and so has no use for a result.
+	mustRaise bool
+}
+
+// File lowers a whole file. The parser reads on after a syntax error, so only what is nested too deeply is skipped.
+func File(path, text string) *ir.File {
+	parsed := py.Parse(text)
+	l := &lowerer{Builder: ir.NewBuilder(path, text)}
+	for _, err := range parsed.Errors {
+		if err.TooDeep {
+			line, _, _ := strings.Cut(text[err.Offset:], "\n")
+			l.File.Skipped = append(l.File.Skipped, ir.At(err.Offset, err.Offset+len(line)))
+		}
+	}
+	l.File.Top.Body = l.block(parsed.Body)
+	return l.File
+}
+
+// within returns a lowerer for a nested piece of code.
+func (l *lowerer) within(change func(*context)) *lowerer {
+	inner := *l
+	change(&inner.context)
+	return &inner
+}
+
+func span(n *py.Node) ir.Span { return ir.Span{Start: n.Start, End: n.End} }
+
+func field(at ir.Span, object *ir.Node, name string) *ir.Node {
+	return ir.NewText(ir.Field, at, name, object)
+}
+
+func call(at ir.Span, callee *ir.Node, args ...*ir.Node) *ir.Node {
+	return ir.New(ir.Call, at, append([]*ir.Node{callee}, args...)...)
+}
+
+func not(condition *ir.Node) *ir.Node { return ir.New(ir.Not, condition.Span, condition) }
+
+// fromLibrary returns the value that has a name in the library tables.
+func fromLibrary(at ir.Span, name string) *ir.Node { return ir.NewText(ir.Import, at, name) }
+
+// lastName returns b for b, a.b, a.b(c) and a.b[c], and otherwise "".
+func lastName(n *py.Node) string {
+	if n.Is(py.Call) || n.Is(py.Index) {
+		n = n.X
+	}
+	if n.Is(py.Name) || n.Is(py.Attribute) {
+		return n.Text
+	}
+	return ""
+}
+
+// argument returns a call's argument at a position or under one of the keywords. The position may be -1.
+func argument(call *py.Node, position int, keywords ...string) *py.Node {
+	for i, arg := range call.List {
+		if arg.Kind != py.Keyword && i == position {
+			return arg
+		}
+		for _, keyword := range keywords {
+			if arg.Kind == py.Keyword && arg.Text == keyword {
+				return arg.X
+			}
+		}
+	}
+	return nil
+}
+
+// elements returns what a tuple holds, and takes anything else for a tuple of one.
+func elements(n *py.Node) []*py.Node {
+	switch {
+	case n == nil:
+		return nil
+	case n.Kind == py.Tuple:
+		return n.List
+	default:
+		return []*py.Node{n}
+	}
+}
+
+// fold joins operands by an associative operation, in a balanced tree if they are many.
+func fold(op ir.Op, operands []*ir.Node) *ir.Node {
+	const longestChain = 64
+	last := len(operands) - 1
+	if last == 0 {
+		return operands[0]
+	}
+	cut := last
+	if last > longestChain {
+		cut = last / 2
+	}
+	return ir.New(op, ir.Span{Start: operands[0].Start, End: operands[last].End}, fold(op, operands[:cut]), fold(op, operands[cut:]))
+}

@@ -1,0 +1,96 @@
+package python
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/pawl/pawl/internal/flow"
+	"github.com/pawl/pawl/internal/parse/document"
+)
+
+// Entries takes every module of a published package for public, unless its name or a folder's starts
+// with an underscore. Then the packages around it can still export what it defines.
+func (w *workspace) Entries(file string) []string {
+	if path.Base(file) == "__main__.py" || w.Role(file) != flow.Shipped || !w.projectOf(path.Dir(file)).published {
+		return nil
+	}
+	var entries []string
+	isPublic := func(file string) bool { return !strings.Contains("/"+strings.TrimSuffix(file, "__init__.py"), "/_") }
+	if isPublic(file) {
+		entries = append(entries, file)
+	}
+	for dir := path.Dir(file); dir != "." && w.isPackage(dir); dir = path.Dir(dir) {
+		if init := initFile(dir); init != file && isPublic(init) {
+			entries = append(entries, init)
+		}
+	}
+	return entries
+}
+
+// project is what a pyproject.toml or a setup.py says.
+type project struct {
+	// published is set if it builds a distribution.
+	published bool
+	// filtersTar is set if it needs Python 3.14 or later.
+	filtersTar bool
+}
+
+// projectOf returns the nearest project around a folder.
+func (w *workspace) projectOf(dir string) project {
+	p, known := w.projects[dir]
+	if known {
+		return p
+	}
+	text, hasManifest := w.tree.Read(path.Join(dir, "pyproject.toml"))
+	hasSetup := w.tree.IsFile(path.Join(dir, "setup.py")) && !w.isPackage(dir)
+	if hasManifest || hasSetup {
+		p = parseProject(text)
+		p.published = p.published || hasSetup
+	} else if dir != "." {
+		p = w.projectOf(path.Dir(dir))
+	}
+	w.projects[dir] = p
+	return p
+}
+
+func parseProject(text string) project {
+	const firstFiltering = 14
+	root, err := document.ParseTOML(text)
+	if err != nil {
+		return project{} // The dependency rules report it.
+	}
+	p := project{published: root.Get("build-system") != nil && !strings.Contains(text, "Private ::") &&
+		!root.Get("tool", "poetry", "package-mode").IsFalse() && !root.Get("tool", "uv", "package").IsFalse()}
+	for bound := range strings.SplitSeq(root.Get("project", "requires-python").Text(), ",") {
+		var minor int
+		if _, err := fmt.Sscanf(strings.TrimLeft(bound, " >~="), "3.%d", &minor); err == nil && minor >= firstFiltering {
+			p.filtersTar = true
+		}
+	}
+	return p
+}
+
+func (w *workspace) Role(file string) flow.Role {
+	name := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	if strings.HasPrefix(name, "test_") || strings.HasSuffix(name, "_test") || name == "conftest" || name == "tests" {
+		return flow.Test
+	}
+	role := flow.Shipped
+	if slices.Contains([]string{"setup", "noxfile", "fabfile", "pavement", "hatch_build", "tasks", "versioneer"}, name) && !w.isPackage(path.Dir(file)) {
+		role = flow.Tool
+	}
+	for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
+		switch path.Base(dir) {
+		case "test", "tests", "__tests__", "e2e":
+			return flow.Test
+		case "scripts", "script", "examples", "example", "samples", "docs", "doc", "benchmarks", "benchmark", "bench",
+			".github", "ci", ".ci", "hack", "dev", "devtools", "release", "packaging", "build_tools":
+			if !w.isPackage(path.Dir(dir)) {
+				role = flow.Tool
+			}
+		}
+	}
+	return role
+}

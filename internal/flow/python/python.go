@@ -1,0 +1,35 @@
+// Package python is the flow engine's front end for Python: it finds modules, and brings together the
+// lowering and the library tables. It imports package flow and its own folders.
+package python
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/pawl/pawl/internal/flow"
+	"github.com/pawl/pawl/internal/flow/ir"
+	"github.com/pawl/pawl/internal/flow/python/library"
+	"github.com/pawl/pawl/internal/flow/python/lower"
+)
+
+// Language is Python.
+var Language = &flow.Language{
+	Name:      "Python",
+	Owns:      owns,
+	Triggers:  literals(),
+	Focus:     focus,
+	Lower:     func(file, text string) (*ir.File, error) { return lower.File(file, text), nil },
+	Libraries: library.All,
+	Open:      open,
+	Private: func(name string) bool {
+		return strings.HasPrefix(name, "_") && name != "__init__" && name != "__call__"
+	},
+	ExportsGlobals: true,
+}
+
+// owns also takes Cython and the build files that are written in Python, as far as they parse.
+func owns(file string) bool {
+	name := strings.ToLower(path.Base(file))
+	return slices.Contains([]string{".py", ".pyw", ".pyx"}, path.Ext(name)) || name == "sconstruct" || name == "sconscript"
+}
