@@ -83,6 +83,7 @@ func (j *judgement) reportStale(e baselineEntry, spare int) {
 	} else if e.isV1() && j.entryMayBeOutgrown(e) {
 		j.lower(&f)
 	}
+	j.needless(f, func(r *remover) *finding.Fix { return r.baselineEntry(e, e.count-spare) })
 	j.report(f)
 }
 

@@ -102,6 +102,9 @@ func (j *judgement) commentFault(request allow.Request, rule *finding.Rule, mess
 	if rule == unusedAllow && j.commentMayBeOutgrown(request) {
 		j.lower(&f)
 	}
+	if rule == unusedAllow {
+		j.needless(f, func(r *remover) *finding.Fix { return r.comment(request.Location, request.Rule) })
+	}
 	f.Severity = j.levels[rule.ID].apply(f.Severity)
 	return f
 }

@@ -118,6 +118,7 @@ func (j *judgement) applyEntries(findings []finding.Finding, mustMatch func(*ent
 			if e.Commit == "" && j.fileMayBeOutgrown(e.Rule, e.Target) {
 				j.lower(&f)
 			}
+			j.needless(f, func(r *remover) *finding.Fix { return r.ignore(e.Exception) })
 			j.report(f)
 		}
 	}

@@ -53,6 +53,8 @@ type judgement struct {
 	unread map[string]bool
 	absent map[string]bool
 	texts  map[string]*fileText
+	// removals give the fixes for the findings about exceptions that excuse nothing.
+	removals map[placedKey]func(*remover) *finding.Fix
 }
 
 func (p *Policy) begin(scope Scope) *judgement {
@@ -76,6 +78,7 @@ func (p *Policy) Judge(result *scanners.Result, scope Scope) *Verdict {
 	j.candidates = j.applyEntries(findings, func(e *entry) bool { return e.Commit == "" })
 	j.Findings = append(j.Findings, j.applyBaseline(j.adviceLast(j.candidates))...)
 	j.dropAdvice()
+	j.offerRemovals()
 	slices.SortStableFunc(j.Findings, finding.Compare)
 	return j.Verdict
 }

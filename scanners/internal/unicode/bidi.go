@@ -69,6 +69,7 @@ func checkBidi(d *document, l line) {
 		if d.isSubject(diagnostic.Span) && d.movesNoCode(l, diagnostic.Span) {
 			diagnostic.Severity = finding.Warning
 		}
+		diagnostic.Fix = d.escapeFix(diagnostic.Span, isBidiControl)
 		d.Emit(diagnostic)
 		offenders = offenders[n:]
 	}

@@ -57,7 +57,8 @@ func checkLineBreaks(d *document, separators ...string) {
 				if d.inLiteral(span) && (inTable || d.isSubject(span)) {
 					severity = finding.Warning
 				}
-				d.Emit(scan.Diagnostic{Rule: hiddenLineBreak, Span: span, Severity: severity, Key: fmt.Sprintf("%+q", separator), Message: fmt.Sprintf(
+				fix := d.escapeFix(span, func(rune) bool { return true })
+				d.Emit(scan.Diagnostic{Rule: hiddenLineBreak, Span: span, Severity: severity, Fix: fix, Key: fmt.Sprintf("%+q", separator), Message: fmt.Sprintf(
 					"some tools end the line at this %U and others do not; use a line feed, or escape it", d.after(span.Start))})
 			}
 			i = span.End

@@ -27,6 +27,8 @@ type document struct {
 	purposes     func() purpose.Set
 	testModules  func() purpose.TestModules
 	lastLine     line
+	// escapable holds the starts of the strings that have escapes, once a fix has needed them.
+	escapable map[int]bool
 }
 
 func newDocument(pass *scan.Pass) *document {

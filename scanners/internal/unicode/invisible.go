@@ -84,6 +84,10 @@ func reportHidden(d *document, run hiddenRun) {
 		!canSpell(run.chars) && (d.isSubject(run.Span) || d.inTestComment(run.Span)) || count == 1 && d.disguisesNothing(run) {
 		diagnostic.Severity, diagnostic.Value = finding.Warning, run.chars
 	}
+	// Escaping hidden text would only get it past the scan.
+	if !canSpell(run.chars) {
+		diagnostic.Fix = d.escapeFix(run.Span, func(r rune) bool { return !isBidiControl(r) })
+	}
 	d.Emit(diagnostic)
 }
 
