@@ -9,8 +9,8 @@ import (
 	"github.com/mikelolasagasti/xz"
 )
 
-// maxWindow is the most memory that a header may ask a decoder for. It is what `xz -9` needs.
-const maxWindow = 64 << 20
+// maxWindow is the most memory that a header may ask a decoder for. It is what `zstd --ultra -22` needs.
+const maxWindow = 128 << 20
 
 func (w *walker) openCompressed(e entry, format Format, content io.Reader) (err error) {
 	var inner io.Reader
