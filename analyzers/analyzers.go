@@ -1,22 +1,91 @@
-// Package analyzers bundles pawl's code rules for Go as go/analysis passes.
+// Package analyzers offers pawl's code rules for Go as go/analysis passes, on the flow engine of pawl scan.
+// It may import internal/flow and its own folders.
 //
-// The passes report every offence, with the rule's id as the diagnostic's category.
+// The passes report every finding, whatever its level, with the rule's id as the diagnostic's category.
 // Allow comments are applied by pawl scan, pawl-vet and the golangci-lint plugin.
 package analyzers
 
 import (
+	"slices"
+	"strings"
+
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/pawl/pawl/analyzers/containment"
-	"github.com/pawl/pawl/analyzers/shellspawn"
+	"github.com/pawl/pawl/analyzers/internal/gopackage"
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/flow/coderule"
+	"github.com/pawl/pawl/internal/flow/golang"
+	"github.com/pawl/pawl/internal/flow/taint"
 )
 
 // Suite returns a new analyzer for each rule. The predicates name a project's own
 // containment functions, in addition to the default ones.
 func Suite(predicates ...string) []*analysis.Analyzer {
 	return []*analysis.Analyzer{
-		containment.Unconfined(predicates...),
-		containment.Untrusted(predicates...),
-		shellspawn.New(),
+		newAnalyzer(coderule.UnconfinedPathJoin, "unconfinedpathjoin", predicates, `report home-made path containment tests and discarded containment answers
+
+A prefix comparison of paths misses component boundaries, ".." or symbolic links.
+Call safepath.Resolve or use os.Root, and carry on with the result.`),
+		newAnalyzer(coderule.UntrustedPathJoin, "untrustedpathjoin", predicates, `report untrusted names that reach the file system unconfined
+
+Joining a name to a root does not keep it there. Call safepath.Resolve, open
+through os.Root, or test the name with filepath.IsLocal.`),
+		newAnalyzer(coderule.ShellSpawn, "shellspawn", predicates, `report shells that are started on text built at run time
+
+A shell parses its text again, so data becomes commands. Start the program from an
+argument list, or keep the script constant and pass values as positional parameters.`),
+		newAnalyzer(coderule.ArgumentInjection, "argumentinjection", predicates, `report untrusted values that git, ssh or tar can read as an option
+
+Such programs have options that run commands or write files. Put "--" before
+the value, or refuse one that starts with "-".`),
 	}
+}
+
+func newAnalyzer(rule finding.RuleID, name string, predicates []string, doc string) *analysis.Analyzer {
+	predicates = slices.Clone(predicates)
+	analyzer := &analysis.Analyzer{
+		Name: name, Doc: doc, Requires: []*analysis.Analyzer{gopackage.Analyzer}, RunDespiteErrors: true,
+		Run: func(pass *analysis.Pass) (any, error) {
+			program, _ := pass.ResultOf[gopackage.Analyzer].(*gopackage.Program)
+			reported := map[taint.Place]bool{}
+			for _, f := range program.Findings(predicates) {
+				if at, ok := placeIn(program, &f); ok && f.Rule() == rule && !reported[at] {
+					reported[at] = true
+					pass.Report(diagnostic(program, &f, at))
+				}
+			}
+			return nil, nil
+		},
+	}
+	analyzer.Flags.Func("predicates", "comma-separated `names` of further containment functions", func(list string) error {
+		for name := range strings.SplitSeq(list, ",") {
+			predicates = append(predicates, strings.TrimSpace(name))
+		}
+		return nil
+	})
+	return analyzer
+}
+
+// placeIn returns where a package's pass reports a finding: at its place, or else at the call by which the value leaves the package.
+func placeIn(program *gopackage.Program, f *taint.Finding) (taint.Place, bool) {
+	if program.Files[f.Path] != nil {
+		return f.Place, true
+	}
+	for _, step := range slices.Backward(f.Steps) {
+		if program.Files[step.Path] != nil {
+			return step.Place, true
+		}
+	}
+	return f.Place, false
+}
+
+func diagnostic(program *gopackage.Program, f *taint.Finding, at taint.Place) analysis.Diagnostic {
+	file := program.Files[at.Path]
+	d := analysis.Diagnostic{Pos: file.Pos(int(at.Start)), End: file.Pos(int(at.End)), Category: string(f.Rule()), Message: f.Message(golang.Advice)}
+	for _, step := range f.Steps {
+		if file := program.Files[step.Path]; file != nil && step.Place != at {
+			d.Related = append(d.Related, analysis.RelatedInformation{Pos: file.Pos(int(step.Start)), End: file.Pos(int(step.End)), Message: f.StepMessage(step)})
+		}
+	}
+	return d
 }

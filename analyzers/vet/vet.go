@@ -17,7 +17,7 @@ import (
 
 // Rules lists the rules that have a Go analyzer, in the order of [analyzers.Suite].
 func Rules() []finding.RuleID {
-	return []finding.RuleID{coderule.UnconfinedPathJoin, coderule.UntrustedPathJoin, coderule.ShellSpawn}
+	return []finding.RuleID{coderule.UnconfinedPathJoin, coderule.UntrustedPathJoin, coderule.ShellSpawn, coderule.ArgumentInjection}
 }
 
 // Policy is a project's choices. The zero value runs every rule and ignores nothing.

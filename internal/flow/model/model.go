@@ -100,6 +100,8 @@ type Sink struct {
 	Unless Arg
 	// Except is the one constant of Unless that does not make it safe: "fully_trusted".
 	Except string
+	// Refuses is a source, by its name in the tables, that the call checks itself.
+	Refuses string
 	// Extracts marks a call that unpacks the archive in Arg without confining its entries.
 	Extracts bool
 	// AnyArchive makes the entries untrusted wherever the archive came from.

@@ -199,7 +199,7 @@ func (in *interpreter) seekCallers() map[string][]ir.Span {
 			continue
 		}
 		info.sought = true
-		files := in.mayCall(info)
+		files := in.mayCall(info, h.kind)
 		found := 0
 		for _, file := range files {
 			text, _ := in.read(file)
@@ -225,11 +225,16 @@ func (in *interpreter) seekCallers() map[string][]ir.Span {
 }
 
 // mayCall returns the files from which a function can be called.
-func (in *interpreter) mayCall(info *funcInfo) []string {
+func (in *interpreter) mayCall(info *funcInfo, kind Kind) []string {
 	var files []string
 	if in.language.DetachedMethods {
 		files = append(slices.Clone(in.workspace.Resolve(info.path, flow.Siblings).Files), info.path)
-		info.crowded = !in.language.Private(info.names[0]) && !strings.Contains(in.texts[info.path], "package main")
+		text, _ := in.read(info.path)
+		if isShared := !in.language.Private(info.names[0]) && !strings.Contains(text, "package main"); isShared && kind == ShellText {
+			files = append(files, in.options.Importers([]string{info.path})...)
+		} else {
+			info.crowded = isShared
+		}
 	} else {
 		files = append(in.options.Importers([]string{info.path}), info.path)
 	}

@@ -111,7 +111,7 @@ func (in *interpreter) evalNode(n *ir.Node) *value {
 	case ir.Regexp:
 		return &value{kind: pattern, text: n.Text, truth: truthy}
 	case ir.Unknown:
-		return in.passed("", in.evalAll(n.Args)...)
+		return in.passed(n.Text, in.evalAll(n.Args)...)
 	case ir.Scalar:
 		return &value{marks: inert, from: &derivation{operands: in.evalAll(n.Args)}}
 	case ir.Local:
@@ -145,12 +145,17 @@ func (in *interpreter) evalNode(n *ir.Node) *value {
 		return in.concatenate(n.Span, in.evalAll(n.Args)...)
 	case ir.Add:
 		return in.evalSum(n)
-	case ir.List, ir.Results:
-		v := newList(in.evalItems(n.Args))
-		if n.Op == ir.Results {
-			v.marks = results
+	case ir.List:
+		return newList(in.evalItems(n.Args))
+	case ir.Results:
+		values := in.evalAll(n.Args)
+		for i, v := range values {
+			if is := in.facts.truthOf(v); is != v.truth {
+				v = v.assuming(is)
+			}
+			values[i] = in.checked(v)
 		}
-		return v
+		return tupleOf(values...).with(results)
 	case ir.Object:
 		return in.evalObject(n)
 	case ir.Typed:

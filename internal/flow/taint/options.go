@@ -154,3 +154,6 @@ func (in *interpreter) checkProgram(word *value, name string, k *call) {
 		}
 	}
 }
+
+// HasDangerousOptions reports whether a program has an option to run code or to write files.
+func HasDangerousOptions(program string) bool { return optionSyntaxOf(program) != nil }

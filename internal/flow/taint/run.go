@@ -101,12 +101,7 @@ func (in *interpreter) runFile(path string, spans []ir.Span, again bool) {
 		return
 	}
 	in.frame = m.frame
-	for _, skipped := range m.Skipped {
-		if overlaps(in.options.Hits(path), skipped) {
-			in.problems[path] = Problem{Path: path, Offset: int(skipped.Start), Cause: "it has a syntax error, or syntax that pawl does not know"}
-			break
-		}
-	}
+	m.Expand(func(at ir.Span) bool { return overlaps(spans, at) })
 	in.evalDeclarations(m, spans)
 	for _, fn := range m.Funcs {
 		if overlaps(spans, fn.Span) {
@@ -125,6 +120,12 @@ func (in *interpreter) runFile(path string, spans []ir.Span, again bool) {
 		next := in.pending[0]
 		in.pending = in.pending[1:]
 		in.runHandler(next)
+	}
+	for _, skipped := range m.Skipped {
+		if overlaps(in.options.Hits(path), skipped) {
+			in.problems[path] = Problem{Path: path, Offset: int(skipped.Start), Cause: "it has a syntax error, or syntax that pawl does not know"}
+			break
+		}
 	}
 }
 

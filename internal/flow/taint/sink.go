@@ -35,7 +35,7 @@ func (in *interpreter) checkSink(sink model.Sink, name string, k *call) {
 			continue
 		}
 		for _, t := range in.unsafe(v, safeFrom(sink.Danger)) {
-			if t.untrusted() {
+			if t.untrusted() && (sink.Refuses == "" || t.String() != sink.Refuses) {
 				in.reportUse(sink, name, t, v, k)
 			}
 		}

@@ -15,6 +15,9 @@ func (in *interpreter) applyTest(effect model.Effect, op *operation) *value {
 		if len(op.values) > 2 {
 			return newAnswer(nil, nil)
 		}
+		if op.entry.Path != 0 { // It is meant for paths.
+			return in.newContainment(a, in.site(op.at), byCharacters, false, truthy)
+		}
 		return in.hasPrefix(a, b, in.site(op.at), op.names())
 	case model.Contains:
 		return in.contains(a, b)

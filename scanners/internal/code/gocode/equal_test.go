@@ -40,7 +40,7 @@ func findingsIn(t testing.TB, fsys fs.FS, scanner *scan.Scanner, exhaustive bool
 	}
 	result, err := engine.Run(t.Context(), engine.Job{
 		Scanners: []*scan.Scanner{scanner}, Tree: tree, Exhaustive: exhaustive,
-		Paths:    slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return !isGo(name) }),
+		Paths:    slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return !strings.HasSuffix(name, ".go") }),
 		Settings: scan.Settings{Predicates: []string{"insideJail"}},
 		Enabled:  func(*finding.Rule) bool { return true },
 	})

@@ -2,13 +2,10 @@ package gocode
 
 import (
 	"fmt"
-	"go/ast"
-	"go/parser"
-	"go/token"
-	"slices"
 	"strings"
 	"testing"
 
+	"github.com/pawl/pawl/internal/flow"
 	"github.com/pawl/pawl/internal/text/treefs"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/scantest"
@@ -41,7 +38,7 @@ func TestCodeThatDoesNotBuild(t *testing.T) {
 		{Name: "list of functions", Path: "a.go", Text: header + "var g = []func(string){func(x string) { " + marked + " }}\n"},
 		{Name: "after a quoted function", Path: "a.go", Text: header +
 			function("name := \"sh\"\n_ = `\nfunc g(name string) {\n`\n«exec.Command(name, \"-c\", x)»")},
-		{Name: "long call", Path: "a.go", Text: header + function(`«exec.Command("sh", "-c", "`+strings.Repeat("a", 3*maxCallBytes)+`"+x)»`)},
+		{Name: "long call", Path: "a.go", Text: header + function(`«exec.Command("sh", "-c", "`+strings.Repeat("a", 10000)+`"+x)»`)},
 		{Name: "not Go", Path: "a.go.txt", Text: header + function(spawn)},
 		{Name: "another package's Command", Path: "a.go", Text: "package a\n\nimport \"example.com/exec\" // not os/exec\n" + function(spawn)},
 	})
@@ -61,7 +58,7 @@ func TestUnparsable(t *testing.T) {
 		{Name: "no package clause", Path: "a.go", Text: "import \"os/exec\"\n" + function(spawn), Incomplete: syntax},
 		{Name: "in another function", Path: "a.go", Text: header + "func g() { if := }\n" + function(marked)},
 		{Name: "no finding is possible", Path: "a.go", Text: header + "func f( {\nexec.Command(\"git\", x)\n"},
-		{Name: "deep", Path: "a.go", Text: header + function(strings.Repeat("(", maxDepth)+spawn+strings.Repeat(")", maxDepth)), Incomplete: "nesting"},
+		{Name: "deep", Path: "a.go", Text: header + function(strings.Repeat("(", flow.MaxDepth)+spawn+strings.Repeat(")", flow.MaxDepth)), Incomplete: "nesting"},
 		{Name: "doubling constant", Path: "a.go", Text: header + function(doubling+"_ = len(c40)\n"+spawn), Incomplete: "one constant"},
 	})
 }
@@ -104,39 +101,10 @@ func f(r *http.Request) {
 	}
 }
 
-func TestDependents(t *testing.T) {
-	tree := scan.NewTree(treefs.Texts(map[string]string{"a/x.go": "", "a/y.go": "", "a/z.txt": "", "a/b/x.go": "", "c/x.go": ""}))
-	if got := dependents(tree, []string{"a/deleted.go", "c/notes.md", "gone/x.go"}); !slices.Equal(got, []string{"a/x.go", "a/y.go"}) {
-		t.Errorf("got %q", got)
-	}
-}
-
 func addSuite(f *testing.F) {
 	for _, file := range suite(f).Files {
 		f.Add(string(file.Data))
 	}
-}
-
-// FuzzSplit holds the outline to go/parser.
-func FuzzSplit(f *testing.F) {
-	addSuite(f)
-	f.Add("package a\ntype F func()\nvar a, b = 1,\nfunc() {}\ntype C chan func()\nfunc g() func()\nvar n = 1.\nfunc h() {}")
-	f.Fuzz(func(t *testing.T, text string) {
-		o := split(text)
-		file, err := parser.ParseFile(token.NewFileSet(), "", text, parser.SkipObjectResolution)
-		if err != nil {
-			return
-		}
-		for _, decl := range file.Decls {
-			if general, ok := decl.(*ast.GenDecl); ok && general.Tok == token.IMPORT {
-				continue
-			}
-			first, last := o.find(int(decl.Pos()-file.FileStart)), o.find(int(decl.End()-file.FileStart)-1)
-			if first != last || len(o.decls) == 0 {
-				t.Fatalf("the declaration at %d spans parts %d to %d of %d", decl.Pos(), first, last, len(o.decls))
-			}
-		}
-	})
 }
 
 // FuzzScan looks for panics, which the engine reports as scan/incomplete.

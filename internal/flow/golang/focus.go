@@ -1,0 +1,164 @@
+package golang
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pawl/pawl/internal/flow/coderule"
+	"github.com/pawl/pawl/internal/flow/ir"
+	"github.com/pawl/pawl/internal/flow/taint"
+)
+
+var triggers = []string{
+	// Processes.
+	".Command", "exec.Cmd{", "StartProcess(", "syscall.Exec(", "unix.Exec(", "ForkExec(", "safeexec.", `"git",`, `"sh",`, `"bash",`,
+	// Containment tests.
+	"HasPrefix", "CutPrefix(", "strings.Index(", "filepath.Rel(", "IsLocal(", ".Localize(", "safepath.",
+	// Sources.
+	"http.Request", "gin.Context", "echo.Context", "fiber.Ctx", "app.RequestContext", "fasthttp.RequestCtx", "restful.Request",
+	"Request) (", "connect.Request[", "mcp.CallTool", "mcp.ReadResourceRequest", "mcp.GetPromptRequest", "RegisterTool(",
+	`archive/tar"`, `/zip"`, `mholt/archive`, ".Body)", "Content-Disposition",
+}
+
+// focus picks the triggers whose function can have a finding. Most cannot, and need not be parsed.
+func focus(name, text string, hits []ir.Span) (spans []ir.Span) {
+	s := sifter{text: text, inTest: isTest(name)}
+	for _, hit := range hits {
+		switch trigger := text[hit.Start:hit.End]; {
+		case strings.HasSuffix(trigger, `"`) || trigger == "mholt/archive":
+			spans = append(spans, s.archiveUses()...)
+		case s.matters(trigger, int(hit.Start), int(hit.End)):
+			spans = append(spans, hit)
+		}
+	}
+	return spans
+}
+
+type sifter struct {
+	text   string
+	inTest bool
+	// function is the latest declaration that was looked at, and found what it has been searched for.
+	function ir.Span
+	found    map[string]bool
+}
+
+// around reports whether the declaration around an offset has one of the texts.
+func (s *sifter) around(offset int, texts ...string) bool {
+	if offset < int(s.function.Start) || offset >= int(s.function.End) {
+		end := len(s.text)
+		if n := strings.Index(s.text[offset:], "\nfunc "); n >= 0 {
+			end = offset + n
+		}
+		s.function = ir.At(max(strings.LastIndex(s.text[:offset], "\n}\n"), 0), end)
+		s.found = map[string]bool{}
+	}
+	return slices.ContainsFunc(texts, func(text string) bool {
+		has, ok := s.found[text]
+		if !ok {
+			has = strings.Contains(s.text[s.function.Start:s.function.End], text)
+			s.found[text] = has
+		}
+		return has
+	})
+}
+
+func (s *sifter) matters(trigger string, start, end int) bool {
+	const reach = 200
+	before := s.text[max(0, start-reach):start]
+	before = before[strings.LastIndexByte(before, '\n')+1:]
+	if strings.HasPrefix(strings.TrimSpace(before), "//") {
+		return false
+	}
+	after := s.text[end:min(len(s.text), end+reach)]
+	switch trigger {
+	case ".Command":
+		return s.startsProgram(start, after)
+	case `"git",`, `"sh",`, `"bash",`:
+		return !s.inTest && strings.Contains(before, "(")
+	case "exec.Cmd{", "StartProcess(", "syscall.Exec(", "unix.Exec(", "ForkExec(", "safeexec.":
+		return s.hasShellSign(start)
+	case "HasPrefix", "CutPrefix(", "strings.Index(":
+		return strings.HasSuffix(before, "filepath.") || !strings.HasSuffix(before, "bytes.") && s.comparesPaths(start, after)
+	case "filepath.Rel(":
+		return s.around(start, `".."`, `"../`, "`..")
+	case "IsLocal(", ".Localize(", "safepath.":
+		return !strings.Contains(before, "if ") && !strings.Contains(before, "return ") || strings.Contains(before, "_") || strings.Contains(before, "{")
+	case "Request) (":
+		return !s.inTest && strings.Contains(before, "context.Context")
+	case ".Body)", "Content-Disposition":
+		return !s.inTest && s.around(start, "Decode(", "Unmarshal(", "ParseMediaType(") && s.around(start, ".Do(", ".Get(", ".Post(")
+	default:
+		return slices.Contains(triggers, trigger) && (!s.inTest || s.around(start, "filepath.Join(")) || strings.HasSuffix(trigger, ".Command")
+	}
+}
+
+func (s *sifter) hasShellSign(offset int) bool {
+	return s.around(offset, `"-c"`, `c",`, `"/C"`, "`-c`", "hell", "SHELL", `sh"`, `.bat"`, `.cmd"`, `"cmd`, "ComSpec", "COMSPEC")
+}
+
+// startsProgram looks at the program of a call of exec.Command.
+func (s *sifter) startsProgram(offset int, after string) bool {
+	after, withContext := strings.CutPrefix(after, "Context")
+	after, isCall := strings.CutPrefix(strings.TrimSpace(after), "(")
+	if !isCall || !strings.Contains(s.text[:offset], `os/exec"`) && !strings.Contains(s.text[:offset], `execabs"`) {
+		return false
+	}
+	if withContext {
+		_, after, _ = strings.Cut(after, ",")
+	}
+	if after = strings.TrimSpace(after); strings.HasPrefix(after, `"`) {
+		if end := literalEnd(after, 0); end > 1 && end < len(after) && (after[end] == ',' || after[end] == ')') {
+			program := coderule.ProgramName(after[1 : end-1])
+			return coderule.LauncherOf(program) != coderule.Plain || !s.inTest && taint.HasDangerousOptions(program)
+		}
+	}
+	return !s.inTest && !strings.HasPrefix(after, "os.Args[0]") || s.hasShellSign(offset)
+}
+
+// comparesPaths looks at the arguments of a test for a prefix.
+func (s *sifter) comparesPaths(offset int, after string) bool {
+	depth := 0
+	for i := 1; i < len(after); i++ {
+		switch after[i] {
+		case '(', '[':
+			depth++
+		case ')', ']':
+			depth--
+		case '"', '\'', '`':
+			i = literalEnd(after, i) - 1
+		case ',':
+			if depth > 0 {
+				continue
+			}
+			subject, prefix := after[:i], strings.TrimSpace(after[i+1:])
+			if strings.HasPrefix(prefix, `"`) || strings.HasPrefix(prefix, "`") {
+				return strings.HasPrefix(prefix[1:], "..") && s.around(offset, ".Rel(") || strings.Contains(subject, "[len(")
+			}
+			line, _, _ := strings.Cut(prefix, "\n")
+			names := strings.ToLower(subject + line)
+			return s.around(offset, "filepath.", "Separator", ".Clean(", ".Abs(", "os.Getwd") ||
+				slices.ContainsFunc([]string{"sep", "dir", "root", "file", "dest", "dst", "home", "folder", "abs", "cwd"}, func(sign string) bool {
+					return strings.Contains(names, sign)
+				}) || strings.Contains(line, "+") && !strings.Contains(line, `"`) || strings.Contains(s.text[:min(offset, 2000)], ` "path/filepath"`)
+		}
+	}
+	return depth >= 0
+}
+
+// archiveUses returns the places where a file that imports an archive package may get at an entry.
+func (s *sifter) archiveUses() (spans []ir.Span) {
+	for _, use := range []string{".Next()", ".File", "tar.Header", "archiver.", "archives."} {
+		for offset := 0; ; {
+			n := strings.Index(s.text[offset:], use)
+			if n < 0 {
+				break
+			}
+			offset += n + len(use)
+			if (use != ".File" || wordEnd(s.text, offset) == offset && !strings.HasSuffix(s.text[:offset], "os.File") || strings.HasSuffix(s.text[:offset], "zip.File")) &&
+				(!s.inTest || s.around(offset, "filepath.Join(")) {
+				spans = append(spans, ir.At(offset-len(use), offset))
+			}
+		}
+	}
+	return spans
+}

@@ -1,0 +1,71 @@
+package library
+
+import "github.com/pawl/pawl/internal/flow/model"
+
+func builtins() model.Library {
+	return model.Library{
+		{Names: "builtin.append", Does: model.Appended},
+		{Names: "builtin.len", Does: model.Length},
+		{Names: "builtin.int", Sanitizes: model.Everything},
+		{Names: "builtin.fail errors.New fmt.Errorf github.com/pkg/errors.{New,Errorf} google.golang.org/grpc/status.Error{,f}", Does: model.Fails},
+		{Names: "builtin." + ToolInput, Source: model.ToolArgument},
+		{Names: "builtin." + RPCInput, Source: model.Request},
+		{Names: "os.Exit log.{Fatal,Panic}{,f,ln} runtime.Goexit", Does: model.Exits},
+		{Names: "os.{Args,Getenv,LookupEnv,ExpandEnv} flag.{Arg,Args,String} github.com/spf13/viper.GetString", Source: model.Own},
+		{Names: "fmt.Scan{,f,ln} flag.StringVar", Fills: "0+", Source: model.Own},
+		{Names: "context.* log.* log/slog.* fmt.Print{,f,ln}", Does: model.Fresh},
+		{Names: "slices.Concat", Does: model.Flattens},
+		{Names: "slices.{Clone,Collect,Sorted,Values,Compact,Clip}", Does: model.Same},
+		{Names: "slices.Contains", Does: model.Contains},
+		{Names: "slices.Index", Does: model.IndexOf},
+		{Names: "slices.ContainsFunc strings.ContainsFunc", Does: model.Some},
+		{Names: "maps.Values", Does: model.Values},
+		{Names: "cmp.Or", Does: model.Merges},
+	}
+}
+
+func text() model.Library {
+	return model.Library{
+		{Names: "bytes", Is: "strings"},
+		{Names: in("strings", "TrimSpace ToLower ToUpper Clone TrimSuffix TrimRight CutSuffix NewReader NewBuffer NewBufferString ToValidUTF8"), Does: model.Same},
+		{Names: in("strings", "TrimPrefix CutPrefix TrimLeft Trim"), Does: model.TrimsPrefix},
+		{Names: "strings.{Split,SplitN,SplitSeq,SplitAfter,Fields,FieldsSeq}", Does: model.Splits},
+		{Names: "github.com/google/shlex.Split github.com/mattn/go-shellwords.Parse github.com/kballard/go-shellquote.Split", Does: model.Splits},
+		{Names: "strings.Join", Does: model.JoinsList},
+		{Names: "strings.Replace{,All}", Does: model.Replaces},
+		{Names: "strings.HasPrefix", Does: model.HasPrefix},
+		{Names: "strings.Contains{,Rune}", Does: model.Contains},
+		{Names: "strings.ContainsAny", Does: model.ContainsAny},
+		{Names: "strings.{Last,}Index{,Byte,Rune}", Does: model.IndexOf},
+		{Names: "strings.{Count,HasSuffix,EqualFold,Compare}", Sanitizes: model.Everything},
+		{Names: "fmt.Sprintf", Does: model.Printf},
+		{Names: "fmt.Sprint{,ln}", Does: model.Concatenates},
+		{Names: "strconv.Quote", Does: model.QuotesJSON},
+		{Names: "?.Write{,String,Byte,Rune}", Does: model.Pushes},
+		{Names: "?.{String,Bytes}", Does: model.JoinsList},
+		{Names: "net/url.{Path,Query}Unescape", Does: model.Decodes},
+		{Names: "encoding/{json,xml}.Unmarshal gopkg.in/yaml.{v2,v3}.Unmarshal sigs.k8s.io/yaml.Unmarshal", Fills: "1"},
+		{Names: "github.com/{mitchellh,go-viper}/mapstructure.Decode", Fills: "1"},
+		{Names: "encoding/{json,xml,gob}.NewDecoder.Decode", Fills: "0"},
+
+		{Names: "regexp.{Must,}Compile", Does: model.Compiles},
+		{Names: "regexp.Match{,String}", Does: model.Matches},
+		{Names: "?.{Match,MatchString,FindString,FindStringSubmatch}", Does: model.Matches},
+		{Names: "?.ReplaceAll{,Literal}String", Does: model.Replaces, Of: of("0", "this", "1")},
+	}
+}
+
+func checks() model.Library {
+	return model.Library{
+		{Names: "strconv.{Atoi,ParseInt,ParseUint,ParseFloat,ParseBool} encoding/hex.DecodeString net.ParseIP net/netip.ParseAddr", Checks: model.Everything, Sanitizes: model.Everything},
+		{Names: "github.com/{google,gofrs}/uuid.{Parse,FromString,Validate} unicode.Is{Letter,Digit,Number,Lower,Upper}", Checks: model.Everything, Sanitizes: model.Everything},
+		{Names: "github.com/Masterminds/semver.{Strict,}NewVersion golang.org/x/mod/semver.IsValid time.Parse{,Duration}", Checks: model.Everything, Sanitizes: model.Everything},
+		{Names: "github.com/opencontainers/go-digest.Parse", Checks: model.Everything, Sanitizes: model.Everything},
+		{Names: "strconv.{Itoa,Format{Int,Uint,Float,Bool}} encoding/hex.EncodeToString crypto/{md5,sha1,sha256,sha512}.* hash/{crc32,fnv}.*", Sanitizes: model.Everything},
+		{Names: "time.* math/rand.* github.com/{google,gofrs}/uuid.* os.Get{pid,uid,gid} runtime.{GOOS,GOARCH}", Sanitizes: model.Everything},
+		{Names: "encoding/base64.{Raw,}URLEncoding.EncodeToString net/url.QueryEscape", Sanitizes: model.Traversal | model.Shell},
+		{Names: "encoding/base64.{Raw,}StdEncoding.EncodeToString", Sanitizes: model.Shell | model.Option},
+		{Names: "net/url.PathEscape", Sanitizes: model.Traversal},
+		{Names: "{github.com/alessio,al.essio.dev/pkg}/shellescape.Quote{,Command} github.com/kballard/go-shellquote.Join mvdan.cc/sh/syntax.Quote", Sanitizes: model.Shell},
+	}
+}

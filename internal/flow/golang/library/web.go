@@ -1,0 +1,79 @@
+package library
+
+import "github.com/pawl/pawl/internal/flow/model"
+
+func netHTTP() model.Library {
+	return model.Library{
+		{Names: in("net/http.Request", `FormValue PostFormValue PathValue RequestURI Referer UserAgent Body Form PostForm Header Cookie Cookies
+			BasicAuth MultipartForm.Value URL.{Path,RawPath,EscapedPath,RawQuery,RequestURI,String,Query}`), Source: model.Request},
+		{Names: "net/http.Request.{Form,PostForm,Header,URL.Query}.Get", Source: model.Request},
+		{Names: "net/http.Request.{WithContext,Clone}", Returns: "net/http.Request", Does: model.Fresh},
+		{Names: "net/http.ServeFile", Sinks: []model.Sink{{Danger: model.Traversal, Arg: "2", Refuses: "net/http.Request.URL.Path"}}},
+		{Names: "net/http.{Get,Post,PostForm,Head} net/http.{Client,DefaultClient}.{Get,Post,Do}", Returns: "net/http.Response", Does: model.Fresh},
+		{Names: "net/http.Response.{Body,Header}", Source: model.Reply},
+		{Names: "net/http.NewRequest{,WithContext} net/http.{Error,Redirect,NotFound} net/http.ResponseWriter.*", Does: model.Fresh},
+	}
+}
+
+func routers() model.Library {
+	return model.Library{
+		{Names: "github.com/gorilla/mux.Vars github.com/go-chi/chi.URLParam{,FromCtx}", Source: model.Request},
+		{Names: "github.com/julienschmidt/httprouter.{Params.ByName,ParamsFromContext.ByName}", Source: model.Request},
+		{Names: "github.com/go-chi/render.{DecodeJSON,Decode,Bind}", Fills: "1", Source: model.Request},
+		{Names: in("github.com/emicklei/go-restful.Request", "PathParameter QueryParameter BodyParameter HeaderParameter"), Source: model.Request},
+		{Names: "github.com/emicklei/go-restful.Request.ReadEntity", Fills: "0", Source: model.Request},
+		{Names: in("github.com/valyala/fasthttp.RequestCtx", "Path FormValue QueryArgs PostArgs PostBody UserValue RequestURI"), Source: model.Request},
+	}
+}
+
+func gin() model.Library {
+	const context = "github.com/gin-gonic/gin.Context"
+	return model.Library{
+		{Names: "github.com/cloudwego/hertz/pkg/app.RequestContext", Is: context},
+		{Names: context + ".Request", Is: "net/http.Request"},
+		{Names: in(context, `Param Params Query DefaultQuery GetQuery QueryArray QueryMap PostForm DefaultPostForm GetPostForm PostFormArray
+			GetHeader Cookie GetRawData`), Source: model.Request},
+		{Names: in(context, "{,Should}Bind{,JSON,XML,YAML,Query,Uri,Header,With,BodyWith}"), Fills: "0", Source: model.Request},
+		{Names: in(context, "File FileAttachment"), Sinks: opens("0")},
+		{Names: context + ".SaveUploadedFile", Sinks: opens("1")},
+	}
+}
+
+func echo() model.Library {
+	const context = "github.com/labstack/echo.Context"
+	return model.Library{
+		{Names: context + ".Request", Is: "net/http.Request"},
+		{Names: in(context, "Param ParamValues QueryParam QueryParams QueryString FormValue FormParams Cookie"), Source: model.Request},
+		{Names: context + ".Bind", Fills: "0", Source: model.Request},
+		{Names: in(context, "File Attachment Inline"), Sinks: opens("0")},
+	}
+}
+
+func fiber() model.Library {
+	const context = "github.com/gofiber/fiber.Ctx"
+	return model.Library{
+		{Names: in(context, "Params AllParams Query Queries FormValue Get Cookies Body Path OriginalURL"), Source: model.Request},
+		{Names: in(context, "{Body,Query,Params}Parser Bind.{Body,JSON,Query,Form,URI}"), Fills: "0", Source: model.Request},
+		{Names: in(context, "SendFile Download"), Sinks: opens("0")},
+		{Names: context + ".SaveFile", Sinks: opens("1")},
+	}
+}
+
+func rpc() model.Library {
+	return model.Library{
+		{Names: "{connectrpc.com/connect,github.com/bufbuild/connect-go}.Request.Msg", Source: model.Request},
+	}
+}
+
+func mcp() model.Library {
+	const community, official = "github.com/mark3labs/mcp-go/mcp", "github.com/modelcontextprotocol/go-sdk/mcp"
+	return model.Library{
+		{Names: in(community+".CallToolRequest", "Params.Arguments GetArguments GetRawArguments {Get,Require}String{,Slice}"), Source: model.ToolArgument},
+		{Names: community + ".CallToolRequest.BindArguments", Fills: "0", Source: model.ToolArgument},
+		{Names: community + ".Parse{String,Argument,StringMap}", Source: model.ToolArgument},
+		{Names: "{" + community + "," + official + "}.{ReadResource,GetPrompt}Request.Params.{URI,Arguments}", Source: model.ToolArgument},
+		{Names: official + ".{CallToolRequest.Params,CallToolParams,CallToolParamsFor}.Arguments", Source: model.ToolArgument},
+		{Names: official + ".AddTool", Handler: &model.Handler{Func: "2", Params: []model.Input{{}, {}, {Source: model.ToolArgument}}}},
+		{Names: "?.RegisterTool", Handler: &model.Handler{Func: "2", Rest: model.Input{Source: model.ToolArgument}}},
+	}
+}
