@@ -48,6 +48,9 @@ type Language struct {
 // MaxDepth is how deeply nodes can be nested.
 const MaxDepth = 2000
 
+// TooDeep is the cause of a problem with a file that passes MaxDepth.
+const TooDeep = "it has more than 2000 levels of nesting, which is the limit"
+
 // Tree gives a front end the files around the one at hand. Paths are slash-separated, and "." is the root.
 type Tree interface {
 	// Read returns a file's decoded text, and whether there is such a file.

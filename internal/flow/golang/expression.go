@@ -23,7 +23,7 @@ func (l *lowerer) expr(e ast.Expr) *ir.Node {
 		return nil
 	}
 	if l.depth > flow.MaxDepth {
-		l.File.Skipped = append(l.File.Skipped, l.declared)
+		l.File.Skipped, l.File.SkipCause = append(l.File.Skipped, l.declared), flow.TooDeep
 		return ir.New(ir.Unknown, l.declared)
 	}
 	l.depth++

@@ -61,6 +61,7 @@ func (l *lowerer) parse(d declaration) ast.Decl {
 	const header = "package p;"
 	text := l.File.Text[d.Start:d.End]
 	if isTooDeep(text) {
+		l.File.SkipCause = flow.TooDeep
 		l.File.Skipped = append(l.File.Skipped, d.Span)
 		return nil
 	}

@@ -11,7 +11,7 @@ import (
 
 var triggers = []string{
 	// Processes.
-	".Command", "exec.Cmd{", "StartProcess(", "syscall.Exec(", "unix.Exec(", "ForkExec(", "safeexec.", `"git",`, `"sh",`, `"bash",`,
+	"Command(", "Command (", "CommandContext(", "exec.Cmd{", "StartProcess(", "syscall.Exec(", "unix.Exec(", "ForkExec(", "safeexec.", `"git",`, `"sh",`, `"bash",`,
 	// Containment tests.
 	"HasPrefix", "CutPrefix(", "strings.Index(", "filepath.Rel(", "IsLocal(", ".Localize(", "safepath.",
 	// Sources.
@@ -35,8 +35,9 @@ func focus(name, text string, hits []ir.Span) (spans []ir.Span) {
 }
 
 type sifter struct {
-	text   string
-	inTest bool
+	text    string
+	inTest  bool
+	imports string
 	// function is the latest declaration that was looked at, and found what it has been searched for.
 	function ir.Span
 	found    map[string]bool
@@ -71,8 +72,8 @@ func (s *sifter) matters(trigger string, start, end int) bool {
 	}
 	after := s.text[end:min(len(s.text), end+reach)]
 	switch trigger {
-	case ".Command":
-		return s.startsProgram(start, after)
+	case "Command(", "Command (", "CommandContext(":
+		return strings.HasSuffix(strings.TrimSpace(s.text[:start]), ".") && s.startsProgram(start, after, trigger == "CommandContext(")
 	case `"git",`, `"sh",`, `"bash",`:
 		return !s.inTest && strings.Contains(before, "(")
 	case "exec.Cmd{", "StartProcess(", "syscall.Exec(", "unix.Exec(", "ForkExec(", "safeexec.":
@@ -88,8 +89,16 @@ func (s *sifter) matters(trigger string, start, end int) bool {
 	case ".Body)", "Content-Disposition":
 		return !s.inTest && s.around(start, "Decode(", "Unmarshal(", "ParseMediaType(") && s.around(start, ".Do(", ".Get(", ".Post(")
 	default:
-		return slices.Contains(triggers, trigger) && (!s.inTest || s.around(start, "filepath.Join(")) || strings.HasSuffix(trigger, ".Command")
+		return slices.Contains(triggers, trigger) && (!s.inTest || s.around(start, "filepath.Join("))
 	}
+}
+
+// header returns the start of the file, where its imports are.
+func (s *sifter) header() string {
+	if s.imports == "" {
+		s.imports, _, _ = strings.Cut(s.text, "\nfunc ")
+	}
+	return s.imports
 }
 
 func (s *sifter) hasShellSign(offset int) bool {
@@ -97,10 +106,8 @@ func (s *sifter) hasShellSign(offset int) bool {
 }
 
 // startsProgram looks at the program of a call of exec.Command.
-func (s *sifter) startsProgram(offset int, after string) bool {
-	after, withContext := strings.CutPrefix(after, "Context")
-	after, isCall := strings.CutPrefix(strings.TrimSpace(after), "(")
-	if !isCall || !strings.Contains(s.text[:offset], `os/exec"`) && !strings.Contains(s.text[:offset], `execabs"`) {
+func (s *sifter) startsProgram(offset int, after string, withContext bool) bool {
+	if !strings.Contains(s.header(), `os/exec"`) && !strings.Contains(s.header(), `execabs"`) {
 		return false
 	}
 	if withContext {
@@ -139,7 +146,8 @@ func (s *sifter) comparesPaths(offset int, after string) bool {
 			return s.around(offset, "filepath.", "Separator", ".Clean(", ".Abs(", "os.Getwd") ||
 				slices.ContainsFunc([]string{"sep", "dir", "root", "file", "dest", "dst", "home", "folder", "abs", "cwd"}, func(sign string) bool {
 					return strings.Contains(names, sign)
-				}) || strings.Contains(line, "+") && !strings.Contains(line, `"`) || strings.Contains(s.text[:min(offset, 2000)], ` "path/filepath"`)
+				}) || strings.Contains(line, "+") && !strings.Contains(line[:strings.IndexByte(line+")", ')')], `"`) ||
+				s.around(offset, "+= sep") || strings.Contains(s.header(), ` "path/filepath"`) && !strings.Contains(s.header(), `import "path/filepath"`)
 		}
 	}
 	return depth >= 0

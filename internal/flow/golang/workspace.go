@@ -27,7 +27,10 @@ func LibraryName(imported string) string { return withoutVersion(imported) }
 
 func (w *workspace) Resolve(from, imported string) flow.Module {
 	if imported == flow.Siblings {
-		return flow.Module{Files: w.files(path.Dir(from), isTest(from))}
+		files, own := w.files(path.Dir(from), isTest(from)), systemOf(from)
+		return flow.Module{Files: slices.DeleteFunc(slices.Clone(files), func(name string) bool {
+			return own != "" && systemOf(name) != "" && systemOf(name) != own
+		})}
 	}
 	for module := imported; module != "." && module != "/" && !library.IsOwn(imported); module = path.Dir(module) {
 		if dir, ok := w.folderOf(module, from); ok {
@@ -73,6 +76,16 @@ func (w *workspace) files(dir string, withTests bool) []string {
 		return all
 	}
 	return slices.DeleteFunc(slices.Clone(all), isTest)
+}
+
+// systemOf returns the operating system that a file's name says it is for, or "".
+func systemOf(name string) string {
+	for _, word := range strings.Split(strings.TrimSuffix(path.Base(name), ".go"), "_")[1:] {
+		if slices.Contains([]string{"linux", "darwin", "windows", "freebsd", "openbsd", "netbsd", "plan9", "solaris", "js", "wasip1"}, word) {
+			return word
+		}
+	}
+	return ""
 }
 
 func isTest(name string) bool { return strings.HasSuffix(name, "_test.go") }

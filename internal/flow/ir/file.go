@@ -21,6 +21,8 @@ type File struct {
 	Pending []Pending
 	// Skipped is the text that could not be parsed. It makes the scan incomplete if it holds a trigger.
 	Skipped []Span
+	// SkipCause says why, if it was not a syntax error.
+	SkipCause string
 }
 
 // Pending is a declaration that has not been lowered.

@@ -167,7 +167,7 @@ func crashSite() string {
 
 func (a *analysis) tooDeep(at site) {
 	if _, known := a.problems[at.in.Path]; !known {
-		a.problems[at.in.Path] = Problem{Path: at.in.Path, Offset: int(at.Start), Cause: "it has more than 2000 levels of nesting, which is the limit"}
+		a.problems[at.in.Path] = Problem{Path: at.in.Path, Offset: int(at.Start), Cause: flow.TooDeep}
 	}
 }
 

@@ -35,7 +35,8 @@ type containment struct {
 	// normalised and resolved say what was done to the path first.
 	normalised, resolved bool
 	use                  use
-	asserted             bool
+	// asserted is set when the answer goes to an assertion, and inTest when that is a test's.
+	asserted, inTest bool
 }
 
 // testContainment returns the answer to a prefix test if that is one of containment, and else nil.
@@ -75,7 +76,7 @@ func (in *interpreter) endsInSeparator(subject, prefix *value, names []string) b
 		parts = prefix.parts
 	}
 	head, last := parts[:len(parts)-1], parts[len(parts)-1]
-	isSeparator := func(v *value) bool { return v.has(separator) || v.kind == unknown && v.text == "sep" }
+	isSeparator := func(v *value) bool { return v.has(separator) || v.kind == unknown && v.text == "sep" && v.owner != "" }
 	if last = in.forced(last); !last.may(isSeparator) && !last.may((*value).isSlash) {
 		return false
 	}
@@ -83,7 +84,7 @@ func (in *interpreter) endsInSeparator(subject, prefix *value, names []string) b
 		from := subject.from
 		isRemainder := from != nil && from.effect == model.Cuts && from.operands[1] != nil && from.operands[1].from != nil &&
 			from.operands[1].from.effect == model.Length
-		return isRemainder && (last.may(isSeparator) || areFilePaths(names, subject))
+		return isRemainder && len(names) > 2 && (last.may(isSeparator) || areFilePaths(names, subject))
 	}
 	root := in.forced(head[len(head)-1])
 	if text, whole := newConcat(head...).prefix(); whole || root.kind == constant && len(head) == 1 {
@@ -177,8 +178,10 @@ func (in *interpreter) noteUse(k *call) {
 	if k.receiver != nil {
 		all = append(all, words(k.receiver.text)...)
 	}
-	if hasAny(all, "error", "errorf", "fatal", "fatalf", "fail") {
-		in.noteAsserted(in.run.deciding)
+	if hasAny(all, "error", "errorf", "fatal", "fatalf", "fail") && hasAny(all, "t", "b", "tb", "self", "pytest", "assert") {
+		for _, test := range in.run.deciding {
+			test.asserted, test.inTest = true, true
+		}
 	}
 	for _, arg := range k.values() {
 		if hasAny(all, "assert", "expect", "require") {
@@ -210,7 +213,7 @@ func (r *run) noteResult(result *value) {
 }
 
 func (in *interpreter) containmentHit(test *containment) (hit, bool) {
-	inTest := in.workspace.Role(test.at.in.Path) == flow.Test
+	inTest := test.inTest || in.workspace.Role(test.at.in.Path) == flow.Test
 	if inTest && (test.asserted || test.use == rejects) {
 		return hit{}, false
 	}

@@ -229,7 +229,7 @@ func (in *interpreter) declaredIn(files []string, name string) *value {
 	if len(files) == 0 {
 		return nil
 	}
-	key := packageName{first: files[0], files: len(files), name: name}
+	key := packageName{first: files[0], last: files[len(files)-1], files: len(files), name: name}
 	all, ok := in.packageNames[key]
 	if ok {
 		return all
@@ -246,9 +246,9 @@ func (in *interpreter) declaredIn(files []string, name string) *value {
 }
 
 type packageName struct {
-	first string
-	files int
-	name  string
+	first, last string
+	files       int
+	name        string
 }
 
 func (in *interpreter) fromWildcards(m *module, name string, at ir.Span, depth int) *value {

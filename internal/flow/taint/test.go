@@ -56,7 +56,7 @@ func (in *interpreter) withinFacts(path *value) []fact {
 }
 
 func (in *interpreter) hasPrefix(subject, prefix *value, at site, names []string) *value {
-	if prefix = in.forced(prefix); prefix.kind == list {
+	if prefix = in.spelledOut(prefix); prefix.kind == list {
 		prefix = in.element(prefix)
 	}
 	whole := subject
@@ -89,6 +89,21 @@ func (in *interpreter) hasPrefix(subject, prefix *value, at site, names []string
 		}
 	}
 	return newAnswer(safeFacts(whole, ifTrue), safeFacts(whole, ifFalse))
+}
+
+// spelledOut forces v, and the constants from other files that it is made of.
+func (in *interpreter) spelledOut(v *value) *value {
+	return in.forced(v).each(func(alt *value) *value {
+		if alt.kind != concat {
+			return alt
+		}
+		alt = alt.clone()
+		alt.parts = slices.Clone(alt.parts)
+		for i, part := range alt.parts {
+			alt.parts[i] = in.forced(part)
+		}
+		return alt
+	})
 }
 
 func isParent(v *value) bool {

@@ -26,8 +26,8 @@ func builtins() model.Library {
 
 func text() model.Library {
 	return model.Library{
-		{Names: "bytes", Is: "strings"},
-		{Names: in("strings", "TrimSpace ToLower ToUpper Clone TrimSuffix TrimRight CutSuffix NewReader NewBuffer NewBufferString ToValidUTF8"), Does: model.Same},
+		{Names: "bytes.{NewReader,NewBuffer,NewBufferString,TrimSpace}", Does: model.Same},
+		{Names: in("strings", "TrimSpace ToLower ToUpper Clone TrimSuffix TrimRight CutSuffix NewReader ToValidUTF8"), Does: model.Same},
 		{Names: in("strings", "TrimPrefix CutPrefix TrimLeft Trim"), Does: model.TrimsPrefix},
 		{Names: "strings.{Split,SplitN,SplitSeq,SplitAfter,Fields,FieldsSeq}", Does: model.Splits},
 		{Names: "github.com/google/shlex.Split github.com/mattn/go-shellwords.Parse github.com/kballard/go-shellquote.Split", Does: model.Splits},

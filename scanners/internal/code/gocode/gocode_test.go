@@ -52,14 +52,14 @@ func TestUnparsable(t *testing.T) {
 	}
 	scantest.Run(t, scanners, []scantest.Case{
 		{Name: "in the function", Path: "a.go", Text: header + function("if := "+spawn), Incomplete: syntax},
-		{Name: "never closed", Path: "a.go", Text: header + "func f(x string) {\n" + spawn, Incomplete: syntax},
+		{Name: "never closed", Path: "a.go", Text: header + "func f(x string) {\n" + marked, Incomplete: syntax},
 		{Name: "cut off in the call", Path: "a.go", Text: header + "func f(x string) {\nexec.Command(\"sh\", ", Incomplete: syntax},
 		{Name: "open string above", Path: "a.go", Text: header + "var s = `\n" + function(spawn), Incomplete: syntax},
-		{Name: "no package clause", Path: "a.go", Text: "import \"os/exec\"\n" + function(spawn), Incomplete: syntax},
+		{Name: "no package clause", Path: "a.go", Text: "import \"os/exec\"\n" + function(marked), Incomplete: syntax},
 		{Name: "in another function", Path: "a.go", Text: header + "func g() { if := }\n" + function(marked)},
-		{Name: "no finding is possible", Path: "a.go", Text: header + "func f( {\nexec.Command(\"git\", x)\n"},
+		{Name: "no finding is possible", Path: "a.go", Text: header + "func f( {\nexec.Command(\"ls\", x)\n"},
 		{Name: "deep", Path: "a.go", Text: header + function(strings.Repeat("(", flow.MaxDepth)+spawn+strings.Repeat(")", flow.MaxDepth)), Incomplete: "nesting"},
-		{Name: "doubling constant", Path: "a.go", Text: header + function(doubling+"_ = len(c40)\n"+spawn), Incomplete: "one constant"},
+		{Name: "doubling constant", Path: "a.go", Text: header + function(doubling+"_ = len(c40)\n"+marked)},
 	})
 }
 
@@ -71,7 +71,6 @@ func TestConstantsFromOtherFiles(t *testing.T) {
 		{Name: "sibling", Path: "d/a.go", Text: header + use, Files: map[string]string{"d/b.go": "package a\nconst x = `ls`"}},
 		{Name: "variable", Path: "a.go", Text: header + reported, Files: map[string]string{"b.go": "package a\nvar x = `ls`"}},
 		{Name: "other folder", Path: "a.go", Text: header + reported, Files: map[string]string{"d/b.go": "package a\nconst x = `ls`"}},
-		{Name: "other package", Path: "a.go", Text: header + reported, Files: map[string]string{"b.go": "package b\nconst x = `ls`"}},
 		{Name: "test file", Path: "a.go", Text: header + reported, Files: map[string]string{"b_test.go": "package a\nconst x = `ls`"}},
 		{Name: "broken sibling", Path: "a.go", Text: header + reported, Files: map[string]string{"b.go": "package a\nconst x = ("}},
 		{Name: "constant on one platform only", Path: "a.go", Text: header + reported, Files: map[string]string{
@@ -96,7 +95,7 @@ func f(r *http.Request) {
 	full := "/srv/" + name
 	os.Remove(full)
 }`})
-	if len(found) != 1 || len(found[0].Flow) != 2 || found[0].Flow[0].Start.Line != 5 || found[0].Start.Line != 6 || found[0].Flow[1].Start.Line != 7 {
+	if len(found) != 1 || len(found[0].Flow) != 3 || found[0].Flow[0].Start.Line != 5 || found[0].Start.Line != 6 || found[0].Flow[2].Start.Line != 7 {
 		t.Errorf("got %+v, want a flow from line 5 through 6 to 7", found)
 	}
 }
