@@ -58,8 +58,8 @@ func build(t *testing.T, settings string) (map[string]*analysis.Analyzer, error)
 
 func TestRules(t *testing.T) {
 	for settings, want := range map[string][]string{
-		`null`:                               {"unconfinedpathjoin", "untrustedpathjoin", "shellspawn", "allowcomments"},
-		`{"rules": ["code"]}`:                {"unconfinedpathjoin", "untrustedpathjoin", "shellspawn", "allowcomments"},
+		`null`:                               {"unconfinedpathjoin", "untrustedpathjoin", "shellspawn", "argumentinjection", "allowcomments"},
+		`{"rules": ["code"]}`:                {"unconfinedpathjoin", "untrustedpathjoin", "shellspawn", "argumentinjection", "allowcomments"},
 		`{"rules": ["code/no-shell-spawn"]}`: {"shellspawn", "allowcomments"},
 	} {
 		got, err := build(t, settings)

@@ -69,8 +69,6 @@ type Finding struct {
 	Fails bool
 	// Source is the strongest kind that reaches the sink. It is "" if only the program's own values do.
 	Source model.Source
-	// CallersUnknown is set when the value is a parameter of a function that nothing is seen to call.
-	CallersUnknown bool
 	// Whole is set when the value is all of a shell's script.
 	Whole bool
 	// Name is the sink's in the tables, or the containment function's. Program is the one that is started.
@@ -163,7 +161,7 @@ func (a *analysis) judged(h hit) (Finding, bool) {
 		f.Fails = false
 		return f, h.kind == HomeMadeTest
 	default:
-		f.Source, f.Steps, f.CallersUnknown = "", nil, true
+		f.Source, f.Steps = "", nil
 	}
 	if h.kind == OptionValue && !f.Fails && a.workspace.Role(h.at.Path) != flow.Shipped {
 		return f, false

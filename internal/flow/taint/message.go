@@ -71,8 +71,8 @@ func (f *Finding) Message(advice Advice) string {
 		return "on Windows a shell parses text that holds " + value + "; " + cmp.Or(advice.Batch, advice.Spawn)
 	case f.Whole && f.Source == "" && !f.Fails:
 		return "a shell parses a command that is chosen at run time; if only the user can choose it, say so in an allow comment"
-	case f.CallersUnknown:
-		return "a shell parses text that holds a parameter, and the function's callers are unknown; " + advice.Spawn
+	case f.Source == "":
+		return "a shell parses text built at run time; " + advice.Spawn
 	default:
 		return "a shell parses text that holds " + value + "; " + advice.Spawn
 	}

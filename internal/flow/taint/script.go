@@ -35,7 +35,7 @@ func (in *interpreter) checkScript(script *value, detail Detail, name string, k 
 			// A whole command in a field is one that the user configured.
 			h.fails = !p.whole || p.parent == nil
 		default:
-			h.fails = role == flow.Shipped && !p.whole && !p.quoted && in.workspace.Role(in.run.root.path) == flow.Shipped
+			h.fails = role == flow.Shipped && (!p.whole || !isConfigured(p.taint)) && !p.quoted && in.workspace.Role(in.run.root.path) == flow.Shipped
 		}
 		h.whole = p.whole
 		in.run.touched = in.run.touched || !p.untrusted()
@@ -83,6 +83,11 @@ func (in *interpreter) pastedIn(v *value, quote *byte, whole bool, found []paste
 		}
 	}
 	return found
+}
+
+// isConfigured reports whether a value is seen to be the user's choice, or is read from an object as a setting is.
+func isConfigured(t taint) bool {
+	return t.source == model.Own || t.parent != nil || hasAny(words(t.name), "config", "setting", "settings", "env", "option", "editor", "pager")
 }
 
 func quoteAfter(text string, quote byte) byte {

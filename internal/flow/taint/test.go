@@ -224,7 +224,7 @@ func (in *interpreter) equalDerived(a, b *value, at site) *value {
 			return negated(a)
 		}
 	case model.IndexOf:
-		if isZero {
+		if isZero && from.names[0] != "last" {
 			return in.hasPrefix(subject, from.operands[1], at, from.names)
 		} else if b.kind == number && b.text == "-1" {
 			return negated(in.contains(subject, from.operands[1]))
