@@ -305,7 +305,9 @@ func (in *interpreter) constrained(schema *value, op *operation) *value {
 
 // transformed returns a schema that is safe from what a function checks or removes.
 func (in *interpreter) transformed(schema *value, op *operation) *value {
-	sample := opaque("value")
+	sample, run, thorough := opaque("value"), in.run, in.run.thorough
+	run.thorough = true
+	defer func() { run.thorough = thorough }()
 	result := in.perhaps(func() *value { return in.checked(in.forced(in.invoke(in.forced(op.operand(1)), op.with(sample)))) })
 	safe := everything
 	for _, t := range taintsOf(result) {

@@ -16,13 +16,14 @@ func builtins() model.Library {
 		{Names: "filter", Does: model.Filters, Of: of("1", "0")},
 		{Names: "any", Does: model.Some},
 		{Names: "all", Does: model.Every},
-		{Names: "print", Does: model.Fresh},
+		{Names: "print functools.wraps logging.*", Does: model.Fresh},
 		{Names: "exit quit sys.exit os._exit os.abort", Does: model.Exits},
 		{Names: "__file__", Path: model.FilePath},
 
 		// What the lowering calls for the statements and types that have no name in Python.
 		{Names: "<python>.assert ?.assertTrue", Does: model.AssertsTrue, Of: of("0")},
 		{Names: "<python>.text", Does: model.Schema},
+		{Names: "<python>.bytes", Sanitizes: model.Traversal},
 		{Names: "<python>.constrain", Does: model.Constrains},
 		{Names: "<python>.transform", Does: model.Transforms},
 
@@ -66,6 +67,7 @@ func collections() model.Library {
 		{Names: "?.values", Does: model.Values},
 		{Names: "?.items", Does: model.Entries},
 		{Names: "?.{copy,dict,model_dump,model_copy}", Does: model.Same, Of: of("this")},
+		{Names: "?.{model_validate,model_validate_json,parse_obj,parse_raw,validate_python}", Does: model.Validates},
 		{Names: "dataclasses.asdict tqdm.tqdm", Does: model.Same, Of: of("0")},
 		{Names: "itertools.chain", Does: model.Flattens},
 		{Names: "functools.partial", Does: model.Binds},

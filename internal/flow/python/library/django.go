@@ -9,8 +9,9 @@ func django() model.Library {
 	}
 	return model.Library{
 		{Names: "django.http.{HttpRequest,request.HttpRequest} django.core.handlers.{wsgi.WSGIRequest,asgi.ASGIRequest} rest_framework.request.Request", Is: request},
+		{Names: "django.urls.re_path django.conf.urls.url", Is: "django.urls.path"},
 		{Names: "django.urls.path", Handler: view("<web>.Segment")},
-		{Names: "django.urls.{re_path,path.withSlashes} django.conf.urls.url", Handler: view("<web>.Text")},
+		{Names: "django.urls.path.withSlashes", Handler: view("<web>.Text")},
 		{Names: "rest_framework.decorators.{api_view,action}", Handler: &model.Handler{Func: "0", Params: instanceOf(request), Rest: model.Input{Type: "<web>.Segment"}}},
 		{Names: "django.views.static.serve", Sinks: opens("2|document_root=")},
 		{Names: "?.{get_full_path,build_absolute_uri}", Source: model.Request},

@@ -20,7 +20,9 @@ func (l *lowerer) call(n *py.Node) *ir.Node {
 		return field(at, l.expr(first), n.List[1].Text)
 	case name == "cast" && len(n.List) == 2 && argument(n, 1) != nil:
 		return l.typed(l.expr(n.List[1]), first)
-	case name == "path" && first.Is(py.String) && len(n.List) > 1:
+	case name == "namedtuple" && first.Is(py.String) && len(n.List) > 1:
+		return namedTuple(n)
+	case (name == "path" || name == "re_path" || name == "url") && first.Is(py.String) && len(n.List) > 1:
 		return l.djangoRoute(n)
 	case l.callsBase(callee, first):
 		return call(at, field(span(callee), ir.New(ir.Super, span(callee.X)), name), l.exprs(n.List[1:])...)

@@ -90,3 +90,17 @@ func addValidator(class *ir.Class, def *py.Node, method *ir.Node) {
 		}
 	}
 }
+
+// namedTuple lowers namedtuple("Name", "a b") to a class.
+func namedTuple(n *py.Node) *ir.Node {
+	class := &ir.Class{Name: n.List[0].Text, Span: span(n)}
+	py.Walk(n.List[1], func(names *py.Node) bool {
+		if names.Kind == py.String {
+			for name := range strings.FieldsSeq(strings.ReplaceAll(names.Text, ",", " ")) {
+				class.Fields = append(class.Fields, ir.Param{Name: name, Span: span(names)})
+			}
+		}
+		return true
+	})
+	return &ir.Node{Op: ir.ClassOf, Span: span(n), Class: class}
+}

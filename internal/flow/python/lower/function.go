@@ -21,10 +21,11 @@ func (l *lowerer) function(def *py.Node, isMethod bool) *ir.Node {
 	}
 	// Types are evaluated outside the function, where the class's own names are not yet known to it.
 	outside := l.within(func(c *context) { c.members = nil })
-	handler := conventionOf(def, l.class, isMethod)
 	var declared []ir.Param
 	var result *ir.Node
-	lowerTypes := func() { declared, result = outside.params(params, handler), outside.typeOf(def.X) }
+	lowerTypes := func() {
+		declared, result = outside.params(params, l.conventionOf(def, isMethod)), outside.typeOf(def.X)
+	}
 	if !l.AtTop() {
 		lowerTypes()
 		lowerTypes = func() {}
@@ -103,20 +104,32 @@ func (l *lowerer) declareParams(fn *ir.Func, params []*py.Node) (injected []*ir.
 	return injected
 }
 
-// decorated applies a definition's decorators to its value.
+// decorated hands a definition to each of its decorators, which may register it, and has the definition's own value.
+// A wrapper takes *args and **kwargs, which would blur the parameters that frameworks read from the wrapped function.
 func (l *lowerer) decorated(def *py.Node, value *ir.Node) *ir.Node {
+	at := value.Span
+	var decorators []*ir.Node
 	if _, isRoute := routeOf(def); isRoute {
-		value = call(value.Span, fromLibrary(value.Span, anyRoute), value)
+		decorators = append(decorators, fromLibrary(at, anyRoute))
 	}
-	for _, decorator := range slices.Backward(elements(def.Z)) {
-		at := span(decorator)
+	for _, decorator := range elements(def.Z) {
 		switch lastName(decorator) {
-		case "staticmethod", "classmethod", "abstractmethod", "override", "contextmanager", "asynccontextmanager", "dataclass":
+		case "staticmethod", "classmethod", "abstractmethod", "override", "contextmanager", "asynccontextmanager", "dataclass", "wraps",
+			"parametrize", "fixture", "patch", "object", "skipif", "asyncio", "anyio":
 		case "property", "cached_property":
 			value = call(at, ir.NewText(ir.Global, at, "property"), value)
 		default:
-			value = call(at, l.expr(decorator), value)
+			decorators = append(decorators, l.expr(decorator))
 		}
 	}
-	return value
+	if len(decorators) == 0 {
+		return value
+	}
+	kept := l.Temp(at)
+	block := ir.New(ir.Block, at, ir.New(ir.Assign, at, kept, value))
+	for _, decorator := range decorators {
+		block.Args = append(block.Args, call(decorator.Span, decorator, kept))
+	}
+	block.Args = append(block.Args, kept)
+	return block
 }

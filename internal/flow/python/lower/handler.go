@@ -78,17 +78,33 @@ type convention struct {
 	// arguments is the type of the other parameters, if they are all input.
 	arguments string
 	isRPC     bool
+	// groups are the patterns that the file gives to named groups, which may be the routes' variables.
+	groups map[string]string
 }
 
-func conventionOf(def, class *py.Node, isMethod bool) convention {
+// namedGroups returns the plain patterns in the (?P<name>...) of a text.
+func namedGroups(text string) map[string]string {
+	groups := map[string]string{}
+	for _, rest := range strings.Split(text, "(?P<")[1:] {
+		name, rest, _ := strings.Cut(rest, ">")
+		// Tornado decodes a variable after matching it, so one that admits "%" admits everything.
+		if pattern, _, _ := strings.Cut(rest, ")"); !strings.ContainsAny(pattern, "(^%") {
+			groups[name] = pattern
+		}
+	}
+	return groups
+}
+
+func (l *lowerer) conventionOf(def *py.Node, isMethod bool) convention {
+	class := l.class
 	c := convention{takesRequest: !hasDecorator(def, "fixture") && !strings.HasPrefix(def.Text, "test_")}
 	c.route, c.isRoute = routeOf(def)
 	switch {
 	case !isMethod:
 	case hasBase(class, "Servicer"):
 		c.isRPC = true
-	case isVerb(def.Text) && hasBase(class, "Handler"): // Tornado decodes %2F after matching
-		c.arguments = requestText
+	case isVerb(def.Text) && hasBase(class, "Handler"):
+		c.arguments, c.groups = requestText, l.groups()
 	case isVerb(def.Text) && (hasBase(class, "View") || hasBase(class, "Resource")):
 		c.arguments = segment
 	case hasDecorator(def, "expose", "whitelist"):
@@ -111,6 +127,8 @@ func (c convention) typeOf(param *py.Node, position int, declared *ir.Node) *ir.
 		name = anyRequest
 	case c.isRoute && c.route.onlyVariables && c.route.pattern != "":
 		name = notInput
+	case c.arguments == requestText && c.groups[param.Text] != "":
+		return matching(ir.NewText(ir.String, span(param), "^(?:"+c.groups[param.Text]+")$"))
 	case c.arguments != "":
 		name = c.arguments
 	default:
@@ -119,10 +137,10 @@ func (c convention) typeOf(param *py.Node, position int, declared *ir.Node) *ir.
 	return fromLibrary(span(param), name)
 }
 
-// djangoRoute lowers path(pattern, view). Only a "path" converter lets a variable hold a slash.
+// djangoRoute lowers path(pattern, view). Only a "path" converter or a wildcard lets a variable hold a slash.
 func (l *lowerer) djangoRoute(n *py.Node) *ir.Node {
 	at, callee := span(n), l.expr(n.X)
-	if strings.Contains(n.List[0].Text, "<path:") {
+	if pattern := n.List[0].Text; strings.Contains(pattern, "<path:") || strings.Contains(pattern, ">.") || strings.Contains(pattern, "(.") {
 		callee = field(callee.Span, callee, "withSlashes")
 	}
 	return call(at, callee, l.exprs(n.List)...)

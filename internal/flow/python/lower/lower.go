@@ -4,6 +4,7 @@ package lower
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/pawl/pawl/internal/flow/ir"
 	py "github.com/pawl/pawl/internal/parse/pysyntax"
@@ -12,6 +13,7 @@ import (
 type lowerer struct {
 	*ir.Builder
 	context
+	groups func() map[string]string
 }
 
 // context is what the code around a statement or an expression means for it.
@@ -35,7 +37,7 @@ type context struct {
 // File lowers a whole file. The parser reads on after a syntax error, so only what is nested too deeply is skipped.
 func File(path, text string) *ir.File {
 	parsed := py.Parse(text)
-	l := &lowerer{Builder: ir.NewBuilder(path, text)}
+	l := &lowerer{Builder: ir.NewBuilder(path, text), groups: sync.OnceValue(func() map[string]string { return namedGroups(text) })}
 	for _, err := range parsed.Errors {
 		if err.TooDeep {
 			line, _, _ := strings.Cut(text[err.Offset:], "\n")

@@ -38,8 +38,10 @@ func (l *lowerer) typeOf(n *py.Node) *ir.Node {
 		return l.generic(n)
 	}
 	switch name := lastName(n); name {
-	case "", "None", "str", "bytes", "Any", "AnyStr", "object", "dict", "Dict", "list", "List", "tuple", "set", "PathLike", "Self":
+	case "", "None", "str", "Any", "AnyStr", "object", "dict", "Dict", "list", "List", "tuple", "set", "PathLike", "Self":
 		return nil
+	case "bytes", "BinaryIO", "TextIO", "IO":
+		return fromLibrary(span(n), "<python>.bytes")
 	case "int", "float", "bool", "complex", "conint", "confloat":
 		return ir.New(ir.Scalar, span(n))
 	default:
@@ -152,8 +154,13 @@ func (l *lowerer) constraint(n *py.Node) *ir.Node {
 	if pattern == nil {
 		return nil
 	}
-	at := span(n)
-	return call(at, fromLibrary(at, "<python>.constrain"), anyText(at), l.expr(pattern))
+	return matching(l.expr(pattern))
+}
+
+// matching returns the type of the texts in which a pattern matches.
+func matching(pattern *ir.Node) *ir.Node {
+	at := pattern.Span
+	return call(at, fromLibrary(at, "<python>.constrain"), anyText(at), pattern)
 }
 
 // defaultOf looks inside the calls with which dataclasses, pydantic and FastAPI describe a field.
