@@ -72,25 +72,26 @@ func parseProject(text string) project {
 	return p
 }
 
-func (w *workspace) Role(file string) flow.Role {
+func isTest(file string) bool {
 	name := strings.TrimSuffix(path.Base(file), path.Ext(file))
-	if strings.HasPrefix(name, "test_") || strings.HasSuffix(name, "_test") || name == "conftest" || name == "tests" {
+	return strings.HasPrefix(name, "test_") || strings.HasSuffix(name, "_test") || name == "conftest" || name == "tests" ||
+		slices.ContainsFunc([]string{"/test/", "/tests/", "/__tests__/", "/e2e/"}, func(folder string) bool { return strings.Contains("/"+file, folder) })
+}
+
+// Role takes a script or a folder of them for a maintainer's only if it is not inside a package.
+func (w *workspace) Role(file string) flow.Role {
+	if isTest(file) {
 		return flow.Test
 	}
-	role := flow.Shipped
-	if slices.Contains([]string{"setup", "noxfile", "fabfile", "pavement", "hatch_build", "tasks", "versioneer"}, name) && !w.isPackage(path.Dir(file)) {
-		role = flow.Tool
-	}
-	for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
-		switch path.Base(dir) {
-		case "test", "tests", "__tests__", "e2e":
-			return flow.Test
-		case "scripts", "script", "examples", "example", "samples", "docs", "doc", "benchmarks", "benchmark", "bench",
+	for name := file; name != "."; name = path.Dir(name) {
+		switch path.Base(name) {
+		case "setup.py", "noxfile.py", "fabfile.py", "pavement.py", "hatch_build.py", "versioneer.py", "SConstruct", "SConscript",
+			"scripts", "script", "examples", "example", "samples", "docs", "doc", "benchmarks", "benchmark", "bench", "experiment", "experiments",
 			".github", "ci", ".ci", "hack", "dev", "devtools", "release", "packaging", "build_tools":
-			if !w.isPackage(path.Dir(dir)) {
-				role = flow.Tool
+			if dir := path.Dir(name); dir == "." || !w.isPackage(dir) {
+				return flow.Tool
 			}
 		}
 	}
-	return role
+	return flow.Shipped
 }

@@ -3,9 +3,9 @@ package python
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pawl/pawl/internal/flow/ir"
-	"github.com/pawl/pawl/internal/parse/token"
 )
 
 // trigger is a literal without which a file cannot hold some source, process or containment test.
@@ -17,135 +17,86 @@ type trigger struct {
 	wholeFile bool
 }
 
-var triggers = []trigger{
-	{literal: ".startswith", matters: mayTestContainment}, {literal: ".find(", matters: mayTestStart},
-	{literal: "relpath"}, {literal: "commonprefix"}, {literal: "is_relative_to"},
+// The triggers, in the order of Language.Triggers.
+var (
+	// sinkTriggers are those of containment tests, processes and archives.
+	sinkTriggers = []trigger{
+		{literal: ".startswith", matters: mayTestContainment}, {literal: ".find(", matters: mayTestStart},
+		{literal: "relpath"}, {literal: "commonprefix"}, {literal: "is_relative_to", matters: mayBeDiscarded},
 
-	{literal: "subprocess"}, {literal: "system", matters: isFunction}, {literal: "popen"}, {literal: "execv"}, {literal: "execl"},
-	{literal: "spawn", matters: isMember}, {literal: "getoutput"}, {literal: "getstatusoutput"}, {literal: "_process(", matters: isAsyncStarter},
-	{literal: "pexpect", wholeFile: true}, {literal: "exec_command("}, {literal: "from fabric "}, {literal: "fabric."}, {literal: "from invoke "},
-	{literal: "import git", wholeFile: true}, {literal: "from git "}, {literal: ".git.", matters: isCalled}, {literal: `"git"`}, {literal: "'git'"},
+		{literal: "subprocess", matters: mayStartProcess}, {literal: "system", matters: isFunction}, {literal: "popen", matters: isFunction},
+		{literal: "execv", matters: isMember}, {literal: "execl", matters: isMember}, {literal: "spawn", matters: isMember},
+		{literal: ".run_process("}, {literal: ".open_process("}, {literal: "import pexpect", wholeFile: true}, {literal: "exec_command("},
+		{literal: "getoutput("}, {literal: "getstatusoutput("}, {literal: "from fabric "}, {literal: "fabric.Connection"}, {literal: "from invoke "},
+		{literal: "import git", matters: endsWord, wholeFile: true}, {literal: "from git "}, {literal: ".git.", matters: isCalled},
+		{literal: `"git"`, matters: isFirstArgument}, {literal: "'git'", matters: isFirstArgument},
 
-	{literal: "tarfile", wholeFile: true}, {literal: ".namelist("}, {literal: ".infolist("}, {literal: ".getmembers()"}, {literal: ".getnames("},
-	{literal: ".filelist"}, {literal: "unpack_archive"},
+		{literal: "tarfile", matters: isNotQuoted, wholeFile: true}, {literal: ".namelist("}, {literal: ".infolist("}, {literal: ".getmembers()"},
+		{literal: ".getnames("}, {literal: ".filelist"}, {literal: "unpack_archive"},
+	}
 
-	{literal: "request", matters: mayBeRequest}, {literal: "req.", matters: startsWord}, {literal: "route("}, {literal: "websocket("},
-	{literal: ".get(", matters: isDecorator}, {literal: ".post(", matters: isDecorator}, {literal: ".put(", matters: isDecorator},
-	{literal: ".patch(", matters: isDecorator}, {literal: ".delete(", matters: isDecorator}, {literal: "@get("}, {literal: "@post("},
-	{literal: ".add_get("}, {literal: ".add_post("}, {literal: "aiohttp"}, {literal: "urlpatterns"}, {literal: "UploadFile"}, {literal: "expose", matters: isDecorator},
-	{literal: "def get(self, "}, {literal: "def post(self, "}, {literal: "def put(self, "}, {literal: "def delete(self, "},
-	{literal: "_argument", matters: isGetter}, {literal: "get_json_body"}, {literal: "def do_", wholeFile: true, matters: isVerb},
-	{literal: "gradio"}, {literal: "streamlit"}, {literal: "socketio"},
-	{literal: "httpx"}, {literal: "urlopen"}, {literal: "getresponse("},
+	// inputTriggers are those of outside input. They do not count in a test, where the test itself sends it.
+	inputTriggers = []trigger{
+		{literal: "request", matters: isRequest}, {literal: "req.", matters: readsRequest}, {literal: ": Request", matters: endsWord},
+		{literal: "HttpRequest"}, {literal: "web.Request"}, {literal: "UploadFile"}, {literal: "Servicer)", wholeFile: true},
+		{literal: "route("}, {literal: "websocket(", matters: isDecorator}, {literal: "expose", matters: isDecorator}, {literal: "whitelist(", matters: isDecorator},
+		{literal: "get(", matters: isRoute}, {literal: "post(", matters: isRoute}, {literal: "put(", matters: isRoute},
+		{literal: "patch(", matters: isRoute}, {literal: "delete(", matters: isRoute}, {literal: "urlpatterns"},
+		{literal: "Handler)", matters: isBase, wholeFile: true}, {literal: "Resource)", matters: isBase, wholeFile: true}, {literal: "MethodView)", wholeFile: true},
+		{literal: "_argument", matters: isGetter}, {literal: "get_json_body"},
+		{literal: "import gradio", wholeFile: true}, {literal: "import streamlit", wholeFile: true}, {literal: "socketio"},
 
-	{literal: ".tool", matters: isDecoratorOrCalled}, {literal: "@tool"}, {literal: "@mcp_tool"}, {literal: "add_tool("}, {literal: "from_function("},
-	{literal: "call_tool", matters: isRegistration}, {literal: "CallToolRequest"}, {literal: ".resource(", matters: isDecorator},
-	{literal: ".prompt", matters: isDecorator}, {literal: ".read_resource(", matters: isDecorator}, {literal: ".get_prompt(", matters: isDecorator},
-}
+		{literal: ".tool", matters: isDecoratorOrCalled}, {literal: "@tool"}, {literal: "@mcp_tool"}, {literal: "add_tool("}, {literal: "from_function("},
+		{literal: "call_tool", matters: isRegistration}, {literal: "CallToolRequest"}, {literal: ".resource(", matters: isDecorator},
+		{literal: ".prompt", matters: isDecorator}, {literal: ".read_resource(", matters: isDecorator}, {literal: ".get_prompt(", matters: isDecorator},
+	}
+
+	// replyTriggers are those of servers' replies. They count in a file that also writes files.
+	replyTriggers = []trigger{
+		{literal: "requests.", matters: startsWord}, {literal: "from requests "}, {literal: "httpx."}, {literal: "ClientSession("},
+		{literal: "urlopen("}, {literal: "getresponse("},
+	}
+)
 
 func literals() []string {
-	all := make([]string, len(triggers))
-	for i, t := range triggers {
-		all[i] = t.literal
+	var all []string
+	for _, t := range slices.Concat(sinkTriggers, inputTriggers, replyTriggers) {
+		all = append(all, t.literal)
 	}
 	return all
 }
 
+func writesFiles(text string) bool {
+	return slices.ContainsFunc([]string{`"wb"`, "'wb'", `"w"`, "'w'", ".write_bytes(", ".write_text(", "urlretrieve("}, func(sign string) bool {
+		return strings.Contains(text, sign)
+	})
+}
+
 // focus returns the occurrences of triggers that matter. One that an import may rename makes the whole file matter.
-func focus(_, text string, hits []ir.Span) (spans []ir.Span) {
+func focus(file, text string, hits []ir.Span) (spans []ir.Span) {
 	const reach = 200
+	inTest := isTest(file)
+	savesReplies := sync.OnceValue(func() bool { return !inTest && writesFiles(text) })
 	for _, hit := range hits {
 		found := text[hit.Start:hit.End]
-		i := slices.IndexFunc(triggers, func(t trigger) bool { return len(t.literal) == len(found) && strings.EqualFold(t.literal, found) })
 		before, after := text[max(hit.Start-reach, 0):hit.Start], text[hit.End:min(int(hit.End)+reach, len(text))]
 		before = strings.TrimLeft(before[strings.LastIndexByte(before, '\n')+1:], " \t")
-		if i < 0 || strings.HasPrefix(before, "#") || triggers[i].matters != nil && !triggers[i].matters(before, after) {
+		var t trigger
+		among := func(triggers []trigger) bool {
+			i := slices.IndexFunc(triggers, func(t trigger) bool { return len(t.literal) == len(found) && strings.EqualFold(t.literal, found) })
+			if i >= 0 {
+				t = triggers[i]
+			}
+			return i >= 0 && (t.matters == nil || t.matters(before, after))
+		}
+		if strings.HasPrefix(before, "#") || !among(sinkTriggers) && (inTest || !among(inputTriggers)) && (!among(replyTriggers) || !savesReplies()) {
 			continue
 		}
 		line, _, _ := strings.Cut(before+found+after, "\n")
-		if triggers[i].wholeFile || strings.HasPrefix(line, "from ") || strings.Contains(line, "import ") && strings.Contains(line, " as ") {
+		if t.wholeFile || isImport(line) || strings.Contains(line, "import ") && strings.Contains(line, " as ") {
 			return []ir.Span{ir.At(0, len(text))}
 		}
-		if !strings.HasPrefix(line, "import ") || strings.Contains(line, ";") {
-			spans = append(spans, hit)
-		}
+		spans = append(spans, hit)
 	}
 	return spans
-}
-
-func startsWord(before, _ string) bool {
-	return before == "" || !token.IsWordByte(before[len(before)-1])
-}
-
-func isMember(before, _ string) bool { return strings.HasSuffix(before, ".") || isImport(before) }
-
-func isImport(before string) bool { return strings.HasPrefix(before, "from ") }
-
-func isDecorator(before, _ string) bool { return strings.HasPrefix(before, "@") }
-
-func isDecoratorOrCalled(before, after string) bool {
-	return isDecorator(before, after) || strings.HasPrefix(after, "(")
-}
-
-func isCalled(_, after string) bool {
-	return strings.HasPrefix(strings.TrimLeft(after, "abcdefghijklmnopqrstuvwxyz_"), "(")
-}
-
-// isFunction tells os.system from platform.system and from the word.
-func isFunction(before, after string) bool {
-	if !startsWord(before, after) || strings.HasSuffix(before, "platform.") {
-		return false
-	}
-	return strings.HasPrefix(after, "(") || strings.HasPrefix(after, " as ") || strings.HasSuffix(before, "os.")
-}
-
-func isAsyncStarter(before, _ string) bool {
-	return strings.HasSuffix(before, ".run") || strings.HasSuffix(before, ".open")
-}
-
-func isGetter(before, _ string) bool { return strings.Contains(before, ".get") }
-
-func isVerb(_, after string) bool { return len(after) > 1 && 'A' <= after[1] && after[1] <= 'Z' }
-
-// isRegistration tells a server's call_tool from a client's, which is given arguments.
-func isRegistration(before, after string) bool {
-	return isDecorator(before, after) || strings.HasPrefix(after, "()") || strings.HasPrefix(after, "=")
-}
-
-// mayBeRequest accepts a use of a request's member, a parameter's type, an import, and the requests package.
-func mayBeRequest(before, after string) bool {
-	after = strings.TrimPrefix(after, "s")
-	switch {
-	case isImport(before):
-		return strings.Contains(before, "from flask") || strings.Contains(before, "from quart") || before == "from "
-	case strings.HasPrefix(after, " as "):
-		return true
-	case strings.HasSuffix(before, ": "), strings.HasSuffix(before, "Http"), strings.HasSuffix(before, "web."):
-		return true
-	default:
-		return startsWord(before, after) && len(after) > 1 && after[0] == '.' && token.IsWordByte(after[1])
-	}
-}
-
-// mayTestContainment rules out a prefix test with a plain literal, unless that is ".." or the subject is a slice.
-func mayTestContainment(before, after string) bool {
-	argument := strings.TrimLeft(after, "(\n\t bru")
-	if argument == "" || argument[0] != '"' && argument[0] != '\'' {
-		return true
-	}
-	literal, rest, _ := strings.Cut(argument[1:], argument[:1])
-	if strings.HasPrefix(literal, "..") || strings.HasSuffix(before, ":]") || len(literal) > 1 && literal[0] == '/' && strings.Contains(before, "path(") {
-		return true
-	}
-	rest = strings.TrimLeft(rest, ", \n")
-	return rest != "" && !strings.Contains(`)"'`, rest[:1])
-}
-
-// mayTestStart accepts a search whose result is compared with 0.
-func mayTestStart(before, after string) bool {
-	line, _, _ := strings.Cut(after, "\n")
-	line = strings.ReplaceAll(before+line, " ", "")
-	return mayTestContainment(before, after) && slices.ContainsFunc([]string{")==0", ")!=0", "0==", "0!="}, func(test string) bool {
-		return strings.Contains(line, test)
-	})
 }

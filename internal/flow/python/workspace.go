@@ -72,8 +72,8 @@ func (w *workspace) rootOf(from, top string) (string, bool) {
 		for _, root := range []string{dir, path.Join(dir, "src")} {
 			base := path.Join(root, top)
 			switch isPackage := w.isPackage(base); {
-			case isLibrary && isPackage && !w.isPackage(root):
-				return root, true // the library's own source
+			case isLibrary && isPackage && !w.isPackage(root) && strings.HasPrefix(from, base+"/"):
+				return root, true // within the library's own source
 			case isLibrary:
 			case !isPackage && (base+".py" == from || !w.tree.IsFile(base+".py")):
 				if w.index().folders[base] {

@@ -14,6 +14,5 @@ func django() model.Library {
 		{Names: "django.urls.path.withSlashes", Handler: view("<web>.Text")},
 		{Names: "rest_framework.decorators.{api_view,action}", Handler: &model.Handler{Func: "0", Params: instanceOf(request), Rest: model.Input{Type: "<web>.Segment"}}},
 		{Names: "django.views.static.serve", Sinks: opens("2|document_root=")},
-		{Names: "?.{get_full_path,build_absolute_uri}", Source: model.Request},
 	}
 }

@@ -1,8 +1,22 @@
 package library
 
-import "github.com/pawl/pawl/internal/flow/model"
+import (
+"strings"
+
+"github.com/pawl/pawl/internal/flow/model"
+)
 
 var requestInput = model.Input{Source: model.Request}
+
+// requestParts are the members through which any framework's request gives what the client sent.
+const requestParts = "args,form,forms,values,json,get_json,json_body,data,get_data,body,text,media,get_media,headers,cookies," +
+	"GET,POST,COOKIES,META,params,query,query_params,query_string,arguments,body_arguments,query_arguments,get_param," +
+	"view_args,path,path_params,match_info,matchdict,rel_url,path_info,raw_path,full_path,get_full_path,post,multipart"
+
+// IsRequestInput reports whether a request's member is a source, or holds one.
+func IsRequestInput(member string) bool {
+	return strings.Contains(",files,FILES,"+requestParts+",", ","+member+",")
+}
 
 // web is what the frameworks have in common. The lowering gives these names to the handlers that it knows by their shape.
 func web() model.Library {
@@ -16,9 +30,7 @@ func web() model.Library {
 		{Names: "<web>.Converted", Sanitizes: model.Everything},
 
 		{Names: "bottle.request sanic.{Request,request.Request} litestar.Request falcon.{Request,asgi.Request} pyramid.request.Request cherrypy.request", Is: request},
-		{Names: "<web>.Request.{args,form,forms,values,json,get_json,json_body,data,get_data,body,text,media,get_media,headers,cookies}", Source: model.Request},
-		{Names: "<web>.Request.{GET,POST,COOKIES,META,params,query,query_params,query_string,arguments,body_arguments,query_arguments,get_param}", Source: model.Request},
-		{Names: "<web>.Request.{view_args,path_params,match_info,matchdict,rel_url,path_info,raw_path,full_path,post,multipart}", Source: model.Request},
+		{Names: "<web>.Request.{" + requestParts + "}", Source: model.Request},
 		{Names: "<web>.Request.files.*", Returns: upload},
 		{Names: "<web>.Upload.{filename,raw_filename,content_type}", Source: model.Request},
 		// Content is no path. Django takes the folder off a name by itself.
