@@ -10,7 +10,9 @@ import (
 
 // The functions here look at the text around a trigger, to spare parsing a file.
 
-func startsWord(before, _ string) bool { return before == "" || !token.IsWordByte(before[len(before)-1]) }
+func startsWord(before, _ string) bool {
+	return before == "" || !token.IsWordByte(before[len(before)-1])
+}
 
 func endsWord(_, after string) bool { return after == "" || !token.IsWordByte(after[0]) }
 
@@ -45,7 +47,9 @@ func isRoute(before, after string) bool {
 	return isDecorator(before, after) || strings.HasSuffix(before, ".add_") || strings.HasSuffix(before, "web.")
 }
 
-func isBase(before, _ string) bool { return strings.HasPrefix(before, "class ") || !strings.Contains(before, "(") }
+func isBase(before, _ string) bool {
+	return strings.HasPrefix(before, "class ") || !strings.Contains(before, "(")
+}
 
 func isCalled(_, after string) bool { return strings.HasPrefix(after[len(firstWord(after)):], "(") }
 

@@ -1,9 +1,9 @@
 package library
 
 import (
-"strings"
+	"strings"
 
-"github.com/pawl/pawl/internal/flow/model"
+	"github.com/pawl/pawl/internal/flow/model"
 )
 
 var requestInput = model.Input{Source: model.Request}
