@@ -184,7 +184,10 @@ func disagreement(before, after, change *Outcome, moves bool) string {
 	}
 	for _, f := range change.Findings {
 		same := func(g finding.Finding) bool { return g.Rule == f.Rule && g.Location == f.Location }
-		baselined := func(e ratchet.Excused) bool { return e.By.Kind == ratchet.Baseline && same(e.Finding) }
+		// A change knows more than a baseline can: that a finding is another one, or that an entry's own has gone.
+		baselined := func(e ratchet.Excused) bool {
+			return e.By.Kind == ratchet.Baseline && (same(e.Finding) || e.By.Location == f.Location && e.By.Target != e.Finding.Path)
+		}
 		if f.Rule.Needs == "" && !slices.ContainsFunc(after.Findings, same) && !slices.ContainsFunc(after.Excused, baselined) {
 			return fmt.Sprintf("invents %s in %s: %s", f.Rule.ID, f.Path, f.Message)
 		}

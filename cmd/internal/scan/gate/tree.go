@@ -32,8 +32,9 @@ func (r *run) scanTree() error {
 	}
 	tree, options := treefs.New(store), r.scanOptions(policy)
 	result, err := r.scan(tree, files, options)
+	var elsewhere map[finding.Location]bool
 	if err == nil && !r.root.IsWhole() {
-		err = r.addDependents(result, tree, files, options)
+		elsewhere, err = r.addDependents(result, tree, files, options)
 	}
 	if err != nil {
 		return err
@@ -45,6 +46,8 @@ func (r *run) scanTree() error {
 	if r.outcome.Verdict, err = r.judgeTree(policy, result, tree, r.root.Covers); err != nil {
 		return err
 	}
+	r.outcome.Findings = slices.DeleteFunc(r.outcome.Findings, func(f finding.Finding) bool { return elsewhere[f.Location] })
+	r.outcome.Excused = slices.DeleteFunc(r.outcome.Excused, func(e ratchet.Excused) bool { return elsewhere[e.Finding.Location] })
 	if !r.root.IsWhole() && len(policy.EntriesElsewhere(r.outcome.Findings, tree)) > 0 {
 		return r.followMoves(policy, tree, options)
 	}
@@ -64,25 +67,30 @@ func (r *run) judgeTree(policy *ratchet.Policy, result *scanners.Result, tree fs
 }
 
 // addDependents adds what other files make of the named ones, such as an instruction file that imports one.
-func (r *run) addDependents(result *scanners.Result, tree fs.FS, files []string, options scanners.Options) error {
+// Findings elsewhere whose sinks lie in the named files are added only so that the exceptions there count as used.
+func (r *run) addDependents(result *scanners.Result, tree fs.FS, files []string, options scanners.Options) (elsewhere map[finding.Location]bool, err error) {
 	if len(files) == 0 {
-		return nil
+		return nil, nil
 	}
 	listing, err := r.root.Around(files)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	options.Paths, options.Progress = files, nil
 	dependents := sortedSet(scanners.Dependents(tree, listing, options), slices.DeleteFunc(sinkFiles(result.Findings), r.root.Covers))
 	if len(dependents) == 0 {
-		return nil
+		return nil, nil
 	}
 	more, err := r.scan(tree, dependents, options)
 	if err != nil {
-		return err
+		return nil, err
 	}
+	elsewhere = map[finding.Location]bool{}
 	for _, f := range more.Findings {
-		if r.root.Covers(f.Path) {
+		if !r.root.Covers(f.Path) && slices.ContainsFunc(sinkFiles([]finding.Finding{f}), r.root.Covers) {
+			elsewhere[f.Location] = true
+		}
+		if r.root.Covers(f.Path) || elsewhere[f.Location] {
 			result.Findings = append(result.Findings, f)
 		}
 	}
@@ -93,7 +101,7 @@ func (r *run) addDependents(result *scanners.Result, tree fs.FS, files []string,
 		return cmp.Or(finding.Compare(a, b), cmp.Compare(b.Severity, a.Severity))
 	})
 	result.Findings = slices.CompactFunc(result.Findings, func(a, b finding.Finding) bool { return finding.Compare(a, b) == 0 })
-	return nil
+	return elsewhere, nil
 }
 
 // followMoves excuses the findings that a scan of everything matches to a baselined file's old name.
