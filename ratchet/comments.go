@@ -35,17 +35,13 @@ func (j *judgement) applyComments(findings []finding.Finding, comments []finding
 		}
 	}
 	var left []finding.Finding
-	for i, paired := range pairWithSinks(requests, findings) {
+	for i, paired := range allow.Pair(requests, findings) {
 		request := requests[i]
-		for _, index := range paired {
-			excused[index] = true
-			j.grants = append(j.grants, grant{allowException(request), findings[index]})
-			j.Excused = append(j.Excused, Excused{Finding: findings[index], By: new(allowException(request))})
-		}
-		if len(paired) > 0 {
-			continue
-		}
-		if rule, message := j.faultOf(request, secrets[lineKey(request.Path, request.Start)]); rule != nil && j.scope.Covers(request.Path) {
+		if paired != allow.Unpaired {
+			excused[paired] = true
+			j.grants = append(j.grants, grant{allowException(request), findings[paired]})
+			j.Excused = append(j.Excused, Excused{Finding: findings[paired], By: new(allowException(request))})
+		} else if rule, message := j.faultOf(request, secrets[lineKey(request.Path, request.Start)]); rule != nil && j.scope.Covers(request.Path) {
 			left = append(left, j.commentFault(request, rule, message))
 		}
 	}
@@ -56,43 +52,6 @@ func (j *judgement) applyComments(findings []finding.Finding, comments []finding
 	}
 	slices.SortStableFunc(left, finding.Compare)
 	return left
-}
-
-// pairWithSinks returns the findings that each request excuses: its own, or else those that are
-// reported at the calls of a wrapper and end at the sink where it stands.
-func pairWithSinks(requests []allow.Request, findings []finding.Finding) [][]int {
-	if len(requests) == 0 {
-		return nil
-	}
-	paired, taken := make([][]int, len(requests)), map[int]bool{}
-	for i, index := range allow.Pair(requests, findings) {
-		if index != allow.Unpaired {
-			paired[i], taken[index] = []int{index}, true
-		}
-	}
-	type sink struct {
-		finding.Location
-		rule *finding.Rule
-	}
-	var sinks []finding.Finding
-	callers := map[sink][]int{}
-	for i, f := range findings {
-		if taken[i] || f.Rule.ID.Family() != finding.Code || len(f.Flow) == 0 {
-			continue
-		}
-		if at := (sink{f.Flow[len(f.Flow)-1].Location, f.Rule}); at.Location != f.Location {
-			if callers[at] = append(callers[at], i); len(callers[at]) == 1 {
-				sinks = append(sinks, finding.Finding{Rule: f.Rule, Location: at.Location})
-			}
-		}
-	}
-	slices.SortFunc(sinks, finding.Compare)
-	for i, index := range allow.Pair(requests, sinks) {
-		if index != allow.Unpaired && paired[i] == nil {
-			paired[i] = callers[sink{sinks[index].Location, sinks[index].Rule}]
-		}
-	}
-	return paired
 }
 
 func (j *judgement) commentFault(request allow.Request, rule *finding.Rule, message string) finding.Finding {

@@ -99,7 +99,7 @@ func (s *sides) uncovered() []string {
 	return slices.DeleteFunc(sortedSet(names), s.covers)
 }
 
-// sinkFiles returns the files in which the flows of code findings end, where an allow comment may stand.
+// sinkFiles returns the files in which the flows of code findings end, which a version 1 baseline entry may name.
 func sinkFiles(findings []finding.Finding) (names []string) {
 	for _, f := range findings {
 		if f.Rule.ID.Family() == finding.Code && len(f.Flow) > 0 {

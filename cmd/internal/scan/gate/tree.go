@@ -67,7 +67,7 @@ func (r *run) judgeTree(policy *ratchet.Policy, result *scanners.Result, tree fs
 }
 
 // addDependents adds what other files make of the named ones, such as an instruction file that imports one.
-// Findings elsewhere whose sinks lie in the named files are added only so that the exceptions there count as used.
+// Findings elsewhere whose sinks lie in the named files are added only so that baseline entries there count as used.
 func (r *run) addDependents(result *scanners.Result, tree fs.FS, files []string, options scanners.Options) (elsewhere map[finding.Location]bool, err error) {
 	if len(files) == 0 {
 		return nil, nil
@@ -77,7 +77,7 @@ func (r *run) addDependents(result *scanners.Result, tree fs.FS, files []string,
 		return nil, err
 	}
 	options.Paths, options.Progress = files, nil
-	dependents := sortedSet(scanners.Dependents(tree, listing, options), slices.DeleteFunc(sinkFiles(result.Findings), r.root.Covers))
+	dependents := scanners.Dependents(tree, listing, options)
 	if len(dependents) == 0 {
 		return nil, nil
 	}
@@ -94,9 +94,6 @@ func (r *run) addDependents(result *scanners.Result, tree fs.FS, files []string,
 			result.Findings = append(result.Findings, f)
 		}
 	}
-	// A comment in another file can excuse a flow that ends there.
-	result.Comments = append(result.Comments, slices.DeleteFunc(more.Comments, func(c finding.Comment) bool { return r.root.Covers(c.Path) })...)
-	// Of two reports of one finding, the more severe stays.
 	slices.SortStableFunc(result.Findings, func(a, b finding.Finding) int {
 		return cmp.Or(finding.Compare(a, b), cmp.Compare(b.Severity, a.Severity))
 	})
