@@ -107,7 +107,7 @@ func write(statements map[string][]string, baseline []byte) map[string]string {
 func TestEditsThatKeepTheFindingsKeepTheVerdict(t *testing.T) {
 	baseline, recorded := judge(t, write(samples(), nil)).NewBaseline()
 	if len(recorded) != 10 {
-		t.Fatalf("the baseline holds %d findings:\n%s", recorded, baseline)
+		t.Fatalf("the baseline holds %d findings:\n%s", len(recorded), baseline)
 	}
 	random := rand.New(rand.NewPCG(9, 10))
 	for round := range 120 {
