@@ -48,7 +48,7 @@ func (l *lowerer) expr(e ast.Expr) *ir.Node {
 		if owner, ok := e.X.(*ast.Ident); ok && l.qualified(e) != "" {
 			return member(at, l.imports[owner.Name], e.Sel.Name)
 		}
-		return ir.NewText(ir.Field, at, e.Sel.Name, l.expr(e.X))
+		return ir.NewText(ir.Field, at, e.Sel.Name, l.owner(e))
 	case *ast.IndexExpr:
 		return ir.New(ir.Index, at, l.expr(e.X), l.expr(e.Index))
 	case *ast.IndexListExpr:
@@ -71,6 +71,16 @@ func (l *lowerer) expr(e ast.Expr) *ir.Node {
 	default:
 		return ir.New(ir.Unknown, at)
 	}
+}
+
+// owner lowers what a member is read from. Requests often sit in the fields of types that cannot be seen.
+func (l *lowerer) owner(e *ast.SelectorExpr) *ir.Node {
+	x := l.expr(e.X)
+	if x != nil && x.Op == ir.Field && slices.Contains([]string{"Request", "Req", "req"}, x.Text) &&
+		slices.Contains([]string{"URL", "FormValue", "PostFormValue", "PathValue", "Form"}, e.Sel.Name) {
+		return ir.New(ir.Typed, x.Span, x, member(x.Span, "net/http", "Request"))
+	}
+	return x
 }
 
 func (l *lowerer) name(name string, at ir.Span) *ir.Node {

@@ -16,6 +16,7 @@ var triggers = []string{
 	"HasPrefix", "CutPrefix(", "strings.Index(", "filepath.Rel(", "IsLocal(", ".Localize(", "safepath.",
 	// Sources.
 	"http.Request", "gin.Context", "echo.Context", "fiber.Ctx", "app.RequestContext", "fasthttp.RequestCtx", "restful.Request",
+	"macaron.Context", "iris.Context", "buffalo.Context", ".Request.", ".Req.", `.Param("`, `.Params("`, `.Query("`, ".Ctx.Input.",
 	"Request) (", "connect.Request[", "mcp.CallTool", "mcp.ReadResourceRequest", "mcp.GetPromptRequest", "RegisterTool(",
 	`archive/tar"`, `/zip"`, `mholt/archive`, ".Body)", "Content-Disposition",
 }
@@ -26,7 +27,9 @@ func focus(name, text string, hits []ir.Span) (spans []ir.Span) {
 	for _, hit := range hits {
 		switch trigger := text[hit.Start:hit.End]; {
 		case strings.HasSuffix(trigger, `"`) || trigger == "mholt/archive":
-			spans = append(spans, s.archiveUses()...)
+			if int(hit.Start) < len(s.header()) {
+				spans = append(spans, s.archiveUses()...)
+			}
 		case s.matters(trigger, int(hit.Start), int(hit.End)):
 			spans = append(spans, hit)
 		}
@@ -67,7 +70,7 @@ func (s *sifter) matters(trigger string, start, end int) bool {
 	const reach = 200
 	before := s.text[max(0, start-reach):start]
 	before = before[strings.LastIndexByte(before, '\n')+1:]
-	if strings.HasPrefix(strings.TrimSpace(before), "//") {
+	if len(before) < reach && trigger != "Content-Disposition" && endsInText(before) {
 		return false
 	}
 	after := s.text[end:min(len(s.text), end+reach)]
@@ -88,21 +91,49 @@ func (s *sifter) matters(trigger string, start, end int) bool {
 		return !s.inTest && strings.Contains(before, "context.Context")
 	case ".Body)", "Content-Disposition":
 		return !s.inTest && s.around(start, "Decode(", "Unmarshal(", "ParseMediaType(") && s.around(start, ".Do(", ".Get(", ".Post(")
+	case "http.Request":
+		return strings.Contains(s.header(), `net/http"`) && !isWordByte((after + " ")[0]) && (!s.inTest || s.around(start, "filepath.Join("))
+	case ".Request.", ".Req.", ".req.":
+		return !s.inTest && (strings.HasPrefix(after, "URL") || strings.HasPrefix(after, "Form") || strings.HasPrefix(after, "PathValue"))
+	case `.Query("`:
+		return !s.inTest && !strings.Contains(after[:strings.IndexByte(after+`"`, '"')], " ")
 	default:
 		return slices.Contains(triggers, trigger) && (!s.inTest || s.around(start, "filepath.Join("))
 	}
 }
 
+// endsInText reports whether the start of a line ends within a comment or a string.
+func endsInText(line string) bool {
+	line += " "
+	for i := 0; i < len(line); i++ {
+		if line[i] == '"' || line[i] == '\'' {
+			i = literalEnd(line, i) - 1
+		} else if line[i] == '/' {
+			i = max(i, commentEnd(line, i)-1)
+		} else {
+			continue
+		}
+		if i == len(line)-1 {
+			return true
+		}
+	}
+	return false
+}
+
 // header returns the start of the file, where its imports are.
 func (s *sifter) header() string {
 	if s.imports == "" {
-		s.imports, _, _ = strings.Cut(s.text, "\nfunc ")
+		s.imports = s.text
+		for _, declaration := range []string{"\nfunc ", "\nvar ", "\ntype ", "\nconst "} {
+			s.imports, _, _ = strings.Cut(s.imports, declaration)
+		}
 	}
 	return s.imports
 }
 
 func (s *sifter) hasShellSign(offset int) bool {
-	return s.around(offset, `"-c"`, `c",`, `"/C"`, "`-c`", "hell", "SHELL", `sh"`, `.bat"`, `.cmd"`, `"cmd`, "ComSpec", "COMSPEC")
+	return s.around(offset, `"-c"`, `"-lc"`, `"-ec"`, `"/c"`, `"/C"`, "`-c`", `"-Command"`, `"sh"`, `/sh"`, `bash"`, "shell", "Shell", "SHELL",
+		`.bat"`, `.BAT"`, `.cmd"`, `"cmd"`, `cmd.exe"`, "ComSpec", "COMSPEC")
 }
 
 // startsProgram looks at the program of a call of exec.Command.
@@ -119,7 +150,14 @@ func (s *sifter) startsProgram(offset int, after string, withContext bool) bool 
 			return coderule.LauncherOf(program) != coderule.Plain || !s.inTest && taint.HasDangerousOptions(program)
 		}
 	}
-	return !s.inTest && !strings.HasPrefix(after, "os.Args[0]") || s.hasShellSign(offset)
+	program, _, _ := strings.Cut(after, ",")
+	if s.inTest {
+		return s.hasShellSign(offset) && s.around(offset, "sh", "SH", "cmd\"", "Spec", "SPEC")
+	}
+	// A name that the function does not declare may be a constant.
+	s.around(offset)
+	isConstant := wordEnd(program, 0) == len(program) && !strings.Contains(s.text[s.function.Start:offset], program)
+	return isConstant || s.hasShellSign(offset) || taint.NamesProgram(program) || s.around(offset, `"git"`, `"ssh"`, `"tar"`, `"hg"`)
 }
 
 // comparesPaths looks at the arguments of a test for a prefix.

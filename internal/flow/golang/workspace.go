@@ -56,7 +56,7 @@ func (w *workspace) folderOf(module, from string) (string, bool) {
 	}
 	dirs := w.modules[module]
 	for _, dir := range slices.Backward(dirs) {
-		if strings.HasPrefix(from, dir+"/") {
+		if rest, _ := strings.CutPrefix(from, dir+"/"); rest != from {
 			return dir, true
 		}
 	}

@@ -216,9 +216,19 @@ func (in *interpreter) anyMethod(k *call) *symbol {
 func (in *interpreter) isWorthLoading(callee *value, k *call) bool {
 	return callee.may(func(alt *value) bool {
 		d := alt.later
-		return d != nil && (d.result != nil || !in.language.DetachedMethods && d.module != nil &&
+		return d != nil && (d.result != nil || in.readsRequest(k) || !in.language.DetachedMethods && d.module != nil &&
 			slices.ContainsFunc(d.module.Files, func(path string) bool { return len(in.options.Focus(path)) > 0 }))
 	}) || in.isLive(k)
+}
+
+// readsRequest reports whether a method is named as those of a web framework's context are. A project's type may embed one.
+func (in *interpreter) readsRequest(k *call) bool {
+	switch k.name {
+	case "Param", "Params", "Query", "QueryParam", "FormValue", "PostForm", "Bind", "BindJSON", "ShouldBind", "ShouldBindJSON":
+		return in.language.DetachedMethods && k.receiver != nil
+	default:
+		return false
+	}
 }
 
 // isLive reports whether a call is given something that the analysis must follow.
@@ -226,12 +236,13 @@ func (in *interpreter) isLive(k *call) bool {
 	if in.wanted[k.name] || in.run.thorough && in.frame.calls < maxThoroughCalls && len(taintsOf(k.valuesAndReceiver()...)) > 0 {
 		return true
 	}
-	if k.receiver != nil && isUntrusted(k.receiver) {
+	isFollowed := func(t taint) bool { return isOutside(t.source) || t.untrusted() && in.frame.calls < maxWeakCalls }
+	if k.receiver != nil && holds(k.receiver, func(v *value) bool { return slices.ContainsFunc(v.taints, isFollowed) }) {
 		return true
 	}
 	return slices.ContainsFunc(k.values(), func(arg *value) bool {
 		return arg.kind == function && in.isInFocus(arg.closure) || namesProgram(arg) || holds(arg, func(v *value) bool {
-			return slices.ContainsFunc(v.taints, taint.untrusted) || v.symbol != nil && v.symbol.notable && !v.has(libraryModule) ||
+			return slices.ContainsFunc(v.taints, isFollowed) || v.symbol != nil && v.symbol.notable && !v.has(libraryModule) ||
 				v.kind == function && v == arg && !in.language.DetachedMethods
 		})
 	})

@@ -224,13 +224,16 @@ func (in *interpreter) seekCallers() map[string][]ir.Span {
 	return calls
 }
 
+// maxSearched is the most files that a tree can have for the callers of a Go function to be sought in other packages.
+const maxSearched = 5000
+
 // mayCall returns the files from which a function can be called.
 func (in *interpreter) mayCall(info *funcInfo, kind Kind) []string {
 	var files []string
 	if in.language.DetachedMethods {
 		files = append(slices.Clone(in.workspace.Resolve(info.path, flow.Siblings).Files), info.path)
 		text, _ := in.read(info.path)
-		if isShared := !in.language.Private(info.names[0]) && !strings.Contains(text, "package main"); isShared && kind == ShellText {
+		if isShared := !in.language.Private(info.names[0]) && !strings.Contains(text, "package main"); isShared && kind == ShellText && len(in.tree.Paths()) <= maxSearched {
 			files = append(files, in.options.Importers([]string{info.path})...)
 		} else {
 			info.crowded = isShared

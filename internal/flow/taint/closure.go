@@ -12,6 +12,8 @@ import (
 const (
 	// maxCalls is how many calls deep an untrusted value is followed.
 	maxCalls = 16
+	// maxWeakCalls is the same for a reply or a listing.
+	maxWeakCalls = 3
 	// maxThoroughCalls is the same for a function's own parameters.
 	maxThoroughCalls = 6
 	// maxIdleCalls is the same for calls that are given nothing of interest, and may only return a source.

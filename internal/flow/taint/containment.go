@@ -35,6 +35,8 @@ type containment struct {
 	// normalised and resolved say what was done to the path first.
 	normalised, resolved bool
 	use                  use
+	// redundant is set when what is untrusted in the path had been confined before.
+	redundant bool
 	// asserted is set when the answer goes to an assertion, and inTest when that is a test's.
 	asserted, inTest bool
 }
@@ -149,7 +151,8 @@ func (in *interpreter) newContainment(subject *value, at site, how flaw, resolve
 		}
 		return answer
 	}
-	test := &containment{at: at, flaw: how, subject: subject, normalised: subject.path&model.Normalised != 0, resolved: resolved}
+	redundant := isUntrusted(subject) && !slices.ContainsFunc(in.unsafe(subject, traversal), taint.untrusted) && inside == truthy && len(run.tests) == 0
+	test := &containment{redundant: redundant, at: at, flaw: how, subject: subject, normalised: subject.path&model.Normalised != 0, resolved: resolved}
 	run.tests, run.testedIn = append(run.tests, test), run.condition
 	answer.proof.tests = []*containment{test}
 	return answer
@@ -232,7 +235,7 @@ func (in *interpreter) containmentHit(test *containment) (hit, bool) {
 	default:
 		h.detail = NotNormalised
 	}
-	h.fails = h.detail != Sound && (test.use > unused || test.asserted) && !inTest
+	h.fails = h.detail != Sound && !test.redundant && (test.use > unused || test.asserted) && !inTest
 	h.open = h.fails && test.use == returned && !test.asserted
 	return h, true
 }

@@ -207,7 +207,7 @@ func (in *interpreter) evalRound(body []*ir.Node, entry []fact) (spreadsTaint bo
 	for _, c := range in.undo[f.undo:] {
 		spreadsTaint = spreadsTaint || c.value != nil && c.value.kind == constant && c.at.value.kind == choice && len(taintsOf(c.at.value)) > 0
 	}
-	in.assume(slices.DeleteFunc(always, func(f fact) bool { return f.origin == nil }))
+	in.assume(slices.DeleteFunc(slices.Clone(always), func(f fact) bool { return f.origin == nil }))
 	return spreadsTaint
 }
 

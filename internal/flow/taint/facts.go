@@ -19,13 +19,6 @@ type facts struct {
 // maxFacts is how many of the latest facts are consulted.
 const maxFacts = 300
 
-func (f *facts) add(more []fact) *facts {
-	for _, next := range more {
-		f = &facts{fact: next, earlier: f}
-	}
-	return f
-}
-
 // since returns the facts that were added after start.
 func (f *facts) since(start *facts) []fact {
 	var added []fact
@@ -73,13 +66,21 @@ func (f *facts) truthOf(v *value) truth {
 
 // common returns what holds if either a or b does.
 func common(a, b []fact) []fact {
+	if len(a) == 0 || len(b) == 0 {
+		return nil
+	}
+	if slices.Equal(a, b) {
+		return a
+	}
 	var both []fact
-	for _, f := range slices.Concat(a, b) {
-		if f.origin != nil {
-			f.safe = safetyIn(a, f.origin).closure() & safetyIn(b, f.origin).closure()
-		}
-		if (f.safe != 0 || f.value != nil && slices.Contains(a, f) && slices.Contains(b, f)) && !slices.Contains(both, f) {
-			both = append(both, f)
+	for i, known := range [...][]fact{a, b} {
+		for _, f := range known {
+			if f.origin != nil {
+				f.safe = safetyIn(a, f.origin).closure() & safetyIn(b, f.origin).closure()
+			}
+			if (f.safe != 0 || f.origin == nil && i == 0 && slices.Contains(b, f)) && !slices.Contains(both, f) {
+				both = append(both, f)
+			}
 		}
 	}
 	return both
@@ -146,7 +147,7 @@ func (v *value) given(known []fact) *value {
 }
 
 func latest(a, b []fact) []fact {
-	const most = 48
+	const most = 24
 	all := slices.Concat(a, b)
 	return all[max(0, len(all)-most):]
 }
@@ -257,4 +258,15 @@ func negated(v *value) *value {
 		answer.truth = truthOf(mayBeTrue)
 	}
 	return answer
+}
+
+// assume adds facts to the current path. A run that only follows untrusted values needs none about others.
+func (in *interpreter) assume(known []fact) {
+	in.run.precautions.note(known)
+	all := in.run.thorough || len(in.run.tests) > 0 || in.frame.outer == nil
+	for _, f := range known {
+		if all || f.origin == nil || (taint{origin: f.origin}).untrusted() {
+			in.facts = &facts{fact: f, earlier: in.facts}
+		}
+	}
 }

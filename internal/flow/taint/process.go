@@ -171,12 +171,17 @@ func namesProgram(v *value) bool {
 	return coderule.LauncherOf(v.text) > coderule.Wrapper || optionSyntaxOf(v.text) != nil
 }
 
+func isNotPlain(program string) bool {
+	return coderule.LauncherOf(program) != coderule.Plain || HasDangerousOptions(program)
+}
+
 // checkCommand judges a program that is started from a list of arguments.
 func (in *interpreter) checkCommand(p *process, k *call) {
 	const mostWrappers = 4
 	words := slices.Clone(p.words)
-	for i, word := range words {
-		if word.value.later != nil && i < 4 {
+	// The program, and then the first arguments if they matter, may be constants from other files.
+	for i, word := range words[:min(len(words), mostWrappers)] {
+		if word.value.later != nil && (i == 0 || slices.ContainsFunc(programs(words[0].value), isNotPlain)) {
 			words[i] = &item{value: in.forced(word.value), many: word.many, branch: word.branch}
 		}
 	}
@@ -235,3 +240,6 @@ func (in *interpreter) setOfProcess(owner *value, name string, v *value, at ir.S
 		in.checkCommand(owner.process, k)
 	}
 }
+
+// NamesProgram reports whether the name of a variable says that it holds a shell or a program with dangerous options.
+func NamesProgram(name string) bool { return programs(opaque(name)) != nil }

@@ -54,7 +54,7 @@ type handler struct {
 
 func (in *interpreter) newRun(root *funcInfo, thorough bool) *run {
 	r := &run{root: root, thorough: thorough, limit: in.steps + stepsPerRun, summaries: map[memoKey]summary{}, costly: map[*ir.Func]bool{}}
-	if in.steps > in.allowance {
+	if in.steps > in.allowance || root != nil && in.workspace.Role(root.path) == flow.Test {
 		r.limit = in.steps + fewSteps
 	}
 	return r

@@ -58,11 +58,6 @@ func (s *state) store(at *cell, content cell) {
 
 func (s *state) set(at *cell, v *value) { s.store(at, cell{value: v}) }
 
-func (in *interpreter) assume(known []fact) {
-	in.facts = in.facts.add(known)
-	in.run.precautions.note(known)
-}
-
 func (s *state) fork() fork { return fork{facts: s.facts, undo: len(s.undo), branch: s.branch} }
 
 // rewind goes back to the fork.

@@ -3,6 +3,7 @@ package taint
 import (
 	"slices"
 
+	"github.com/pawl/pawl/internal/flow"
 	"github.com/pawl/pawl/internal/flow/ir"
 	"github.com/pawl/pawl/internal/flow/model"
 )
@@ -230,6 +231,9 @@ func (in *interpreter) derived(taints []taint, name string) []taint {
 }
 
 func (in *interpreter) sourced(source model.Source, name string, at ir.Span) []taint {
+	if root := in.run.root; !isOutside(source) && root != nil && in.workspace.Role(root.path) == flow.Test {
+		source = model.Own // A test lists its own folders, and asks its own servers.
+	}
 	return []taint{{origin: in.memberOrigin(originKey{name: name, source: source}), read: in.sighting(at)}}
 }
 

@@ -12,7 +12,7 @@ import (
 func All() []model.Library {
 	return []model.Library{
 		builtins(), text(), checks(), files(), processes(), archives(), pawl(),
-		netHTTP(), routers(), gin(), echo(), fiber(), rpc(), mcp(),
+		netHTTP(), routers(), gin(), echo(), fiber(), otherFrameworks(), rpc(), mcp(),
 	}
 }
 

@@ -59,6 +59,19 @@ func fiber() model.Library {
 	}
 }
 
+func otherFrameworks() model.Library {
+	const macaron, iris, buffalo, beego = "gopkg.in/macaron.v1.Context", "github.com/kataras/iris.Context", "github.com/gobuffalo/buffalo.Context",
+		"github.com/{astaxie/beego,beego/beego/server/web}.Controller"
+	return model.Library{
+		{Names: macaron + ".Req " + iris + ".Request " + buffalo + ".Request", Is: "net/http.Request"},
+		{Names: in(macaron, "Params Query QueryTrim QueryStrings"), Source: model.Request},
+		{Names: macaron + ".ServeFile " + iris + ".{ServeFile,SendFile}", Sinks: opens("0")},
+		{Names: in(iris, "URLParam URLParamDefault FormValue PostValue Params.Get") + " " + buffalo + ".Param", Source: model.Request},
+		{Names: in(beego, "GetString GetStrings Input Ctx.Input.{Param,Query,RequestBody}"), Source: model.Request},
+		{Names: iris + ".Read{JSON,Form} " + buffalo + ".Bind " + beego + ".ParseForm", Fills: "0", Source: model.Request},
+	}
+}
+
 func rpc() model.Library {
 	return model.Library{
 		{Names: "{connectrpc.com/connect,github.com/bufbuild/connect-go}.Request.Msg", Source: model.Request},
