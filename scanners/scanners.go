@@ -18,6 +18,9 @@ import (
 // Settings are the choices that a project makes for its scans.
 type Settings = scan.Settings
 
+// Pin is the commit that an action's tag or branch stands for.
+type Pin = scan.Pin
+
 // Result holds a scan's findings and allow comments, in a fixed order, and counts of what it read.
 type Result = engine.Result
 

@@ -3,6 +3,8 @@ package finding
 import (
 	"hash/maphash"
 	"iter"
+	"slices"
+	"sort"
 	"strings"
 	"unicode/utf8"
 )
@@ -65,4 +67,28 @@ func Apply(text string, edits []Edit) string {
 	}
 	b.WriteString(text[done:])
 	return b.String()
+}
+
+// Combine adds the edits of one more fix to ordered edits, unless one overlaps another that differs from it.
+// Like append, it may use the memory of edits.
+func Combine(edits, more []Edit) (all []Edit, fits bool) {
+	// place returns where an edit belongs: after the insertions that are already at its start.
+	place := func(edit Edit) (index int, isPresent bool) {
+		index = sort.Search(len(edits), func(i int) bool { return edits[i].End.Compare(edit.Start) > 0 })
+		for i := min(index, len(edits)-1); i >= 0 && edits[i].End.Compare(edit.Start) >= 0; i-- {
+			isPresent = isPresent || edits[i] == edit
+		}
+		return index, isPresent
+	}
+	for _, edit := range more {
+		if i, isPresent := place(edit); !isPresent && i < len(edits) && edits[i].Start.Compare(edit.End) < 0 {
+			return edits, false
+		}
+	}
+	for _, edit := range more {
+		if i, isPresent := place(edit); !isPresent {
+			edits = slices.Insert(edits, i, edit)
+		}
+	}
+	return edits, true
 }

@@ -15,21 +15,26 @@ import (
 // Write replaces the file at path with data. An existing file keeps its permissions,
 // and a new one gets perm, less the umask. A symlink at path is replaced, not followed.
 func Write(path string, data []byte, perm fs.FileMode) error {
+	return write(path, data, perm, nil)
+}
+
+// write lets finish, if not nil, see to the filled temporary file in place of copying the permissions.
+func write(path string, data []byte, perm fs.FileMode, finish func(temp string) error) error {
 	info, err := os.Lstat(path)
-	existed := err == nil && info.Mode().IsRegular()
-	if existed {
+	if err == nil && info.Mode().IsRegular() && finish == nil {
+		finish = func(temp string) error { return os.Chmod(temp, perm) }
 		perm = info.Mode().Perm()
 	}
 	dir := filepath.Dir(path)
 	removeAbandoned(dir)
 	// Another run may take the temporary file for abandoned in the instant before it is locked.
 	for range 3 {
-		if err = writeThrough(filepath.Join(dir, tempPrefix+rand.Text()+tempSuffix), path, data, perm, existed); !errors.Is(err, fs.ErrNotExist) {
+		if err = writeThrough(filepath.Join(dir, tempPrefix+rand.Text()+tempSuffix), path, data, perm, finish); !errors.Is(err, fs.ErrNotExist) {
 			break
 		}
 	}
-	if err == nil {
-		return nil
+	if err == nil || errors.Is(err, ErrChanged) {
+		return err
 	}
 	// The temporary name would only confuse.
 	if cause := errors.Unwrap(err); cause != nil {
@@ -40,7 +45,7 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 
 const tempPrefix, tempSuffix = ".pawl-", ".tmp"
 
-func writeThrough(temp, path string, data []byte, perm fs.FileMode, exactPerm bool) error {
+func writeThrough(temp, path string, data []byte, perm fs.FileMode, finish func(string) error) error {
 	file, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
 	if err != nil {
 		return err
@@ -48,8 +53,8 @@ func writeThrough(temp, path string, data []byte, perm fs.FileMode, exactPerm bo
 	release, _ := claim(temp)
 	defer release()
 	err = fill(file, data)
-	if err == nil && exactPerm {
-		err = os.Chmod(temp, perm)
+	if err == nil && finish != nil {
+		err = finish(temp)
 	}
 	if err == nil {
 		err = os.Rename(temp, path)

@@ -32,6 +32,7 @@ const allHistory = "--all"
 type scanCommand struct {
 	scanFlags
 	inputFlags
+	fixFlags
 	packages                         packageFlags
 	history                          string
 	format                           report.Format
@@ -51,12 +52,13 @@ func (s *scanCommand) command() *cobra.Command {
 The path - reads content from standard input.
 
 Exit status: 0 passed, 1 findings at or above --fail-on, 2 could not do the job.`,
-		Example: "  pawl scan\n  pawl scan --staged\n  pawl scan --base origin/main --sarif pawl.sarif",
+		Example: "  pawl scan\n  pawl scan --fix\n  pawl scan --staged\n  pawl scan --base origin/main --sarif pawl.sarif",
 		RunE:    s.run,
 	}
 	s.scanFlags.register(cmd)
 	s.inputFlags.register(cmd)
 	s.packages.register(cmd)
+	s.fixFlags.register(cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&s.request.Staged, "staged", false, "report what the index adds to HEAD")
 	flags.StringVar(&s.request.Base, "base", "", "report what is new since the merge base with `REF`, judged by REF's policy")
@@ -88,13 +90,19 @@ func (s *scanCommand) run(cmd *cobra.Command, args []string) error {
 	if err := s.apply(cmd, args, &s.request); err != nil {
 		return err
 	}
-	outcome, err := s.scanFlags.run(cmd)
-	if err != nil {
+	if err := s.checkFixFlags(); err != nil {
 		return err
+	}
+	outcome, unfinished := s.scanAndFix(cmd)
+	if outcome == nil {
+		return unfinished
 	}
 	options := report.Options{Passed: s.failOn.passes(outcome), ShowPayloads: s.showPayloads, Category: s.category, Fold: s.folds()}
 	shown := report.New(outcome)
 	for _, to := range s.destinations() {
+		if s.diff && to.name == "-" {
+			continue
+		}
 		options := options
 		if to.flag == "--output" {
 			toTerminal := s.output == "" && s.format == report.Text && isTerminal(cmd.OutOrStdout())
@@ -104,10 +112,10 @@ func (s *scanCommand) run(cmd *cobra.Command, args []string) error {
 			return err
 		}
 	}
-	if !options.Passed {
+	if unfinished == nil && !options.Passed {
 		return exitFindings
 	}
-	return nil
+	return unfinished
 }
 
 // destinations lists the reports to write, the main one last.

@@ -17,14 +17,14 @@ type fixer struct {
 	checksum finding.Checksum
 }
 
-func newFixer(here *locator, text masked, concealed []scan.Diagnostic) *fixer {
+func injections(concealed []scan.Diagnostic) masked {
 	var payloads []scan.Span
 	for _, d := range concealed {
 		if d.Rule.ID.Family() == finding.Inject {
 			payloads = append(payloads, d.Span)
 		}
 	}
-	return &fixer{here: here, text: text, payloads: masked{}.also(payloads)}
+	return masked{}.also(payloads)
 }
 
 // want announces a fix to the locator, and returns nil if it must not be offered. Editing a secret could

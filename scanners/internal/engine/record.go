@@ -29,7 +29,7 @@ func (w *worker) record(v, from *view, concealed []scan.Diagnostic) {
 		return locators[file]
 	}
 	here := locators[v.file]
-	comments, fixes := findComments(v, text), newFixer(here, text, concealed)
+	comments, fixes := findComments(v, text), fixer{here: here, text: text, payloads: injections(concealed)}
 	reported := make([]scan.Diagnostic, 0, len(v.diagnostics))
 	for _, d := range v.diagnostics {
 		if v.owns(d.Start) && (d.Rule == Incomplete || d.Rule != unreported && w.Enabled(d.Rule)) {

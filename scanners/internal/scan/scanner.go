@@ -95,7 +95,12 @@ type Settings struct {
 	// Packages asks registries about the dependencies that a change adds to a manifest, and
 	// returns a verdict for each. It is called from many goroutines. Nil skips that check.
 	Packages func(manifest string, added []NewPackage) ([]PackageVerdict, error)
+	// Pins are the commits that unpinned actions are fixed with, by the value of "uses".
+	Pins map[string]Pin
 }
+
+// Pin is the commit that an action's tag or branch stands for, and the name to put in a comment.
+type Pin struct{ Commit, Version string }
 
 // NewPackage is a dependency that a change adds. Like [Advisory], it is an alias.
 type NewPackage = struct {

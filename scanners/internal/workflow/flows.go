@@ -115,6 +115,9 @@ func (c *check) reportFlow(flow taint.Flow) {
 			d.Key = in.File.Path + " " + outline(in.File.Text[in.Start:in.End])
 			d.Message = fmt.Sprintf("in %s at %d:%d, %s", scan.Quote(in.File.Path), in.Line, in.Column, cmp.Or(d.Message, d.Rule.Message))
 		}
+		if flow.Kind == taint.Script && flow.Detail == "" && flow.At.Within.File == nil {
+			d.Fix = c.fixes.MoveToEnv(flow.At)
+		}
 		for _, hop := range flow.Hops {
 			step := scan.Step{Span: hop.At.Within.Span, File: hop.At.Within.File, Message: hop.Note}
 			if step.File == nil {

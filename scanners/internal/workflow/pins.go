@@ -6,11 +6,10 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/finding"
-	"github.com/pawl/pawl/internal/parse/document"
 	"github.com/pawl/pawl/scanners/internal/origin"
 	"github.com/pawl/pawl/scanners/internal/scan"
-	"github.com/pawl/pawl/scanners/internal/workflow/expr"
 	"github.com/pawl/pawl/scanners/internal/workflow/model"
+	"github.com/pawl/pawl/scanners/internal/workflow/rewrite"
 )
 
 //go:embed doc/unpinned-action.md
@@ -34,7 +33,8 @@ func (c *check) pins() {
 		case strings.HasPrefix(uses.Action, "slsa-framework/slsa-github-generator/"):
 			// Its attestations verify only when it is called by tag.
 		default:
-			c.emit(scan.Diagnostic{Rule: unpinnedAction, Key: uses.Action, Pedantic: c.owns(owner)}, uses.Text.Place(), nil)
+			fix := rewrite.Pin(uses, c.pass.Settings.Pins)
+			c.emit(scan.Diagnostic{Rule: unpinnedAction, Key: uses.Action, Pedantic: c.owns(owner), Fix: fix}, uses.Text.Place(), nil)
 		}
 	}
 	if strings.HasPrefix(c.file.Image.String(), "docker://") {
@@ -44,7 +44,7 @@ func (c *check) pins() {
 		for _, container := range job.Containers {
 			// A test's database sees neither the job's files nor its secrets.
 			harmless := container.Isolated && !slices.ContainsFunc(container.Env, holdsSecret) && !slices.ContainsFunc(job.Steps, c.publishes)
-			for _, image := range c.choices(container.Image, job.Matrix) {
+			for _, image := range job.Choices(container.Image) {
 				c.pinImage(image, harmless)
 			}
 		}
@@ -53,24 +53,6 @@ func (c *check) pins() {
 
 func holdsSecret(entry model.Var) bool {
 	return containsAny(entry.Value.String(), "secrets.", "secrets[", "github.token")
-}
-
-// choices returns the matrix's values if the text is one of its members, and otherwise the text.
-func (c *check) choices(text *model.Text, matrix *document.Node) []*model.Text {
-	whole, isWhole := text.Whole()
-	name, ok := strings.CutPrefix(expr.Path(whole.Node), "matrix.")
-	if !ok || !isWhole {
-		return []*model.Text{text}
-	}
-	nodes := slices.Clone(matrix.Get(name).Items())
-	for _, row := range matrix.Get("include").Items() {
-		nodes = append(nodes, row.Get(name))
-	}
-	texts := make([]*model.Text, len(nodes))
-	for i, node := range nodes {
-		texts[i] = c.file.Text(node)
-	}
-	return texts
 }
 
 // pinImage passes over an image whose end is an expression, which may supply a digest.

@@ -11,6 +11,7 @@ import (
 	"github.com/pawl/pawl/scanners/internal/origin"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/workflow/model"
+	"github.com/pawl/pawl/scanners/internal/workflow/rewrite"
 )
 
 // Scanners are the scanners of the workflow family.
@@ -76,6 +77,7 @@ type check struct {
 	leaked map[model.Place]bool
 	// accounts are those that the file compares its own repository with, once they are needed.
 	accounts map[string]bool
+	fixes    rewrite.Fixer
 }
 
 func run(pass *scan.Pass) error {

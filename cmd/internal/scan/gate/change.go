@@ -3,6 +3,7 @@ package gate
 import (
 	"errors"
 	"io/fs"
+	"maps"
 	"slices"
 	"strings"
 
@@ -20,6 +21,7 @@ func (r *run) scanChange() error {
 	if err != nil {
 		return err
 	}
+	change.After, change.Paths = r.overlaid(change.After), sortedSet(change.Paths, slices.Collect(maps.Keys(r.Overlay)))
 	judged, err := r.judgeChange(change)
 	if err != nil {
 		return err

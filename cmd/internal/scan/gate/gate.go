@@ -25,6 +25,8 @@ type Request struct {
 	Paths []string
 	// Stdin, if not nil, is scanned as well, in place of the file of its name.
 	Stdin *Text
+	// Overlay holds contents, by their paths from the root, that are scanned in place of those files.
+	Overlay map[string]string
 	// At most one of Staged, Base and History is set.
 	Staged  bool
 	Base    string
@@ -97,6 +99,17 @@ func Run(ctx context.Context, request Request) (*Outcome, error) {
 	}
 	r.finish()
 	return r.outcome, nil
+}
+
+func (r *run) overlaid(store treefs.Store) treefs.Store {
+	if len(r.Overlay) == 0 {
+		return store
+	}
+	files := make(map[string]*treefs.File, len(r.Overlay))
+	for name, content := range r.Overlay {
+		files[name] = treefs.Text(content)
+	}
+	return treefs.Overlay(store, files)
 }
 
 // policyOptions reads a --config inside the tree from each side of a change, like the default one.

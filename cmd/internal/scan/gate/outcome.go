@@ -29,6 +29,15 @@ type Outcome struct {
 	Notes []string
 	// Policy is set for a scan of a work tree.
 	Policy *ratchet.Policy
+	// Fixed counts the fixes that were made before the report.
+	Fixed Fixed
+}
+
+// Fixed counts findings that were fixed, and their files.
+type Fixed struct {
+	Findings, Files int
+	// Unstaged is set when the scan is of the index, which lacks the fixes.
+	Unstaged bool
 }
 
 // Count returns the number of findings of a severity.
@@ -71,6 +80,10 @@ func (r *run) finish() {
 			f.Fingerprint = fmt.Sprintf("%s:%d", stem, highest[stem])
 		}
 		seen[f.Fingerprint] = true
+		// A finding can lie in a file that was not named, and that file is not to be edited.
+		if f.Fix != nil && (f.Commit != "" || f.Rule.ID.Family() != finding.Ratchet && !r.root.Covers(f.Path)) {
+			f.Fix = nil
+		}
 	}
 	if r.root.GitMissing {
 		r.note("git is not installed, so ignored files were scanned too")

@@ -13,7 +13,7 @@ import (
 
 // scanTree scans the work tree, or the named part of it.
 func (r *run) scanTree() error {
-	store := r.root.Store()
+	store := r.overlaid(r.root.Store())
 	policy, err := r.loadPolicy(store)
 	if err != nil {
 		return err

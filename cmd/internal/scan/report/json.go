@@ -43,7 +43,9 @@ type (
 		Member      string     `json:"member,omitempty"`
 		Flow        []jsonStep `json:"flow,omitempty"`
 		Also        []jsonStep `json:"also,omitempty"`
-		Payload     string     `json:"payload,omitempty"`
+		// Fix is the title of what --fix would do.
+		Fix     string `json:"fix,omitempty"`
+		Payload string `json:"payload,omitempty"`
 	}
 	jsonStep struct {
 		Message string `json:"message,omitempty"`
@@ -62,6 +64,7 @@ type (
 		Missing    int                  `json:"missing"`
 		Excluded   int                  `json:"excluded"`
 		Commits    int                  `json:"commits"`
+		Fixed      int                  `json:"fixed,omitempty"`
 		Excused    map[ratchet.Kind]int `json:"excused"`
 		Rules      []ruleCount          `json:"rules"`
 	}
@@ -92,7 +95,7 @@ func (r Report) json(options Options) ([]byte, error) {
 			Errors: r.Count(finding.Error), Warnings: r.Count(finding.Warning),
 			Files: r.Read.Files, Bytes: r.Read.Bytes, Binary: r.Read.Binary, Archives: r.Read.Archives,
 			Symlinks: r.Read.Links, Submodules: r.Read.Submodules, Special: r.Read.Special, Missing: r.Read.Missing,
-			Excluded: r.Excluded, Commits: r.Commits, Excused: map[ratchet.Kind]int{}, Rules: countByRule(r.Findings),
+			Excluded: r.Excluded, Commits: r.Commits, Fixed: r.Fixed.Findings, Excused: map[ratchet.Kind]int{}, Rules: countByRule(r.Findings),
 		},
 	}
 	for _, excused := range r.Excused {
@@ -103,6 +106,9 @@ func (r Report) json(options Options) ([]byte, error) {
 			Rule: f.Rule.ID, Severity: f.Severity.String(), Message: f.Message, jsonPlace: newJSONPlace(f.Location),
 			Fingerprint: f.Fingerprint, Commit: f.Commit, Payload: shownPayload(f, options),
 			Member: f.Member, Flow: mapped(f.Flow, newJSONStep), Also: mapped(f.Also, newJSONStep),
+		}
+		if f.Fix != nil {
+			report.Findings[i].Fix = f.Fix.Title
 		}
 	}
 	return Encode(report)

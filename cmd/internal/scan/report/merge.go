@@ -27,9 +27,13 @@ func mergeBy(findings []finding.Finding, keyOf func(finding.Finding) uint64) []f
 		g := group{f.Rule, f.Path, f.Member, f.Commit, keyOf(f)}
 		i, seen := leads[g]
 		if !seen || g.key == 0 {
+			if f.Fix != nil {
+				f.Fix = &finding.Fix{Title: f.Fix.Title, Edits: slices.Clone(f.Fix.Edits)} // Merging adds to the copy.
+			}
 			leads[g], merged = len(merged), append(merged, f)
 			continue
 		}
+		merged[i].Fix = mergeFixes(merged[i].Fix, f.Fix)
 		for _, repeat := range append([]finding.Step{{Location: f.Location}}, f.Also...) {
 			if repeat.Message == "" && f.Message != merged[i].Message {
 				repeat.Message = f.Message

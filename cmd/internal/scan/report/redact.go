@@ -11,6 +11,8 @@ import (
 type Report struct {
 	*shown
 	gaps []gapGroup
+	// fixable counts the findings with a fix, before repeats were merged.
+	fixable int
 }
 
 // shown keeps the embedded outcome from being set outside this package.
@@ -25,7 +27,7 @@ func New(outcome *gate.Outcome) Report {
 	o.Findings = mapped(mergeRepeats(o.Findings), redactor.Finding)
 	o.NewExceptions = redactExceptions(redactor, o.NewExceptions)
 	o.Notes = mapped(o.Notes, redactor.Text)
-	return Report{shown: &o, gaps: mapped(groupGaps(o.Read.Gaps), func(g gapGroup) gapGroup {
+	return Report{shown: &o, fixable: countFixable(outcome.Findings), gaps: mapped(groupGaps(o.Read.Gaps), func(g gapGroup) gapGroup {
 		g.Paths = mapped(g.Paths, redactor.Text)
 		return g
 	})}

@@ -83,6 +83,7 @@ func newSARIFResult(f finding.Finding, options Options) sarifResult {
 		Message:             sarifText(text),
 		Locations:           []sarifLocation{newSARIFLocation(inFile(f, f.Location))},
 		PartialFingerprints: map[string]string{"pawl/v1": f.Fingerprint},
+		Fixes:               newSARIFFixes(f),
 		Properties:          sarifProperties{Commit: f.Commit, Member: f.Member},
 	}
 	var links []string

@@ -61,6 +61,7 @@ type (
 		PartialFingerprints map[string]string `json:"partialFingerprints"`
 		CodeFlows           []sarifCodeFlow   `json:"codeFlows,omitempty"`
 		RelatedLocations    []sarifLocation   `json:"relatedLocations,omitempty"`
+		Fixes               []sarifFix        `json:"fixes,omitempty"`
 		Properties          sarifProperties   `json:"properties,omitzero"`
 	}
 	sarifProperties struct {

@@ -110,6 +110,7 @@ func (r Report) summary() []string {
 	if r.Excluded > 0 {
 		lines = append(lines, fmt.Sprintf("Excludes cover %s.", Count(r.Excluded, "file")))
 	}
+	lines = append(lines, r.fixSummary()...)
 	for _, note := range r.Notes {
 		lines = append(lines, "Note: "+note+".")
 	}

@@ -7,6 +7,9 @@ import (
 	"github.com/rhysd/actionlint"
 )
 
+// Node is a part of an expression.
+type Node = actionlint.ExprNode
+
 // Path returns a context reference in lower case with dots, however it is spelled, and "" for
 // any other node. An index that is not a literal name becomes "*".
 func Path(node actionlint.ExprNode) string {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pawl/pawl/internal/parse/document"
 	"github.com/pawl/pawl/scanners/internal/scan"
+	"github.com/pawl/pawl/scanners/internal/workflow/expr"
 )
 
 // File is a workflow or an action.
@@ -102,6 +103,8 @@ type Step struct {
 	// Language and Dir take the defaults of the job and the workflow into account.
 	Language Language
 	Dir      *Text
+	// Node is the step's mapping, and Shell the value of "shell" that applies to it.
+	Node, Shell *document.Node
 }
 
 // Language is what a script is written in.
@@ -147,6 +150,24 @@ func (f *File) AllUses() []Uses {
 
 // Text returns a scalar of the file, and nil for any other node.
 func (f *File) Text(node *document.Node) *Text { return f.texts[node] }
+
+// Choices returns the matrix's values if the text is one of its members, and otherwise the text.
+func (j *Job) Choices(text *Text) []*Text {
+	whole, isWhole := text.Whole()
+	name, ok := strings.CutPrefix(expr.Path(whole.Node), "matrix.")
+	if !ok || !isWhole {
+		return []*Text{text}
+	}
+	nodes := slices.Clone(j.Matrix.Get(name).Items())
+	for _, row := range j.Matrix.Get("include").Items() {
+		nodes = append(nodes, row.Get(name))
+	}
+	texts := make([]*Text, len(nodes))
+	for i, node := range nodes {
+		texts[i] = text.File.Text(node)
+	}
+	return texts
+}
 
 // Writable returns the scopes with write access, or "all".
 func (p *Permissions) Writable() []string {

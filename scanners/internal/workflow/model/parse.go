@@ -187,6 +187,8 @@ func (f *File) steps(list *document.Node, shared defaults) []*Step {
 			Run:             f.Text(node.Get("run")),
 			Language:        own.language(),
 			Dir:             f.Text(own.dir),
+			Node:            node,
+			Shell:           own.shell,
 		}
 		if step.Run != nil || step.Uses.Text != nil {
 			steps = append(steps, step)
