@@ -190,3 +190,16 @@ func BenchmarkIgnores(b *testing.B) {
 		})
 	}
 }
+
+func TestVersion1EntryHoldsAGoFileWithASyntaxErrorUntilItChanges(t *testing.T) {
+	sample, err := os.ReadFile("../testdata/baseline/v1/syntax-error.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	const source = "package a\n\nimport \"os/exec\"\n\nfunc r(l string) { exec.Command(\"sh\", \"-c\", l\n"
+	for text, want := range map[string]int{source: 1, "// edited\n" + source: 0} {
+		if got := judge(t, map[string]string{"a.go": text, BaselineName: string(sample)}).Excused; len(got) != want {
+			t.Errorf("%q: %d findings are excused, want %d", text, len(got), want)
+		}
+	}
+}

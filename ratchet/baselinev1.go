@@ -1,6 +1,8 @@
 package ratchet
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -22,6 +24,9 @@ func baselineKeyV1Of(f finding.Finding) findingKey {
 func (p *Policy) HoldsSecretHashes() bool {
 	return slices.ContainsFunc(p.baseline, func(e baselineEntry) bool { return e.isV1() && e.rule.Family() == finding.Secret })
 }
+
+// goSyntaxErrorV1 is a message that has been reworded since version 1 hashed it with a file's content.
+const goSyntaxErrorV1 = "the Go scanner could not check this file: it has a Go syntax error; mend it, or ignore it with a reason"
 
 // site is where the text of a version 1 entry was found.
 type site struct{ entry, offset int }
@@ -68,6 +73,7 @@ func (j *judgement) matchV1(known []*knownFinding, findings []finding.Finding, m
 		matched[open[i]] = entry
 	}
 	byText(finding.Secret)
+	byText(finding.Scan)
 }
 
 // byFamilyIfSecret drops the rule from a secret's key, since another rule may find the value today.
@@ -101,14 +107,17 @@ func (j *judgement) sitesOf(f finding.Finding, entries map[findingKey]int, files
 				sites = append(sites, site{entry, offset})
 			}
 		}
-		if f.Rule.ID.Family() == finding.Secret {
+		switch f.Rule.ID.Family() {
+		case finding.Secret:
 			for id := range secretIDsV1(file.text[start:end]) {
 				try(start, id)
 			}
-			continue
-		}
-		for offset, text := range expressionsAt(file.text, start, end) {
-			try(offset, digest.Of(string(f.Rule.ID), withoutSpace(text)))
+		case finding.Scan:
+			try(0, digest.Of(string(f.Rule.ID), goSyntaxErrorV1, fmt.Sprintf("%x", sha256.Sum256([]byte(file.text)))))
+		default:
+			for offset, text := range expressionsAt(file.text, start, end) {
+				try(offset, digest.Of(string(f.Rule.ID), withoutSpace(text)))
+			}
 		}
 	}
 	return sites
