@@ -53,8 +53,9 @@ func isBase(before, _ string) bool {
 
 func isCalled(_, after string) bool { return strings.HasPrefix(after[len(firstWord(after)):], "(") }
 
-func isFirstArgument(before, after string) bool {
-	return (before == "" || strings.HasSuffix(before, "[") || strings.HasSuffix(before, "(")) && !strings.HasPrefix(after, ":")
+// startsCommand accepts the first element of a list or of a call's arguments.
+func startsCommand(before, after string) bool {
+	return (before == "" || strings.HasSuffix(before, "[") || strings.HasSuffix(before, "(")) && (strings.HasPrefix(after, ",") || strings.HasPrefix(after, "] +"))
 }
 
 func isGetter(before, _ string) bool { return strings.Contains(before, "self.get") }

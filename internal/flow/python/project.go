@@ -91,6 +91,10 @@ func (w *workspace) Role(file string) flow.Role {
 			if dir := path.Dir(name); dir == "." || !w.isPackage(dir) {
 				return flow.Tool
 			}
+		case "tools", "utils": // also the names of a program's own packages
+			if path.Dir(name) == "." && !w.isPackage(name) && w.projectOf(".").published {
+				return flow.Tool
+			}
 		}
 	}
 	return flow.Shipped

@@ -29,10 +29,17 @@ var (
 		{literal: ".run_process("}, {literal: ".open_process("}, {literal: "import pexpect", wholeFile: true}, {literal: "exec_command("},
 		{literal: "getoutput("}, {literal: "getstatusoutput("}, {literal: "from fabric "}, {literal: "fabric.Connection"}, {literal: "from invoke "},
 		{literal: "import git", matters: endsWord, wholeFile: true}, {literal: "from git "}, {literal: ".git.", matters: isCalled},
-		{literal: `"git"`, matters: isFirstArgument}, {literal: "'git'", matters: isFirstArgument},
+		{literal: "import sh", matters: endsWord, wholeFile: true}, {literal: "from sh "},
 
 		{literal: "tarfile", matters: isNotQuoted, wholeFile: true}, {literal: ".namelist("}, {literal: ".infolist("}, {literal: ".getmembers()"},
 		{literal: ".getnames("}, {literal: ".filelist"}, {literal: "unpack_archive"},
+	}
+
+	// programTriggers name programs that a wrapper in another file may start.
+	programTriggers = []trigger{
+		{literal: `"git"`}, {literal: "'git'"}, {literal: `"hg"`}, {literal: "'hg'"}, {literal: `"svn"`}, {literal: "'svn'"},
+		{literal: `"ssh"`}, {literal: "'ssh'"}, {literal: `"rsync"`}, {literal: "'rsync'"}, {literal: `"curl"`}, {literal: "'curl'"},
+		{literal: `"bash"`}, {literal: "'bash'"}, {literal: `"sh"`}, {literal: "'sh'"},
 	}
 
 	// inputTriggers are those of outside input. They do not count in a test, where the test itself sends it.
@@ -43,7 +50,7 @@ var (
 		{literal: "get(", matters: isRoute}, {literal: "post(", matters: isRoute}, {literal: "put(", matters: isRoute},
 		{literal: "patch(", matters: isRoute}, {literal: "delete(", matters: isRoute}, {literal: "urlpatterns"},
 		{literal: "Handler)", matters: isBase, wholeFile: true}, {literal: "Resource)", matters: isBase, wholeFile: true}, {literal: "MethodView)", wholeFile: true},
-		{literal: "_argument", matters: isGetter}, {literal: "get_json_body"},
+		{literal: "_argument", matters: isGetter}, {literal: "get_json_body"}, {literal: ".cleaned_data"}, {literal: ".validated_data"}, {literal: "add_url_rule("},
 		{literal: "import gradio", wholeFile: true}, {literal: "import streamlit", wholeFile: true}, {literal: "socketio"},
 
 		{literal: ".tool", matters: isDecoratorOrCalled}, {literal: "@tool"}, {literal: "@mcp_tool"}, {literal: "add_tool("}, {literal: "from_function("},
@@ -60,7 +67,7 @@ var (
 
 func literals() []string {
 	var all []string
-	for _, t := range slices.Concat(sinkTriggers, inputTriggers, replyTriggers) {
+	for _, t := range slices.Concat(sinkTriggers, programTriggers, inputTriggers, replyTriggers) {
 		all = append(all, t.literal)
 	}
 	return all
@@ -76,7 +83,7 @@ func writesFiles(text string) bool {
 func focus(file, text string, hits []ir.Span) (spans []ir.Span) {
 	const reach = 200
 	inTest := isTest(file)
-	savesReplies := sync.OnceValue(func() bool { return !inTest && writesFiles(text) })
+	savesReplies := sync.OnceValue(func() bool { return writesFiles(text) })
 	for _, hit := range hits {
 		found := text[hit.Start:hit.End]
 		before, after := text[max(hit.Start-reach, 0):hit.Start], text[hit.End:min(int(hit.End)+reach, len(text))]
@@ -89,7 +96,9 @@ func focus(file, text string, hits []ir.Span) (spans []ir.Span) {
 			}
 			return i >= 0 && (t.matters == nil || t.matters(before, after))
 		}
-		if strings.HasPrefix(before, "#") || !among(sinkTriggers) && (inTest || !among(inputTriggers)) && (!among(replyTriggers) || !savesReplies()) {
+		counts := among(sinkTriggers) ||
+			!inTest && (among(inputTriggers) || among(programTriggers) && startsCommand(before, after) || among(replyTriggers) && savesReplies())
+		if !counts || strings.HasPrefix(before, "#") {
 			continue
 		}
 		line, _, _ := strings.Cut(before+found+after, "\n")

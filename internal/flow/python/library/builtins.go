@@ -4,7 +4,8 @@ import "github.com/pawl/pawl/internal/flow/model"
 
 func builtins() model.Library {
 	return model.Library{
-		{Names: "int float bool round abs ord hash id range isinstance issubclass hasattr callable sum divmod hex oct bin type", Sanitizes: model.Everything},
+		{Names: "int float", Sanitizes: model.Everything, Asserts: model.Everything, Of: of("0")},
+{Names: "bool round abs ord hash id range isinstance issubclass hasattr callable sum divmod hex oct bin type", Sanitizes: model.Everything},
 		{Names: "len", Does: model.Length},
 		{Names: "str bytes list tuple set frozenset sorted reversed iter aiter vars copy.copy copy.deepcopy", Does: model.Same, Of: of("0")},
 		{Names: "dict", Does: model.Merges},
@@ -63,7 +64,7 @@ func collections() model.Library {
 		{Names: "?.extend", Does: model.Extends},
 		{Names: "?.insert", Does: model.Prepends, Of: of("this", "1")},
 		{Names: "?.{get,pop,setdefault,getlist}", Does: model.Gets},
-		{Names: "?.update", Does: model.Merges},
+		{Names: "?.{update,_replace} dataclasses.replace", Does: model.Merges},
 		{Names: "?.values", Does: model.Values},
 		{Names: "?.items", Does: model.Entries},
 		{Names: "?.{copy,dict,model_dump,model_copy}", Does: model.Same, Of: of("this")},
@@ -114,6 +115,7 @@ func encodings() model.Library {
 		{Names: "urllib.parse.quote_plus", Sanitizes: model.Traversal | model.Shell},
 		{Names: "json.dumps", Does: model.QuotesJSON, Of: of("0")},
 		{Names: "io.{BytesIO,StringIO}", Sanitizes: model.Traversal}, // a stream stands where a path could
+{Names: "google.protobuf.json_format.{Parse,ParseDict}", Fills: "1"},
 		{Names: "mimetypes.*", Does: model.Fresh},
 	}
 }

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/pawl/pawl/internal/flow/ir"
 	py "github.com/pawl/pawl/internal/parse/pysyntax"
@@ -24,6 +25,10 @@ func (l *lowerer) call(n *py.Node) *ir.Node {
 		return namedTuple(n)
 	case (name == "path" || name == "re_path" || name == "url") && first.Is(py.String) && len(n.List) > 1:
 		return l.djangoRoute(n)
+	case name == "add_url_rule" && first.Is(py.String) && strings.Contains(first.Text, "<path:"):
+		return call(at, fromLibrary(at, anyRoute), l.expr(argument(n, 2, "view_func")))
+	case name == "quote" && argument(n, 1, "safe").Is(py.String) && !strings.Contains(argument(n, 1, "safe").Text, "/"):
+		return call(at, fromLibrary(span(callee), "urllib.parse.quote_plus"), l.expr(first))
 	case l.callsBase(callee, first):
 		return call(at, field(span(callee), ir.New(ir.Super, span(callee.X)), name), l.exprs(n.List[1:])...)
 	default:

@@ -107,6 +107,9 @@ func (l *lowerer) conventionOf(def *py.Node, isMethod bool) convention {
 		c.arguments, c.groups = requestText, l.groups()
 	case isVerb(def.Text) && (hasBase(class, "View") || hasBase(class, "Resource")):
 		c.arguments = segment
+		if strings.Contains(l.File.Text, "<path:") {
+			c.route.pattern = l.File.Text // The class is given its routes somewhere in the file.
+		}
 	case hasDecorator(def, "expose", "whitelist"):
 		c.arguments = requestText
 	}
@@ -144,4 +147,19 @@ func (l *lowerer) djangoRoute(n *py.Node) *ir.Node {
 		callee = field(callee.Span, callee, "withSlashes")
 	}
 	return call(at, callee, l.exprs(n.List)...)
+}
+
+// formData returns what a Django form or a REST framework serializer accepts: its text fields that nothing validates.
+func formData(class *py.Node, members map[string]*ir.Node) *ir.Node {
+	data := ir.New(ir.Object, span(class))
+	for _, n := range class.Y.List {
+		if n.Kind != py.Assign || !n.X.Is(py.Call) || lastName(n.X) != "CharField" || argument(n.X, -1, "validators", "read_only") != nil {
+			continue
+		}
+		if at, name := span(n), lastName(n.List[0]); members["clean_"+name] == nil && members["validate_"+name] == nil {
+			text := call(at, fromLibrary(at, requestText), ir.NewText(ir.String, at, name))
+			data.Args = append(data.Args, ir.NewText(ir.Named, at, name, text))
+		}
+	}
+	return data
 }
