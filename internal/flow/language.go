@@ -40,7 +40,7 @@ type Language struct {
 	// ExportsGlobals is set when importers see every Global of a file, as in Go and Python.
 	ExportsGlobals bool
 	// DetachedMethods is set when a package's files share their Globals, and method M of type T is the Global "T.M".
-	// MayDeclare then tells from a file's text whether it can have a Global.
+	// MayDeclare then tells from a file's text whether it can have a Global. In any language, it may be asked about a method, ".M".
 	DetachedMethods bool
 	MayDeclare      func(text, name string) bool
 }

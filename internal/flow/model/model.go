@@ -150,6 +150,8 @@ type Handler struct {
 	Rest   Input
 	// Schema picks an object of schemas, or a schema, that the first untrusted parameter has passed.
 	Schema Arg
+	// Types picks a list of the parameters' types, in order.
+	Types Arg
 }
 
 // Input is what a framework passes to a handler: an instance of a type, or a value that is untrusted as a whole.

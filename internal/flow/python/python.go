@@ -26,6 +26,9 @@ var Language = &flow.Language{
 		return strings.HasPrefix(name, "_") && name != "__init__" && name != "__call__"
 	},
 	ExportsGlobals: true,
+	MayDeclare: func(text, method string) bool {
+		return strings.Contains(text, "def "+method[1:]+"(self") || strings.Contains(text, "def "+method[1:]+"(\n")
+	},
 }
 
 // owns also takes Cython and the build files that are written in Python, as far as they parse.

@@ -257,7 +257,7 @@ func mentions(text, name string) (spans []ir.Span) {
 }
 
 // implementations returns the methods that a call on a value of unknown class may mean: those of that name in the
-// file, in its package, and in the file of the receiver's declared type.
+// file, in its package or its imports, and in the file of the receiver's declared type.
 func (in *interpreter) implementations(k *call) (found []*closure) {
 	homes := []*module{in.frame.module}
 	if typ := k.receiver.typ; typ != nil && in.forced(typ).kind == class {
@@ -267,9 +267,12 @@ func (in *interpreter) implementations(k *call) (found []*closure) {
 	for _, m := range homes {
 		files = append(append(files, m.Path), in.resolve(m, flow.Siblings).Files...)
 	}
+	if !in.language.DetachedMethods {
+		files = append(files, in.importedFiles(in.frame.module)...)
+	}
 	slices.Sort(files)
 	for _, file := range slices.Compact(files) {
-		if text, _ := in.read(file); !findWord(text, k.name, nil) || in.language.DetachedMethods && !in.language.MayDeclare(text, "."+k.name) {
+		if text, _ := in.read(file); !findWord(text, k.name, nil) || in.language.MayDeclare != nil && !in.language.MayDeclare(text, "."+k.name) {
 			continue
 		}
 		m := in.load(file)
@@ -290,4 +293,20 @@ func (in *interpreter) implementations(k *call) (found []*closure) {
 		}
 	}
 	return found
+}
+
+// importedFiles returns the files of the tree that a file imports at its top.
+func (in *interpreter) importedFiles(m *module) []string {
+	if m.imported == nil {
+		m.imported = []string{}
+		for _, n := range m.Bindings {
+			for n != nil && n.Op == ir.Field {
+				n = n.Arg(0)
+			}
+			if n != nil && n.Op == ir.Import {
+				m.imported = append(m.imported, in.resolve(m, n.Text).Files...)
+			}
+		}
+	}
+	return m.imported
 }

@@ -104,9 +104,11 @@ const (
 
 // hit is one value at one sink, in one run.
 type hit struct {
-	kind                  Kind
-	detail                Detail
-	at, sink              Place
+	kind     Kind
+	detail   Detail
+	at, sink Place
+	// joined is where the value was put below a folder, if it was.
+	joined                Place
 	callee, firstArgument ir.Span
 	name, program         string
 	danger                model.Danger
@@ -187,9 +189,14 @@ func (a *analysis) findings() []Finding {
 		at   Place
 	}
 	best, sources := map[key]Finding{}, map[key][]string{}
+	// A join that is reported stands for the later uses of its path.
+	reported := map[Place]bool{}
+	for _, h := range a.hits {
+		reported[h.at] = reported[h.at] || h.at == h.joined && isOutside(h.source)
+	}
 	for _, h := range a.hits {
 		f, ok := a.judged(h)
-		if !ok {
+		if !ok || h.at != h.joined && reported[h.joined] {
 			continue
 		}
 		k := key{h.kind, h.at}

@@ -1,6 +1,8 @@
 package taint
 
 import (
+	"slices"
+
 	"github.com/pawl/pawl/internal/flow"
 	"github.com/pawl/pawl/internal/flow/ir"
 )
@@ -281,9 +283,13 @@ func (in *interpreter) evalSum(n *ir.Node) *value {
 	}
 }
 
-// passed returns the result of an unknown operation.
+func isInstance(v *value) bool {
+	return v != nil && v.kind == record && v.object.class != nil && v.object.class.kind == class
+}
+
+// passed returns the result of an unknown operation. What an instance holds in some field seldom becomes the result.
 func (in *interpreter) passed(name string, operands ...*value) *value {
-	taints := taintsOf(operands...)
+	taints := taintsOf(slices.DeleteFunc(slices.Clone(operands), isInstance)...)
 	if len(taints) == 0 {
 		return opaque(name)
 	}

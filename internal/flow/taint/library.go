@@ -205,7 +205,8 @@ func (in *interpreter) callUnknown(callee *value, k *call) *value {
 func (in *interpreter) methodsNamed(callee *value, k *call) *value {
 	const most = 3
 	if k.receiver == nil || callee.symbol != nil || k.receiver.symbol != nil || k.receiver.has(libraryModule) || isUntrusted(k.receiver) ||
-		k.receiver.kind != unknown && k.receiver.kind != record || !in.wanted[k.name] && !slices.ContainsFunc(k.values(), isUntrusted) {
+		!k.receiver.may(func(alt *value) bool { return alt.kind == unknown || alt.kind == record }) ||
+		!in.wanted[k.name] && !slices.ContainsFunc(k.values(), isUntrusted) {
 		return nil
 	}
 	var methods *value
@@ -232,7 +233,7 @@ func (in *interpreter) register(s *symbol, k *call) (first *value) {
 		}
 		for _, arg := range in.pick(k, h.Func) {
 			for _, fn := range in.functionsIn(arg.value, h, k) {
-				in.run.handlers = append(in.run.handlers, handler{Handler: h, closure: fn.closure, schema: in.one(k, h.Schema), at: in.site(k.at)})
+				in.run.handlers = append(in.run.handlers, handler{Handler: h, closure: fn.closure, schema: in.one(k, h.Schema), types: in.one(k, h.Types), at: in.site(k.at)})
 				if first == nil {
 					first = arg.value
 				}

@@ -22,6 +22,8 @@ type module struct {
 	found map[lookup]*value
 	// reassigned remembers, for a Global, whether a function may assign to it.
 	reassigned map[string]bool
+	// imported are the files that it imports, once they have been asked for.
+	imported []string
 }
 
 type lookup struct {

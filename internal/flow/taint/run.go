@@ -49,6 +49,7 @@ type handler struct {
 	*model.Handler
 	closure *closure
 	schema  *value
+	types   *value
 	at      site
 }
 
@@ -278,6 +279,9 @@ func (in *interpreter) runHandler(h handler) {
 			v := in.handlerArgument(c, p, input)
 			if schema != nil && input.Source != "" {
 				v, schema = in.typed(v, in.forced(schema), p.Span), nil
+			}
+			if h.types != nil {
+				v = in.typed(v, in.nth(newList(in.spread(h.types)), i, p.Span), p.Span)
 			}
 			if i < len(k.args) {
 				k.args[i].value = v

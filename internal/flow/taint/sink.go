@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pawl/pawl/internal/flow"
 	"github.com/pawl/pawl/internal/flow/model"
 )
 
@@ -55,6 +56,8 @@ func (in *interpreter) reportUse(sink model.Sink, name string, t taint, v *value
 		h.kind, h.danger = OtherFlow, sink.Danger
 	case t.source == model.Listing:
 		return // A folder's names have no slashes.
+	case t.source == model.ArchiveEntry && in.workspace.Role(h.sink.Path) == flow.Test:
+		return // A test brings its own archives.
 	case sink.Extracts:
 		h.detail = Extraction
 	case t.joined != nil && t.joined.fn == in.frame.outermost().fn:
@@ -62,7 +65,9 @@ func (in *interpreter) reportUse(sink model.Sink, name string, t taint, v *value
 	default:
 		h.at = in.handedOver(v, k, shortWrapper, false)
 	}
-	if t.joined == nil && h.detail == "" {
+	if t.joined != nil {
+		h.joined = t.joined.place()
+	} else if h.detail == "" {
 		h.detail = WholePath
 	}
 	in.run.hits = append(in.run.hits, h)

@@ -5,7 +5,7 @@ import "github.com/pawl/pawl/internal/flow/model"
 func builtins() model.Library {
 	return model.Library{
 		{Names: "int float", Sanitizes: model.Everything, Asserts: model.Everything, Of: of("0")},
-{Names: "bool round abs ord hash id range isinstance issubclass hasattr callable sum divmod hex oct bin type", Sanitizes: model.Everything},
+		{Names: "bool round abs ord hash id range isinstance issubclass hasattr callable sum divmod hex oct bin type", Sanitizes: model.Everything},
 		{Names: "len", Does: model.Length},
 		{Names: "str bytes list tuple set frozenset sorted reversed iter aiter vars copy.copy copy.deepcopy", Does: model.Same, Of: of("0")},
 		{Names: "dict", Does: model.Merges},
@@ -46,6 +46,7 @@ func text() model.Library {
 		{Names: "?.rsplit", Does: model.SplitsLast, Of: of("this", "0|sep=")},
 		{Names: "shlex.split", Does: model.Splits, Of: of("0")},
 		{Names: "?.replace", Does: model.Replaces},
+		{Names: "?.translate", Sanitizes: model.Traversal | model.Shell, Of: of("this")},
 		{Names: "?.startswith", Does: model.HasPrefix},
 		{Names: "?.{find,index}", Does: model.IndexOf},
 		{Names: "?.{isalnum,isalpha,isdigit,isdecimal,isnumeric,isidentifier}", Checks: model.Everything, Of: of("this")},
@@ -65,6 +66,8 @@ func collections() model.Library {
 		{Names: "?.insert", Does: model.Prepends, Of: of("this", "1")},
 		{Names: "?.{get,pop,setdefault,getlist}", Does: model.Gets},
 		{Names: "?.{update,_replace} dataclasses.replace", Does: model.Merges},
+		{Names: "?.issubset", Does: model.Contains, Of: of("0", "this")},
+		{Names: "?.issuperset", Does: model.Contains},
 		{Names: "?.values", Does: model.Values},
 		{Names: "?.items", Does: model.Entries},
 		{Names: "?.{copy,dict,model_dump,model_copy}", Does: model.Same, Of: of("this")},
@@ -115,7 +118,7 @@ func encodings() model.Library {
 		{Names: "urllib.parse.quote_plus", Sanitizes: model.Traversal | model.Shell},
 		{Names: "json.dumps", Does: model.QuotesJSON, Of: of("0")},
 		{Names: "io.{BytesIO,StringIO}", Sanitizes: model.Traversal}, // a stream stands where a path could
-{Names: "google.protobuf.json_format.{Parse,ParseDict}", Fills: "1"},
+		{Names: "google.protobuf.json_format.{Parse,ParseDict}", Fills: "1"},
 		{Names: "mimetypes.*", Does: model.Fresh},
 	}
 }

@@ -11,7 +11,7 @@ func flask() model.Library {
 		{Names: "{flask,flask.helpers,werkzeug.utils}.send_from_directory", Sinks: opens("0|directory=")}, // it confines the name
 		{Names: "{flask,flask_restful,flask_restx,werkzeug.exceptions}.abort", Does: model.Exits},
 		{Names: "{flask_restful,flask_restx}.reqparse.RequestParser.parse_args", Source: model.Request},
-{Names: "?.add_url_rule", Handler: &model.Handler{Func: "2|view_func=", Rest: model.Input{Type: "<web>.Segment"}}},
+		{Names: "?.add_url_rule", Handler: &model.Handler{Func: "2|view_func=", Rest: model.Input{Type: "<web>.Segment"}}},
 		{Names: "flask_socketio.SocketIO.on socketio.{Server,AsyncServer}.{on,event}", Handler: &model.Handler{Func: "0+", Rest: requestInput}},
 	}
 }

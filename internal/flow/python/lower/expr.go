@@ -110,6 +110,9 @@ func (l *lowerer) operation(at ir.Span, operator string, operands []*py.Node) *i
 		return negatedIf(operator != "in", within)
 	}
 	args := l.exprs(operands)
+	if operator == "<=" && operands[0].Kind == py.Call && lastName(operands[0]) == "set" {
+		operator = "in" // a subset
+	}
 	whole := func(n *ir.Node) *ir.Node {
 		n.Span = at
 		return n

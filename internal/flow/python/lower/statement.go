@@ -55,6 +55,9 @@ func (l *lowerer) statement(n *py.Node) *ir.Node {
 		return l.loop(n, nil, ir.New(ir.If, at, not(l.expr(n.X)), ir.New(ir.Break, at)))
 	case py.For:
 		before, next := l.iterate(n.X, l.expr(n.X.Y))
+		if step := replacement(n); step != nil {
+			return ir.New(ir.Block, at, before, next, l.statement(step))
+		}
 		return l.loop(n, before, next)
 	case py.Try:
 		return l.try(n)
@@ -162,6 +165,22 @@ func (l *lowerer) branches(clauses []*py.Node, condition func(clause *py.Node) *
 func (l *lowerer) iterate(iteration *py.Node, iterable *ir.Node) (before, next *ir.Node) {
 	at, all := span(iteration), l.Temp(iterable.Span)
 	return ir.New(ir.Assign, at, all, iterable), l.assign(iteration.X, ir.New(ir.Element, iterable.Span, all))
+}
+
+// replacement returns the statement of a loop that only does "text = text.replace(each, ...)". Run once on
+// any element, it replaces them all, whereas a loop might not run at all.
+func replacement(loop *py.Node) *py.Node {
+	body := loop.Y.List
+	if len(body) == 1 && body[0].Kind == py.If && len(body[0].List) == 1 && body[0].List[0].X.Text == "in" {
+		body = body[0].List[0].Y.List
+	}
+	if len(body) != 1 || loop.Z != nil || body[0].Kind != py.Assign || !body[0].X.Is(py.Call) {
+		return nil
+	}
+	if callee := body[0].X.X; !callee.Is(py.Attribute) || callee.Text != "replace" || lastName(callee.X) != lastName(body[0].List[0]) {
+		return nil
+	}
+	return body[0]
 }
 
 func (l *lowerer) loop(n *py.Node, before, next *ir.Node) *ir.Node {
