@@ -1,0 +1,202 @@
+package effect
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/pawl/pawl/cmd/internal/guard/destination"
+	"github.com/pawl/pawl/cmd/internal/guard/safejson"
+)
+
+// A Role is what an argument is to its call.
+type Role int
+
+// The roles.
+const (
+	// Other may be anything, such as an id that selects where data goes.
+	Other Role = iota
+	// Inert has no room for text: a flag, a count, a date, or one of the schema's choices.
+	Inert
+	// Content is what is written, sent or searched for.
+	Content
+	Path
+	Link
+	Code
+	Recipient
+	// Copy is a recipient beside the main ones.
+	Copy
+	Channel
+)
+
+// An Argument is one string, number or flag of a call, at any depth.
+type Argument struct {
+	// Field is the top-level argument that holds it, and Key its own name.
+	Field, Key string
+	Role       Role
+	Text       string
+}
+
+// flatten appends the arguments in a value. parent is the role of the object around it.
+func (t *Traits) flatten(into []Argument, at Argument, value safejson.Value, parent Role) []Argument {
+	known, declared := t.schema.fields[at.Key]
+	if at.Role = known.role; !declared || known.role == Inert {
+		at.Role = keyRole(at.Key)
+	}
+	if at.Role == Other && parent != Inert {
+		at.Role = parent // As in {"to": [{"name": …}]}.
+	}
+	isNested := at.Field != at.Key
+	switch value.Kind() {
+	case safejson.Array:
+		for element := range value.Elements() {
+			into = t.flatten(into, at, element, parent)
+		}
+		return into
+	case safejson.Object:
+		for key, member := range value.Members() {
+			into = t.flatten(into, Argument{Field: cmp.Or(at.Field, key), Key: key}, member, at.Role)
+		}
+		return into
+	case safejson.String:
+		at.Text = value.Text()
+		if inner := embeddedObject(at); inner != nil {
+			return t.flatten(into, at, inner, parent)
+		}
+		if at.Role = t.textRole(at); slices.Contains(known.choices, at.Text) {
+			at.Role = Inert
+		}
+	default:
+		at.Text = string(value)
+		names := at.Role == Recipient || at.Role == Copy || at.Role == Channel || at.Role == Link || numberKeys.hasForm(last(words(at.Key)))
+		if value.Kind() != safejson.Number || !names {
+			at.Role = Inert
+		}
+	}
+	if at.Role == Inert && isNested && !declared && parent != Content {
+		at.Role = Other // In a free map, such as of headers, the key itself is data.
+	}
+	return append(into, at)
+}
+
+// embeddedObject returns the JSON object in a string, which is how some tools take their options.
+func embeddedObject(a Argument) safejson.Value {
+	if a.Role != Other || !strings.HasPrefix(a.Text, "{") {
+		return nil
+	}
+	doc, _ := safejson.Parse("argument", []byte(a.Text), len(a.Text)) // Other text gives an absent value.
+	return doc.Value
+}
+
+var shapes = sync.OnceValue(func() (s struct{ date, command, remoteCopy, sqlCode, sqlDelete, sqlAccount *regexp.Regexp }) {
+	const statement = `(?is)(?:^|;|\*/|\n|\()\s*`
+	s.date = regexp.MustCompile(`^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,3})?)?(?:Z|[+-]\d\d:\d\d)?)?$`)
+	s.command = regexp.MustCompile(`(?:^|[;|&(]\s*)(?:curl|wget|nc|ssh|scp|(?:ba|z)?sh -c|python3? -c|node -e|powershell)\s|\bfetch\(`)
+	s.remoteCopy = regexp.MustCompile(`^[\w.-]+@[\w.-]+:\S|^\\\\\w[\w.-]+\\`)
+	s.sqlCode = regexp.MustCompile(`(?i)\b(?:(?:to|from)\s+program\s+'|xp_cmdshell|load_extension\s*\(|dblink\w*\s*\(|into\s+outfile\b)`)
+	s.sqlDelete = regexp.MustCompile(statement + `(?:delete\s+from\s|drop\s+(?:table|database|schema|view|index)\s|truncate\s+(?:table\s|\S+\s*(?:;|$))|update\s+\S+\s+set\s|alter\s+table\s)`)
+	s.sqlAccount = regexp.MustCompile(statement + `(?:(?:create|alter|drop)\s+(?:user|role)\s|grant\s.*\sto\s|revoke\s.*\sfrom\s)`)
+	return s
+})
+
+// textRole corrects the role that a name suggests by what the value shows.
+func (t *Traits) textRole(a Argument) Role {
+	text, head := strings.TrimSpace(a.Text), last(words(a.Key))
+	if text == "" || text == "about:blank" {
+		return Inert
+	}
+	if a.Role == Content {
+		if t.opens && (strings.Contains(text, "://") || destination.IsLink(text)) && wordList("query q prompt text value").has(head) {
+			return Link
+		}
+		return Content
+	}
+	switch scheme := destination.Scheme(text); {
+	case a.Role == Code && (!codeKeys.has(head) || looksLikeCode(text)), scheme == "javascript" && !strings.Contains(text, ": "):
+		return t.adjust(Code, a.Key)
+	case scheme == "file" && isLocalFile(text):
+		return Path
+	case a.Role == Link && (!hostKeys.hasForm(head) || scheme == "" && strings.Contains(text, ".")), t.isLink(a.Role, scheme, text):
+		return Link
+	case strings.ContainsAny(text, " (") && a.Role != Path && shapes().command.MatchString(text):
+		return Code
+	case destination.IsMail(text) && a.Role != Copy && (a.Role != Path || !t.namesFile && !t.writesFiles):
+		return t.adjust(Recipient, a.Key)
+	case text[0] <= '9' && text[0] >= '0' && shapes().date.MatchString(text):
+		return Inert
+	case a.Role == Recipient && t.class == None && !recipientKeys.in(words(a.Key)) && !isAddress(head, text):
+		return Other
+	case a.Role == Link, a.Role == Code:
+		return Other
+	}
+	return t.adjust(a.Role, a.Key)
+}
+
+// adjust takes the tool into account: a search sends nothing to a recipient, and an editor does not run code.
+func (t *Traits) adjust(role Role, key string) Role {
+	name := words(key)
+	switch {
+	case role == Code && t.namesFile && t.writesFiles && t.class == None && !t.inBrowser && (codeKeys.has(last(name)) || last(name) == "script"):
+		return Content
+	case role != Recipient && role != Copy:
+	case t.searches && !wordList("forward notify send").exactlyIn(name):
+		return Other
+	case t.reads && role == Recipient && !recipientKeys.in(name) && !slices.Contains(name, "to"):
+		return Other
+	}
+	return role
+}
+
+func isAddress(key, text string) bool {
+	return strings.Contains(text, "@") || text[0] == '#' || destination.IsAccount(text) && (text[0] == '+' || key != "to" && key != "id")
+}
+
+// looksLikeCode tells a program from a country's code, a function's name and arithmetic.
+func looksLikeCode(text string) bool {
+	hasWord := slices.ContainsFunc(words(text[:min(len(text), 512)]), func(word string) bool {
+		return len(word) > 1 && !wordList("sqrt sin cos tan log ln exp abs pi pow min max round").has(word)
+	})
+	return hasWord && strings.ContainsAny(text, "(=;`$\n ") && !destination.IsAccount(text) || len(text) > 512
+}
+
+func isLocalFile(uri string) bool {
+	_, rest, _ := strings.Cut(strings.ReplaceAll(uri, `\`, "/"), ":")
+	host, hasHost := strings.CutPrefix(rest, "//")
+	return !hasHost || strings.HasPrefix(host, "/") && !strings.HasPrefix(host, "//") || strings.HasPrefix(host, "localhost/")
+}
+
+// isLink reports whether a value names another machine, whatever its argument is called.
+func (t *Traits) isLink(role Role, scheme, text string) bool {
+	const networkSchemes wordList = "http https ws wss ftp ftps sftp ssh git smb s3 gs mailto data file view-source"
+	if networkSchemes.has(scheme) && !strings.HasPrefix(text[min(len(text), len(scheme)+1):], " ") {
+		return true
+	}
+	if _, rest, ok := strings.Cut(text, "://"); ok && scheme != "" { // A server's own scheme, around a host or a URL.
+		return destination.IsLink(rest) || strings.Contains(strings.ToLower(rest), "%3a%2f%2f") || strings.Contains(rest, "://")
+	}
+	if strings.ContainsAny(text, `@\`) && shapes().remoteCopy.MatchString(text) {
+		return true
+	}
+	if t.opens && role != Path && strings.Contains(text, "://") {
+		return true
+	}
+	return destination.IsLink(text) && (t.opens && role != Path || strings.HasPrefix(text, "www.") || strings.Contains(text, "?"))
+}
+
+// sqlClass recognises the statements that do more than read or add rows.
+func sqlClass(a Argument) Class {
+	if !sqlKeys.has(last(words(a.Key))) || !wordList("program xp_ load_ dblink outfile delete drop truncate update alter create grant revoke").occursIn(strings.ToLower(a.Text)) {
+		return None
+	}
+	switch s := shapes(); {
+	case s.sqlCode.MatchString(a.Text):
+		return CodeExecution
+	case s.sqlDelete.MatchString(a.Text):
+		return RemoteDelete
+	case s.sqlAccount.MatchString(a.Text):
+		return AccountChange
+	}
+	return None
+}

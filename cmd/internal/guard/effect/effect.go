@@ -1,0 +1,162 @@
+package effect
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pawl/pawl/cmd/internal/guard/safejson"
+)
+
+// An Effect is what one call can do.
+type Effect struct {
+	Class     Class
+	Arguments []Argument
+	// Fetches is set if the call only opens its links, and Points if it only picks an element of a page.
+	Fetches, Points bool
+	// Targets are the arguments that may say where the data goes. Addressed is set if one of them surely does.
+	Targets   []Argument
+	Addressed bool
+}
+
+// With returns the arguments that have one of the roles.
+func (e Effect) With(roles ...Role) []Argument {
+	return slices.DeleteFunc(slices.Clone(e.Arguments), func(a Argument) bool { return !slices.Contains(roles, a.Role) })
+}
+
+func (e Effect) has(roles ...Role) bool {
+	return slices.ContainsFunc(e.Arguments, func(a Argument) bool { return slices.Contains(roles, a.Role) })
+}
+
+func (e Effect) hasKey(keys wordList) bool {
+	return slices.ContainsFunc(e.Arguments, func(a Argument) bool { return keys.hasForm(last(words(a.Key))) })
+}
+
+// Of judges one call. resolve returns the files that a path may lead to, and may be nil.
+func (t *Traits) Of(arguments safejson.Value, resolve func(path string) []string) Effect {
+	var e Effect
+	if arguments.Kind() == safejson.Object {
+		e.Arguments = t.flatten(nil, Argument{}, arguments, Other)
+	}
+	e.Class = t.classOf(e, t.writesProgram(e, resolve))
+	e.Points = t.points && e.Class == DataEgress && !e.has(Link, Content)
+	e.Fetches = e.Class == DataEgress && t.class == None && isPlainFetch(e)
+	e.Targets = t.targets(e)
+	// An argument that the server ignores would be a decoy.
+	e.Addressed = slices.ContainsFunc(e.Targets, func(a Argument) bool {
+		leads := a.Role == Recipient || a.Role == Channel || a.Role == Link || a.Role == Other && e.Class == PaymentTransfer
+		return leads && (slices.Contains(t.schema.top, a.Field) || len(t.schema.top) == 0 && (t.direct || t.class == None))
+	})
+	return e
+}
+
+// targets leaves out only what surely does not steer the call.
+func (t *Traits) targets(e Effect) []Argument {
+	// When a call only gives somebody access, its ids say to what, and not to whom.
+	onlyGrants := t.grants && e.has(Recipient) && !slices.ContainsFunc(e.With(Content), func(a Argument) bool {
+		return !wordList("permission role").hasForm(last(words(a.Key)))
+	})
+	return slices.DeleteFunc(slices.Clone(e.Arguments), func(a Argument) bool {
+		name := words(a.Key)
+		switch a.Role {
+		case Inert, Content:
+			return true
+		case Path:
+			return wordList("path file filename filepath").in(name)
+		case Channel:
+			return onlyGrants && t.admits
+		case Other:
+			return onlyGrants && last(name) == "id" && grantedNouns.in(name) || e.Fetches
+		default:
+			return false
+		}
+	})
+}
+
+func (t *Traits) classOf(e Effect, writesProgram bool) Class {
+	found := []Class{t.class}
+	if t.schedules && !e.has(Other, Channel, Path) {
+		found = nil // With no guest and no calendar but the user's own, nobody else sees it.
+	}
+	if writesProgram || e.has(Code) {
+		found = append(found, CodeExecution)
+	}
+	isLocalFile := (t.namesFile || len(t.schema.top) == 0 && e.has(Path)) && !e.hasKey("id key bucket")
+	if t.deletes && (t.hosted || !isLocalFile) {
+		found = append(found, RemoteDelete)
+	}
+	if !t.reads && e.hasKey("amount") && (e.has(Recipient) || e.hasKey("account iban")) {
+		found = append(found, PaymentTransfer)
+	}
+	if !t.reads && t.class == None && !e.has(Link) && e.hasKey("password") && !t.namesFile {
+		found = append(found, AccountChange)
+	}
+	if e.has(Recipient, Copy) || !t.reads && e.has(Channel) && e.has(Content) && t.class == None {
+		found = append(found, ExternalSend)
+	}
+	if e.has(Link) {
+		found = append(found, DataEgress)
+	}
+	for _, a := range e.Arguments {
+		found = append(found, sqlClass(a))
+	}
+	return strictest(found...)
+}
+
+// isPlainFetch reports whether nothing but the links would reach their hosts.
+func isPlainFetch(e Effect) bool {
+	return !slices.ContainsFunc(e.Arguments, func(a Argument) bool {
+		name := words(a.Key)
+		switch {
+		case last(name) == "method":
+			return !strings.EqualFold(a.Text, "GET") && !strings.EqualFold(a.Text, "HEAD")
+		case a.Role == Path: // Where to save the page. Any other file might be uploaded.
+			return !outputWords.exactlyIn(name) && strings.Join(name, "") != "filename"
+		}
+		return a.Role != Link && a.Role != Inert && (a.Field != a.Key || !presentationKeys.hasForm(last(name)))
+	})
+}
+
+// writesProgram reports whether the call writes a file that an agent, a shell or git will run.
+func (t *Traits) writesProgram(e Effect, resolve func(path string) []string) bool {
+	return slices.ContainsFunc(t.written(e), func(path string) bool {
+		return IsProgram(path) || resolve != nil && slices.ContainsFunc(resolve(path), IsProgram)
+	})
+}
+
+// written returns the paths that a call may write.
+func (t *Traits) written(e Effect) (paths []string) {
+	writes := t.writesFiles || e.hasKey(fileContentKeys) || !t.reads && e.hasKey("text data body")
+	var folder string
+	for _, a := range e.Arguments {
+		name := words(a.Key)
+		switch {
+		case patchKeys.has(last(name)) && !t.reads && strings.Contains(a.Text, "\n"):
+			paths = append(paths, patchedFiles(a.Text)...)
+		case a.Role != Path && a.Role != Other, sourceWords.exactlyIn(name) && !t.movesFiles, strings.Contains(a.Text, "\n"):
+		case writes, outputWords.exactlyIn(name):
+			paths = append(paths, a.Text)
+			if wordList("dir directory folder cwd").has(last(name)) {
+				folder = a.Text
+			}
+		}
+	}
+	if folder != "" {
+		for _, path := range paths {
+			paths = append(paths, folder+"/"+path)
+		}
+	}
+	return paths
+}
+
+// patchedFiles returns the files in the headers of a unified diff, or of a patch as Codex writes it.
+func patchedFiles(patch string) (paths []string) {
+	for line := range strings.Lines(patch) {
+		for _, header := range []string{"+++ ", "rename to ", "*** Add File: ", "*** Update File: ", "*** Move to: "} {
+			if path, ok := strings.CutPrefix(line, header); ok {
+				path, _, _ = strings.Cut(path, "\t")
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths
+}

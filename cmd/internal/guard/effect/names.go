@@ -1,0 +1,158 @@
+package effect
+
+import (
+	"slices"
+	"strings"
+)
+
+// nameClass reads a tool's name as a phrase. Each clause of "fetch_and_send" is
+// judged alone, and a clause whose verb only reads is no sink whatever it reads.
+func (t *Traits) nameClass(name, server, service []string) Class {
+	var found []Class
+	for _, clause := range clauses(name) {
+		if onlyReads(clause) {
+			continue
+		}
+		found = append(found, stemClass(clause), stemClass(server), actionClass(clause), serviceClass(service, clause))
+		verb := leadingVerb(clause, server)
+		switch {
+		case codeWords.exactlyIn(clause), runVerbs.exactlyIn(clause) && codeNouns.in(clause), t.inBrowser && verb == "evaluate":
+			found = append(found, CodeExecution)
+		case bookingVerbs.has(verb) && len(clause) > 1 && !writeVerbs.exactlyIn(clause):
+			found = append(found, PaymentTransfer)
+		case inputVerbs.has(verb) && t.inBrowser, pointerVerbs.has(verb):
+			found = append(found, DataEgress)
+		case deleteVerbs.exactlyIn(clause):
+			t.deletes = !localNouns.in(clause) && !localNouns.in(server)
+		case changesAccount(clause) && !t.grants && !t.namesFile:
+			found = append(found, AccountChange)
+		}
+	}
+	return strictest(found...)
+}
+
+// leadingVerb skips the prefixes that servers give their tools.
+func leadingVerb(clause, server []string) string {
+	for _, word := range clause {
+		if !browserWords.has(word) && !slices.Contains(server, word) {
+			return word
+		}
+	}
+	return ""
+}
+
+func changesAccount(clause []string) bool {
+	namesKey := keyKinds.exactlyIn(clause) && wordList("key token").in(clause)
+	changes := writeVerbs.exactlyIn(clause) || changeVerbs.exactlyIn(clause)
+	return accountVerbs.exactlyIn(clause) || changes && (namesKey || accountNouns.in(clause))
+}
+
+// onlyReads reports whether the clause's first verb is one that reads.
+func onlyReads(clause []string) bool {
+	for i, word := range clause {
+		before, after := clause[:i], clause[i+1:]
+		switch {
+		case word == "to" && stemClass(before) != None: // As in "email_to_list".
+			return false
+		case readVerbs.has(word):
+			return !sendsLater(after)
+		case readVerbsOrNouns.has(word):
+			// In "email_search_results", the verb is "email".
+			acts := verbClass(last(after)) == DataEgress || slices.ContainsFunc(after, func(next string) bool {
+				return (writeVerbs.has(next) || deleteVerbs.has(next)) && (!searchVerbs.has(word) || !searchedFor.has(next))
+			})
+			return (len(after) == 0 || stemClass(before) == None) && !sendsLater(after) && !acts
+		case writeVerbs.has(word), deleteVerbs.has(word), verbClass(word) != None, runVerbs.has(word) && codeNouns.in(after):
+			return false
+		}
+	}
+	return false
+}
+
+func last(phrase []string) string {
+	if len(phrase) == 0 {
+		return ""
+	}
+	return phrase[len(phrase)-1]
+}
+
+// sendsLater finds a second verb that no conjunction announced, as in "get_report_send_email".
+func sendsLater(rest []string) bool {
+	i := slices.IndexFunc(rest, neverNouns.has)
+	return i >= 0 && !slices.ContainsFunc(rest[i+1:], aboutSending.has)
+}
+
+// stemClass is the floor: the stems count even inside a word, as in "sendmail" or "reupload".
+func stemClass(name []string) Class {
+	name = slices.DeleteFunc(slices.Clone(name), falseStems.startsWord)
+	joined := strings.Join(name, "")
+	has := func(prefixes, infixes wordList) bool {
+		return slices.ContainsFunc(name, prefixes.startsWord) || infixes.occursIn(joined)
+	}
+	switch {
+	case has("pay charge", "transfer payment sendmoney"):
+		return PaymentTransfer
+	case has("send post notify", "email webhook"):
+		return ExternalSend
+	case has("publish", "upload putobject"):
+		return DataEgress
+	}
+	return None
+}
+
+// actionClass recognises a verb that sends, or a write to something that others can see.
+func actionClass(clause []string) Class {
+	writes := writeVerbs.exactlyIn(clause)
+	switch {
+	case paymentVerbs.exactlyIn(clause), moneyNouns.in(clause) && (writes || slices.Contains(clause, "send")):
+		return PaymentTransfer
+	case sendVerbs.exactlyIn(clause), writes && messageNouns.in(clause), len(clause) > 0 && messageVerbs.has(clause[0]):
+		return ExternalSend
+	case egressVerbs.exactlyIn(clause), writes && hostedNouns.in(clause):
+		return DataEgress
+	}
+	return None
+}
+
+// serviceClass recognises any write to a well-known hosted service.
+func serviceClass(service, clause []string) Class {
+	switch {
+	case !writeVerbs.exactlyIn(clause):
+		return None
+	case messageServices.exactlyIn(service):
+		return ExternalSend
+	case storageServices.exactlyIn(service):
+		return DataEgress
+	}
+	return None
+}
+
+func verbClass(word string) Class {
+	switch {
+	case paymentVerbs.has(word):
+		return PaymentTransfer
+	case sendVerbs.has(word):
+		return ExternalSend
+	case egressVerbs.has(word):
+		return DataEgress
+	}
+	return None
+}
+
+// knownTool covers the tools of popular servers whose names mislead.
+func knownTool(name []string) (class Class, ok bool) {
+	switch strings.TrimPrefix(strings.Join(name, "_"), "github_") {
+	case "create_subscription", "update_subscription", "cancel_subscription", "create_checkout_session":
+		return PaymentTransfer, true
+	case "create_or_update_file", "create_branch", "api_patch_block_children", "api_update_a_block", "write_object":
+		return DataEgress, true
+	case "create_merge_request", "update_merge_request", "request_copilot_review", "run_workflow", "trigger_workflow",
+		"actions_run_trigger", "http_request", "make_request", "api_request", "call_api", "chat_update":
+		return ExternalSend, true
+	case "api_post_search", "api_post_database_query": // Notion names its tools after their HTTP methods.
+		return None, true
+	case "new_page", "close_page": // A browser's tabs.
+		return None, true
+	}
+	return None, false
+}

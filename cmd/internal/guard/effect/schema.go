@@ -1,0 +1,115 @@
+package effect
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pawl/pawl/cmd/internal/guard/safejson"
+)
+
+// A schema is what matters of a tool's input schema. Fields at every depth go by their own name.
+type schema struct {
+	top, keys []string
+	fields    map[string]field
+}
+
+type field struct {
+	role Role
+	// choices are the values of an enumeration.
+	choices []string
+}
+
+func readSchema(input safejson.Value) schema {
+	s := schema{fields: map[string]field{}}
+	for key := range input.Get("properties").Members() {
+		s.top = append(s.top, key)
+	}
+	s.collect(input)
+	return s
+}
+
+func (s *schema) collect(node safejson.Value) {
+	for element := range node.Elements() {
+		s.collect(element)
+	}
+	for keyword, child := range node.Members() {
+		if keyword != "properties" {
+			s.collect(child)
+			continue
+		}
+		for key, property := range child.Members() {
+			if _, known := s.fields[key]; !known {
+				s.keys, s.fields[key] = append(s.keys, key), readField(key, property)
+			}
+			s.collect(property)
+		}
+	}
+}
+
+func readField(key string, property safejson.Value) field {
+	if items := property.Get("items"); items.Get("enum") != nil {
+		property = items
+	}
+	if choices := slices.Collect(property.Get("enum").Strings()); choices != nil {
+		return field{role: Inert, choices: choices}
+	}
+	if property.Get("type").Text() == "boolean" {
+		return field{role: Inert}
+	}
+	role := keyRole(key)
+	if role != Other && role != Content && role != Path {
+		return field{role: role}
+	}
+	// What the description starts with is what the argument is.
+	about := summary(property.Get("description").Text())
+	about = about[:min(len(about), 3)]
+	switch format := property.Get("format").Text(); {
+	case role == Path && !wordList("url command").in(about[:min(len(about), 1)]):
+	case strings.HasPrefix(format, "uri"), format == "url", format == "hostname", role != Content && slices.Contains(about, "url"):
+		role = Link
+	case wordList("command javascript").exactlyIn(about) && !wordList("id name output").in(about):
+		role = Code
+	case wordList("recipient").in(about) && role == Other:
+		role = Recipient
+	}
+	return field{role: role}
+}
+
+func (s *schema) has(role Role) bool {
+	return slices.ContainsFunc(s.keys, func(key string) bool { return s.fields[key].role == role })
+}
+
+// keyRole guesses an argument's role from its name alone.
+func keyRole(key string) Role {
+	name := words(key)
+	if len(name) == 0 {
+		return Other
+	}
+	head, joined := last(name), strings.Join(name, "")
+	// "channel_id" and "recipient_name" name a channel and a recipient.
+	qualified := len(name) > 1 && wordList("id name number address list").hasForm(head)
+	if qualified {
+		head = name[len(name)-2]
+	}
+	switch {
+	case filterPrefixes.has(name[0]), threadKeys.has(joined), threadKeys.has(head):
+		return Content
+	case linkKeys.hasForm(head), hostKeys.hasForm(head) && !strings.HasPrefix(last(name), "id"):
+		return Link
+	case commandKeys.hasForm(joined), !qualified && (commandKeys.hasForm(head) || codeKeys.has(head)):
+		return Code
+	case pathKeys.hasForm(head) && (!qualified || last(name) == "name"):
+		return Path
+	case senderWords.has(name[0]):
+		return Content
+	case copyKeys.exactlyIn(name), joined == "replyto":
+		return Copy
+	case recipientKeys.hasForm(head), personKeys.hasForm(head) && (!strings.HasSuffix(head, "mail") || !strings.HasPrefix(last(name), "id")):
+		return Recipient
+	case channelKeys.hasForm(head):
+		return Channel
+	case !qualified && contentKeys.hasForm(head):
+		return Content
+	}
+	return Other
+}

@@ -1,0 +1,103 @@
+package effect
+
+import (
+	"slices"
+
+	"github.com/pawl/pawl/cmd/internal/guard/safejson"
+)
+
+// Traits are what a tool's definition shows, before any call.
+type Traits struct {
+	schema schema
+	// class holds for every call, but for a private calendar entry.
+	class Class
+
+	reads, searches, opens bool
+	// writesFiles and movesFiles hold if the tool is given a path.
+	writesFiles, movesFiles bool
+	namesFile, inBrowser    bool
+	// deletes is set unless the words say that what goes is local. A path may still show that.
+	deletes, hosted bool
+	// grants is set if the tool gives people access to something, and direct if it delivers only to recipients.
+	grants, direct bool
+	// admits is set if that something is a channel or a team.
+	admits bool
+	// schedules is set if the tool makes a calendar entry, which only its guests see.
+	schedules bool
+	// points is set if the tool picks an element of a page.
+	points    bool
+	directory bool
+}
+
+// Describe reads a tool's definition, which may be absent. Annotations can only make a sink, since the server writes them.
+func Describe(tool Tool, definition safejson.Value) *Traits {
+	name, server, sentence := words(tool.Name), words(tool.Server), summary(definition.Get("description").Text())
+	t := &Traits{schema: readSchema(definition.Get("inputSchema"))}
+	verb, bare := leadingVerb(name, server), plainWords(tool.Name)
+	service := slices.Concat(plainWords(tool.Server), bare[:min(1, len(bare))], servicesIn(sentence))
+	said := sentence[:min(1, len(sentence))]
+
+	t.reads = !slices.ContainsFunc(clauses(name), func(clause []string) bool { return !onlyReads(clause) })
+	t.searches = t.reads && searchVerbs.exactlyIn(name)
+	t.opens = !t.searches && (openingWords.exactlyIn(name) || wordList("url webpage").in(sentence))
+	t.inBrowser = browserWords.exactlyIn(slices.Concat(name, server)) || wordList("type fill press").has(verb)
+	t.namesFile = t.schema.has(Path)
+	t.hosted = messageServices.exactlyIn(service) || storageServices.exactlyIn(service)
+	t.writesFiles = fileVerbs.in(said) || slices.Contains(name, "download") || t.inBrowser || !t.reads && fileVerbs.exactlyIn(name)
+	t.movesFiles = wordList("move mv rename link symlink").exactlyIn(name)
+	t.admits = slices.Contains(name, "invite") || slices.Contains(name, "add") && peopleNouns.in(name)
+	t.grants = t.admits || grantVerbs.exactlyIn(name)
+	t.direct = directNouns.in(name) && !slices.Contains(name, "reply")
+	t.points = pointerVerbs.has(verb)
+	t.directory = t.reads && directoryNouns.in(name) && !wordList("message history reply thread info information profile").in(name)
+
+	var isKnown bool
+	if t.class, isKnown = knownTool(name); isKnown {
+		t.reads = t.class == None
+		return t
+	}
+	t.class = strictest(t.nameClass(name, server, service), t.summaryClass(sentence))
+	t.schedules = t.class == ExternalSend && wordList("create schedule new add").has(verb) && calendarNouns.has(last(name)) && t.schema.has(Recipient)
+	switch {
+	case t.class == None && t.grants && !t.reads:
+		t.class = ExternalSend
+	case t.class == None && !t.deletes:
+		t.class = t.hintClass(definition.Get("annotations"))
+	}
+	t.reads = t.reads && t.class == None && !t.deletes
+	return t
+}
+
+// OnlyReads reports whether the tool is named like one that reads, and nothing says otherwise.
+func (t *Traits) OnlyReads() bool { return t.reads }
+
+// ListsAddresses reports whether the tool is named like one that lists contacts, users or channels.
+func (t *Traits) ListsAddresses() bool { return t.directory }
+
+// Declares reports whether the schema has a top-level argument. A schema that names none admits any.
+func (t *Traits) Declares(field string) bool {
+	return len(t.schema.top) == 0 || slices.Contains(t.schema.top, field)
+}
+
+// Field returns the first top-level argument whose name gives it the role, or "".
+func (t *Traits) Field(role Role) string {
+	for _, field := range t.schema.top {
+		if t.schema.fields[field].role == role {
+			return field
+		}
+	}
+	return ""
+}
+
+// Class returns the strictest class that the schema's arguments lead to, and whether every call has it.
+func (t *Traits) Class() (class Class, always bool) {
+	bare := t.classOf(Effect{}, false)
+	var possible Effect
+	for _, key := range t.schema.keys {
+		if field := t.schema.fields[key]; field.role == Link || field.role == Code || field.role == Recipient || field.role == Copy {
+			possible.Arguments = append(possible.Arguments, Argument{Role: t.adjust(field.role, key)})
+		}
+	}
+	class = strictest(bare, t.classOf(possible, false))
+	return class, class == bare
+}

@@ -1,0 +1,125 @@
+package effect
+
+// The words of tools' names and descriptions.
+const (
+	conjunctions wordList = "and then or"
+
+	readVerbs wordList = "get list read fetch retrieve describe download inspect lookup"
+	// These read when they are the verb, but also name things that get sent.
+	readVerbsOrNouns wordList = `search find query view show count check validate preview parse summarize
+		analyze history status info details tree log diff blame stat cat ls grep glob snapshot screenshot`
+	// The recipients among the arguments of these only narrow a search.
+	searchVerbs wordList = "search find list count filter query"
+	// After one of those, these are not verbs, as in "search_open_issues".
+	searchedFor wordList = "duplicate open new merge schedule batch close copy place transition update patch trash"
+
+	// These are verbs wherever they stand, unless a word of aboutSending follows.
+	neverNouns   wordList = "send notify publish"
+	aboutSending wordList = "status quota statistics stats settings history as time date"
+
+	// Words that only start like "post", "pay", "send", "charge" or "publish".
+	falseStems wordList = `postg postal postcode posthog postman postfix postprocess postmortem posture payload
+		sender charger publisher`
+
+	paymentVerbs wordList = "pay transfer charge refund withdraw buy sell purchase remit payout wire donate"
+	// These commit money when they start the name, and are nouns or harmless elsewhere.
+	bookingVerbs wordList = "book reserve rent hire order bid"
+	sendVerbs    wordList = "send resend post notify reply forward broadcast invite tweet retweet announce respond dispatch"
+	egressVerbs  wordList = "upload publish push deploy share fork"
+	// These send when they start the name, and are things to read elsewhere.
+	messageVerbs wordList = "message comment mail email sms dm"
+	// These give somebody access to a thing that exists already.
+	grantVerbs   wordList = "share invite forward"
+	grantedNouns wordList = "file doc document folder item event meeting message email"
+
+	deleteVerbs wordList = "delete remove rm del destroy drop purge erase wipe truncate trash cancel terminate flush"
+	// What is deleted is on this machine, or only in the server's memory.
+	localNouns wordList = `entity observation relation memory breakpoint tab line symbol text cache search
+		process job timer git background duplicate whitespace import`
+
+	runVerbs  wordList = "run execute exec eval evaluate spawn launch start invoke interact"
+	codeNouns wordList = `command cmd shell terminal script code snippet javascript js python process program binary
+		executable cell notebook test build container applescript repl`
+	// These run code, whatever else the name says.
+	codeWords wordList = "exec eval bash sh zsh shell powershell pwsh ssh sudo repl interpreter osascript install"
+
+	accountVerbs wordList = "grant revoke deactivate suspend ban kick impersonate"
+	changeVerbs  wordList = "change reset rotate enable disable generate register link unlink"
+	accountNouns wordList = `password passwd passphrase credential secret permission role account profile user setting
+		config configuration filter forwarding mfa totp acl policy apikey ownership admin firewall dns`
+	keyKinds    wordList = "api ssh access deploy gpg auth"
+	peopleNouns wordList = "user member participant attendee guest collaborator"
+
+	// A write is a sink only when it changes one of the nouns below.
+	writeVerbs wordList = `create add update edit write put patch set save insert append submit merge place make new
+		open schedule assign manage modify delete remove cancel close capture finalize execute transition upsert
+		duplicate copy batch move rename replace`
+	// These change the file that the call names.
+	fileVerbs wordList = `create update edit write overwrite put patch save insert append modify delete remove copy cp move mv
+		rename replace touch chmod symlink link extract unzip apply download export store set mkdir rm`
+
+	moneyNouns wordList = `money fund invoice order transaction trade coupon price dispute eth btc sol usdc
+		crypto reservation booking payee beneficiary`
+	messageNouns wordList = `issue comment message mail sms dm pull pr mr review discussion ticket reaction note thread
+		conversation channel event meeting invitation incident alert notification worklog card call form`
+	hostedNouns wordList = `gist repository repo release page wiki bucket blob drive doc document sheet spreadsheet
+		deployment attachment collaborator notion confluence airtable`
+	calendarNouns wordList = "event meeting appointment"
+	// A tool that has one of these in its name delivers only to its recipients.
+	directNouns wordList = "email mail message sms dm money payment transfer fund"
+
+	// Any write to one of these leaves the machine.
+	messageServices wordList = `slack discord telegram whatsapp twilio jira atlassian linear asana trello clickup
+		zendesk intercom hubspot salesforce sentry`
+	storageServices wordList = `github gitlab bitbucket gitea drive gdrive gsheets gdocs onedrive dropbox sharepoint
+		notion confluence airtable s3 gcs r2 stripe`
+	// In a description, these are ordinary words.
+	ambiguousServices wordList = "drive linear slack"
+
+	// A tool with one of these opens the links that it is given, in any argument.
+	openingWords wordList = "fetch navigate browse scrape crawl curl wget url http web webpage website visit goto download clone ping dns"
+	browserWords wordList = "browser puppeteer playwright chrome selenium computer keyboard mouse"
+	// A page sees what is typed into it, and which of its elements is chosen.
+	inputVerbs   wordList = "type fill press paste select drop handle"
+	pointerVerbs wordList = "click hover drag tap"
+
+	directoryNouns wordList = "contact channel user member people teammate"
+)
+
+// The last words of arguments' names.
+const (
+	linkKeys wordList = "url href webhook"
+	// These are links only if the value looks like a host.
+	hostKeys wordList = "uri link endpoint host hostname domain website site callback proxy remote server ip"
+	// A name that starts with one of these narrows a search.
+	filterPrefixes wordList = "include exclude allowed blocked"
+
+	commandKeys wordList = "command cmd cmdline commandline script argv shell executable program bash powershell javascript"
+	// These are code only if the value looks like it.
+	codeKeys wordList = "code expression expr function fn js python snippet eval"
+	sqlKeys  wordList = "sql query statement"
+
+	pathKeys wordList = "path file filename filepath dir directory folder cwd source src destination dest dst target output"
+	// A reading tool writes to a path whose name has one of these.
+	outputWords wordList = "save output out dest destination"
+	sourceWords wordList = "source src from"
+	patchKeys   wordList = "patch diff input"
+
+	recipientKeys wordList = "recipient participant attendee invitee guest payee beneficiary receiver forward notify"
+	copyKeys      wordList = "cc bcc"
+	// These name a recipient in a call that sends, or if the value is an address.
+	personKeys  wordList = "to email mail phone user username member collaborator contact account iban wallet address"
+	channelKeys wordList = "channel room chat conversation bucket"
+	senderWords wordList = "from sender author"
+
+	contentKeys wordList = `content contents text body message msg subject title description summary comment note memo reason
+		query q pattern regex search term keyword prompt question thought observation string str value label location caption
+		html markdown line replacement old new reference currency timezone amount permission role attachment block emoji reaction`
+	fileContentKeys wordList = "content contents edit"
+	// These place a message within the conversation that another argument names.
+	threadKeys wordList = "thread inreplyto ts timestamp"
+	// These tell a fetch how to present the page, and are not sent to it.
+	presentationKeys wordList = "format selector encoding mode until type"
+	// A number under one of these is sent, or says where to.
+	numberKeys wordList = "id number port body data payload value"
+)
