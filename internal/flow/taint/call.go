@@ -263,7 +263,7 @@ func (in *interpreter) skip(callee *value, k *call) *value {
 		if !forced.may(func(alt *value) bool { return alt.kind >= function || alt.symbol != nil }) && in.anyMethod(k) == nil {
 			return nil
 		}
-		if forced.kind == function {
+		if forced.kind == function && forced.closure.fn != nil {
 			return in.follow(forced.closure, k, 0)
 		}
 		loaded := *k

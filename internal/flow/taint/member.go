@@ -286,9 +286,9 @@ func (in *interpreter) setMember(owner, key, v *value, at ir.Span) {
 				in.set(o.slot(computedKeys), join(o.get(computedKeys), in.checked(key)))
 			}
 		} else if at := o.slot(key.text); owner.kind == choice {
-			in.set(at, join(at.value, v))
+			in.set(at, join(at.value, in.checked(v)))
 		} else {
-			in.set(at, v)
+			in.set(at, in.checked(v))
 		}
 	}
 }
