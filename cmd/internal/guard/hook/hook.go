@@ -105,6 +105,8 @@ func (c *call) judge(ctx context.Context) (Verdict, error) {
 		return Verdict{}, errors.New(inputLabel + " has no hook_event_name")
 	case c.Phase == 0:
 		return Verdict{}, nil
+	case c.Phase == surface.Submit:
+		return Verdict{}, c.recordPrompt()
 	case c.Tool == surface.WriteTool && c.Phase == surface.Before && c.writesIntoHome(c.Writes):
 		return refuseWriteIntoHome(), nil
 	case c.Tool == surface.WriteTool && !slices.ContainsFunc(c.Writes, func(w Write) bool { return w.Path != "" || w.Text != "" || len(w.Edits) > 0 }):
