@@ -37,6 +37,8 @@ type containment struct {
 	use                  use
 	// redundant is set when what is untrusted in the path had been confined before.
 	redundant bool
+	// rootIsGiven is set when a caller may have added the separator.
+	rootIsGiven bool
 	// asserted is set when the answer goes to an assertion, and inTest when that is a test's.
 	asserted, inTest bool
 }
@@ -62,7 +64,11 @@ func (in *interpreter) testContainment(subject, prefix *value, at site, names []
 	if prefix.may(func(alt *value) bool { return strings.HasSuffix(alt.suffix(), "/") }) {
 		return in.newContainment(subject, at, byPrefix, isResolved(subject, prefix), truthy)
 	}
-	return in.newContainment(subject, at, byCharacters, false, truthy)
+	answer := in.newContainment(subject, at, byCharacters, false, truthy)
+	for _, test := range answer.tests() {
+		test.rootIsGiven = prefix.path == 0 && slices.ContainsFunc(prefix.taints, func(t taint) bool { return t.source == model.Parameter && t.parent == nil })
+	}
+	return answer
 }
 
 // isResolved reports whether a path has no links left, and its root is in a form to be compared with it.
@@ -166,7 +172,9 @@ func sharesOrigin(a, b *value) bool {
 func (in *interpreter) noteAccess(path *value) {
 	const latest = 32
 	for _, test := range in.run.tests[max(0, len(in.run.tests)-latest):] {
-		if test.use < guardsFile && sharesOrigin(test.subject, path) {
+		if test.use < guardsFile && slices.ContainsFunc(taintsOf(path), func(t taint) bool {
+			return holdsOrigin(test.subject, t.origin) && in.facts.safetyOf(t).covers(traversal)
+		}) {
 			test.use = guardsFile
 		}
 	}
@@ -236,7 +244,7 @@ func (in *interpreter) containmentHit(test *containment) (hit, bool) {
 		h.detail = NotNormalised
 	}
 	h.fails = h.detail != Sound && !test.redundant && (test.use > unused || test.asserted) && !inTest
-	h.open = h.fails && test.use == returned && !test.asserted
+	h.open = h.fails && (test.use == returned || test.rootIsGiven) && !test.asserted
 	return h, true
 }
 

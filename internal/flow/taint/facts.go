@@ -1,6 +1,9 @@
 package taint
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // fact is something that a test has shown: that an origin is safe from something, or that a value is true or false.
 type fact struct {
@@ -108,16 +111,23 @@ type proof struct {
 }
 
 func (p *proof) or(q *proof) *proof {
-	if p == nil || q == nil || p == q {
-		if p != q {
-			return nil
-		}
+	switch {
+	case p == q:
 		return p
+	case p == nil || q == nil:
+		if tests := cmp.Or(p, q).tests; tests != nil {
+			return &proof{tests: tests}
+		}
+		return nil
 	}
-	return &proof{
-		given: common(p.given, q.given), ifTrue: common(p.ifTrue, q.ifTrue), ifFalse: common(p.ifFalse, q.ifFalse),
-		tests: addTests(p.tests, q.tests),
+	both := &proof{given: common(p.given, q.given), tests: addTests(p.tests, q.tests)}
+	if len(p.ifTrue)+len(q.ifTrue) > 0 {
+		both.ifTrue = common(latest(p.given, p.ifTrue), latest(q.given, q.ifTrue))
 	}
+	if len(p.ifFalse)+len(q.ifFalse) > 0 {
+		both.ifFalse = common(latest(p.given, p.ifFalse), latest(q.given, q.ifFalse))
+	}
+	return both
 }
 
 func (v *value) proving(change func(*proof)) *value {

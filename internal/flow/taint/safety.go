@@ -45,6 +45,9 @@ func (s safety) closure() safety {
 	if s&noSlash != 0 || s&(noParent|notAbsolute) == noParent|notAbsolute {
 		s |= traversal
 	}
+	if s&traversal != 0 {
+		s |= noParent
+	}
 	if s&noShellSyntax == noShellSyntax {
 		s |= shell
 	}

@@ -39,7 +39,7 @@ func (in *interpreter) evalTyped(n *ir.Node) *value {
 	switch s := typ.symbol; {
 	case s != nil && s.Process != nil:
 		return in.callLibrary(s, typ, &call{at: n.Span, node: n, args: []*item{{value: v}}})
-	case typ.kind != record && in.language.DetachedMethods:
+	case typ.kind != record && in.language.DetachedMethods && s == nil:
 		v.object.class, v.text = typ, typ.text
 		in.nameFields(v, typ)
 	}

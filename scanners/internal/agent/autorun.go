@@ -68,6 +68,7 @@ func clonedCode(commands []*shell.Command) (hazards []shell.Hazard) {
 			}
 		case c.Name == "git" && slices.ContainsFunc(c.Args, func(w shell.Word) bool { return w.Text == "checkout" }):
 			clone = nil
+		// pawl:allow code/no-unconfined-path-join: compares names in a scanned script, and opens nothing
 		case clone != nil && c.Runs.Text != "" && strings.HasPrefix(pathFrom(c, c.Runs.Text), folder):
 			hazards, clone = append(hazards, shell.Hazard{Kind: shell.Download, Span: c.Span, Source: clone.Span}), nil
 		}

@@ -11,7 +11,7 @@ func netHTTP() model.Library {
 		{Names: "net/http.ServeFile", Sinks: []model.Sink{{Danger: model.Traversal, Arg: "2", Refuses: "net/http.Request.URL.Path"}}},
 		{Names: "net/http.{Get,Post,PostForm,Head} net/http.{Client,DefaultClient}.{Get,Post,Do}", Returns: "net/http.Response", Does: model.Fresh},
 		{Names: "net/http.Response.{Body,Header}", Source: model.Reply},
-		{Names: "net/http.NewRequest{,WithContext} net/http.{Error,Redirect,NotFound} net/http.ResponseWriter.*", Does: model.Fresh},
+		{Names: "net/http.NewRequest{,WithContext}{,.URL} net/http.{Error,Redirect,NotFound} net/http.ResponseWriter.*", Does: model.Fresh},
 	}
 }
 
