@@ -76,6 +76,9 @@ func (p *Policy) loadConfig(tree fs.FS) (err error) {
 	}
 	p.settings = scanners.Settings{
 		Predicates:    p.config.Code.Predicates,
+		Sources:       p.config.Code.Sources,
+		Sinks:         p.config.Code.Sinks,
+		Sanitizers:    p.config.Code.Sanitizers,
 		AgentFiles:    p.config.Inject.AgentFiles,
 		RegistryHosts: p.config.Deps.RegistryHosts,
 		Strict:        p.options.Strict,

@@ -74,6 +74,7 @@ func (r *Review) BaseSettings() (settings scanners.Settings, altered bool) {
 	was, is := r.change.Judge.settings, r.policy.settings
 	same := func(old, merged []string) bool { return slices.Equal(sortedSet(old), merged) }
 	return was, was.Gitleaks != is.Gitleaks || !same(was.Predicates, is.Predicates) ||
+		!same(was.Sources, is.Sources) || !same(was.Sinks, is.Sinks) || !same(was.Sanitizers, is.Sanitizers) ||
 		!same(was.AgentFiles, is.AgentFiles) || !same(was.RegistryHosts, is.RegistryHosts)
 }
 
@@ -138,7 +139,15 @@ func (r *Review) mergeLevels() {
 func (r *Review) mergeSettings() {
 	judge, before, after := r.change.Judge, r.change.Before, r.change.After
 	settings := &r.policy.settings
-	settings.Predicates = r.mergeList(false, "code", "predicates", func(p *Policy) []string { return p.settings.Predicates })
+	// A predicate's result must be used, and it is also a sanitizer, so both adding and removing one loosen.
+	predicates := func(p *Policy) []string { return p.settings.Predicates }
+	checking, permitting := r.mergeList(false, "code", "predicates", predicates), r.mergeList(true, "code", "predicates", predicates)
+	settings.Predicates = slices.DeleteFunc(checking, func(name string) bool {
+		return !slices.Contains(permitting, name) && !slices.Contains(judge.settings.Predicates, name)
+	})
+	settings.Sources = r.mergeList(false, "code", "sources", func(p *Policy) []string { return p.settings.Sources })
+	settings.Sinks = r.mergeList(false, "code", "sinks", func(p *Policy) []string { return p.settings.Sinks })
+	settings.Sanitizers = r.mergeList(true, "code", "sanitizers", func(p *Policy) []string { return p.settings.Sanitizers })
 	settings.AgentFiles = r.mergeList(false, "inject", "agent_files", func(p *Policy) []string { return p.settings.AgentFiles })
 	settings.RegistryHosts = r.mergeList(true, "deps", "registry_hosts", func(p *Policy) []string { return p.settings.RegistryHosts })
 	judged, earlier := judge.config.Dials(), before.config.Dials()

@@ -2,35 +2,50 @@ package coderule
 
 import (
 	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 
 	"github.com/pawl/pawl/internal/flow/model"
 )
 
-// Declared returns the table of a project's own sources, sinks and sanitizers, leaving out what is malformed.
-func Declared(sources, sinks, sanitizers []string) (library model.Library) {
-	for _, list := range []struct {
-		texts []string
-		parse func(string) (model.Entry, error)
-	}{{sources, ParseSource}, {sinks, ParseSink}, {sanitizers, ParseSanitizer}} {
-		for _, text := range list.texts {
-			if entry, err := list.parse(text); err == nil {
-				library = append(library, entry)
-			}
-		}
-	}
+// Declared returns the table of a project's own sources, sinks and sanitizers, up to the first that is malformed.
+func Declared(sources, sinks, sanitizers []string) model.Library {
+	library, _, _ := parseDeclared(sources, sinks, sanitizers)
 	return library
 }
 
-// ParseSource reads the name of a function whose result is outside input: "queue.Receive".
-func ParseSource(text string) (model.Entry, error) {
+// CheckDeclared returns what is wrong with the first malformed entry, and the key of its list.
+func CheckDeclared(sources, sinks, sanitizers []string) (key string, err error) {
+	_, key, err = parseDeclared(sources, sinks, sanitizers)
+	return key, err
+}
+
+func parseDeclared(sources, sinks, sanitizers []string) (library model.Library, key string, err error) {
+	for _, list := range []struct {
+		key   string
+		texts []string
+		parse func(string) (model.Entry, error)
+	}{{"sources", sources, parseSource}, {"sinks", sinks, parseSink}, {"sanitizers", sanitizers, parseSanitizer}} {
+		for _, text := range list.texts {
+			entry, err := list.parse(text)
+			if err != nil {
+				return library, list.key, fmt.Errorf("%q %w", text, err)
+			}
+			library = append(library, entry)
+		}
+	}
+	return library, "", nil
+}
+
+// parseSource reads the name of a function whose result is outside input: "queue.Receive".
+func parseSource(text string) (model.Entry, error) {
 	return model.Entry{Names: text, Source: model.Declared}, checkName(text)
 }
 
-// ParseSink reads a danger, a function and the position of an argument, from 1: "path:store.Open:2".
+// parseSink reads a danger, a function and the position of an argument, from 1: "path:store.Open:2".
 // Without a position, every argument counts.
-func ParseSink(text string) (model.Entry, error) {
+func parseSink(text string) (model.Entry, error) {
 	danger, rest, err := cutDanger(text)
 	if err != nil {
 		return model.Entry{}, err
@@ -47,8 +62,8 @@ func ParseSink(text string) (model.Entry, error) {
 	return model.Entry{Names: name, Sinks: []model.Sink{sink}}, checkName(name)
 }
 
-// ParseSanitizer reads a danger and a function that removes it or checks for it: "shell:quoteArg".
-func ParseSanitizer(text string) (model.Entry, error) {
+// parseSanitizer reads a danger and a function that removes it or checks for it: "shell:quoteArg".
+func parseSanitizer(text string) (model.Entry, error) {
 	danger, name, err := cutDanger(text)
 	if err != nil {
 		return model.Entry{}, err

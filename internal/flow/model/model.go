@@ -27,6 +27,9 @@ type Entry struct {
 	// Source makes the value untrusted, with all that is read from it or returned by calling it.
 	// A member with an entry of its own is judged by that. As a parameter's type, it taints the parameter.
 	Source Source
+	// Segment marks a Source that is a route's parameter, which holds no slash unless the route says so.
+	// Unless it is named as a path or is decoded, it only gives a warning at a file sink.
+	Segment bool
 	// Fills is the argument that a call fills with its Source, or else with the taint of its
 	// receiver and other arguments: a decoder's target.
 	Fills Arg

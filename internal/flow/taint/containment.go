@@ -212,15 +212,25 @@ func (in *interpreter) noteAsserted(tests []*containment) {
 
 // noteResult marks the tests whose answer, or whose approved path, a run returns.
 func (r *run) noteResult(result *value) {
-	walk(result, func(v *value) bool {
-		for _, test := range r.tests {
-			approved := slices.ContainsFunc(v.taints, func(t taint) bool { return t.safe.covers(traversal) && holdsOrigin(test.subject, t.origin) })
-			if approved || v.proof != nil && slices.Contains(v.proof.tests, test) {
-				test.use = max(test.use, returned)
-			}
+	if len(r.tests) == 0 {
+		return
+	}
+	first := result.each(func(v *value) *value {
+		if v.has(results) {
+			return v.items()[0].value
 		}
-		return true
+		return v
 	})
+	// A function that returns some text either way only picks a label.
+	mayRefuse := first.may(func(v *value) bool { return v.truth == falsy })
+	for _, test := range r.tests {
+		approved := mayRefuse && first.may(func(v *value) bool {
+			return v.object == nil && slices.ContainsFunc(taintsOf(v), func(t taint) bool { return t.safe.covers(traversal) && holdsOrigin(test.subject, t.origin) })
+		})
+		if approved || holds(result, func(v *value) bool { return v.proof != nil && slices.Contains(v.proof.tests, test) }) {
+			test.use = max(test.use, returned)
+		}
+	}
 }
 
 func (in *interpreter) containmentHit(test *containment) (hit, bool) {

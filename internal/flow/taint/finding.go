@@ -117,6 +117,8 @@ type hit struct {
 	origin, function string
 	steps            []Step
 	fails, whole     bool
+	// slight is set for outside input that can do little harm here.
+	slight bool
 	// open is set when what counts is the callers of the run's root.
 	open bool
 	root *funcInfo
@@ -150,7 +152,7 @@ func (a *analysis) judged(h hit) (Finding, bool) {
 		Danger: h.danger, Steps: h.steps, Sink: h.sink, Callee: h.callee, FirstArgument: h.firstArgument,
 	}
 	if h.kind == UntrustedPath || h.kind == OptionValue || h.kind == OtherFlow {
-		f.Fails = isOutside(h.source) && h.detail != LinksUnchecked && h.detail != ToolExtraction
+		f.Fails = !h.slight && isOutside(h.source) && h.detail != LinksUnchecked && h.detail != ToolExtraction
 	}
 	switch root := h.root; {
 	case h.source == model.Own:

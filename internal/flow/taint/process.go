@@ -68,6 +68,17 @@ func spaced(words []*item) *value {
 	return newConcat(parts...)
 }
 
+// quoted returns arguments as Windows passes them on.
+func quoted(words []*item) (all []*item) {
+	for _, word := range words {
+		if len(word.value.pieces()) == 1 {
+			word = &item{value: newConcat(newConstant(`"`), word.value, newConstant(`"`))}
+		}
+		all = append(all, word)
+	}
+	return all
+}
+
 // vectors returns the ways in which a program and its arguments may be put together.
 func (in *interpreter) vectors(spec *model.Process, k *call) [][]*item {
 	var prefix []*item
@@ -209,13 +220,13 @@ func (in *interpreter) checkArguments(program string, launcher coderule.Launcher
 	switch script := scriptOf(launcher, args); {
 	case launcher == coderule.Batch && p.entry.Process.QuotesBatch:
 	case launcher == coderule.Batch:
-		in.checkScript(spaced(script), BatchFile, name, k)
+		in.checkScript(spaced(quoted(script)), BatchFile, name, k)
 	case len(script) == 1:
 		in.checkScript(script[0].value, ScriptText, name, k)
 	case launcher == coderule.POSIX && len(script) == 0, launcher == coderule.Plain:
 		in.checkOptions(program, args, name, k)
 	case len(script) > 0:
-		in.checkScript(spaced(script), ScriptText, name, k)
+		in.checkScript(spaced(quoted(script)), ScriptText, name, k)
 	}
 }
 

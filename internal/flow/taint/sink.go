@@ -51,6 +51,7 @@ func (in *interpreter) unsafe(v *value, need safety) []taint {
 func (in *interpreter) reportUse(sink model.Sink, name string, t taint, v *value, k *call) {
 	const shortWrapper = 4
 	h := in.newHit(UntrustedPath, name, k, t)
+	h.slight = in.isSegment(t.origin)
 	switch {
 	case sink.Danger != model.Traversal:
 		h.kind, h.danger = OtherFlow, sink.Danger
@@ -71,6 +72,17 @@ func (in *interpreter) reportUse(sink model.Sink, name string, t taint, v *value
 		h.detail = WholePath
 	}
 	in.run.hits = append(in.run.hits, h)
+}
+
+// isSegment reports whether a value is one element of a request's path, with which it can climb only one folder.
+func (in *interpreter) isSegment(o *origin) bool {
+	for ; o.parent != nil; o = o.parent {
+		if o.decoded || o.name == "*" || hasAny(words(o.name), "path", "filepath", "file", "filename", "dir", "any", "rest", "wildcard", "all", "key") {
+			return false
+		}
+	}
+	s := in.symbols.find(o.name)
+	return s != nil && s.Segment
 }
 
 // handedOver returns the call that gave v to a thin wrapper around the sink, or else the sink.

@@ -77,6 +77,7 @@ func (s *symbol) add(e model.Entry, root *symbol) {
 	s.Checks |= e.Checks
 	s.Asserts |= e.Asserts
 	s.Path |= e.Path
+	s.Segment = s.Segment || e.Segment
 	s.Sinks = append(s.Sinks, e.Sinks...)
 	if e.Of != nil {
 		s.Of = e.Of

@@ -9,6 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/flow/coderule"
 	"github.com/pawl/pawl/internal/parse/document"
 	"github.com/pawl/pawl/internal/text/suggest"
 )
@@ -85,6 +86,9 @@ func (c *Config) checkSettings() error {
 		if len(name) < 2 || strings.ContainsAny(name, " ()*") {
 			return c.errorAt(c.tree.Get("code", "predicates"), fmt.Sprintf("%q is not a function's name", name))
 		}
+	}
+	if key, err := coderule.CheckDeclared(c.Code.Sources, c.Code.Sinks, c.Code.Sanitizers); err != nil {
+		return c.errorAt(c.tree.Get("code", key), err.Error())
 	}
 	for _, host := range c.Deps.RegistryHosts {
 		if host == "" || strings.ContainsAny(host, "/ *@") {

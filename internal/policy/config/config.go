@@ -32,6 +32,9 @@ type Config struct {
 	} `toml:"ratchet"`
 	Code struct {
 		Predicates []string `toml:"predicates"`
+		Sources    []string `toml:"sources"`
+		Sinks      []string `toml:"sinks"`
+		Sanitizers []string `toml:"sanitizers"`
 	} `toml:"code"`
 	Inject struct {
 		AgentFiles []string `toml:"agent_files"`

@@ -17,8 +17,8 @@ func netHTTP() model.Library {
 
 func routers() model.Library {
 	return model.Library{
-		{Names: "github.com/gorilla/mux.Vars github.com/go-chi/chi.URLParam{,FromCtx}", Source: model.Request},
-		{Names: "github.com/julienschmidt/httprouter.{Params.ByName,ParamsFromContext.ByName}", Source: model.Request},
+		{Names: "github.com/gorilla/mux.Vars github.com/go-chi/chi.URLParam{,FromCtx}", Source: model.Request, Segment: true},
+		{Names: "github.com/julienschmidt/httprouter.{Params.ByName,ParamsFromContext.ByName}", Source: model.Request, Segment: true},
 		{Names: "github.com/go-chi/render.{DecodeJSON,Decode,Bind}", Fills: "1", Source: model.Request},
 		{Names: in("github.com/emicklei/go-restful.Request", "PathParameter QueryParameter BodyParameter HeaderParameter"), Source: model.Request},
 		{Names: "github.com/emicklei/go-restful.Request.ReadEntity", Fills: "0", Source: model.Request},
@@ -31,7 +31,8 @@ func gin() model.Library {
 	return model.Library{
 		{Names: "github.com/cloudwego/hertz/pkg/app.RequestContext", Is: context},
 		{Names: context + ".Request", Is: "net/http.Request"},
-		{Names: in(context, `Param Params Query DefaultQuery GetQuery QueryArray QueryMap PostForm DefaultPostForm GetPostForm PostFormArray
+		{Names: in(context, "Param Params"), Source: model.Request, Segment: true},
+		{Names: in(context, `Query DefaultQuery GetQuery QueryArray QueryMap PostForm DefaultPostForm GetPostForm PostFormArray
 			GetHeader Cookie GetRawData`), Source: model.Request},
 		{Names: in(context, "{,Should}Bind{,JSON,XML,YAML,Query,Uri,Header,With,BodyWith}"), Fills: "0", Source: model.Request},
 		{Names: in(context, "File FileAttachment"), Sinks: opens("0")},
