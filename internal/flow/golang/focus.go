@@ -9,7 +9,7 @@ import (
 	"github.com/pawl/pawl/internal/flow/taint"
 )
 
-var triggers = []string{
+var triggers = append([]string{
 	// Processes.
 	"Command(", "Command (", "CommandContext(", "exec.Cmd{", "StartProcess(", "syscall.Exec(", "unix.Exec(", "ForkExec(", "safeexec.", `"git",`, `"sh",`, `"bash",`,
 	// Containment tests.
@@ -17,16 +17,18 @@ var triggers = []string{
 	// Sources.
 	"http.Request", "gin.Context", "echo.Context", "fiber.Ctx", "app.RequestContext", "fasthttp.RequestCtx", "restful.Request",
 	"macaron.Context", "iris.Context", "buffalo.Context", ".Request.", ".Req.", `.Param("`, `.Params("`, `.Query("`, ".Ctx.Input.",
-	"Request) (", "connect.Request[", "mcp.CallTool", "mcp.ReadResourceRequest", "mcp.GetPromptRequest", "RegisterTool(",
-	`archive/tar"`, `/zip"`, `mholt/archive`, ".Body)", "Content-Disposition",
-}
+	"Request) (", "connect.Request[", ".CallToolRequest", ".CallToolParams", ".ReadResourceRequest", ".GetPromptRequest", "mcp.AddTool(", "RegisterTool(",
+	"ssh.Session", ".ReadJSON(", ".Body)", "Content-Disposition",
+}, archiveImports...)
+
+var archiveImports = []string{`/tar"`, `/zip"`, "mholt/archive", "/rardecode", "/sevenzip", `cpio"`}
 
 // focus picks the triggers whose function can have a finding. Most cannot, and need not be parsed.
 func focus(name, text string, hits []ir.Span) (spans []ir.Span) {
 	s := sifter{text: text, inTest: isTest(name)}
 	for _, hit := range hits {
 		switch trigger := text[hit.Start:hit.End]; {
-		case strings.HasSuffix(trigger, `"`) || trigger == "mholt/archive":
+		case slices.Contains(archiveImports, trigger):
 			if int(hit.Start) < len(s.header()) {
 				spans = append(spans, s.archiveUses()...)
 			}
@@ -193,7 +195,7 @@ func (s *sifter) comparesPaths(offset int, after string) bool {
 
 // archiveUses returns the places where a file that imports an archive package may get at an entry.
 func (s *sifter) archiveUses() (spans []ir.Span) {
-	for _, use := range []string{".Next()", ".File", "tar.Header", "archiver.", "archives."} {
+	for _, use := range []string{".Next()", ".File", ".Header", "archiver.", "archives."} {
 		for offset := 0; ; {
 			n := strings.Index(s.text[offset:], use)
 			if n < 0 {

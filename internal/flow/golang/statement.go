@@ -152,6 +152,9 @@ func anyOf(at ir.Span, conditions []*ir.Node) *ir.Node {
 func (l *lowerer) rangeLoop(s *ast.RangeStmt, at ir.Span) *ir.Node {
 	all := l.Temp(at)
 	setAll := ir.New(ir.Assign, at, all, l.expr(s.X))
+	if files, ok := s.X.(*ast.SelectorExpr); ok && files.Sel.Name == "File" && l.imports["zip"] == "archive/zip" {
+		setAll.Args[1] = ir.New(ir.Typed, at, setAll.Args[1], member(at, "archive/zip", "File"))
+	}
 	key, element := ir.New(ir.Key, at, all), ir.New(ir.Element, at, all)
 	if _, isCall := s.X.(*ast.CallExpr); isCall && s.Value == nil {
 		key = element // An iterator.
@@ -201,6 +204,10 @@ func (l *lowerer) assign(at ir.Span, targets, values []ast.Expr, defines bool) *
 		if call, ok := e.(*ast.CallExpr); ok && len(targets) == 2 && isBlank(targets[0]) && l.qualified(call.Fun) == "strings.CutPrefix" {
 			// Without its remainder, the call only asks.
 			v = ir.New(ir.Results, at, nil, ir.New(ir.Call, l.at(e), append([]*ir.Node{member(at, "strings", "HasPrefix")}, l.exprs(call.Args)...)...))
+		}
+		// A reader often sits in a field or behind an interface.
+		if v != nil && v.Op == ir.Call && len(v.Args) == 1 && v.Args[0].Text == "Next" && len(targets) == 2 && l.imports["tar"] == "archive/tar" {
+			v = ir.New(ir.Typed, at, v, member(at, "archive/tar", "Header"))
 		}
 		if temps[i] = v; len(targets) > 1 {
 			temps[i] = l.Temp(at)

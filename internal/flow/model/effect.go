@@ -27,6 +27,8 @@ const (
 	SplitsLast
 	// Replaces replaces every b, a text or a pattern, in a by c. The engine works out what that sanitizes.
 	Replaces
+	// ReplacesPairs is Replaces for each old and new text in the list b.
+	ReplacesPairs
 	// Cuts returns a[b:c].
 	Cuts
 	// TrimsPrefix returns a without the prefix, or the leading characters, b.

@@ -195,7 +195,7 @@ func (in *interpreter) seekCallers() map[string][]ir.Span {
 	calls := map[string][]ir.Span{}
 	for _, h := range in.hits {
 		info := h.root
-		if !h.open || info.sought || info.public && h.kind != HomeMadeTest || len(info.names) == 0 {
+		if !h.open || info.sought || info.public && h.kind == ShellText || len(info.names) == 0 {
 			continue
 		}
 		info.sought = true

@@ -117,6 +117,8 @@ type hit struct {
 	origin, function string
 	steps            []Step
 	fails, whole     bool
+	// passesAll is set where a function hands its caller's whole list to the program, options and all.
+	passesAll bool
 	// slight is set for outside input that can do little harm here.
 	slight bool
 	// open is set when what counts is the callers of the run's root.
@@ -158,7 +160,7 @@ func (a *analysis) judged(h hit) (Finding, bool) {
 	case h.source == model.Own:
 		f.Source, f.Steps = "", nil
 	case !h.open:
-	case root.public && h.kind != HomeMadeTest:
+	case root.public && h.kind != HomeMadeTest && !h.passesAll:
 	case h.kind == OptionValue:
 		return f, false
 	case root.called && root.sought && !root.crowded && !root.public:

@@ -86,9 +86,17 @@ func (in *interpreter) checkOptions(program string, args []*item, name string, k
 		case slices.ContainsFunc(ends, func(end *item) bool { return end.branch.encloses(arg.branch) || end.branch.encloses(in.branch) }):
 		case follows(syntax.valued) && !arg.many:
 		default:
+			first := len(in.run.hits)
 			in.checkOption(arg.value, program, name, k)
+			for j := range in.run.hits[first:] {
+				in.run.hits[first+j].passesAll = arg.many && !slices.ContainsFunc(args[:i], func(before *item) bool { return before.many || isCommand(before) })
+			}
 		}
 	}
+}
+
+func isCommand(arg *item) bool {
+	return arg.value.kind == constant && !arg.starts(isOption) && !strings.Contains(arg.value.text, "=")
 }
 
 // takesValue also knows tar's bundles, such as "-xzf" and "czf", and that git's letters differ by command.

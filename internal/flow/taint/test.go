@@ -182,8 +182,12 @@ func (in *interpreter) equal(a, b *value, n *ir.Node) *value {
 			return answer
 		}
 	}
-	if isUntrusted(b) || b.kind == number {
+	if b.kind == number {
 		return newAnswer(nil, nil)
+	}
+	if isUntrusted(b) || a.kind != choice && sharesOrigin(a, b) {
+		// A value that is equal to its sanitized form is as safe.
+		return newAnswer(slices.Concat(safeFacts(a, in.leastSafety(b)), safeFacts(b, in.leastSafety(a))), nil)
 	}
 	var differs safety
 	for _, text := range b.constants() {
@@ -196,6 +200,15 @@ func (in *interpreter) equal(a, b *value, n *ir.Node) *value {
 		same = 0 // Two parameters that are equal are as dangerous as before.
 	}
 	return newAnswer(safeFacts(a, same), safeFacts(a, differs))
+}
+
+// leastSafety returns what all of v is safe from, apart from what only its place in a text gives it.
+func (in *interpreter) leastSafety(v *value) safety {
+	safe := everything
+	for _, t := range taintsOf(v) {
+		safe &= in.facts.safetyOf(t).closure()
+	}
+	return safe &^ notAbsolute
 }
 
 // isCharacter guesses from its short name that an operand is one character of a text.

@@ -50,6 +50,11 @@ func (in *interpreter) applyToText(effect model.Effect, op *operation) *value {
 		return tupleOf(blurred(a), sanitized(&value{text: op.name, taints: in.derived(taintsOf(a), "last")}, safe))
 	case model.Replaces:
 		return in.replace(a, in.forced(op.operand(1)), op.operand(2))
+	case model.ReplacesPairs:
+		for pairs := in.forced(op.operand(1)).items(); len(pairs) > 1; pairs = pairs[2:] {
+			a = in.replace(a, pairs[0].value, pairs[1].value)
+		}
+		return a
 	case model.Cuts:
 		return in.cut(a, op.given(1), op.given(2), in.site(op.at))
 	case model.TrimsPrefix:

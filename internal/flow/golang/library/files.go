@@ -53,7 +53,9 @@ func processes() model.Library {
 
 func archives() model.Library {
 	return model.Library{
-		{Names: "github.com/klauspost/compress/zip", Is: "archive/zip"},
+		{Names: "github.com/{klauspost/compress,yeka,alexmullins,STARRY-S}/zip github.com/bodgit/sevenzip", Is: "archive/zip"},
+		{Names: "github.com/{vbatts/tar-split/archive/tar,nwaples/rardecode,cavaliergopher/cpio,cavaliercoder/go-cpio}", Is: "archive/tar"},
+		{Names: "archive/tar.FileHeader", Is: "archive/tar.Header"},
 		{Names: "archive/tar.NewReader", Returns: "archive/tar.Reader", Does: model.Fresh},
 		{Names: "archive/tar.Reader.Next", Returns: "archive/tar.Header", Does: model.Fresh},
 		{Names: "archive/tar.Header.{Name,Linkname}", Source: model.ArchiveEntry},

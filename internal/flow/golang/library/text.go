@@ -33,6 +33,10 @@ func text() model.Library {
 		{Names: "github.com/google/shlex.Split github.com/mattn/go-shellwords.Parse github.com/kballard/go-shellquote.Split", Does: model.Splits},
 		{Names: "strings.Join", Does: model.JoinsList},
 		{Names: "strings.Replace{,All}", Does: model.Replaces},
+		{Names: "strings.NewReplacer", Does: model.Flattens, Returns: "strings.Replacer"},
+		{Names: "strings.Replacer.Replace", Does: model.ReplacesPairs, Of: of("0", "this")},
+		// A function that maps each character is there to drop the unwanted ones.
+		{Names: "strings.Map", Sanitizes: model.Traversal | model.Shell},
 		{Names: "strings.HasPrefix", Does: model.HasPrefix},
 		{Names: "strings.Contains{,Rune}", Does: model.Contains},
 		{Names: "strings.ContainsAny", Does: model.ContainsAny},

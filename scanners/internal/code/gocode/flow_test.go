@@ -61,7 +61,7 @@ const (
 func TestValuesAreFollowed(t *testing.T) {
 	check(t, finding.Error, map[string]string{
 		"helper":        handler("«os.Open(locate(name))»") + `func locate(n string) string { return filepath.Join("/srv", n) }`,
-		"thin wrapper":  handler(`read("a"); read(«"/srv/" + name»)`) + `func read(p string) { os.Open(p) }`,
+		"thin wrapper":  handler(`read("a"); «read("/srv/" + name)»`) + `func read(p string) { os.Open(p) }`,
 		"other package": handler("store.New(root).Load(name)") + "-- store --\ntype S struct{ root string }\nfunc New(root string) *S { return &S{root} }\nfunc (s *S) Load(name string) { " + reported + " }",
 		"field of a typed receiver": "type server struct{ files *store.S }\nfunc (s *server) get(r *http.Request) { s.files.Load(r.PathValue(\"a\")) }\n" +
 			"-- store --\ntype S struct{}\nfunc (s *S) Load(name string) { " + reported + " }",
