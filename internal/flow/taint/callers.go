@@ -2,11 +2,13 @@ package taint
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/pawl/pawl/internal/flow"
 	"github.com/pawl/pawl/internal/flow/ir"
+	"github.com/pawl/pawl/internal/text/treefs"
 )
 
 // funcInfo is what is known of a function's callers. It outlives the loaded files.
@@ -264,6 +266,9 @@ func (in *interpreter) implementations(k *call) (found []*closure) {
 		homes = append(homes, in.forced(typ).object.home.module)
 	}
 	var files []string
+	if len(homes) > 1 && in.language.DetachedMethods {
+		files = in.filesBelow(path.Dir(homes[1].Path))
+	}
 	for _, m := range homes {
 		files = append(append(files, m.Path), in.resolve(m, flow.Siblings).Files...)
 	}
@@ -293,6 +298,19 @@ func (in *interpreter) implementations(k *call) (found []*closure) {
 		}
 	}
 	return found
+}
+
+// filesBelow returns the code in the folders below that of an interface, where its implementations usually are, if it is little.
+func (in *interpreter) filesBelow(dir string) (files []string) {
+	const most = 80
+	for _, file := range treefs.Below(in.tree.Paths(), dir) {
+		if in.language.Owns(file) && in.workspace.Role(file) == flow.Shipped {
+			if files = append(files, file); len(files) > most {
+				return nil
+			}
+		}
+	}
+	return files
 }
 
 // importedFiles returns the files of the tree that a file imports at its top.

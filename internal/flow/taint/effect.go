@@ -103,7 +103,10 @@ func (in *interpreter) applyToCollection(effect model.Effect, op *operation) *va
 		}
 	case model.Appended, model.Flattens:
 		if effect == model.Flattens && (a.kind == constant || a.kind == concat) {
-			return in.concatenate(op.at, op.values...)
+			if op.of[0] == "this" {
+				return in.concatenate(op.at, op.values...)
+			}
+			a = tupleOf(a)
 		}
 		return a.each(func(alt *value) *value { return newList(slices.Concat(in.spread(alt), added)) })
 	case model.Gets:

@@ -203,7 +203,7 @@ func (in *interpreter) callUnknown(callee *value, k *call) *value {
 
 // methodsNamed returns the methods of the loaded classes that a call on a value of unknown type may mean, if they are few.
 func (in *interpreter) methodsNamed(callee *value, k *call) *value {
-	const most = 3
+	const most = 5
 	if k.receiver == nil || callee.symbol != nil || k.receiver.symbol != nil || k.receiver.has(libraryModule) || isUntrusted(k.receiver) ||
 		!k.receiver.may(func(alt *value) bool { return alt.kind == unknown || alt.kind == record }) ||
 		!in.wanted[k.name] && !slices.ContainsFunc(k.values(), isUntrusted) {
