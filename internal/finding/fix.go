@@ -15,6 +15,8 @@ type Fix struct {
 	Title string
 	// Edits are in order and do not overlap. Two fixes may share an edit, which is then made once.
 	Edits []Edit
+	// Last is set on a fix that tidies up after the file's others, and so is better made after them.
+	Last bool
 	// Checksum is that of the text that the edits are for.
 	Checksum Checksum
 }

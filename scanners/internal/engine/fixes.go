@@ -31,7 +31,7 @@ func injections(concealed []scan.Diagnostic) masked {
 // copy it into a report, and tidying an injection would help it past the next scan.
 func (x *fixer) want(fix *scan.Fix) *scan.Fix {
 	v := x.here.view
-	if fix == nil || v.file.Binary || v.file.Chunk || v.name != v.path {
+	if fix == nil || v.file.Binary || v.file.Chunk || v.name != v.path || isVendored(v.path) {
 		return nil
 	}
 	for _, edit := range fix.Edits {
@@ -45,6 +45,11 @@ func (x *fixer) want(fix *scan.Fix) *scan.Fix {
 	return fix
 }
 
+// isVendored recognises copies of packages, which a package manager overwrites or holds to a checksum.
+func isVendored(path string) bool {
+	return slices.ContainsFunc([]string{"/node_modules/", "/vendor/", "/site-packages/"}, func(folder string) bool { return strings.Contains("/"+path, folder) })
+}
+
 func (x *fixer) locate(fix *scan.Fix) *finding.Fix {
 	if fix == nil {
 		return nil
@@ -52,7 +57,7 @@ func (x *fixer) locate(fix *scan.Fix) *finding.Fix {
 	if x.checksum == 0 {
 		x.checksum = finding.ChecksumOf(x.text.text)
 	}
-	located := &finding.Fix{Title: fix.Title, Checksum: x.checksum}
+	located := &finding.Fix{Title: fix.Title, Last: fix.Last, Checksum: x.checksum}
 	for _, edit := range fix.Edits {
 		at := x.here.locate(edit.Span)
 		located.Edits = append(located.Edits, finding.Edit{Start: at.Start, End: at.End, Text: strings.Clone(edit.Text)})

@@ -7,6 +7,8 @@ type Fix struct {
 	Title string
 	// Edits do not overlap. Insertions at one place are made in the order given.
 	Edits []Edit
+	// Last is set on a fix that tidies up after the file's others, as by dropping an import, and so is better made after them.
+	Last bool
 }
 
 // Edit replaces a span, which is empty for an insertion.

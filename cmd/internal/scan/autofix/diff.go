@@ -2,11 +2,10 @@ package autofix
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
-	"github.com/rogpeppe/go-internal/diff"
+	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/pawl/pawl/internal/text/charset"
 	"github.com/pawl/pawl/internal/text/display"
@@ -27,20 +26,14 @@ type DiffOptions struct {
 // It is exact if nothing had to be masked or escaped, and git apply then takes it.
 func (p *Plan) Diff(secrets scanners.Secrets, options DiffOptions) (text string, exact bool) {
 	redactor := scanners.NewRedactor(secrets)
-	var shown, patch []byte
+	var shown, patch strings.Builder
 	for _, f := range p.changed() {
 		before, after := f.shownLines(f.original, redactor, options), f.shownLines(f.content, redactor, options)
 		name := display.Line(redactor.Text(f.path))
-		shown = append(shown, unified(name, joinLines(before, nil), joinLines(after, before))...)
-		patch = append(patch, unified(f.path, f.original, f.content)...)
+		shown.WriteString(udiff.Unified("a/"+name, "b/"+name, joinLines(before, nil), joinLines(after, before)))
+		patch.WriteString(udiff.Unified("a/"+f.path, "b/"+f.path, f.original, f.content))
 	}
-	return string(shown), slices.Equal(shown, patch)
-}
-
-func unified(name, before, after string) []byte {
-	// The library starts with a line that names a command, and patch needs none.
-	text := diff.Diff("a/"+name, []byte(before), "b/"+name, []byte(after))
-	return text[slices.Index(text, '\n')+1:]
+	return shown.String(), shown.String() == patch.String()
 }
 
 // line is a line of a file with its end, and what a diff shows of it.

@@ -1,6 +1,8 @@
 package autofix
 
 import (
+	"slices"
+
 	"github.com/pawl/pawl/cmd/internal/scan/gate"
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/text/charset"
@@ -20,12 +22,13 @@ func (f *file) try(findings []finding.Finding) *trial {
 	}
 	t, checksum := &trial{file: f}, finding.ChecksumOf(f.decode(f.content))
 	var edits []finding.Edit
+	hasEarlier := slices.ContainsFunc(findings, func(found finding.Finding) bool { return !found.Fix.Last && !f.failed[found.Identity] })
 	for _, found := range findings {
 		if found.Fix.Checksum != checksum {
 			f.refusal = "it differs from what was scanned, as with changes that are not staged"
 			return nil
 		}
-		if f.failed[found.Identity] || f.batch > 0 && len(t.findings) == f.batch {
+		if f.failed[found.Identity] || found.Fix.Last && hasEarlier || f.batch > 0 && len(t.findings) == f.batch {
 			continue
 		}
 		var fits bool

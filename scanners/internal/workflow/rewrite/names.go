@@ -2,8 +2,10 @@ package rewrite
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pawl/pawl/internal/parse/token"
 	"github.com/pawl/pawl/scanners/internal/workflow/expr"
@@ -35,7 +37,7 @@ func (s *script) nameVariables() map[int]variable {
 		v, known := byValue[value]
 		if !known {
 			if v, known = s.existing(x, value); !known || mentioned[strings.ToUpper(v.name)] && s.mayAssign(v.name) {
-				stem := nameFor(x)
+				stem := nameFor(x, value)
 				for v = (variable{name: stem}); taken[v.name] || s.isExported(v.name); {
 					repeats[stem]++
 					v.name = fmt.Sprintf("%s_%d", stem, repeats[stem]+1)
@@ -102,9 +104,11 @@ func (s *script) isExported(name string) bool {
 	return strings.Contains(s.file.Source.Text, name+"=") || strings.Contains(s.file.Source.Text, name+"<<")
 }
 
+var wordBreak = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([a-z])([A-Z])`) })
+
 // nameFor names a value after the first context that it reads. The name says where the value is from,
 // so that it is not one that programs obey, such as GIT_DIR.
-func nameFor(x expr.Expr) string {
+func nameFor(x expr.Expr, written string) string {
 	path := "text"
 	expr.Any(x.Node, func(node, _ expr.Node) bool {
 		if found := expr.Path(node); found != "" {
@@ -118,6 +122,12 @@ func nameFor(x expr.Expr) string {
 		"github.event.", "", "github.head_ref", "head_ref", "github.", "context.", "steps.", "step.", ".outputs.", ".",
 	).Replace(path)
 	words := strings.FieldsFunc(strings.ToUpper(name), isNotInName)
+	// The path has lost the capitals that set apart the words of dryRun.
+	for spelling := range strings.FieldsFuncSeq(written, isNotInName) {
+		if i := slices.Index(words, strings.ToUpper(spelling)); i >= 0 {
+			words[i] = strings.ToUpper(wordBreak().ReplaceAllString(spelling, "${1}_$2"))
+		}
+	}
 	if len(words) == 1 && !strings.Contains(words[0], "_") {
 		words = append(words, "VALUE")
 	}
