@@ -13,6 +13,7 @@ import (
 
 	"github.com/pawl/pawl/analyzers/internal/gopackage"
 	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/flow/codefix"
 	"github.com/pawl/pawl/internal/flow/coderule"
 	"github.com/pawl/pawl/internal/flow/golang"
 	"github.com/pawl/pawl/internal/flow/taint"
@@ -48,10 +49,13 @@ func newAnalyzer(rule finding.RuleID, name string, predicates []string, doc stri
 		Run: func(pass *analysis.Pass) (any, error) {
 			program, _ := pass.ResultOf[gopackage.Analyzer].(*gopackage.Program)
 			reported := map[taint.Place]bool{}
+			var fixer codefix.Fixer
 			for _, f := range program.Findings(predicates) {
 				if at, ok := placeIn(program, &f); ok && f.Rule() == rule && !reported[at] {
 					reported[at] = true
-					pass.Report(diagnostic(program, &f, at))
+					d := diagnostic(program, &f, at)
+					d.SuggestedFixes = suggestedFixes(&fixer, program, &f)
+					pass.Report(d)
 				}
 			}
 			return nil, nil

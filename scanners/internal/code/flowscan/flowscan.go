@@ -8,6 +8,7 @@ import (
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/flow"
+	"github.com/pawl/pawl/internal/flow/codefix"
 	"github.com/pawl/pawl/internal/flow/coderule"
 	"github.com/pawl/pawl/internal/flow/taint"
 	"github.com/pawl/pawl/scanners/internal/code/rules"
@@ -76,9 +77,12 @@ func (s *scanner) finish(pass *scan.Pass, paths []string) {
 		_, found := slices.BinarySearch(scanned, path)
 		return found && open(path) != nil
 	}
+	var fixer codefix.Fixer
 	for _, f := range result.Findings {
 		if i := slices.IndexFunc(rules.Flow, func(rule *finding.Rule) bool { return rule.ID == f.Rule() }); i >= 0 && isScanned(f.Path) {
-			pass.Emit(s.diagnostic(rules.Flow[i], &f, open))
+			d := s.diagnostic(rules.Flow[i], &f, open)
+			d.Fix = asScanFix(fixer.Fix(s.language.Name, d.File.Text, &f))
+			pass.Emit(d)
 		}
 	}
 	for _, problem := range result.Problems {
