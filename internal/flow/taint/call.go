@@ -214,6 +214,9 @@ func (in *interpreter) anyMethod(k *call) *symbol {
 
 // isWorthLoading reports whether a call can lead to a finding, so that the file of its callee must be parsed.
 func (in *interpreter) isWorthLoading(callee *value, k *call) bool {
+	if in.steps > in.run.idleLimit && !in.wanted[k.name] && !in.readsRequest(k) && !slices.ContainsFunc(k.valuesAndReceiver(), carriesInput) {
+		return false
+	}
 	return callee.may(func(alt *value) bool {
 		d := alt.later
 		return d != nil && (d.result != nil || in.readsRequest(k) || !in.language.DetachedMethods && d.module != nil &&

@@ -19,6 +19,8 @@ type funcInfo struct {
 	span  ir.Span
 	// called is set once it has been followed from another function.
 	called bool
+	// handles is set if a framework calls it, with arguments that a run of its own describes.
+	handles bool
 	// public is set if a library exports it, and examined once that has been looked into.
 	public, examined bool
 	// crowded is set when not all that may call it were looked at.

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/pawl/pawl/internal/flow/ir"
+	"github.com/pawl/pawl/internal/flow/model"
 )
 
 // The limits on following calls.
@@ -18,6 +19,8 @@ const (
 	maxThoroughCalls = 6
 	// maxIdleCalls is the same for calls that are given nothing of interest, and may only return a source.
 	maxIdleCalls = 3
+	// shortFunction is the length in bytes below which a helper is followed for its result.
+	shortFunction = 600
 )
 
 // closure is a function with the variables that it can see.
@@ -113,32 +116,47 @@ func (in *interpreter) callClosure(c *closure, k *call) *value {
 		return c.native(k)
 	}
 	idle := in.frame.idleCalls
-	isLocal := c.home.outer != nil
-	switch live := in.wanted[c.fn.Name] || in.isLive(k) || c.isBound && isUntrusted(c.self); {
-	case live, isLocal && (c.home.outermost() == in.frame.outermost() || c.home.holdsUntrusted()):
-	case idle < maxIdleCalls && (in.isInFocus(c) || in.run.thorough || in.isHelper(c, k)):
-		idle++
-	default:
-		return in.skip(&value{kind: function, text: c.fn.Name, closure: c}, k)
+	if in.wanted[c.fn.Name] || c.holdsUntrusted() || slices.ContainsFunc(k.valuesAndReceiver(), carriesInput) && in.isLive(k) {
+		steps := in.steps
+		defer func() { in.run.idleLimit += (in.steps - steps) / 2 }()
+		return in.follow(c, k, idle)
 	}
-	return in.follow(c, k, idle)
+	switch isOwn := c.home.outer != nil && c.home.outermost() == in.frame.outermost(); {
+	case in.steps > in.run.idleLimit:
+	case isOwn && (in.isInFocus(c) || len(c.text()) < shortFunction || in.run.thorough), in.isLive(k):
+		return in.follow(c, k, idle)
+	case idle < maxIdleCalls && (in.isInFocus(c) || in.isHelper(c, k)):
+		return in.follow(c, k, idle+1)
+	}
+	return in.skip(&value{kind: function, text: c.fn.Name, closure: c}, k)
+}
+
+// carriesInput reports whether an argument holds input, or is a closure over some.
+func carriesInput(arg *value) bool {
+	return arg.kind == function && arg.closure.fn != nil && arg.closure.holdsUntrusted() || holds(arg, (*value).isInput)
 }
 
 // isHelper reports whether a function is near enough to be followed for what it returns or stores.
 func (in *interpreter) isHelper(c *closure, k *call) bool {
-	const short = 600
 	m := c.home.module
 	return c.class != nil && c.isBound && c.self.kind == record && len(c.self.object.members) == 0 ||
-		m == in.frame.module && len(in.options.Focus(m.Path)) > 0 && !k.discarded && len(c.text()) < short
+		m == in.frame.module && len(in.options.Focus(m.Path)) > 0 && !k.discarded && len(c.text()) < shortFunction
 }
 
-func (f *frame) holdsUntrusted() bool {
-	for ; f.outer != nil; f = f.outer {
-		if slices.ContainsFunc(f.slots, func(c cell) bool { return c.value != nil && isUntrusted(c.value) }) {
+// holdsUntrusted looks at the receiver and the captured variables, but not at those of a function that wraps a whole file.
+func (c *closure) holdsUntrusted() bool {
+	const wholeFile = 200
+	for f := c.home; f.outer != nil; f = f.outer {
+		if len(f.slots) < wholeFile && slices.ContainsFunc(f.slots, func(c cell) bool { return holds(c.value, (*value).isInput) }) {
 			return true
 		}
 	}
-	return false
+	return c.isBound && holds(c.self, (*value).isInput)
+}
+
+// isInput reports whether a value comes from another party, or has members that do. A folder's names are too common to count.
+func (v *value) isInput() bool {
+	return v.symbol != nil && v.symbol.isInput || slices.ContainsFunc(v.taints, func(t taint) bool { return t.untrusted() && t.source != model.Listing })
 }
 
 type memoKey struct {

@@ -50,6 +50,9 @@ func (in *interpreter) testContainment(subject, prefix *value, at site, names []
 		return nil
 	}
 	if prefix.may(isParent) && subject.path&model.Relative != 0 {
+		if makesImportPath(at) {
+			return nil
+		}
 		return in.newContainment(subject, at, byRelativePath, subject.path&model.LinksResolved != 0, falsy)
 	}
 	names = append(slices.Clip(names), "", "")
@@ -69,6 +72,13 @@ func (in *interpreter) testContainment(subject, prefix *value, at site, names []
 		test.rootIsGiven = prefix.path == 0 && slices.ContainsFunc(prefix.taints, func(t taint) bool { return t.source == model.Parameter && t.parent == nil })
 	}
 	return answer
+}
+
+// makesImportPath recognises the test for "../" that goes with one for "./", before a relative import is given its dot.
+func makesImportPath(at site) bool {
+	const reach = 60
+	near := at.in.Text[max(0, int(at.Start)-reach):min(len(at.in.Text), int(at.End)+reach)]
+	return strings.Contains(near, `"./"`) || strings.Contains(near, `'./'`) || strings.Contains(near, "`./$")
 }
 
 // isResolved reports whether a path has no links left, and its root is in a form to be compared with it.

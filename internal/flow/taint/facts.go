@@ -40,7 +40,7 @@ func (f *facts) safetyOf(t taint) safety {
 }
 
 func (f fact) about(o *origin) safety {
-	for ; f.origin != nil && o != nil; o = o.parent {
+	for ; f.origin != nil && o != nil && o.depth >= f.origin.depth; o = o.parent {
 		if o == f.origin {
 			return f.safe
 		}
@@ -222,7 +222,11 @@ func (v *value) shows(is truth) (shown []fact, possible bool) {
 			own = slices.Concat(p.given, p.ifFalse)
 		}
 		if is == falsy && alt.kind == unknown && !alt.has(verdict) {
-			own = append(own, safeFacts(alt, everything)...) // It is empty.
+			for _, t := range alt.taints {
+				if t.source != "" {
+					own = append(own, fact{origin: t.origin, safe: everything}) // It is empty.
+				}
+			}
 		}
 		if possible {
 			own = common(shown, own)

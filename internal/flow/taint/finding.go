@@ -160,6 +160,8 @@ func (a *analysis) judged(h hit) (Finding, bool) {
 	case h.source == model.Own:
 		f.Source, f.Steps = "", nil
 	case !h.open:
+	case root.handles && h.kind != HomeMadeTest:
+		return f, false
 	case root.public && h.kind != HomeMadeTest && !h.passesAll:
 	case h.kind == OptionValue:
 		return f, false

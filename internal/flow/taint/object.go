@@ -120,7 +120,10 @@ func (v *value) items() []*item {
 // spread returns the items that v adds to a list or a call.
 func (in *interpreter) spread(v *value) []*item {
 	var items []*item
-	for _, alt := range in.forced(v).alternatives() {
+	if in.steps < in.run.idleLimit || isUntrusted(v) {
+		v = in.forced(v)
+	}
+	for _, alt := range v.alternatives() {
 		switch {
 		case alt.kind == list && v.kind == choice:
 			own := &branch{outer: in.branch}
@@ -189,7 +192,7 @@ func (in *interpreter) keys(v *value) *value {
 		case record:
 			all := v.object.get(computedKeys)
 			if rest := v.object.rest.value; all == nil && rest != nil {
-				all = in.keys(rest)
+				all = &value{text: "key", taints: in.derived(taintsOf(rest), "key")}
 			}
 			for _, m := range v.object.members[:min(len(v.object.members), maxItems)] {
 				all = join(all, newConstant(m.name))

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pawl/pawl/internal/flow"
 	"github.com/pawl/pawl/internal/flow/model"
 )
 
@@ -140,7 +141,7 @@ func (in *interpreter) checkOption(word *value, program, name string, k *call) {
 			}
 		}
 		for _, t := range in.unsafe(start, option) {
-			if t.source != "" && t.source != model.Own {
+			if t.untrusted() || t.source == model.Parameter && in.isInLibrary(in.run.root.path) {
 				h := in.newHit(OptionValue, name, k, t)
 				h.program, h.at = program, in.handedOver(word, k, 4*thinWrapper, true)
 				in.run.touched = in.run.touched || !t.untrusted()
@@ -165,3 +166,8 @@ func (in *interpreter) checkProgram(word *value, name string, k *call) {
 
 // HasDangerousOptions reports whether a program has an option to run code or to write files.
 func HasDangerousOptions(program string) bool { return optionSyntaxOf(program) != nil }
+
+// isInLibrary reports whether a file's functions may be called by other people's programs.
+func (in *interpreter) isInLibrary(path string) bool {
+	return in.workspace.Role(path) == flow.Shipped && len(in.workspace.Entries(path)) > 0
+}

@@ -15,6 +15,8 @@ import (
 const (
 	// stepsPerRun is how far calls are followed from one function.
 	stepsPerRun = 60_000
+	// idleSteps is how far calls that are given nothing untrusted are followed. Later ones are put off.
+	idleSteps = 2_500
 	// stepsPerByte keeps the whole analysis linear. When that is used up, a run gets only fewSteps.
 	stepsPerByte = 12
 	fewSteps     = 2_000
@@ -25,8 +27,10 @@ type run struct {
 	root *funcInfo
 	// thorough also follows the function's own parameters, and touched says that this would be of use.
 	thorough, touched bool
-	// limit is the count of steps at which calls are no longer followed.
-	limit int
+	// limit is the count of steps at which calls are no longer followed, and idleLimit the same for those given nothing untrusted.
+	limit, idleLimit int
+	// forcedUntil bounds the limits of calls that were put off, within one another.
+	forcedUntil int
 
 	hits     []hit
 	tests    []*containment
@@ -54,16 +58,21 @@ type handler struct {
 }
 
 func (in *interpreter) newRun(root *funcInfo, thorough bool) *run {
-	r := &run{root: root, thorough: thorough, limit: in.steps + stepsPerRun, summaries: map[memoKey]summary{}, costly: map[*ir.Func]bool{}}
+	r := &run{root: root, thorough: thorough, limit: in.steps + stepsPerRun, idleLimit: in.steps + idleSteps, summaries: map[memoKey]summary{}, costly: map[*ir.Func]bool{}}
 	if in.steps > in.allowance || root != nil && in.workspace.Role(root.path) == flow.Test {
-		r.limit = in.steps + fewSteps
+		r.limit, r.idleLimit = in.steps+fewSteps, in.steps+fewSteps/4
 	}
 	return r
 }
 
 // forcing returns a run for a call that was put off. Only its result counts.
 func (r *run) forcing(steps int) *run {
-	return &run{root: r.root, limit: steps + fewSteps, summaries: map[memoKey]summary{}, costly: map[*ir.Func]bool{}}
+	// One such call leads to others, which together get no more than one run.
+	end := cmp.Or(r.forcedUntil, steps+4*fewSteps)
+	return &run{
+		root: r.root, limit: min(steps+fewSteps, end), idleLimit: steps + fewSteps/4, forcedUntil: end,
+		summaries: map[memoKey]summary{}, costly: map[*ir.Func]bool{},
+	}
 }
 
 func (in *interpreter) hasBudget() bool { return in.steps < in.run.limit }
@@ -85,6 +94,7 @@ func (in *interpreter) runTop(m *module) {
 	in.pending = append(in.pending, in.run.handlers...)
 	if in.run, in.frame = outer, frame; outer != nil {
 		outer.limit += in.steps - started
+		outer.idleLimit += in.steps - started
 	}
 }
 
@@ -110,6 +120,8 @@ func (in *interpreter) runFile(path string, spans []ir.Span, again bool) {
 			c := m.closures[fn]
 			if c == nil {
 				c = &closure{fn: fn, home: m.frame}
+			} else if c.invoked && fn.Name == "" && in.workspace.Role(path) == flow.Test {
+				continue
 			}
 			in.start(c, in.infoOf(m, fn), spans, func() *call { return in.unknownCall(c) })
 		}
@@ -266,7 +278,7 @@ func (in *interpreter) runHandler(h handler) {
 	}
 	in.registered[key] = true
 	info := in.infoOf(c.home.module, c.fn)
-	info.called = true
+	info.called, info.handles = true, true
 	whole := []ir.Span{c.fn.Span}
 	in.start(c, &funcInfo{path: info.path}, whole, func() *call {
 		k := in.unknownCall(c)

@@ -98,7 +98,7 @@ func (in *interpreter) handedOver(v *value, k *call, mostLines int, inList bool)
 			}))
 		})
 		switch {
-		case isGiven && f.call.node != nil && strings.Count(f.closure.text(), "\n") <= mostLines:
+		case isGiven && f.call.node != nil && f.fn.Name != "" && strings.Count(f.closure.text(), "\n") <= mostLines:
 			at = site{in: f.caller.module, Span: f.call.at}
 		case f.outer.outer == nil:
 			return at.place()

@@ -19,6 +19,8 @@ type symbol struct {
 	handlers []*model.Handler
 	// notable is set when a source, a handler or a process is found at or below the name.
 	notable bool
+	// isInput is set for a request or the like, which has a member that is outside input.
+	isInput bool
 }
 
 // anyValue is the name whose members are the methods of all values.
@@ -98,7 +100,7 @@ func (s *symbol) markNotable(seen map[*symbol]bool) (changed bool) {
 	notable := s.Source != "" && s.Source != model.Own && s.Source != model.Listing || s.Handler != nil || s.Process != nil || s.returns != nil && s.returns.notable
 	for _, m := range s.members {
 		changed = m.markNotable(seen) || changed
-		notable = notable || m.notable
+		notable, s.isInput = notable || m.notable, s.isInput || isOutside(m.Source)
 	}
 	changed, s.notable = changed || notable != s.notable, notable
 	return changed

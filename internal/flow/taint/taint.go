@@ -78,12 +78,22 @@ func (t taint) rank() int {
 // addTaints appends to all, which it may change. When there are too many, the most telling ones stay.
 func addTaints(all, more []taint) []taint {
 	for _, t := range more {
-		if i := slices.IndexFunc(all, func(known taint) bool { return known.origin == t.origin }); i >= 0 {
-			all[i].safe = all[i].safe.closure() & t.safe.closure()
-		} else if len(all) < maxTaints {
+		i := 0
+		for i < len(all) && all[i].origin != t.origin {
+			i++
+		}
+		switch {
+		case i < len(all):
+			if all[i].safe != t.safe {
+				all[i].safe = all[i].safe.closure() & t.safe.closure()
+			}
+		case len(all) < maxUnsourced, len(all) < maxTaints && t.source != "":
 			all = append(all, t)
-		} else if i := slices.IndexFunc(all, func(known taint) bool { return known.rank() < t.rank() }); i >= 0 {
-			all[i] = t
+		case t.source != "":
+			rank := t.rank()
+			if i := slices.IndexFunc(all, func(known taint) bool { return known.source != t.source && known.rank() < rank }); i >= 0 {
+				all[i] = t
+			}
 		}
 	}
 	return all
@@ -91,7 +101,7 @@ func addTaints(all, more []taint) []taint {
 
 // walk calls visit on the values within v, as long as it returns true and a limit allows.
 func walk(v *value, visit func(*value) bool) {
-	w := walker{visit: visit, room: 2 * maxSize}
+	w := walker{visit: visit, room: maxSize}
 	w.walk(v, 0)
 }
 

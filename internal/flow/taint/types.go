@@ -86,7 +86,9 @@ func (in *interpreter) typed(v, typ *value, at ir.Span) *value {
 				v.typ = alt
 				v.later = alt.later.then(func(forced *value) *value { return in.typed(in.forced(known), forced, at) })
 			case alt.kind == class || alt.kind == record:
-				v.typ = alt
+				if v.typ == known.typ {
+					v.typ = alt
+				}
 			case alt.symbol != nil && (v.symbol == nil || len(v.symbol.members) == 0 && v.symbol.returns == nil):
 				v.symbol = alt.symbol
 				if source := alt.symbol.source(); source != "" && !isUntrusted(v) {

@@ -91,6 +91,7 @@ const (
 	maxAlternatives = 24
 	maxItems        = 200
 	maxTaints       = 12
+	maxUnsourced    = 4
 	maxConstant     = 4096
 )
 

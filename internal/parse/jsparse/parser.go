@@ -19,8 +19,9 @@ const (
 
 const (
 	// MaxDepth bounds the height of a tree, so that code which walks it may recurse.
-	MaxDepth  = 2000
-	maxErrors = 100
+	MaxDepth = 2000
+	// MaxErrors is how many syntax errors a tree lists.
+	MaxErrors = 100
 	// rereads is how often, on average, a byte may be read again after a wrong guess.
 	rereads = 16
 )
@@ -167,7 +168,7 @@ func (p *parser) recover(start int) {
 		return
 	}
 	p.failed, p.lexeme = false, p.failedAt
-	if n := len(p.Errors); n < maxErrors && (n == 0 || p.Errors[n-1] != p.start) {
+	if n := len(p.Errors); n < MaxErrors && (n == 0 || p.Errors[n-1] != p.start) {
 		p.Errors = append(p.Errors, p.start)
 	}
 	if p.start == start {

@@ -3,7 +3,6 @@ package code
 
 import (
 	"github.com/pawl/pawl/scanners/internal/code/gocode"
-	"github.com/pawl/pawl/scanners/internal/code/jscode"
 	"github.com/pawl/pawl/scanners/internal/code/shcode"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
@@ -11,7 +10,7 @@ import (
 // Scanners holds one scanner for each language.
 var Scanners = []*scan.Scanner{
 	gocode.Scanner,
-	jscode.Scanner,
 	pythonScanner,
+	javaScriptScanner,
 	shcode.Scanner,
 }

@@ -22,12 +22,12 @@ func TestFindingsInTests(t *testing.T) {
 		{Name: "by folder", Path: "pkg/tests/util.py", Text: python + "«os.system(a)»", Severity: finding.Warning},
 		{Name: "Go", Path: "a_test.go", Text: golang, Severity: finding.Warning},
 		{Name: "Go that is built", Path: "test/a.go", Text: golang, Severity: finding.Error},
-		{Name: "a name like a test's", Path: "latest/contest.js", Text: js + "«exec(a)»", Severity: finding.Error},
+		{Name: "a name like a test's", Path: "latest/contest.js", Text: js + "«exec('ls ' + a)»", Severity: finding.Error},
 		{
 			Name: "a request's name", Path: "test/server.js", Severity: finding.Error,
 			Text: js + "function f(req, res) { res.sendFile(«path.join(root, req.query.a)») }",
 		},
-		{Name: "a served folder", Path: "app/api/test/route.ts", Text: js + "«exec(a)»", Severity: finding.Error},
+		{Name: "a served folder", Path: "app/api/test/route.ts", Text: js + "«exec('ls ' + a)»", Severity: finding.Error},
 		{
 			Name: "a request's text", Path: "views/test_link.py", Severity: finding.Error,
 			Text: python + "from flask import request\n«os.system('ping ' + request.args['host'])»\n",

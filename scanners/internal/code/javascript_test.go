@@ -1,20 +1,19 @@
-package jscode_test
+package code
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/pawl/pawl/internal/finding"
-	"github.com/pawl/pawl/scanners/internal/code/jscode"
-	"github.com/pawl/pawl/scanners/internal/code/program"
 	"github.com/pawl/pawl/scanners/internal/code/rules"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/scantest"
 )
 
-var scanners = []*scan.Scanner{jscode.Scanner}
+var jsScanners = []*scan.Scanner{javaScriptScanner}
 
-var containmentCases = []scantest.Case{
+var jsContainmentCases = []scantest.Case{
 	{Name: "sum", Text: `if (p !== root && !«p.startsWith(root + path.sep)») fail()`},
 	{Name: "template", Text: "const ok = «a.b(c).startsWith(`${root}${path.sep}`)»"},
 	{Name: "any sep property", Text: `«p?.startsWith(root + deps.pathModule.sep)»`},
@@ -27,7 +26,7 @@ var containmentCases = []scantest.Case{
 	{Name: "no separator", Text: `function f(root) { const p = path.resolve(root, n); return «p.toLowerCase().startsWith(root)» }`},
 	{Name: "index", Text: `if («p.indexOf(root + path.sep) === 0» || «0 !== p.indexOf(root + path.sep)») f()`},
 	{Name: "remainder", Text: `«p.slice(root.length).startsWith(path.sep)»`},
-	{Name: "relative", Text: `const rel = path.relative(a, b); rel === ".." || «rel.startsWith("..")» || «/^\.\./.test(rel)»`},
+	{Name: "relative", Text: `const rel = path.relative(a, b); rel === ".." || «rel.startsWith("..")» || rel.startsWith("../"); «/^\.\./.test(rel)»`},
 	{Name: "after a condition", Text: `if (a) «(b as string).startsWith(root + path.sep)»`},
 	{Name: "discarded", Text: "function f() {\n «tryWithinRoot(a, b)»\n await «paths.assertWithinRoot(a,\n b)»; if (a) «isContainedIn(a, b)» }"},
 	{Name: "discarded under another name", Text: `import { requireSafePath as safe } from "./p"; switch (a) { case 1: «safe(a)»; }`},
@@ -37,7 +36,7 @@ var containmentCases = []scantest.Case{
 	{Name: "no evidence", Text: `p.startsWith(prefix); p.startsWith(y + "-"); p.startsWith(y + z); p.startsWith("..")`},
 	{Name: "two arguments", Text: `p.startsWith(root + path.sep, 1); p.indexOf(root + path.sep) > 0`},
 	{Name: "separator inside", Text: "p.startsWith(`${root}${path.sep}x`); p.startsWith(\".\" + path.sep)"},
-	{Name: "weak aliases", Text: `let a = path.sep; const b = path.sep, c = b; p.startsWith(r + a); p.startsWith(r + c)`},
+	{Name: "aliases", Text: `let a = path.sep; const b = path.sep, c = b; «p.startsWith(r + a)»; «p.startsWith(r + c)»`},
 	{Name: "shadowed", Text: `const S = path.sep; const f = (S) => p.startsWith(r + S); { const S = "-"; p.startsWith(r + S) }`},
 	{Name: "routes and refs", Text: "url.startsWith(base + \"/\"); req.path.startsWith(root + \"/\"); ref.startsWith(`refs/${remote}/`)"},
 	{Name: "roots of other trees", Text: `id.startsWith(root + "/"); node.slug.startsWith(rootSlug + "/"); «id.startsWith(rootDir + "/")»; «p.startsWith(root + "/")»`},
@@ -48,16 +47,16 @@ var containmentCases = []scantest.Case{
 	{Name: "comment and string", Text: "// p.startsWith(r + path.sep)\nx = \"p.startsWith(r + path.sep)\""},
 	{Name: "consumed", Text: "x =\n tryWithinRoot(a); f(isContainedIn(a)); y = () => isContainedIn(a); a ? b : isContainedIn(a); isContainedIn(a) && f()"},
 	{Name: "defined", Text: `function tryWithinRoot(a) {} class A { isContainedIn(a) {} } interface B { isPathConfined(a: string); }`},
-	{Name: "expected to throw", Text: `assert.throws(() => { assertWithinRoot(a, b) })`},
+	{Name: "expected to throw", Path: "a.test.js", Text: `assert.throws(() => { assertWithinRoot(a, b) })`},
 	{Name: "in an element", Path: "a.tsx", Text: `x = <a b={tryWithinRoot(a)}>{isContainedIn(a)}{isContainedIn(b)}</a>`},
 }
 
-func TestUnconfinedPathJoin(t *testing.T) {
-	run(t, rules.UnconfinedPathJoin, "import path from \"node:path\";\n", containmentCases)
+func TestJavaScriptUnconfinedPathJoin(t *testing.T) {
+	runJavaScript(t, rules.UnconfinedPathJoin, "import path from \"node:path\";\n", jsContainmentCases)
 }
 
-var shellCases = []scantest.Case{
-	{Name: "option", Text: `«spawn("make", [], { shell: true })»; «cp.execFileSync("git", { "shell": "/bin/sh" })»`},
+var jsShellCases = []scantest.Case{
+	{Name: "option", Text: `«spawn("make", [a], { shell: true })»; spawn("make", { shell: true }); «cp.execFileSync(a, { "shell": "/bin/sh" })»`},
 	{Name: "option by platform", Text: `«spawn("npm", args, { shell: process.platform === "win32" })»`},
 	{Name: "local options", Text: `const base = { shell: true }, opts: Options = { ...base, cwd }; «spawn(a, b, opts)»`},
 	{Name: "option set later", Text: `const opts = {}; if (win) opts.shell = true; «spawn(a, b, opts)»`},
@@ -73,7 +72,7 @@ var shellCases = []scantest.Case{
 	{Name: "TypeScript import", Path: "a.cts", Text: `import cp = require("child_process"); «cp.exec(a)»`},
 	{Name: "assigned later", Path: "a.js", Text: `let cp; function f() { «cp.exec(a)» } try { cp = require("child_process") } catch {}`},
 	{Name: "default of a parameter", Text: `function f({ sh = run } = {}) { «sh(a)» }`},
-	{Name: "execa", Path: "a.js", Text: "import { execa, $ } from \"execa\"; «execa(\"ls\", { shell: true })»; «$({ shell: true })»`ls`; execa(\"ls\", [a])"},
+	{Name: "execa", Path: "a.js", Text: "import { execa, $ } from \"execa\"; «execa(a, { shell: true })»; «$({ shell: true })`ls ${a}`»; execa(\"ls\", [a])"},
 	{Name: "explicit shell", Text: "«spawn(\"/bin/bash\", [\"-lc\", `ls ${a}`])»; «spawn(\"env\", [\"A=1\", \"sh\", \"-o\", \"pipefail\", \"-c\", a])»"},
 	{Name: "Windows", Text: `const args = ["/d", "/c", "dir", a]; «spawn(process.env.ComSpec || "x", args)»; «spawn("npm.cmd", [a])»`},
 	{Name: "computed key", Text: `«spawn(a, { ["shell"]: true })»`},
@@ -93,11 +92,11 @@ var shellCases = []scantest.Case{
 	{Name: "text", Path: "a.jsx", Text: `import { exec } from "child_process"; x = <p>don't exec(a)</p> // exec(a)`},
 }
 
-func TestShellSpawn(t *testing.T) {
-	run(t, rules.ShellSpawn, "import cp, { exec, execSync as run, spawn } from \"node:child_process\";\n", shellCases)
+func TestJavaScriptShellSpawn(t *testing.T) {
+	runJavaScript(t, rules.ShellSpawn, "import cp, { exec, execSync as run, spawn } from \"node:child_process\";\n", jsShellCases)
 }
 
-var joinCases = []scantest.Case{
+var jsJoinCases = []scantest.Case{
 	{Name: "query", Text: `app.get("/", (req, res) => fs.readFile(«path.join(root, req.query.name)»))`},
 	{Name: "destructured", Text: `function f(req, res) { const { name } = req.params; const p = «path.resolve(root, name)»; res.sendFile(p) }`},
 	{Name: "normalised", Text: `function f(req) { fs.rm(«root + "/" + path.normalize(decodeURIComponent(req.url))») }`},
@@ -112,57 +111,43 @@ var joinCases = []scantest.Case{
 	{Name: "folder listing", Text: `entries.forEach((entry) => fs.readFile(path.join(dir, entry.name)))`},
 }
 
-func TestUntrustedPathJoin(t *testing.T) {
-	run(t, rules.UntrustedPathJoin, "import fs from \"fs/promises\"; import path from \"path\";\n", joinCases)
+func TestJavaScriptUntrustedPathJoin(t *testing.T) {
+	runJavaScript(t, rules.UntrustedPathJoin, "import fs from \"fs/promises\"; import path from \"path\";\n", jsJoinCases)
 }
 
-// run puts the preamble before each case that has no path of its own.
-func run(t *testing.T, rule *finding.Rule, preamble string, cases []scantest.Case) {
+// runJavaScript puts the preamble before each case that has no path of its own.
+func runJavaScript(t *testing.T, rule *finding.Rule, preamble string, cases []scantest.Case) {
 	t.Helper()
 	for _, c := range cases {
 		if c.Rule = rule.ID; c.Path == "" {
 			c.Path, c.Text = "a.ts", preamble+c.Text
 		}
-		scantest.Run(t, scanners, []scantest.Case{c})
+		scantest.Run(t, jsScanners, []scantest.Case{c})
 	}
 }
 
-const everyClue = "import { exec, spawn } from 'child_process'; import fs from 'fs'; // req.query tryWithinRoot\n"
+const jsTriggers = "import { exec, spawn } from 'child_process'; import fs from 'fs'; // req.query tryWithinRoot\n"
 
-func TestSettingsAndLimits(t *testing.T) {
-	scantest.Run(t, scanners, []scantest.Case{
+func TestJavaScriptSettingsAndLimits(t *testing.T) {
+	scantest.Run(t, jsScanners, []scantest.Case{
 		{Name: "own predicate", Path: "a.js", Text: "«inJail(a)»", Settings: scan.Settings{Predicates: []string{"inJail"}}},
-		{Name: "often reassigned", Path: "a.js", Text: everyClue + "let s = 'a';" +
+		{Name: "often reassigned", Path: "a.js", Text: jsTriggers + "let s = 'a';" +
 			strings.Repeat("if (a) s = s.replace('b', s);", 40) + "fs.rm(s); s.startsWith(s); spawn(s, { ...s })"},
-		{Name: "deep brackets", Path: "a.js", Text: everyClue + strings.Repeat("(", 3000), Incomplete: "levels of brackets"},
-		{Name: "endless chain", Path: "a.js", Text: everyClue + "a" + strings.Repeat(".exec(b)", 3000), Incomplete: "steps"},
+		{Name: "deep brackets", Path: "a.js", Text: jsTriggers + strings.Repeat("(", 3000), Incomplete: "levels of nesting"},
+		{Name: "endless chain", Path: "a.js", Text: jsTriggers + "a" + strings.Repeat(".exec(b)", 3000), Incomplete: "levels of nesting"},
 	})
 }
 
-func TestTooManyTokensAreIncomplete(t *testing.T) {
-	found := scantest.Scan(t, scanners, scantest.Case{Path: "a.js", Text: everyClue + strings.Repeat(";", program.MaxTokens)})
-	if len(found) != 1 || !strings.Contains(found[0].Message, "more than 6000000 tokens") {
-		t.Errorf("got %v, want one finding that names the limit", found)
-	}
-}
-
-func FuzzScan(f *testing.F) {
-	for _, cases := range [][]scantest.Case{containmentCases, shellCases, joinCases} {
-		for _, c := range cases {
-			f.Add(strings.NewReplacer("«", "", "»", "").Replace(c.Text))
-		}
+func FuzzJavaScript(f *testing.F) {
+	for _, c := range slices.Concat(jsContainmentCases, jsShellCases, jsJoinCases) {
+		f.Add(c.Text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		file := scan.Decode("a.ts", []byte(everyClue+text))
-		// The only errors are for limits, which an input may pass.
-		_ = scanners[0].Run(&scan.Pass{
-			File: file, Settings: &scan.Settings{}, Exhaustive: true,
-			Enabled: func(*finding.Rule) bool { return true },
-			Emit: func(d scan.Diagnostic) {
-				if d.Start >= d.End || d.End > len(file.Text) {
-					t.Errorf("%s has the span %v", d.Rule.ID, d.Span)
-				}
-			},
-		})
+		text = strings.NewReplacer("«", "", "»", "").Replace(text)
+		for _, found := range scantest.Scan(t, jsScanners, scantest.Case{Path: "a.ts", Text: jsTriggers + text}) {
+			if strings.Contains(found.Message, "bug in pawl") {
+				t.Error(found.Message)
+			}
+		}
 	})
 }

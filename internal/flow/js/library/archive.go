@@ -1,0 +1,20 @@
+package library
+
+import "github.com/pawl/pawl/internal/flow/model"
+
+// archives gives the names of entries. The libraries' own extraction confines them, unless it is told not to.
+func archives() model.Library {
+	const entry = "(archive).Entry"
+	gets := []model.Input{{Type: entry}}
+	return model.Library{
+		{Names: entry + ".{entryName,fileName,filename,path,name,linkname,linkpath}", Source: model.ArchiveEntry},
+		{Names: "adm-zip.IZipEntry yauzl.Entry unzipper.{Entry,File} tar.ReadEntry tar-stream.Headers", Is: entry},
+		{Names: "{adm-zip,?}.getEntries unzipper.Open.{file,buffer,url}.files node-stream-zip.async.entries", Returns: entry},
+		{Names: "?.{on,once}", Handler: on("entry", gets...)},
+		{Names: "tar.{t,list,Parser,Parse}", Handler: &model.Handler{Func: "0", Methods: []string{"onentry", "onReadEntry"}, Params: gets}},
+		// JSZip cleans the names that it loads.
+		{Names: "jszip.loadAsync.files.{,*.}unsafeOriginalName", Source: model.ArchiveEntry},
+		{Names: "fflate.unzipSync", Source: model.ArchiveEntry},
+		{Names: "tar.{x,extract} extract-zip decompress adm-zip.extractAllTo unzipper.Extract", Does: model.Fresh},
+	}
+}

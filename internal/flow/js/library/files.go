@@ -1,0 +1,55 @@
+package library
+
+import "github.com/pawl/pawl/internal/flow/model"
+
+func fileSystem() model.Library {
+	return model.Library{
+		{Names: "fs.promises graceful-fs original-fs mz", Is: "fs"},
+		{Names: "fs.{readFile,writeFile,appendFile,open,unlink,rm,rmdir,mkdir,truncate,chmod,chown,readlink}{,Sync} fs.create{Read,Write}Stream fs.openAsBlob", Sinks: opens("0")},
+		{Names: "fs.{rename,copyFile,cp,symlink,link}{,Sync}", Sinks: opens("0", "1")},
+		{Names: "fs.{readdir,opendir}{,Sync}", Sinks: opens("0"), Source: model.Listing},
+		{Names: "fs.{exists,stat,lstat,access}{,Sync}", Sinks: probes()},
+		{Names: "fs.realpath{,Sync}{,.native}", Does: model.JoinsPath, Of: of("0"), Path: model.FilePath | model.Normalised | model.LinksResolved},
+		{Names: "fs.mkdtemp{,Sync}", Path: model.FilePath},
+		{Names: "fs.glob{,Sync} glob glob.{sync,glob,globSync} fast-glob fast-glob.{sync,glob,globSync} {globby,tinyglobby}.{globby,globbySync,glob,globSync}", Does: model.Fresh, Source: model.Listing},
+	}
+}
+
+func fsExtra() model.Library {
+	return model.Library{
+		{Names: "fs-extra", Is: "fs"},
+		{Names: "fs.{outputFile,outputJson,outputJSON,readJson,readJSON,writeJson,writeJSON,remove,emptyDir,ensureDir,ensureFile,mkdirp,mkdirs,createFile}{,Sync}", Sinks: opens("0")},
+		{Names: "fs.{copy,move,ensureLink,ensureSymlink}{,Sync}", Sinks: opens("0", "1")},
+		{Names: "fs.pathExists{,Sync}", Sinks: probes()},
+		{Names: "{rimraf,mkdirp,del,write-file-atomic,make-dir}{,.sync} rimraf.rimraf{,Sync} mkdirp.mkdirp{,Sync} del.delete{Async,Sync}", Sinks: opens("0")},
+		{Names: "jsonfile.{read,write}File{,Sync} shelljs.{cat,ls} ?.toFile", Sinks: opens("0")},
+		{Names: "shelljs.{rm,cp,mv,mkdir}", Sinks: opens("0+")},
+		{Names: "fstream.{Writer,Reader}", Sinks: opens("0.path|0")},
+	}
+}
+
+// fileServers confine a path when they are given a root.
+func fileServers() model.Library {
+	return model.Library{
+		{Names: "send", Sinks: []model.Sink{{Danger: model.Traversal, Arg: "1", Unless: "2.root"}}},
+		{Names: "express.Response.{sendFile,sendfile,download} ?.sendFile", Sinks: []model.Sink{{Danger: model.Traversal, Arg: "0", Unless: "1+.root"}}},
+		{Names: "fastify.Reply.{sendFile,download} koa-send @koa/send @koa/send.send", Does: model.Fresh},
+	}
+}
+
+func runtimes() model.Library {
+	return model.Library{
+		{Names: "bun", Is: "Bun"},
+		{Names: "Bun.{file,write} Deno.{readFile,readTextFile,writeFile,writeTextFile,open,create,remove,mkdir,readDir}{,Sync}", Sinks: opens("0")},
+		{Names: "Deno.{rename,copyFile,symlink,link}{,Sync}", Sinks: opens("0", "1")},
+		{Names: "Deno.{stat,lstat}{,Sync}", Sinks: probes()},
+		{Names: "Deno.realPath{,Sync}", Is: "fs.realpath"},
+		{Names: "{Bun,Deno}.env Bun.argv Deno.args", Source: model.Own},
+		{Names: "Deno.exit", Does: model.Exits},
+		{Names: "Bun.spawn{,Sync} Deno.run", Process: &model.Process{Words: of("0.cmd|0")}},
+		{Names: "Deno.Command", Process: &model.Process{Words: of("0", "1.args")}},
+		{Names: "Bun.$", Process: &model.Process{Words: of("0"), Splits: true, Template: true}},
+		{Names: "Bun.serve", Handler: calls("0.fetch", "Request")},
+		{Names: "Deno.serve", Handler: calls("0+", "Request")},
+	}
+}

@@ -1,0 +1,136 @@
+package library
+
+import "github.com/pawl/pawl/internal/flow/model"
+
+// verbs are the methods with which routers register handlers.
+const verbs = "{get,post,put,patch,delete,del,head,options,all,use}"
+
+func nodeHTTP() model.Library {
+	const request = "http.IncomingMessage"
+	return model.Library{
+		{Names: "https http2", Is: "http"},
+		{Names: "http.{createSecureServer,Server}", Is: "http.createServer"},
+		{Names: "http.Http2ServerRequest", Is: request},
+		{Names: "http.createServer", Handler: calls("0+", request, "http.ServerResponse")},
+		{Names: "http.createServer.on", Handler: on("request", model.Input{Type: request})},
+		{Names: request + ".{url,headers,rawHeaders}", Source: model.Request},
+		{Names: request + ".on", Handler: on("data", model.Input{Source: model.Request})},
+		{Names: "ws.{WebSocketServer,Server}.on", Handler: on("connection", model.Input{Type: "ws.Client"}, model.Input{Type: request})},
+		{Names: "ws.Client.on", Handler: on("message", model.Input{Source: model.Request})},
+	}
+}
+
+// webRequest is the Fetch API's request, as servers receive it.
+func webRequest() model.Library {
+	return model.Library{
+		{Names: "Request.{url,headers,json,text,formData,body}", Source: model.Request},
+		// Parsing a URL removes its dot segments, but not encoded ones.
+		{Names: "url.URL", Is: "URL"},
+		{Names: "URL.pathname", Sanitizes: model.Traversal | model.Option},
+	}
+}
+
+func express() model.Library {
+	const request = "express.Request"
+	return model.Library{
+		{Names: "express.{Router,Application,Express,IRouter,route} express-serve-static-core connect polka restify.createServer express-promise-router @tinyhttp/app.App", Is: "express"},
+		{Names: "express." + verbs, Handler: calls("0+", request, "express.Response")},
+		{Names: "express-async-handler", Does: model.Same},
+		{Names: "next.NextApiRequest @vercel/node.VercelRequest", Is: request},
+		{Names: request + ".{query,params,body,headers,cookies,url,originalUrl,path,get,header,param,hostname}", Source: model.Request},
+		{Names: request + ".on", Handler: on("data", model.Input{Source: model.Request})},
+		{Names: "{" + request + ",express.LikelyRequest}.{file,files}", Returns: upload},
+		// A parameter that is only named like a request has the members that little else has.
+		{Names: "express.LikelyRequest.{query,params,body,cookies,url,originalUrl,headers,nextUrl}", Source: model.Request},
+	}
+}
+
+// upload is an uploaded file, whose name is the client's and whose temporary path is the server's.
+const upload = "multer.File"
+
+func uploads() model.Library {
+	return model.Library{
+		{Names: "Express.Multer.File express-fileupload.UploadedFile formidable.File @fastify/multipart.MultipartFile", Is: upload},
+		{Names: upload + ".{originalname,originalFilename,name}", Source: model.Request},
+		{Names: upload + ".{path,filepath,tempFilePath,destination,filename,newFilename,size,buffer,data}", Does: model.Fresh},
+		{Names: upload + ".*", Returns: upload},
+		{Names: upload + ".mv", Sinks: opens("0")},
+		{Names: "multer.diskStorage", Handler: &model.Handler{Func: "0", Methods: []string{"filename", "destination"}, Params: []model.Input{{Type: "express.Request"}, {Type: upload}}}},
+		{Names: "formidable.{formidable,IncomingForm} multiparty.Form", Is: "formidable"},
+		{Names: "formidable.parse", Handler: &model.Handler{Func: "1", Params: []model.Input{{}, {Source: model.Request}, {Type: upload}}}},
+		{Names: "{busboy,@fastify/busboy}.on", Handler: on("file", model.Input{Source: model.Request}, model.Input{}, model.Input{Source: model.Request})},
+		{Names: "{busboy,@fastify/busboy}.on", Handler: on("field", model.Input{Source: model.Request}, model.Input{Source: model.Request})},
+	}
+}
+
+func fastify() model.Library {
+	const request, reply = "fastify.FastifyRequest", "fastify.Reply"
+	return model.Library{
+		{Names: "fastify.{fastify,FastifyInstance,withTypeProvider}", Is: "fastify"},
+		{Names: "fastify.FastifyReply", Is: reply},
+		{Names: "fastify.{get,post,put,patch,delete,head,options,all,addHook}", Handler: calls("1+", request, reply)},
+		{Names: "fastify.route", Handler: calls("0.handler", request, reply)},
+		{Names: "fastify.register fastify-plugin", Handler: calls("0", "fastify")},
+		{Names: request + ".{query,params,body,headers,cookies,url,originalUrl,file,files,parts}", Source: model.Request},
+		{Names: request + ".raw", Returns: "http.IncomingMessage"},
+	}
+}
+
+func koa() model.Library {
+	const context = "koa.Context"
+	return model.Library{
+		{Names: "@koa/router koa-router koa.Router", Is: "koa"},
+		{Names: "koa.{ParameterizedContext,RouterContext,DefaultContext} egg.Context", Is: context},
+		{Names: "koa." + verbs, Handler: calls("0+", context)},
+		{Names: "{" + context + ",koa.LikelyContext}.{query,params,request.query,request.body,request.headers,request.url,request.path}", Source: model.Request},
+		{Names: context + ".{url,originalUrl,path,querystring,headers,get,cookies.get}", Source: model.Request},
+		{Names: "{" + context + ",koa.LikelyContext}.request.{file,files}", Returns: upload},
+		{Names: context + ".req", Returns: "http.IncomingMessage"},
+		{Names: "{" + context + ",koa.LikelyContext}.throw", Does: model.Exits},
+	}
+}
+
+func hono() model.Library {
+	return model.Library{
+		{Names: "hono.{Hono,basePath} @hono/zod-openapi.OpenAPIHono", Is: "hono"},
+		{Names: "hono.{get,post,put,patch,delete,options,all,use,on,openapi}", Returns: "hono", Handler: calls("0+", "hono.Context")},
+		{Names: "hono.Context.req.{param,query,queries,header,json,text,parseBody,formData,valid,path,url}", Source: model.Request},
+		{Names: "hono.Context.req.raw", Returns: "Request"},
+	}
+}
+
+// next also describes the event that SvelteKit, Astro and Remix pass, which has the same members as Next.js's context.
+func next() model.Library {
+	const event = "next.RouteEvent"
+	return model.Library{
+		{Names: "next.NextRequest.{url,nextUrl,headers,cookies,json,text,formData,body}", Source: model.Request},
+		{Names: "@sveltejs/kit.RequestEvent astro.APIContext {@remix-run/node,react-router}.{LoaderFunctionArgs,ActionFunctionArgs}", Is: event},
+		{Names: event + ".{params,url,cookies}", Source: model.Request},
+		{Names: event + ".request", Returns: "Request"},
+		{Names: "next.{notFound,redirect} @sveltejs/kit.{error,redirect}", Does: model.Exits},
+	}
+}
+
+// nest's decorators stand as the types of their parameters.
+func nest() model.Library {
+	return model.Library{
+		{Names: "routing-controllers tsoa @nestjs/graphql @nestjs/websockets", Is: "@nestjs/common"},
+		{Names: "@nestjs/common.{Query,Param,Body,Headers,Args,MessageBody,QueryParam,QueryParams,Params,BodyParam,HeaderParam,Path,Header,BodyProp}", Source: model.Request},
+		{Names: "@nestjs/common.{Req,Request}", Is: "express.Request"},
+		{Names: "@nestjs/common.{Res,Response}", Is: "express.Response"},
+		{Names: "@nestjs/common.UploadedFile{,s}", Is: upload},
+	}
+}
+
+func otherServers() model.Library {
+	return model.Library{
+		// Nuxt imports h3's functions by itself.
+		{Names: "{h3.,}{getQuery,getRouterParam,getRouterParams,readBody,readFormData,readMultipartFormData}", Source: model.Request},
+		{Names: "@hapi/hapi.{server,Server}.route", Handler: calls("0.handler", "@hapi/hapi.Request")},
+		{Names: "@hapi/hapi.Request.{params,query,payload,headers,path}", Source: model.Request},
+		{Names: "aws-lambda.APIGatewayProxyEvent{,V2}.{body,pathParameters,queryStringParameters,headers,path,rawPath}", Source: model.Request},
+		{Names: "socket.io.Server", Is: "socket.io"},
+		{Names: "socket.io.on", Handler: on("connection", model.Input{Type: "socket.io.Socket"})},
+		{Names: "socket.io.Socket.on", Handler: &model.Handler{Func: "1", Rest: model.Input{Source: model.Request}}},
+	}
+}

@@ -1,0 +1,31 @@
+package library
+
+import "github.com/pawl/pawl/internal/flow/model"
+
+// schemas describes zod. Its methods are "?." names, since a schema is a value to the engine.
+func schemas() model.Library {
+	return model.Library{
+		{Names: "zod.{z,coerce}", Is: "zod"},
+		{Names: "zod.{string,any,unknown,record,url,email}", Does: model.Schema},
+		{Names: "zod.{number,int,bigint,boolean,date,enum,nativeEnum,literal,uuid,ipv4,ipv6}", Sanitizes: model.Everything},
+		{Names: "zod.{object,strictObject,looseObject,array,optional,nullable}", Does: model.Same, Of: of("0")},
+		{Names: "?.{optional,nullable,nullish,describe,default,min,max,nonempty,strict,passthrough,partial,required,pick,omit,superRefine,int,positive,nonnegative,meta}", Does: model.Same, Of: of("this")},
+		{Names: "zod.{union,discriminatedUnion}", Does: model.Gets, Of: of("last")},
+		{Names: "zod.preprocess", Does: model.Same, Of: of("1")},
+		{Names: "?.extend", Does: model.Merges},
+		{Names: "?.transform", Does: model.Transforms, Of: of("this", "0")},
+		{Names: "?.{uuid,cuid,cuid2,ulid,ip,datetime}", Sanitizes: model.Everything},
+		{Names: "?.{regex,refine}", Does: model.Constrains, Of: of("this", "0")},
+		{Names: "?.{parse,parseAsync}", Does: model.Validates, Of: of("this", "0")},
+	}
+}
+
+func validators() model.Library {
+	return model.Library{
+		{
+			Names:  "validator.{isUUID,isInt,isNumeric,isFloat,isAlpha,isAlphanumeric,isHexadecimal,isHash,isIP,isFQDN,isPort,isSemVer,isMongoId,isIn,isSlug}",
+			Checks: model.Everything, Of: of("0"),
+		},
+		{Names: "valid-filename", Checks: model.Traversal},
+	}
+}

@@ -1,0 +1,57 @@
+package lower
+
+import (
+	"strings"
+
+	"github.com/pawl/pawl/internal/flow/ir"
+	js "github.com/pawl/pawl/internal/parse/jsparse"
+)
+
+func (l *lowerer) call(n js.Node) *ir.Node {
+	span, callee := at(n), n.Child(0)
+	if callee.Kind() == js.Sequence && callee.Len() == 2 && callee.Child(0).Kind() == js.Number {
+		callee = callee.Child(1) // compilers write (0, a.b)(c)
+	}
+	if lowered, ok := l.moduleCall(n, callee); ok {
+		return lowered
+	}
+	name := lastName(callee)
+	if body := n.Child(n.Len() - 1); (name == "__awaiter" || name == "__async") && body.Kind() == js.Function {
+		return l.compiledAsync(n, body)
+	}
+	function, args := l.expression(callee), l.expressions(n, 1)
+	if n.Kind() == js.Tagged && callee.Child(1).Kind() == js.Object && function != nil && function.Op == ir.Call && len(function.Args) == 2 {
+		function, args = function.Arg(0), append(args, function.Arg(1)) // $(options)`command`
+	}
+	if callee.Kind() == js.Member && function != nil && function.Op == ir.Field {
+		switch object := function.Arg(0); {
+		case name == "replace" && replacesOnce(n.Child(1)):
+			function.Text = "replaceFirst"
+		case name == "apply" && len(args) == 2:
+			return ir.New(ir.Call, span, object, ir.New(ir.Spread, span, args[1]))
+		case name == "then" && len(args) > 0 && object != nil && object.Op == ir.Import:
+			return ir.New(ir.Call, span, args[0], object)
+		case strings.HasPrefix(name, "safeParse"): // zod's, which wraps what parse returns
+			data := ir.New(ir.Call, span, append([]*ir.Node{field(function.Span, object, "parse")}, args...)...)
+			return ir.New(ir.Object, span, ir.NewText(ir.Named, span, "data", data), ir.NewText(ir.Named, span, "success", ir.New(ir.Scalar, span)))
+		}
+	}
+	return ir.New(ir.Call, span, append([]*ir.Node{function}, args...)...)
+}
+
+// replacesOnce reports whether replace leaves later matches of that argument in place.
+// A pattern that is tied to the start has no later match.
+func replacesOnce(pattern js.Node) bool {
+	if _, isText := constant(pattern); isText {
+		return true
+	}
+	source := pattern.Source()
+	return pattern.Kind() == js.Regexp && !strings.Contains(source[strings.LastIndexByte(source, '/'):], "g") && source[1] != '^'
+}
+
+// compiledAsync runs the generator into which a compiler turned the body of an async function.
+func (l *lowerer) compiledAsync(call, generator js.Node) *ir.Node {
+	defer func(outer bool) { l.awaitsByYield = outer }(l.awaitsByYield)
+	l.awaitsByYield = true
+	return ir.New(ir.Call, at(call), l.Func("", at(generator), func(fn *ir.Func) { l.fill(fn, generator, nil) }))
+}

@@ -1,0 +1,175 @@
+package code
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/scanners/internal/scantest"
+)
+
+const jsImports = `import fs from "fs"; import path from "path"; import { exec, execFile, spawn } from "child_process"; import express from "express"` + "\n"
+
+// runSnippets scans each text after the usual imports. Findings must have the level.
+func runSnippets(t *testing.T, level finding.Severity, snippets map[string]string) {
+	t.Helper()
+	for name, text := range snippets {
+		scantest.Run(t, jsScanners, []scantest.Case{{Name: name, Path: "a.ts", Text: jsImports + text, Severity: level}})
+	}
+}
+
+// runInHandler scans each text as the body of a route, in which name is from the request.
+func runInHandler(t *testing.T, snippets map[string]string) {
+	t.Helper()
+	wrapped := map[string]string{}
+	for title, text := range snippets {
+		before, body, hasPreamble := strings.Cut(text, "\n--\n")
+		if !hasPreamble {
+			before, body = "", text
+		}
+		wrapped[title] = before + "\nexpress().get('/', async (q, out) => { let name = q.query.name\n" + body + "\n})"
+	}
+	runSnippets(t, finding.Error, wrapped)
+}
+
+func TestJavaScriptCarriesValues(t *testing.T) {
+	runInHandler(t, map[string]string{
+		"patterns":        "const { a: [b, ...c], d = name, ...e } = { a: ['x', name], f: name }; fs.rm(b); «fs.rm(c[0])»; «fs.rm(d)»; «fs.rm(e.f)»",
+		"spread":          "const o = { ...q.body, b: 'x' }; «fs.rm(o.a)»; fs.rm(o.b); «fs.rm(...[name])»",
+		"closure":         "const later = () => name; «fs.rm(later())»",
+		"hoisting":        "«fs.rm(get())»; function get() { if (a) { var v = name } return v }",
+		"block scope":     "{ const name = 'x'; fs.rm(name) } «fs.rm(name)»",
+		"promise":         "«fs.rm(await new Promise((done) => done(name)))»; Promise.resolve(name).then((n) => «fs.rm(n)»)",
+		"callback":        "fs.mkdir('x', () => «fs.rm(name)»); setTimeout((n) => «fs.rm(n)», 1, name)",
+		"loops":           "for (const n of q.body.all) «fs.rm(n)»; for (const k in q.body) «fs.rm(k)»; Object.keys(q.body).forEach((k) => «fs.rm(k)»)",
+		"switch":          "switch (name) { case 'a': case 'b': fs.rm(name); break; default: «fs.rm(name)» }",
+		"fall through":    "let p = 'x'; switch (a) { case 1: p = name; case 2: «fs.rm(p)» }",
+		"catch":           "try { f() } catch (name) { fs.rm(name) } finally { «fs.rm(name)» }",
+		"generator":       "function* each() { yield name } for (const n of each()) «fs.rm(n)»",
+		"arguments":       "function first() { return arguments[1] }\n--\n«fs.rm(first(1, name))»; fs.rm(first(name, 'x'))",
+		"call and apply":  "const id = (a) => a\n--\n«fs.rm(id.call(null, name))»; «fs.rm(id.apply(null, [name]))»; «fs.rm(id.bind(null, name)())»",
+		"class":           "class A { constructor(private n) {} get file() { return this.n } } class B extends A { v = () => this.file }\n--\n«fs.rm(new B(name).v())»; fs.rm(new B('x').v())",
+		"prototype":       "function A(n) { this.n = n } A.prototype.get = function () { return this.n }\n--\n«fs.rm(new A(name).get())»; fs.rm(new A('x').get())",
+		"whole prototype": "function A() {} A.prototype = { id(n) { return n }, no(n) { return 'x' } }\n--\n«fs.rm(new A().id(name))»; fs.rm(new A().no(name))",
+		"namespace":       "namespace N { export const no = (n) => 'x' }\n--\nfs.rm(N.no(name))",
+		"map":             "const m = new Map(); m.set('k', name); «fs.rm(m.get('k'))»; fs.rm(new Map([['a', 'x']]).get(name))",
+		"promisify":       "import { promisify } from 'node:util'\n--\n«promisify(fs.rm)(name)»",
+		"compiled async":  "__awaiter(this, void 0, void 0, function* () { «fs.rm(yield name)» })",
+		"declared types":  "enum E { A = 'a' } interface I { n: number; s: string; e: E; u?: 'a' | 'b' }\n--\nconst i: I = q.body; fs.rm(i.n); fs.rm(i.e); fs.rm(i.u); «fs.rm(i.s)»",
+		"syntax error":    "const a = b |> c(%)\n«fs.rm(name)»",
+	})
+}
+
+func TestJavaScriptChecks(t *testing.T) {
+	runInHandler(t, map[string]string{
+		"dots":               "if (name.includes('..')) return; fs.rm(path.join(root, name)); fs.rm(«path.resolve(root, name)»)",
+		"a check that logs":  "if (name.includes('..')) console.log('odd'); fs.rm(«path.join(root, name)»)",
+		"pattern":            "if (!/^[\\w-]+$/.test(name)) throw new Error(); fs.rm(name); exec('ls ' + name)",
+		"loose pattern":      "if (!name.match(/[\\w-]+/)) return; «fs.rm(name)»",
+		"allow list":         "const known = new Set(['a'])\n--\nif (known.has(name)) fs.rm(name)",
+		"number":             "if (typeof name !== 'number') return; exec('kill ' + name)",
+		"removed":            "fs.rm(name.replace(/[^a-z0-9]/gi, '_')); «fs.rm(name.replace(/[^a-z0-9]/, '_'))»; «fs.rm(name.replace(/\\.\\./g, ''))»",
+		"leading dots":       "fs.rm(path.join(root, path.normalize(name).replace(/^(\\.\\.(\\/|\\\\|$))+/, '')))",
+		"normalised at root": "fs.rm(path.join(root, path.normalize('/' + name))); fs.rm(path.join(root, path.join('/', name)))",
+		"parsed address":     "const { pathname } = new URL(q.url, base); fs.rm(path.join(root, pathname)); fs.rm(«path.join(root, decodeURIComponent(pathname))»)",
+		"root option":        "out.sendFile(name, { root }); «out.sendFile(name)»; «out.download(name)»",
+		"sanitizer":          "import clean from 'sanitize-filename'\n--\nfs.rm(path.join(root, clean(name)))",
+		"schema":             "import { z } from 'zod'; const S = z.object({ a: z.string().uuid(), b: z.string().optional() })\n--\nconst v = S.parse(q.body); fs.rm(v.a); «fs.rm(v.b)»",
+		"safe parse":         "import { z } from 'zod'; const S = z.object({ a: z.enum(['x']), b: z.string() })\n--\nconst r = S.safeParse(q.body); fs.rm(r.data.a); «fs.rm(r.data.b)»",
+		"quoted":             "import { quote } from 'shell-quote'\n--\nexec('ls -- ' + quote([name])); exec(`ls -- '${name.replace(/'/g, \"'\\\\''\")}'`)",
+		"double quotes":      "«exec(`ls \"${name}\"`)»; «exec('ls ' + JSON.stringify(name))»",
+		"option":             "«execFile('git', ['log', name])»; execFile('git', ['log', '--', name]); execFile('git', ['log', `--author=${name}`])",
+		"dash":               "if (name.startsWith('-')) throw new Error(); execFile('git', ['log', name])",
+		"first character":    "if (name[0] === '-' || q.query.b.charAt(0) === '-') return; execFile('git', ['log', name, q.query.b])",
+	})
+}
+
+func TestJavaScriptSinks(t *testing.T) {
+	runInHandler(t, map[string]string{
+		"fs/promises": "import { readFile } from 'node:fs/promises'\n--\n«readFile(name)»; «fs.promises.rename('a', name)»; fs.stat(name); fs.writeFile('a', name)",
+		"fs-extra":    "import fse from 'fs-extra'\n--\n«fse.outputFile(name)»",
+		"send":        "import send from 'send'\n--\n«send(q, name)»; send(q, name, { root })",
+		"execa":       "import { execa, execaCommand, $ } from 'execa'\n--\n«execa('git', [name])»; «execaCommand(`ls ${name}`, { shell: true })»; execa('ls', [name]); $`ls ${name}`",
+		"cross-spawn": "import run from 'cross-spawn'\n--\n«run.sync('sh', ['-c', name])»; run('npm.cmd', [name])",
+		"shelljs":     "import sh from 'shelljs'\n--\n«sh.exec('ls ' + name)»",
+		"zx":          "import { $ } from 'zx'\n--\n$`ls ${name}`; «$`bash -c ${name}`»; «$`git clone ${name}`»",
+		"Bun":         "«Bun.file(name)»; «Bun.spawn(['sh', '-c', name])»; «Bun.spawn({ cmd: ['git', name] })»",
+		"Deno":        "«Deno.readTextFile(name)»; «new Deno.Command('sh', { args: ['-c', name] })»",
+		"stdin":       "«spawn('bash').stdin.write(name)»; spawn('cat').stdin.write(name)",
+		"simple-git":  "import { simpleGit } from 'simple-git'\n--\nconst git = simpleGit(); «git.clone(name)»; «git.raw(['log', name])»; git.diff(['--', name]); git.commit(name)",
+	})
+}
+
+func TestJavaScriptSources(t *testing.T) {
+	const mcp = "import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js'; import { z } from 'zod'; const s = new McpServer()\n"
+	runSnippets(t, finding.Error, map[string]string{
+		"node:http": "import http from 'node:http'; http.createServer((q) => { «fs.rm(q.url)»; fs.rm(q.method) })",
+		"router":    "const h = (q) => «fs.rm(q.params.a)»; express.Router().route('/').get(auth, [h])",
+		"wrapped":   "express().post('/', wrap(async (q) => «fs.rm(q.body.a)»))",
+		"extended":  "import type { Request } from 'express'; interface R extends Request { user: number }; export function f(q: R) { «fs.rm(q.query.a)»; fs.rm(q.user) }",
+		"upload":    "express().post('/', (q) => { fs.rm(q.file.path); «fs.rm(q.file.originalname)»; «fs.rm(q.files.a.name)»; fs.rm(q.files[0].path) })",
+		"multer":    "import multer from 'multer'; multer.diskStorage({ filename(q, f, done) { «fs.rm(f.originalname)» } })",
+		"Fastify":   "import make from 'fastify'; make().register(async (app) => app.route({ handler: (q) => «fs.rm(q.params.a)» }))",
+		"Koa":       "import Router from '@koa/router'; new Router().get('/', (c) => { «fs.rm(c.params.a)»; fs.rm(c.state.a) })",
+		"Hono":      "import { Hono } from 'hono'; new Hono().get('/', (c) => «fs.rm(c.req.param('a'))»)",
+		"Next.js":   "export const GET = guard(async (q, { params }) => { «fs.rm(q.nextUrl.searchParams.get('a'))»; «fs.rm((await params).a)» })",
+		"NestJS":    "import { Param, Query } from '@nestjs/common'; class C { @Get() f(@Param('a') a: string, @Query('b', ParseIntPipe) b, @Query('c') c: number) { «fs.rm(a)»; fs.rm(b); fs.rm(c) } }",
+		"injected":  "import { Body } from '@nestjs/common'; class S { id(a) { return a } no(a) { return 'x' } } class C { constructor(private s: S) {} f(@Body() b) { «fs.rm(this.s.id(b.a))»; fs.rm(this.s.no(b.a)) } }",
+		"tool":      mcp + "s.tool('a', 'about', { a: z.string(), n: z.number(), r: z.string().regex(/^\\w+$/) }, ({ a, n, r }) => { «fs.rm(a)»; exec(`kill ${n} ${r}`) })",
+		"shape":     mcp + "const S = z.object({ a: z.array(z.string()), e: z.enum(['x']).default('x') }); s.registerTool('a', { inputSchema: S.shape }, (v) => { «fs.rm(v.a[0])»; fs.rm(v.e) })",
+		"passed":    "export function register(server) { server.tool('a', { a }, ({ a }) => «fs.rm(a)») }",
+		"low level": "import { CallToolRequestSchema as Call } from '@modelcontextprotocol/sdk/types.js'\n" +
+			"const tools = { a: (v) => { log(v)\n\n\n\n\n«fs.rm(v.a)» } }; server.setRequestHandler(Call, (q) => tools[q.params.name](q.params.arguments))",
+		"FastMCP":    "import { FastMCP } from 'fastmcp'; import { z } from 'zod'; new FastMCP().addTool({ parameters: z.object({ a: z.string(), n: z.number() }), execute: (v) => { «fs.rm(v.a)»; fs.rm(v.n) } })",
+		"tar-stream": "import tar from 'tar-stream'; tar.extract().on('entry', (h) => «fs.symlink(h.linkname, 'a')»)",
+		"JSZip":      "import JSZip from 'jszip'; const zip = await JSZip.loadAsync(b); for (const e of Object.values(zip.files)) «fs.rm(e.unsafeOriginalName)»",
+		"unzipper":   "import unzipper from 'unzipper'; for (const e of (await unzipper.Open.file(f)).files) «fs.rm(e.path)»",
+	})
+	runSnippets(t, finding.Warning, map[string]string{
+		"fetch": "const r = await fetch(u); fs.writeFile(«path.join(d, (await r.json()).name)», '')",
+		"axios": "import axios from 'axios'; const { data } = await axios.create().get(u); fs.writeFile(«path.join(d, data.name)», '')",
+	})
+}
+
+func TestJavaScriptImports(t *testing.T) {
+	const (
+		route = "\nexport function f(req, res) { remove(req.query) }"
+		body  = "(query) {\n«require('fs').rm(query.name)»\n}"
+		esm   = "export function remove" + body
+	)
+	var cases []scantest.Case
+	for _, c := range []struct {
+		name, imports string
+		files         map[string]string
+	}{
+		{"compiled name", "import { remove } from './b.js'", map[string]string{"app/b.ts": esm}},
+		{"index", "import { remove } from '../lib'", map[string]string{"lib/index.ts": "export * from './b'", "lib/b.ts": esm}},
+		{"renamed", "import { x as remove } from './c'", map[string]string{"app/c.ts": "export { default as x } from './b'", "app/b.ts": "export default function " + body}},
+		{"whole exports", "const remove = require('./b')", map[string]string{"app/b.js": "module.exports = function " + body}},
+		{"members", "const { remove } = require('./b.cjs')", map[string]string{"app/b.cjs": "exports.remove = function " + body}},
+		{"instance", "import b from './b'; const remove = (q) => b.go(q)", map[string]string{"app/b.js": "class B { go" + body + " }\nmodule.exports = new B()"}},
+		{"paths", "import { remove } from '@x/b'", map[string]string{
+			"app/tsconfig.json": `{"extends": "../base"}`, "base.json": `{"compilerOptions": {"baseUrl": "lib", "paths": {"@x/*": ["no/*", "x/*"]},}} // c`, "lib/x/b.ts": esm,
+		}},
+		{"base", "import { remove } from 'x/b'", map[string]string{"jsconfig.json": `{"compilerOptions": {"baseUrl": "."}}`, "x/b.js": esm}},
+		{"workspace", "import { remove } from '@x/b'", map[string]string{"p/package.json": `{"name": "@x/b", "main": "dist/main.js"}`, "p/src/main.ts": esm}},
+		{"subpath", "import { remove } from 'b/c'", map[string]string{"p/package.json": `{"name": "b", "exports": {"./*": {"import": "./d/*.js"}}}`, "p/d/c.ts": esm}},
+		{"private import", "import { remove } from '#b'", map[string]string{"package.json": `{"imports": {"#b": "./c.js"}}`, "c.js": esm}},
+	} {
+		cases = append(cases, scantest.Case{Name: c.name, Path: "app/a.ts", Text: c.imports + route, Files: c.files, Severity: finding.Error})
+	}
+	scantest.Run(t, jsScanners, cases)
+}
+
+func TestJavaScriptLibraryInterface(t *testing.T) {
+	const clone = "import { spawn } from 'child_process'\nexport function clone(url) {\n return %spawn('git', ['clone', url])$\n}"
+	marked, unmarked := strings.NewReplacer("%", "«", "$", "»").Replace(clone), strings.NewReplacer("%", "", "$", "").Replace(clone)
+	project := func(manifest, index string) map[string]string {
+		return map[string]string{"package.json": manifest, "src/index.ts": index}
+	}
+	scantest.Run(t, jsScanners, []scantest.Case{
+		{Name: "exported", Path: "src/git.ts", Text: marked, Files: project(`{"main": "dist/index.js"}`, "export * from './git'"), Severity: finding.Warning},
+		{Name: "internal", Path: "src/git.ts", Text: unmarked, Files: project(`{"main": "dist/index.js"}`, "export const a = 1")},
+		{Name: "application", Path: "src/git.ts", Text: unmarked, Files: project(`{"private": true, "main": "src/index.ts"}`, "export * from './git'")},
+	})
+}
