@@ -35,7 +35,7 @@ var UnconfinedPathJoin = &finding.Rule{
 var UntrustedPathJoin = &finding.Rule{
 	ID:       coderule.UntrustedPathJoin,
 	Severity: finding.Error,
-	Message:  "an untrusted name is joined to a root and reaches the file system; confine it to the root first",
+	Message:  "an untrusted name reaches the file system; confine it to a root first",
 	Doc:      untrustedPathJoinDoc,
 	CWE:      22,
 }
