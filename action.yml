@@ -26,6 +26,9 @@ inputs:
   config:
     description: A configuration file to read in place of .pawl.toml.
     default: ""
+  policy:
+    description: A shared policy file, which the repository can loosen only as it permits.
+    default: ""
   osv-db:
     description: A folder of OSV exports, to check for known vulnerabilities.
     default: ""
@@ -110,6 +113,7 @@ runs:
         INPUT_ONLY: ${{ inputs.only }}
         INPUT_PEDANTIC: ${{ inputs.pedantic }}
         INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_POLICY: ${{ inputs.policy }}
         INPUT_OSV_DB: ${{ inputs.osv-db }}
         INPUT_CHECK_PACKAGES: ${{ inputs.check-packages }}
         INPUT_CATEGORY: ${{ inputs.category }}

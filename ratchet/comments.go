@@ -35,6 +35,14 @@ func (j *judgement) applyComments(findings []finding.Finding, comments []finding
 		}
 	}
 	var left []finding.Finding
+	requests = slices.DeleteFunc(requests, func(request allow.Request) bool {
+		id := finding.Selector(request.Rule)
+		refused := !j.permits(Allow, id) && j.rule(request.Rule) != nil
+		if refused && j.scope.Covers(request.Path) {
+			j.report(j.refusal(allowException(request), id))
+		}
+		return refused
+	})
 	for i, paired := range allow.Pair(requests, findings) {
 		request := requests[i]
 		if paired != allow.Unpaired {

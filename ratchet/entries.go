@@ -14,7 +14,7 @@ type entry struct {
 	matches func(path string) bool
 	// fault, if set, is why the entry excuses nothing.
 	fault *finding.Finding
-	// inherited entries are in the base's policy only, so the change cannot prune them.
+	// inherited entries are in a shared policy, or in the base's only, so they cannot be pruned here.
 	inherited bool
 }
 

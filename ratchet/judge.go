@@ -77,6 +77,11 @@ func (p *Policy) Judge(result *scanners.Result, scope Scope) *Verdict {
 	findings := j.applyComments(j.applyLevels(result.Findings), result.Comments)
 	j.candidates = j.applyEntries(findings, func(e *entry) bool { return e.Commit == "" })
 	j.Findings = append(j.Findings, j.applyBaseline(j.adviceLast(j.candidates))...)
+	for _, f := range j.refusals {
+		if j.scope.Covers(f.Path) {
+			j.report(f)
+		}
+	}
 	j.dropAdvice()
 	j.offerRemovals()
 	slices.SortStableFunc(j.Findings, finding.Compare)

@@ -16,12 +16,12 @@ const (
 	allErrors
 )
 
-// configuredLevel lets a rule's own key outrank its family's. Only its own turns on a
+// levelIn lets a rule's own key outrank its family's. Only its own turns on a
 // pedantic rule, or raises the milder findings of a rule that is an error already.
-func (p *Policy) configuredLevel(rule *finding.Rule) level {
-	written, own := p.config.Rules[finding.Selector(rule.ID)]
+func (p *Policy) levelIn(rules map[finding.Selector]config.Level, rule *finding.Rule) level {
+	written, own := rules[finding.Selector(rule.ID)]
 	if !own {
-		written = p.config.Rules[finding.Selector(rule.ID.Family())]
+		written = rules[finding.Selector(rule.ID.Family())]
 	}
 	switch {
 	case written == config.Off, !own && rule.Pedantic && !p.options.Pedantic:

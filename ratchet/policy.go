@@ -21,6 +21,10 @@ type Options struct {
 	ConfigName string
 	// ConfigText, if not nil, is read instead of that file.
 	ConfigText *string
+	// Shared is the path of a policy to extend, in place of the one that the configuration names.
+	Shared string
+	// ReadDisk reads a shared policy that the tree does not hold. A relative path starts at the tree's root.
+	ReadDisk func(path string) (string, error)
 	// Strict honours exact paths only.
 	Strict bool
 	// Pedantic turns on the rules that give advice.
@@ -39,6 +43,9 @@ type Policy struct {
 	entries  entryList
 	baseline []baselineEntry
 	gitleaks gitleaksFile
+	shared   *sharedPolicy
+	// refusals are the findings about what the shared policy does not permit.
+	refusals []finding.Finding
 }
 
 // Load reads the policy files at the root of a tree. It fails if one is malformed.
@@ -53,6 +60,7 @@ func Load(tree fs.FS, options Options) (*Policy, error) {
 			return nil, err
 		}
 	}
+	p.holdToShared()
 	today := options.Now.UTC().Format(time.DateOnly)
 	for _, e := range p.entries.all {
 		if e.fault == nil && e.Expires != "" && e.Expires < today {
@@ -74,6 +82,9 @@ func (p *Policy) loadConfig(tree fs.FS) (err error) {
 	if p.config, err = config.Parse(p.options.ConfigName, *text, p.known); err != nil {
 		return err
 	}
+	if err := p.loadShared(tree); err != nil {
+		return err
+	}
 	p.settings = scanners.Settings{
 		Predicates:    p.config.Code.Predicates,
 		Sources:       p.config.Code.Sources,
@@ -85,22 +96,30 @@ func (p *Policy) loadConfig(tree fs.FS) (err error) {
 	}
 	p.levels = make(map[finding.RuleID]level, len(p.known))
 	for _, rule := range p.known {
-		p.levels[rule.ID] = p.configuredLevel(rule)
+		p.levels[rule.ID] = p.levelIn(p.config.Rules, rule)
 	}
-	for _, ignore := range p.config.Ignores {
-		e := &entry{Exception: fromConfig(Ignore, ignore.Path, ignore.Excuse)}
+	if p.shared != nil {
+		p.addEntries(p.shared.Config, true)
+	}
+	p.addEntries(p.config, false)
+	return p.config.CheckIgnores(tree)
+}
+
+func (p *Policy) addEntries(from *config.Config, inherited bool) {
+	for _, ignore := range from.Ignores {
+		e := &entry{Exception: fromConfig(Ignore, ignore.Path, ignore.Excuse), inherited: inherited}
 		e.Commit = ignore.Commit
 		p.entries.add(e)
 	}
-	for _, exclude := range p.config.Excludes {
+	for _, exclude := range from.Excludes {
 		p.entries.add(&entry{
 			Exception: fromConfig(Exclude, exclude.Glob, exclude.Excuse),
+			inherited: inherited,
 			matches: func(path string) bool {
 				return !p.options.Strict && doublestar.MatchUnvalidated(exclude.Glob, path)
 			},
 		})
 	}
-	return p.config.CheckIgnores(tree)
 }
 
 func fromConfig(kind Kind, target string, excuse config.Excuse) Exception {
@@ -112,6 +131,9 @@ func fromConfig(kind Kind, target string, excuse config.Excuse) Exception {
 
 // Settings returns the policy's settings for the scanners.
 func (p *Policy) Settings() scanners.Settings { return p.settings }
+
+// Packages returns the thresholds of the package check.
+func (p *Policy) Packages() config.Packages { return p.config.Packages }
 
 // Exceptions lists what the policy's files hold, and the allow comments among comments.
 func (p *Policy) Exceptions(comments []finding.Comment) []Exception {

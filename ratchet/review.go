@@ -58,6 +58,7 @@ func NewReview(change Change) *Review {
 		change.Stance = max(change.Stance, Warn)
 	}
 	r := &Review{change: change, policy: new(*change.After)}
+	r.mergeShared()
 	r.mergeLevels()
 	r.mergeEntries()
 	r.mergeSettings()

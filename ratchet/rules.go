@@ -28,6 +28,8 @@ var (
 	invalidEntryDoc string
 	//go:embed doc/loosened.md
 	loosenedDoc string
+	//go:embed doc/not-permitted.md
+	notPermittedDoc string
 )
 
 var (
@@ -55,6 +57,10 @@ var (
 		ID: "ratchet/invalid-entry", Severity: finding.Error, Doc: invalidEntryDoc,
 		Message: "this entry is incomplete and excludes nothing; complete the comment above it",
 	}
+	notPermitted = &finding.Rule{
+		ID: "ratchet/not-permitted", Severity: finding.Error, Doc: notPermittedDoc,
+		Message: "the shared policy does not permit this, so it has no effect; remove it",
+	}
 	loosened = &finding.Rule{
 		ID: "ratchet/loosened", Severity: finding.Error, Doc: loosenedDoc, Needs: finding.BaseTree,
 		Message: "this change loosens the gate; fix the finding instead, or ask a maintainer to accept it",
@@ -64,7 +70,7 @@ var (
 // Rules returns the ratchet's rules and those of the scanners, sorted by id.
 // Callers must not change them.
 func Rules() []*finding.Rule {
-	rules := append(scanners.Rules(), missingReason, unknownRule, unusedAllow, stale, expired, invalidEntry, loosened)
+	rules := append(scanners.Rules(), missingReason, unknownRule, unusedAllow, stale, expired, invalidEntry, notPermitted, loosened)
 	slices.SortFunc(rules, func(a, b *finding.Rule) int { return strings.Compare(string(a.ID), string(b.ID)) })
 	return rules
 }

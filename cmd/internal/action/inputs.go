@@ -10,8 +10,8 @@ import (
 
 // inputs are those of action.yml.
 type inputs struct {
-	strict, pedantic, checkPackages                     bool
-	failOn, label, only, config, osvDB, category, token string
+	strict, pedantic, checkPackages                             bool
+	failOn, label, only, config, policy, osvDB, category, token string
 }
 
 func readInputs() (inputs, error) {
@@ -30,7 +30,7 @@ func readInputs() (inputs, error) {
 	in := inputs{
 		strict: on("strict"), pedantic: on("pedantic"), checkPackages: on("check-packages"),
 		failOn: cmp.Or(text("fail-on"), "error"), label: text("label"), only: text("only"),
-		config: text("config"), osvDB: text("osv-db"), category: text("category"), token: text("token"),
+		config: text("config"), policy: text("policy"), osvDB: text("osv-db"), category: text("category"), token: text("token"),
 	}
 	return in, errors.Join(errs...)
 }
@@ -38,7 +38,7 @@ func readInputs() (inputs, error) {
 // flags are those that every scan of the job gets.
 func (in inputs) flags() []string {
 	flags := []string{fmt.Sprint("--strict=", in.strict), fmt.Sprint("--pedantic=", in.pedantic)}
-	for _, flag := range [][2]string{{"only", in.only}, {"config", in.config}, {"osv-db", in.osvDB}, {"sarif-category", in.category}} {
+	for _, flag := range [][2]string{{"only", in.only}, {"config", in.config}, {"policy", in.policy}, {"osv-db", in.osvDB}, {"sarif-category", in.category}} {
 		if flag[1] != "" {
 			flags = append(flags, "--"+flag[0]+"="+flag[1])
 		}

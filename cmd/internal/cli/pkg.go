@@ -13,7 +13,6 @@ import (
 	"github.com/pawl/pawl/cmd/internal/scan/gate"
 	"github.com/pawl/pawl/cmd/internal/scan/report"
 	"github.com/pawl/pawl/cmd/internal/scan/source"
-	"github.com/pawl/pawl/ratchet"
 )
 
 type pkgCheckCommand struct {
@@ -70,7 +69,7 @@ func (p *pkgCheckCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	defer root.Close()
 	p.options.Project = os.DirFS(root.Dir)
-	if p.options.Thresholds, err = gate.PackageThresholds(p.options.Project, ratchet.Options{}); err != nil {
+	if p.options.Thresholds, err = gate.PackageThresholds(root.Dir); err != nil {
 		return err
 	}
 	here, _ := root.NameOf(".")

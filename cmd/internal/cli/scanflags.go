@@ -25,6 +25,7 @@ func (s *scanFlags) register(cmd *cobra.Command) {
 	_ = cmd.RegisterFlagCompletionFunc("only", completeRules) // The flag exists.
 	flags.BoolVar(&s.request.Pedantic, "pedantic", false, "also give advice that has no path to harm")
 	flags.StringVar(&s.request.Config, "config", "", "read `FILE` in place of .pawl.toml")
+	flags.StringVar(&s.request.Policy, "policy", "", "hold the repository to the shared policy in `FILE`")
 	flags.IntVar(&s.request.Jobs, "jobs", 0, "scan `N` files at once (default: one for each CPU)")
 	flags.BoolVar(&s.request.Installed, "installed", false, "check node_modules against the lockfile")
 	s.advisories.register(cmd)

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -41,7 +42,7 @@ func (c *Config) check(known []*finding.Rule) error {
 	if err := c.checkExceptions(known); err != nil {
 		return err
 	}
-	return c.checkSettings()
+	return cmp.Or(c.checkSettings(), c.checkSharing(known))
 }
 
 func checkLevel(selector finding.Selector, level Level) error {

@@ -23,7 +23,12 @@ const Version = 1
 
 // Config is a checked configuration.
 type Config struct {
-	Version  int                        `toml:"version"`
+	Version int `toml:"version"`
+	// Extends is the path of a shared policy, from the root of the repository.
+	Extends string `toml:"extends"`
+	// Repositories counts only in a shared policy.
+	Repositories Permissions `toml:"repositories"`
+
 	Rules    map[finding.Selector]Level `toml:"rules"`
 	Ignores  []Ignore                   `toml:"ignore"`
 	Excludes []Exclude                  `toml:"exclude"`

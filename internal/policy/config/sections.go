@@ -1,6 +1,8 @@
 package config
 
 import (
+	"slices"
+
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/pawl/pawl/internal/finding"
@@ -69,24 +71,31 @@ type Dial struct {
 	Section, Key string
 	// Strictness is higher for a value that lets less through.
 	Strictness int
+
+	set func(strictness int)
+}
+
+func (d Dial) setTo(other Dial) { d.set(other.Strictness) }
+
+func numberDial(section, key string, value *int) Dial {
+	return Dial{section, key, *value, func(strictness int) { *value = strictness }}
+}
+
+// choiceDial takes the values in order, the strictest last.
+func choiceDial[T comparable](section, key string, value *T, choices ...T) Dial {
+	return Dial{section, key, slices.Index(choices, *value), func(strictness int) { *value = choices[strictness] }}
 }
 
 // Dials lists every such setting, in the same order for any configuration.
 func (c *Config) Dials() []Dial {
-	on := func(strict bool) int {
-		if strict {
-			return 1
-		}
-		return 0
-	}
 	return []Dial{
-		{"ratchet", "new_exceptions", on(c.Ratchet.NewExceptions == FailOnNew)},
-		{"packages", "min_age_days", c.Packages.MinAgeDays},
-		{"packages", "min_weekly_downloads", c.Packages.MinWeeklyDownloads},
-		{"packages", "require_repo", on(c.Packages.RequireRepo)},
-		{"security", "injection_blocking", on(c.Security.InjectionBlocking)},
-		{"hooks", "write_blocking", on(c.Hooks.WriteBlocking)},
-		{"hooks", "workflow_guard", on(c.Hooks.WorkflowGuard)},
-		{"hooks", "package_guard", on(c.Hooks.PackageGuard)},
+		choiceDial("ratchet", "new_exceptions", &c.Ratchet.NewExceptions, WarnOfNew, FailOnNew),
+		numberDial("packages", "min_age_days", &c.Packages.MinAgeDays),
+		numberDial("packages", "min_weekly_downloads", &c.Packages.MinWeeklyDownloads),
+		choiceDial("packages", "require_repo", &c.Packages.RequireRepo, false, true),
+		choiceDial("security", "injection_blocking", &c.Security.InjectionBlocking, false, true),
+		choiceDial("hooks", "write_blocking", &c.Hooks.WriteBlocking, false, true),
+		choiceDial("hooks", "workflow_guard", &c.Hooks.WorkflowGuard, false, true),
+		choiceDial("hooks", "package_guard", &c.Hooks.PackageGuard, false, true),
 	}
 }

@@ -37,7 +37,9 @@ type Request struct {
 	Only                               []finding.Selector
 	Pedantic, Strict, AcceptExceptions bool
 	// Config is a configuration file to use in place of the root's.
-	Config    string
+	Config string
+	// Policy is a shared policy to extend, in place of the one that the configuration names.
+	Policy    string
 	Installed bool
 	// Packages, if not nil, has the dependencies that a change adds looked up in their registries.
 	Packages *PackageCheck
@@ -114,7 +116,10 @@ func (r *run) overlaid(store treefs.Store) treefs.Store {
 
 // policyOptions reads a --config inside the tree from each side of a change, like the default one.
 func (r *run) policyOptions(tree fs.FS) (ratchet.Options, error) {
-	options := ratchet.Options{Strict: r.Strict, Pedantic: r.Pedantic}
+	options := ratchet.Options{Strict: r.Strict, Pedantic: r.Pedantic, ReadDisk: diskReader(r.root.Dir)}
+	if r.Policy != "" {
+		options.Shared = r.sharedPolicyName()
+	}
 	if r.Config == "" {
 		return options, nil
 	}

@@ -1,8 +1,8 @@
 package gate
 
 import (
-	"cmp"
 	"io/fs"
+	"os"
 	"slices"
 	"sync"
 
@@ -45,7 +45,7 @@ func (r *run) supplyPackages(change *source.Change) (failure func() error, err e
 		return nil, err
 	}
 	// A broken policy in the base has been noted already, and the defaults judge.
-	thresholds, _ := PackageThresholds(base, options)
+	thresholds, _ := thresholdsOf(base, options)
 	checker := registry.New(registry.Options{
 		Thresholds: thresholds, Project: base, Proposed: head, DownloadsAPI: r.Packages.DownloadsAPI, External: r.Packages.External,
 	})
@@ -78,19 +78,16 @@ func (r *run) judgePackages(checker *registry.Checker, manifest string, added []
 	return verdicts, err
 }
 
-// PackageThresholds reads a tree's [packages] table. With an error it returns the defaults.
-func PackageThresholds(tree fs.FS, options ratchet.Options) (config.Packages, error) {
-	name, text := cmp.Or(options.ConfigName, config.FileName), options.ConfigText
-	if text == nil {
-		read, err := treefs.ReadText(tree, name, config.MaxSize)
-		if err != nil {
-			return config.DefaultPackages(), err
-		}
-		text = &read
-	}
-	parsed, err := config.Parse(name, *text, ratchet.Rules())
+// PackageThresholds reads the [packages] table of the project in a folder.
+func PackageThresholds(dir string) (config.Packages, error) {
+	return thresholdsOf(os.DirFS(dir), ratchet.Options{ReadDisk: diskReader(dir)})
+}
+
+// thresholdsOf returns the defaults with an error.
+func thresholdsOf(tree fs.FS, options ratchet.Options) (config.Packages, error) {
+	policy, err := ratchet.Load(tree, options)
 	if err != nil {
 		return config.DefaultPackages(), err
 	}
-	return parsed.Packages, nil
+	return policy.Packages(), nil
 }
