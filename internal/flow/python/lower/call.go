@@ -29,6 +29,9 @@ func (l *lowerer) call(n *py.Node) *ir.Node {
 		return call(at, fromLibrary(at, anyRoute), l.expr(argument(n, 2, "view_func")))
 	case name == "quote" && argument(n, 1, "safe").Is(py.String) && !strings.Contains(argument(n, 1, "safe").Text, "/"):
 		return call(at, fromLibrary(span(callee), "urllib.parse.quote_plus"), l.expr(first))
+	case name == "expanduser" && first.Is(py.String) && strings.HasPrefix(first.Text, "~"):
+		home := call(at, fromLibrary(span(callee), "pathlib.Path.home"))
+		return ir.New(ir.Concat, at, home, ir.NewText(ir.String, span(first), first.Text[1:]))
 	case l.callsBase(callee, first):
 		return call(at, field(span(callee), ir.New(ir.Super, span(callee.X)), name), l.exprs(n.List[1:])...)
 	default:

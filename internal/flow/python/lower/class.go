@@ -45,40 +45,33 @@ func (l *lowerer) classOf(n *py.Node) *ir.Node {
 // member adds what a statement of a class's body defines to the class, and returns what must run before.
 func (l *lowerer) member(class *ir.Class, n *py.Node) *ir.Node {
 	at := span(n)
-	define := func(name string, value *ir.Node) {
-		l.members[name] = value
-		class.Members = append(class.Members, ir.NewText(ir.Named, at, name, value))
-	}
 	// A later statement can use a member by name, which must not evaluate it again.
-	store := func(name string, value *ir.Node) *ir.Node {
-		define(name, l.Temp(at))
-		return ir.New(ir.Assign, at, l.members[name], value)
+	define := func(name string, value *ir.Node) {
+		l.members[name] = l.Temp(at)
+		class.Members = append(class.Members, ir.NewText(ir.Named, at, name, ir.New(ir.Assign, at, l.members[name], value)))
 	}
 	switch {
 	case n.Kind == py.Def && hasDecorator(n, "overload"):
-		return nil
 	case n.Kind == py.Def && hasDecorator(n, "setter", "deleter"):
 		define(n.Text+" setter", l.function(n, true))
-		return nil
 	case n.Kind == py.Def:
 		define(n.Text, l.function(n, true))
 		addValidator(class, n, l.members[n.Text])
-		return nil
 	case n.Kind == py.Class:
-		return store(n.Text, l.decorated(n, l.classOf(n)))
+		define(n.Text, l.decorated(n, l.classOf(n)))
 	case n.Kind == py.Assign && n.List[0].Kind == py.Name:
 		name, value := n.List[0].Text, n.X
 		if n.Y != nil && lastName(n.Y) != "ClassVar" {
 			class.Fields = append(class.Fields, ir.Param{Name: name, Span: at, Type: l.fieldType(n.Y, value)})
 			value = defaultOf(value)
 		}
-		if value == nil {
-			return nil
+		if value != nil {
+			define(name, l.expr(value))
 		}
-		return store(name, l.expr(value))
 	default:
 		return l.statement(n)
 	}
+	return nil
 }
 
 // addValidator narrows the fields that a method's @field_validator names.
