@@ -59,6 +59,11 @@ func (in *interpreter) testContainment(subject, prefix *value, at site, names []
 	if prefix.may(func(alt *value) bool { return in.endsInSeparator(subject, alt, names) }) {
 		return in.newContainment(subject, at, byPrefix, isResolved(subject, prefix), truthy)
 	}
+	// A path that was joined to the root always starts with it, unless it is normalised first.
+	isJoinedTo := subject.kind == concat && subject.path&model.FilePath != 0 && sharesOrigin(subject.parts[0], prefix)
+	if isJoinedTo && subject.path&model.Normalised == 0 && prefix.kind != constant {
+		return in.newContainment(subject, at, byPrefix, false, truthy)
+	}
 	if (subject.path|prefix.path)&model.Normalised == 0 || (subject.path|prefix.path)&model.FilePath == 0 ||
 		subject.path&model.Relative != 0 && prefix.path&model.Relative == 0 ||
 		!prefix.may(func(alt *value) bool { return isBareRoot(alt, names[1]) }) {

@@ -27,6 +27,8 @@ var pythonContainment = []scantest.Case{
 	{Name: "imported", Text: "from os.path import sep as S\n«p.startswith(root + S)»"},
 	{Name: "constant", Text: "SEP = os.sep\ndef f(p):\n    return «p.startswith(root + SEP)»"},
 	{Name: "no separator", Text: "def f(root, n):\n    p = os.path.realpath(n)\n    return «p.startswith(root)»"},
+	{Name: "not normalised", Text: "def f(root, n):\n    return «os.path.join(root, n).startswith(root)»"},
+	{Name: "home", Text: `«p.startswith(os.path.expanduser("~") + os.sep)»`},
 	{Name: "pathlib", Text: "p = (root / n).resolve()\n«str(p).startswith(str(root))»"},
 	{Name: "common prefix", Text: "def f(a, b):\n    prefix = «os.path.commonprefix([a, b])»\n    return prefix == a"},
 	{Name: "common prefix on the right", Text: `if root != «os.path.commonprefix((root, p))»: fail()`},
