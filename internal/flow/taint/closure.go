@@ -35,7 +35,8 @@ type closure struct {
 	props *object
 	// unbound is the closure that this one is a bound copy of.
 	unbound *closure
-	invoked bool
+	// invoked is set once it has been run, and handles once that was for a framework.
+	invoked, handles bool
 	// native stands in for fn in a function that the engine supplies.
 	native func(*call) *value
 }

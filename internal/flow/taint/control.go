@@ -136,7 +136,10 @@ func (in *interpreter) evalArm(f *fork, arm *ir.Node, tests []*containment) {
 	in.run.deciding = outer
 	if in.rejected {
 		for _, test := range tests {
-			test.use = max(test.use, rejects)
+			// Refusing a path because it is inside a folder confines nothing.
+			if len(in.unsafe(test.subject, traversal)) > 0 || len(taintsOf(test.subject)) == 0 {
+				test.use = max(test.use, rejects)
+			}
 		}
 	}
 	if arm != nil && arm.Op == ir.Block && len(arm.Args) > 0 && arm.Args[len(arm.Args)-1] != nil && arm.Args[len(arm.Args)-1].Op > ir.Block {

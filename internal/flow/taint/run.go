@@ -115,12 +115,13 @@ func (in *interpreter) runFile(path string, spans []ir.Span, again bool) {
 	in.frame = m.frame
 	m.Expand(func(at ir.Span) bool { return overlaps(spans, at) })
 	in.evalDeclarations(m, spans)
+	in.runPending()
 	for _, fn := range m.Funcs {
 		if overlaps(spans, fn.Span) {
 			c := m.closures[fn]
 			if c == nil {
 				c = &closure{fn: fn, home: m.frame}
-			} else if c.invoked && fn.Name == "" && in.workspace.Role(path) == flow.Test {
+			} else if c.handles && !again || c.invoked && fn.Name == "" && in.workspace.Role(path) == flow.Test {
 				continue
 			}
 			in.start(c, in.infoOf(m, fn), spans, func() *call { return in.unknownCall(c) })
@@ -130,16 +131,20 @@ func (in *interpreter) runFile(path string, spans []ir.Span, again bool) {
 		top := &closure{fn: &ir.Func{Span: m.Top.Span, Body: m.Top.Body, Slots: m.Top.Slots}, home: m.frame}
 		in.start(top, in.infoOf(m, m.Top), nil, func() *call { return &call{} })
 	}
+	in.runPending()
+	for _, skipped := range m.Skipped {
+		if overlaps(in.options.Hits(path), skipped) {
+			in.problems[path] = Problem{Path: path, Offset: int(skipped.Start), Cause: cmp.Or(m.SkipCause, "it has a syntax error, or syntax that pawl does not know")}
+			break
+		}
+	}
+}
+
+func (in *interpreter) runPending() {
 	for len(in.pending) > 0 {
 		next := in.pending[0]
 		in.pending = in.pending[1:]
 		in.runHandler(next)
-	}
-	for _, skipped := range m.Skipped {
-		if overlaps(in.options.Hits(path), skipped) {
-			in.problems[path] = Problem{Path: path, Offset: int(skipped.Start), Cause: cmp.Or(m.SkipCause, "it has a syntax error, syntax that pawl does not know, or nesting past the limit")}
-			break
-		}
 	}
 }
 
@@ -276,7 +281,7 @@ func (in *interpreter) runHandler(h handler) {
 	if in.registered[key] {
 		return
 	}
-	in.registered[key] = true
+	in.registered[key], c.original().handles = true, true
 	info := in.infoOf(c.home.module, c.fn)
 	info.called, info.handles = true, true
 	whole := []ir.Span{c.fn.Span}

@@ -29,6 +29,8 @@ var pythonContainment = []scantest.Case{
 	{Name: "no separator", Text: "def f(root, n):\n    p = os.path.realpath(n)\n    return «p.startswith(root)»"},
 	{Name: "not normalised", Text: "def f(root, n):\n    return «os.path.join(root, n).startswith(root)»"},
 	{Name: "home", Text: `«p.startswith(os.path.expanduser("~") + os.sep)»`},
+	{Name: "refuses what is inside", Text: "def f(a, b):\n    if «a.startswith(b + os.sep)»:\n        raise ValueError", Severity: finding.Warning},
+	{Name: "refuses what is outside", Text: "def f(a, b):\n    if not «a.startswith(b + os.sep)»:\n        raise ValueError", Severity: finding.Error},
 	{Name: "pathlib", Text: "p = (root / n).resolve()\n«str(p).startswith(str(root))»"},
 	{Name: "common prefix", Text: "def f(a, b):\n    prefix = «os.path.commonprefix([a, b])»\n    return prefix == a"},
 	{Name: "common prefix on the right", Text: `if root != «os.path.commonprefix((root, p))»: fail()`},

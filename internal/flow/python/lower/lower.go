@@ -3,6 +3,7 @@
 package lower
 
 import (
+	"fmt"
 	"strings"
 	"sync"
 
@@ -41,6 +42,7 @@ func File(path, text string) *ir.File {
 	for _, err := range parsed.Errors {
 		if err.TooDeep {
 			line, _, _ := strings.Cut(text[err.Offset:], "\n")
+			l.File.SkipCause = fmt.Sprintf("it has more than %d levels of expressions or %d of blocks, which is the limit", py.MaxDepth, py.MaxDepth/2)
 			l.File.Skipped = append(l.File.Skipped, ir.At(err.Offset, err.Offset+len(line)))
 		}
 	}
