@@ -187,7 +187,7 @@ func (in *interpreter) equal(a, b *value, n *ir.Node) *value {
 	}
 	if isUntrusted(b) || a.kind != choice && sharesOrigin(a, b) {
 		// A value that is equal to its sanitized form is as safe.
-		return newAnswer(slices.Concat(safeFacts(a, in.leastSafety(b)), safeFacts(b, in.leastSafety(a))), nil)
+		return newAnswer(slices.Concat(safeFacts(a, in.leastSafety(b)), safeFacts(b, in.leastSafety(a)), addsNothing(a, b), addsNothing(b, a)), nil)
 	}
 	var differs safety
 	for _, text := range b.constants() {
@@ -209,6 +209,19 @@ func (in *interpreter) leastSafety(v *value) safety {
 		safe &= in.facts.safetyOf(t).closure()
 	}
 	return safe &^ notAbsolute
+}
+
+// addsNothing returns what holds if a path is equal to a root that it was built on: the rest leads nowhere else.
+func addsNothing(path, root *value) (shown []fact) {
+	if !sharesOrigin(path, root) || !root.may(func(alt *value) bool { return alt.path&model.FilePath != 0 }) {
+		return nil
+	}
+	for _, t := range taintsOf(path) {
+		if !holdsOrigin(root, t.origin) {
+			shown = append(shown, fact{origin: t.origin, safe: traversal})
+		}
+	}
+	return shown
 }
 
 // isCharacter guesses from its short name that an operand is one character of a text.
