@@ -3,6 +3,7 @@ package ratchet
 import (
 	"fmt"
 	"io/fs"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -50,11 +51,14 @@ func TestPages(t *testing.T) {
 		if family := rule.ID.Family(); family != finding.Ratchet && family != finding.Scan {
 			continue
 		}
-		base, tried := map[string]string{}, 0
+		base, with, tried := map[string]string{}, map[string]string{}, 0
 		for _, block := range rulepage.Parse(rule.Doc) {
 			files := map[string]string{"example.py": block.Text}
 			if block.Path != "" {
 				files = map[string]string{block.Path: block.Text}
+			}
+			if block.Role == rulepage.With {
+				with = files
 			}
 			if block.Role == rulepage.Base {
 				base = files
@@ -62,6 +66,7 @@ func TestPages(t *testing.T) {
 			if block.Role != rulepage.Bad && block.Role != rulepage.Good {
 				continue
 			}
+			maps.Copy(files, with)
 			verdict := judge(t, files)
 			if len(base) > 0 {
 				before, was := load(t, base, time.Time{})

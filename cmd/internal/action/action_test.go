@@ -267,7 +267,7 @@ func TestInputsReachTheProgramThroughItsEnvironmentOnly(t *testing.T) {
 	}
 	in, err := readInputs()
 	want := inputs{
-		failOn: "inputs.fail-on", label: "inputs.label", only: "inputs.only", config: "inputs.config",
+		failOn: "inputs.fail-on", label: "inputs.label", only: "inputs.only", config: "inputs.config", policy: "inputs.policy",
 		osvDB: "inputs.osv-db", category: "inputs.category", token: "inputs.token",
 	}
 	if in != want || err == nil || strings.Count(err.Error(), `not "inputs.`) != 3 {
