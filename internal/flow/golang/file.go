@@ -35,7 +35,8 @@ type function struct {
 
 func lowerFile(name, text string) (*ir.File, error) {
 	l := &lowerer{Builder: ir.NewBuilder(name, text), imports: map[string]string{}}
-	declarations := outline(text)
+	declarations, later := outline(text), &pending{lowerer: l}
+	l.File.Pending = later
 	if len(declarations) == 0 || declarations[0].keyword != "package" {
 		l.File.Skipped = []ir.Span{l.File.Top.Span}
 	}
@@ -50,7 +51,7 @@ func lowerFile(name, text string) (*ir.File, error) {
 				l.File.Skipped = append(l.File.Skipped, d.Span)
 			}
 		default:
-			l.File.Pending = append(l.File.Pending, ir.Pending{Span: d.Span, Lower: func() { l.general(d) }})
+			later.declarations = append(later.declarations, &d)
 		}
 	}
 	return l.File, nil

@@ -25,7 +25,7 @@ var archiveImports = []string{`/tar"`, `/zip"`, "mholt/archive", "/rardecode", "
 
 // focus picks the triggers whose function can have a finding. Most cannot, and need not be parsed.
 func focus(name, text string, hits []ir.Span) (spans []ir.Span) {
-	s := sifter{text: text, inTest: isTest(name)}
+	s := sifter{text: text, inTest: isTest(name), isShared: !isTest(name) && !inFolder(name, "internal", "cmd")}
 	for _, hit := range hits {
 		switch trigger := text[hit.Start:hit.End]; {
 		case slices.Contains(archiveImports, trigger):
@@ -43,6 +43,8 @@ type sifter struct {
 	text    string
 	inTest  bool
 	imports string
+	// isShared is set if other modules may call the file's functions, whose parameters then count as sources.
+	isShared bool
 	// function is the latest declaration that was looked at, and found what it has been searched for.
 	function ir.Span
 	found    map[string]bool
@@ -80,7 +82,7 @@ func (s *sifter) matters(trigger string, start, end int) bool {
 	case "Command(", "Command (", "CommandContext(":
 		return strings.HasSuffix(strings.TrimSpace(s.text[:start]), ".") && s.startsProgram(start, after, trigger == "CommandContext(")
 	case `"git",`, `"sh",`, `"bash",`:
-		return !s.inTest && strings.Contains(before, "(")
+		return (s.isShared || !s.inTest && trigger != `"git",`) && strings.Contains(before, "(")
 	case "exec.Cmd{", "StartProcess(", "syscall.Exec(", "unix.Exec(", "ForkExec(", "safeexec.":
 		return s.hasShellSign(start)
 	case "HasPrefix", "CutPrefix(", "strings.Index(":
@@ -149,7 +151,7 @@ func (s *sifter) startsProgram(offset int, after string, withContext bool) bool 
 	if after = strings.TrimSpace(after); strings.HasPrefix(after, `"`) {
 		if end := literalEnd(after, 0); end > 1 && end < len(after) && (after[end] == ',' || after[end] == ')') {
 			program := coderule.ProgramName(after[1 : end-1])
-			return coderule.LauncherOf(program) != coderule.Plain || !s.inTest && taint.HasDangerousOptions(program)
+			return coderule.LauncherOf(program) != coderule.Plain || s.isShared && taint.HasDangerousOptions(program)
 		}
 	}
 	program, _, _ := strings.Cut(after, ",")
@@ -159,7 +161,7 @@ func (s *sifter) startsProgram(offset int, after string, withContext bool) bool 
 	// A name that the function does not declare may be a constant.
 	s.around(offset)
 	isConstant := wordEnd(program, 0) == len(program) && !strings.Contains(s.text[s.function.Start:offset], program)
-	return isConstant || s.hasShellSign(offset) || taint.NamesProgram(program) || s.around(offset, `"git"`, `"ssh"`, `"tar"`, `"hg"`)
+	return isConstant || s.hasShellSign(offset) || s.isShared && (taint.NamesProgram(program) || s.around(offset, `"git"`, `"ssh"`, `"tar"`, `"hg"`))
 }
 
 // comparesPaths looks at the arguments of a test for a prefix.

@@ -10,6 +10,7 @@ import (
 type declaration struct {
 	ir.Span
 	keyword string
+	lowered bool
 }
 
 // outline cuts a file into its declarations, the package clause among them.

@@ -17,28 +17,20 @@ type File struct {
 	Wildcards []string
 	// Funcs are the functions and methods outside any other function. The Builder collects them.
 	Funcs []*Func
-	// Pending are declarations that add to Bindings once they are lowered. Language.MayDeclare says which.
-	Pending []Pending
+	// Pending, if set, holds declarations that add to Bindings once they are lowered.
+	Pending Pending
 	// Skipped is the text that could not be parsed. It makes the scan incomplete if it holds a trigger.
 	Skipped []Span
 	// SkipCause says why, if it was not a syntax error.
 	SkipCause string
 }
 
-// Pending is a declaration that has not been lowered.
-type Pending struct {
-	Span
-	Lower func()
-}
-
-// Expand lowers the pending declarations that are needed.
-func (f *File) Expand(needed func(Span) bool) {
-	for i, p := range f.Pending {
-		if p.Lower != nil && needed(p.Span) {
-			f.Pending[i].Lower = nil
-			p.Lower()
-		}
-	}
+// Pending lowers declarations on demand.
+type Pending interface {
+	// Named lowers those that declare a name.
+	Named(name string)
+	// Within lowers those whose span is needed.
+	Within(needed func(Span) bool)
 }
 
 // Func is a function, method or lambda.

@@ -195,12 +195,16 @@ func (w *exportWalker) value(v *value, depth int) {
 
 // seekCallers returns, for each file, the places that may call a function whose parameter reaches a sink.
 func (in *interpreter) seekCallers() map[string][]ir.Span {
-	const mostFiles = 48
+	const mostFiles, mostFunctions = 48, 500
+	sought := 0
 	calls := map[string][]ir.Span{}
 	for _, h := range in.hits {
 		info := h.root
 		if !h.open || info.sought || info.public && h.kind == ShellText || len(info.names) == 0 {
 			continue
+		}
+		if sought++; sought > mostFunctions {
+			break
 		}
 		info.sought = true
 		files := in.mayCall(info, h.kind)

@@ -126,7 +126,7 @@ func (in *interpreter) callClosure(c *closure, k *call) *value {
 	case in.steps > in.run.idleLimit:
 	case isOwn && (in.isInFocus(c) || len(c.text()) < shortFunction || in.run.thorough), in.isLive(k):
 		return in.follow(c, k, idle)
-	case idle < maxIdleCalls && (in.isInFocus(c) || in.isHelper(c, k)):
+	case idle < maxIdleCalls && (in.isInFocus(c) || in.isHelper(c, k)) && (!in.language.DetachedMethods || in.mayReturnSource(c, k)):
 		return in.follow(c, k, idle+1)
 	}
 	return in.skip(&value{kind: function, text: c.fn.Name, closure: c}, k)
@@ -135,6 +135,12 @@ func (in *interpreter) callClosure(c *closure, k *call) *value {
 // carriesInput reports whether an argument holds input, or is a closure over some.
 func carriesInput(arg *value) bool {
 	return arg.kind == function && arg.closure.fn != nil && arg.closure.holdsUntrusted() || holds(arg, (*value).isInput)
+}
+
+// mayReturnSource reports whether a Go function can get at input that it is not given. Most input arrives as a parameter.
+func (in *interpreter) mayReturnSource(c *closure, k *call) bool {
+	return !k.discarded && in.isInFocus(c) &&
+		slices.ContainsFunc([]string{"Body", "Next", "File", "Request"}, func(word string) bool { return findWord(c.text(), word, nil) })
 }
 
 // isHelper reports whether a function is near enough to be followed for what it returns or stores.
@@ -242,6 +248,9 @@ func (in *interpreter) execute(c *closure, k *call, f *frame) *value {
 	saved, deciding, condition := in.frame, in.run.deciding, in.run.condition
 	in.frame, in.run.condition = f, nil
 	in.steps += len(f.slots) / 4
+	for i := range f.slots {
+		f.slots[i].frame = f
+	}
 	in.bind(c, k)
 	in.eval(fn.Body)
 	in.leave(newNull())

@@ -210,7 +210,7 @@ func (in *interpreter) evalRound(body []*ir.Node, entry []fact) (spreadsTaint bo
 	for _, c := range in.undo[f.undo:] {
 		spreadsTaint = spreadsTaint || c.value != nil && c.value.kind == constant && c.at.value.kind == choice && len(taintsOf(c.at.value)) > 0
 	}
-	in.assume(slices.DeleteFunc(slices.Clone(always), func(f fact) bool { return f.origin == nil }))
+	in.assume(originFacts(always))
 	return spreadsTaint
 }
 
@@ -261,7 +261,7 @@ func (in *interpreter) evalReturn(n *ir.Node) {
 func (in *interpreter) leave(result *value) {
 	f := in.frame
 	if !in.dead && !f.captured {
-		in.arriveWithout(&f.returns, result, f.slots)
+		in.arriveWithout(&f.returns, result, f)
 	} else {
 		in.arrive(&f.returns, result)
 	}

@@ -176,7 +176,7 @@ func (in *interpreter) applyFunction(effect model.Effect, op *operation) *value 
 		answer := ask()
 		shown, _ := answer.shows(truthy)
 		kept := func(v *value) *value {
-			return settled(v, slices.DeleteFunc(shown, func(f fact) bool { return f.origin == nil }))
+			return settled(v, originFacts(shown))
 		}
 		if effect == model.Finds {
 			return join(kept(in.element(a)), newNull()).proving(func(p *proof) { p.tests = answer.tests() }).each(func(v *value) *value {

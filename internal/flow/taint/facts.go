@@ -22,11 +22,17 @@ type facts struct {
 // maxFacts is how many of the latest facts are consulted.
 const maxFacts = 300
 
+// maxLearnt is how many outlive a branch or a call.
+const maxLearnt = 64
+
 // since returns the facts that were added after start.
 func (f *facts) since(start *facts) []fact {
 	var added []fact
-	for ; f != nil && f != start && len(added) < maxFacts; f = f.earlier {
-		added = append(added, f.fact)
+	for n := 0; f != nil && f != start && n < maxFacts && len(added) < maxLearnt; f, n = f.earlier, n+1 {
+		// That a value is true or false matters only just after the test.
+		if f.origin != nil || len(added) < 4 {
+			added = append(added, f.fact)
+		}
 	}
 	return added
 }
@@ -189,6 +195,22 @@ func settled(v *value, learnt []fact) *value {
 	return v.given(checks)
 }
 
+// settledVariable is like settled, and saves work: of a variable, only a flag or an error can vouch for others.
+func settledVariable(v *value, checks []fact) *value {
+	if v == nil || len(checks) == 0 {
+		return v
+	}
+	if v.may(func(alt *value) bool {
+		return alt.kind == boolean || alt.kind == null || alt.has(failure) || alt.isText("")
+	}) {
+		return settled(v, checks)
+	}
+	return retaint(v, func(t taint) taint {
+		t.safe |= safetyIn(checks, t.origin)
+		return t
+	})
+}
+
 // assuming returns v where it is known to be true or false, or nil if it cannot be.
 func (v *value) assuming(is truth) *value {
 	narrowed := v.each(func(alt *value) *value {
@@ -283,4 +305,14 @@ func (in *interpreter) assume(known []fact) {
 			in.facts = &facts{fact: f, earlier: in.facts}
 		}
 	}
+}
+
+// originFacts returns those of some facts that are about origins.
+func originFacts(known []fact) (kept []fact) {
+	for _, f := range known {
+		if f.origin != nil {
+			kept = append(kept, f)
+		}
+	}
+	return kept
 }

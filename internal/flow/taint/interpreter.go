@@ -24,6 +24,7 @@ type interpreter struct {
 	origins map[originKey]*origin
 	// overlays hold what was assigned to members of unknown values.
 	overlays map[*value]*object
+	overlaid []*value
 	cells    map[*cell]int
 	// pending are the handlers that top levels have registered, and registered those that have been run.
 	pending    []handler

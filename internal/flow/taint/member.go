@@ -274,7 +274,7 @@ func (in *interpreter) setMember(owner, key, v *value, at ir.Span) {
 		case o == nil:
 			if o = in.overlays[alt]; o == nil {
 				o = &object{}
-				in.overlays[alt] = o
+				in.overlays[alt], in.overlaid = o, append(in.overlaid, alt)
 			}
 		}
 		if v.kind == function && alt.kind == record && v.closure.self == nil && v.closure.class == nil {

@@ -196,13 +196,8 @@ func (in *interpreter) ownGlobal(m *module, name string) *value {
 	if v := m.globals.get(name); v != nil {
 		return v
 	}
-	if _, known := m.found[lookup{name: name}]; !known && len(m.Pending) > 0 && m.Bindings[name] == nil {
-		if !strings.Contains(name, ".") && in.language.MayDeclare(m.Text, name) {
-			m.Expand(func(at ir.Span) bool { return in.language.MayDeclare(m.Text[at.Start:at.End], name) })
-		}
-		if m.Bindings[name] == nil {
-			m.found[lookup{name: name}] = nil
-		}
+	if m.Bindings[name] == nil && m.Pending != nil {
+		m.Pending.Named(name)
 	}
 	return in.evalOnce(m, lookup{name: name}, m.Bindings[name])
 }

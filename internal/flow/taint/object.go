@@ -10,6 +10,8 @@ import (
 type cell struct {
 	value *value
 	items []*item
+	// frame is the call whose variable this is, if it is one.
+	frame *frame
 }
 
 // object is the changeable part of a list, a record, a class or a function.

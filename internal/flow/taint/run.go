@@ -113,7 +113,9 @@ func (in *interpreter) runFile(path string, spans []ir.Span, again bool) {
 		return
 	}
 	in.frame = m.frame
-	m.Expand(func(at ir.Span) bool { return overlaps(spans, at) })
+	if m.Pending != nil {
+		m.Pending.Within(func(at ir.Span) bool { return overlaps(spans, at) })
+	}
 	in.evalDeclarations(m, spans)
 	in.runPending()
 	for _, fn := range m.Funcs {
@@ -125,6 +127,7 @@ func (in *interpreter) runFile(path string, spans []ir.Span, again bool) {
 				continue
 			}
 			in.start(c, in.infoOf(m, fn), spans, func() *call { return in.unknownCall(c) })
+			in.forget()
 		}
 	}
 	if again && !in.language.DetachedMethods {
@@ -145,7 +148,21 @@ func (in *interpreter) runPending() {
 		next := in.pending[0]
 		in.pending = in.pending[1:]
 		in.runHandler(next)
+		in.forget()
 	}
+}
+
+// forget drops what only a run that has ended needed.
+func (in *interpreter) forget() {
+	if len(in.origins) > 0 {
+		in.origins = map[originKey]*origin{}
+	}
+	for _, v := range in.overlaid {
+		if o := in.overlays[v]; o.rest.value == nil && !slices.ContainsFunc(o.members, func(m *member) bool { return m.value != nil }) {
+			delete(in.overlays, v)
+		}
+	}
+	in.overlaid = nil
 }
 
 // evalDeclarations evaluates the Bindings and Exports that overlap a span, which makes their closures.

@@ -19,6 +19,10 @@ type pasted struct {
 	whole bool
 }
 
+func (p pasted) isLike(q pasted) bool {
+	return (p.origin == q.origin || p.source == "" && q.source == "" && !p.whole) && p.quoted == q.quoted && p.whole == q.whole
+}
+
 // checkScript judges text that a shell parses.
 func (in *interpreter) checkScript(script *value, detail Detail, name string, k *call) {
 	found := in.pastedIn(script, new(byte), true, nil)
@@ -79,7 +83,9 @@ func (in *interpreter) pastedIn(v *value, quote *byte, whole bool, found []paste
 			return in.pastedIn(in.forced(v), quote, whole, found)
 		}
 		for _, t := range unsafe {
-			found = append(found, pasted{taint: t, quoted: *quote != 0, whole: whole})
+			if p := (pasted{taint: t, quoted: *quote != 0, whole: whole}); !slices.ContainsFunc(found, p.isLike) {
+				found = append(found, p)
+			}
 		}
 	}
 	return found

@@ -48,12 +48,9 @@ type pathEnd struct {
 	result  *value
 }
 
-// maxEnds is how many paths are kept apart before they are merged.
-const maxEnds = 32
-
 func (s *state) store(at *cell, content cell) {
 	s.undo = append(s.undo, change{at: at, cell: *at})
-	*at = content
+	at.value, at.items = content.value, content.items
 }
 
 func (s *state) set(at *cell, v *value) { s.store(at, cell{value: v}) }
@@ -78,33 +75,30 @@ func (s *state) enter(f *fork) {
 func (in *interpreter) arrive(f *fork, result *value) { in.arriveWithout(f, result, nil) }
 
 // arriveWithout is like arrive, and forgets the variables of a function that has returned.
-func (in *interpreter) arriveWithout(f *fork, result *value, ended []cell) {
+func (in *interpreter) arriveWithout(f *fork, result *value, ended *frame) {
 	if in.dead {
 		return
 	}
 	f.ends = append(f.ends, pathEnd{learnt: in.facts.since(f.facts), changes: in.changesSince(f, ended), result: result})
-	if len(f.ends) > maxEnds {
-		f.ends = []pathEnd{in.merged(f.ends, func(*cell) cell { return cell{} })}
-	}
 }
 
 // changesSince returns the cells that were changed after the fork, other than the ended ones, with what they hold now.
-func (in *interpreter) changesSince(f *fork, ended []cell) []change {
+func (in *interpreter) changesSince(f *fork, ended *frame) []change {
 	if len(in.undo) == f.undo {
 		return nil
 	}
 	var changes []change
 	seen := in.scratch()
-	for i := range ended {
-		seen[&ended[i]] = 0
-	}
 	for _, c := range in.undo[f.undo:] {
+		if ended != nil && c.frame == ended {
+			continue
+		}
 		if _, ok := seen[c.at]; !ok {
 			seen[c.at] = 0
 			changes = append(changes, change{at: c.at, cell: *c.at})
 		}
 	}
-	in.steps += (len(in.undo) - f.undo + len(ended)) / 8
+	in.steps += (len(in.undo) - f.undo) / 16
 	return changes
 }
 
@@ -118,7 +112,7 @@ func (in *interpreter) meet(f *fork) *value {
 	}
 	end := f.ends[0]
 	if len(f.ends) > 1 {
-		end = in.merged(f.ends, func(at *cell) cell { return *at })
+		end = in.merged(f.ends)
 	}
 	for _, c := range end.changes {
 		in.store(c.at, c.cell)
@@ -127,36 +121,46 @@ func (in *interpreter) meet(f *fork) *value {
 	return end.result
 }
 
-// merged returns one path for several. Unchanged gives a cell's content on the paths that left it alone.
-func (in *interpreter) merged(ends []pathEnd, unchanged func(*cell) cell) pathEnd {
+// merged returns one path for several. The cells hold what they did at the fork.
+func (in *interpreter) merged(ends []pathEnd) pathEnd {
+	// Of so few paths, each one's checks also count for the variables that it left alone.
+	const few = 4
 	all := pathEnd{learnt: ends[0].learnt}
 	index := in.scratch()
-	for _, end := range ends {
+	var changedBy [][]int
+	checks := make([][]fact, len(ends))
+	add := func(c *change, content cell, checks []fact) {
+		c.value, c.items = join(c.value, settledVariable(content.value, checks)), bounded(joinItems(c.items, content.items))
+		in.steps++
+	}
+	for n, end := range ends {
+		all.learnt, all.result = common(all.learnt, end.learnt), join(all.result, settled(end.result, end.learnt))
+		if len(end.changes) > 0 || len(ends) <= few {
+			checks[n] = originFacts(end.learnt)
+		}
 		for _, c := range end.changes {
-			if _, ok := index[c.at]; !ok {
-				index[c.at] = len(all.changes)
-				all.changes = append(all.changes, change{at: c.at})
+			i, ok := index[c.at]
+			if !ok {
+				i, index[c.at] = len(all.changes), len(all.changes)
+				all.changes, changedBy = append(all.changes, change{at: c.at}), append(changedBy, nil)
 			}
+			changedBy[i] = append(changedBy[i], n)
+			add(&all.changes[i], c.cell, checks[n])
 		}
 	}
-	contents := make([]cell, len(all.changes))
-	for n, end := range ends {
-		if n > 0 {
-			all.learnt = common(all.learnt, end.learnt)
+	for i := range all.changes {
+		c := &all.changes[i]
+		changed := c.cell
+		c.cell = cell{}
+		for n := 0; n < len(ends) && len(ends) <= few; n++ {
+			if !slices.Contains(changedBy[i], n) {
+				add(c, *c.at, checks[n])
+			}
 		}
-		all.result = join(all.result, settled(end.result, end.learnt))
-		for i, c := range all.changes {
-			contents[i] = unchanged(c.at)
+		if len(ends) > few && len(changedBy[i]) < len(ends) {
+			add(c, *c.at, nil)
 		}
-		for _, c := range end.changes {
-			contents[index[c.at]] = c.cell
-		}
-		for i, content := range contents {
-			c := &all.changes[i]
-			c.value = join(c.value, settled(content.value, end.learnt))
-			c.items = bounded(joinItems(c.items, content.items))
-		}
-		in.steps += len(contents) / 2
+		add(c, changed, nil)
 	}
 	return all
 }
