@@ -109,6 +109,8 @@ type Sink struct {
 	Extracts bool
 	// AnyArchive makes the entries untrusted wherever the archive came from.
 	AnyArchive bool
+	// OnlyPaths marks a method with a common name, which counts only if its argument is seen to be a file path.
+	OnlyPaths bool
 	// Probes marks a call that only asks whether a file exists, or for its size. It is not reported
 	// by itself, but a containment test before it guards file access.
 	Probes bool

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pawl/pawl/internal/flow/ir"
+	"github.com/pawl/pawl/internal/flow/model"
 )
 
 // call is a call whose arguments have been evaluated.
@@ -195,11 +196,15 @@ func (in *interpreter) invokeOne(callee *value, k *call) *value {
 	case callee.symbol != nil && callee.symbol.listed:
 		return in.callLibrary(callee.symbol, callee, k)
 	}
-	if s := in.anyMethod(k); s != nil {
-		return in.callLibrary(s, callee, k)
+	// A method of the project is a better guess than a database's or a file's, but not than a text's or a list's.
+	s := in.anyMethod(k)
+	if s == nil || s.Does == model.Fresh || len(s.Sinks) > 0 {
+		if methods := in.methodsNamed(callee, k); methods != nil {
+			return in.invoke(methods, k)
+		}
 	}
-	if methods := in.methodsNamed(callee, k); methods != nil {
-		return in.invoke(methods, k)
+	if s != nil {
+		return in.callLibrary(s, callee, k)
 	}
 	return in.callUnknown(callee, k)
 }

@@ -147,7 +147,7 @@ func (in *interpreter) mayReturnSource(c *closure, k *call) bool {
 func (in *interpreter) isHelper(c *closure, k *call) bool {
 	m := c.home.module
 	return c.class != nil && c.isBound && c.self.kind == record && len(c.self.object.members) == 0 ||
-		m == in.frame.module && len(in.options.Focus(m.Path)) > 0 && !k.discarded && len(c.text()) < shortFunction
+		m == in.frame.module && len(in.options.Focus(m.Path)) > 0 && (!k.discarded || in.frame.fn == m.Top) && len(c.text()) < shortFunction
 }
 
 // holdsUntrusted looks at the receiver and the captured variables, but not at those of a function that wraps a whole file.

@@ -225,6 +225,7 @@ func (in *interpreter) checkArguments(program string, launcher coderule.Launcher
 		in.checkScript(script[0].value, ScriptText, name, k)
 	case launcher == coderule.POSIX && len(script) == 0, launcher == coderule.Plain:
 		in.checkOptions(program, args, name, k)
+		in.checkRemote(program, args, name, k)
 	case len(script) > 0:
 		in.checkScript(spaced(quoted(script)), ScriptText, name, k)
 	}

@@ -19,6 +19,8 @@ func (in *interpreter) checkSink(sink model.Sink, name string, k *call) {
 	for _, arg := range in.pick(k, sink.Arg) {
 		v := arg.value
 		switch {
+		case sink.OnlyPaths && !v.may(func(alt *value) bool { return alt.path&model.FilePath != 0 }):
+			continue
 		case sink.Danger == model.Shell:
 			in.checkScript(v, ScriptText, name, k)
 			continue

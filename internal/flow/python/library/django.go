@@ -13,6 +13,7 @@ func django() model.Library {
 		{Names: "django.urls.path", Handler: view("<web>.Segment")},
 		{Names: "django.urls.path.withSlashes", Handler: view("<web>.Text")},
 		{Names: "rest_framework.decorators.{api_view,action}", Handler: &model.Handler{Func: "0", Params: instanceOf(request), Rest: model.Input{Type: "<web>.Segment"}}},
+		{Names: "django.core.files.storage.{default_storage,FileSystemStorage}.*", Does: model.Fresh}, // a storage confines its names
 		{Names: "django.views.static.serve", Sinks: opens("2|document_root=")},
 	}
 }

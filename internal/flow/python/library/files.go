@@ -72,6 +72,7 @@ func documents() model.Library {
 		{Names: "PIL.Image.open", Returns: "PIL.Image.Image", Sinks: opens("0|fp=")},
 		{Names: "PIL.Image.{new,fromarray} PIL.Image.Image.{convert,resize,crop,rotate}", Returns: "PIL.Image.Image", Does: model.Fresh},
 		{Names: "openpyxl.load_workbook", Returns: "openpyxl.Workbook", Sinks: opens("0|filename=")},
+		{Names: "?.save", Sinks: []model.Sink{{Danger: model.Traversal, Arg: "0", OnlyPaths: true}}},
 		{Names: "docx.Document pptx.Presentation xlsxwriter.Workbook", Sinks: opens("0")},
 		{Names: "{PIL.Image.Image,openpyxl.Workbook,docx.Document,pptx.Presentation}.save", Sinks: opens("0|filename=")},
 	}
