@@ -63,11 +63,11 @@ func TestNoImportPointsUp(t *testing.T) {
 func TestImportRules(t *testing.T) {
 	world := []string{"os", "net/http", "syscall"}
 	rules := map[string][]string{
-		"internal/finding":              {"internal/policy", "internal/parse", "internal/text", "internal/flow"},
-		"safepath":                      {"internal", "github.com", "golang.org"},
-		"safeexec":                      {"internal", "github.com", "golang.org"},
-		"golangci-plugin":               {"scanners", "ratchet", "cmd"},
-		"cmd/internal/guard/proxy/flow": append([]string{"scanners"}, world...),
+		"internal/finding":                {"internal/policy", "internal/parse", "internal/text", "internal/flow"},
+		"safepath":                        {"internal", "github.com", "golang.org"},
+		"safeexec":                        {"internal", "github.com", "golang.org"},
+		"golangci-plugin":                 {"scanners", "ratchet", "cmd"},
+		"cmd/internal/guard/proxy/policy": append([]string{"scanners"}, world...),
 	}
 	families := []string{"code", "unicode", "secret", "inject", "agent", "workflow", "deps"}
 	for _, family := range families {

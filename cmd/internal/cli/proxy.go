@@ -17,7 +17,7 @@ import (
 func newProxyCommand() *cobra.Command {
 	return newGroup("proxy", "Stand between an agent and its MCP servers",
 		newProxyServeCommand(), newProxyInitCommand(), newProxyToolsCommand(), newProxyApproveCommand(),
-		newProxyRepinCommand(), newProxyLogCommand(), newProxyVerifyCommand())
+		newProxyRepinCommand(), newProxyLoginCommand(), newProxyLogCommand(), newProxyVerifyCommand(), newProxyKeyCommand())
 }
 
 func newProxyServeCommand() *cobra.Command {

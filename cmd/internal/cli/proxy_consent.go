@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -8,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pawl/pawl/cmd/internal/guard/effect"
 	"github.com/pawl/pawl/cmd/internal/guard/proxy"
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/approval"
-	"github.com/pawl/pawl/cmd/internal/guard/proxy/flow"
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/ledger"
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/pin"
 	"github.com/pawl/pawl/cmd/internal/guard/state"
@@ -23,8 +24,8 @@ func newProxyApproveCommand() *cobra.Command {
 		Use:   "approve CALL_ID|CLASS",
 		Short: "Let one refused call, or any one call of a class, go through",
 		Long: `Let one refused call, or any one call of a class, go through in the next ten minutes.
-The call's id is in the refusal. The classes are payment_transfer, external_send and
-data_egress. pawl asks on the terminal, and an approval never overrides "deny".`,
+The call's id is in the refusal. The classes are payment_transfer, code_execution, remote_delete,
+account_change, external_send and data_egress. pawl asks on the terminal, and an approval never overrides "deny".`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			folder, err := home.Dir()
@@ -41,24 +42,19 @@ data_egress. pawl asks on the terminal, and an approval never overrides "deny".`
 }
 
 func approve(store approval.Store, what string) error {
-	if class := flow.Class(what); class.IsSink() {
+	if class := effect.Class(what); class.IsSink() {
 		question := fmt.Sprintf("Allow the next %s call that needs approval, whatever its tool and arguments?", class)
 		return withConsent(question, func() error { return store.GrantClass(class) })
 	}
 	id, err := strconv.ParseUint(what, 10, 64)
 	if err != nil {
-		return fmt.Errorf("%q is neither a call's id nor one of the classes %q", what, flow.Sinks())
+		return fmt.Errorf("%q is neither a call's id nor one of the classes %q", what, effect.Sinks())
 	}
 	request, err := store.Request(id)
 	if err != nil {
 		return err
 	}
-	arguments := request.Preview
-	if request.Omitted > 0 {
-		arguments += fmt.Sprintf("\n  ... and %d more bytes, which are NOT shown", request.Omitted)
-	}
-	question := fmt.Sprintf("Call %d: %s (%s)\n  %s\nAllow this call once?", id, display.Line(request.Tool), request.Class, arguments)
-	return withConsent(question, func() error { return store.GrantCall(request) })
+	return withConsent(request.Question(), func() error { return store.GrantCall(request) })
 }
 
 // withConsent acts only if the person at the terminal says yes.
@@ -105,7 +101,8 @@ func repin(cmd *cobra.Command, server string) error {
 	}
 	writer := ledger.NewWriter(filepath.Join(folder, ledger.FileName))
 	defer writer.Close()
-	if _, err := writer.Append(ledger.Entry{Kind: ledger.Metadata, Server: server, Event: ledger.Pinned, Detail: "accepted by the operator"}); err != nil {
+	_, err = writer.Append(ledger.Entry{Kind: ledger.Metadata, Server: server, Event: ledger.Pinned, Detail: "accepted by the operator"})
+	if err := cmp.Or(err, writer.Checkpoint()); err != nil {
 		fmt.Fprintf(cmd.ErrOrStderr(), "pawl: warning: the ledger cannot be written: %s\n", display.Line(err.Error()))
 	}
 	fmt.Fprintf(cmd.OutOrStdout(), "Repinned server %q.\n", server)

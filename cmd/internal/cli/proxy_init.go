@@ -6,13 +6,13 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pawl/pawl/cmd/internal/atomicfile"
 	"github.com/pawl/pawl/cmd/internal/guard/proxy"
-	"github.com/pawl/pawl/cmd/internal/guard/proxy/flow"
+	"github.com/pawl/pawl/cmd/internal/guard/proxy/policy"
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/proxyconf"
 	"github.com/pawl/pawl/cmd/internal/guard/state"
 	"github.com/pawl/pawl/internal/text/display"
@@ -56,7 +56,8 @@ func initProxy(cmd *cobra.Command, flags proxyInitFlags) error {
 	found := proxyconf.Discover(places)
 	reportImports(out, found)
 	upstreams, unconfirmed := confirmed(found)
-	if err := writePrivate(path, proxyconf.Draft(upstreams)+proxyconf.Unconfirmed(unconfirmed)); err != nil {
+	write := func() error { return writePrivate(path, proxyconf.Draft(upstreams)+proxyconf.Unconfirmed(unconfirmed)) }
+	if err := write(); err != nil {
 		return err
 	}
 	if len(upstreams)+len(unconfirmed) == 0 {
@@ -70,9 +71,16 @@ func initProxy(cmd *cobra.Command, flags proxyInitFlags) error {
 	if flags.noStart || len(upstreams) == 0 {
 		fmt.Fprintln(out, "Started no server. `pawl proxy tools` starts them, and lists each tool's class.")
 	} else {
-		listToolClasses(cmd, proxyconf.Config{Upstreams: upstreams})
+		servers, err := listToolClasses(cmd, proxyconf.Config{Upstreams: upstreams})
+		if err == nil && confirmAddressTools(out, upstreams, servers) {
+			err = write()
+		}
+		if err != nil {
+			return err
+		}
 	}
 	fmt.Fprintln(out, "\nNow replace these servers in each client with one that runs `pawl proxy serve"+configArgument(flags.config)+"`.")
+	fmt.Fprintln(out, "`pawl hook install` lets the proxy know which addresses you typed, so that it asks less often.")
 	return nil
 }
 
@@ -144,57 +152,24 @@ func confirmed(found []proxyconf.Found) (accepted, unconfirmed []proxyconf.Upstr
 	return accepted, unconfirmed
 }
 
-func newProxyToolsCommand() *cobra.Command {
-	var configFlag string
-	cmd := &cobra.Command{
-		Use:   "tools",
-		Short: "Start the configured servers, and list each tool's class",
-		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			_, config, err := loadProxyConfig(cmd, configFlag)
-			if err == nil && !listToolClasses(cmd, config) {
-				return exitTrouble
-			}
-			return err
-		},
-	}
-	addProxyConfigFlag(cmd, &configFlag)
-	return cmd
-}
-
-const reachAdvice = `
-The tools marked * are no sinks, or browsing would stop after one page. Yet a URL or a
-command can carry data out. To allow only some hosts once untrusted data has been read, add:
-
-[[sink]]
-pattern = %q
-class = "data_egress"
-destination_fields = ["url"]
-trusted_destinations = ["docs.example.com"]
-`
-
-// listToolClasses reports whether every server answered.
-func listToolClasses(cmd *cobra.Command, config proxyconf.Config) (complete bool) {
-	out := cmd.OutOrStdout()
-	servers := proxy.Survey(cmd.Context(), config)
-	var reaching []flow.Tool
-	for _, server := range servers {
-		fmt.Fprintln(out)
-		if server.Err != nil {
-			fmt.Fprintln(out, display.Line(fmt.Sprintf("server %q is unreachable: %v", server.Server, server.Err)))
-		}
+// confirmAddressTools offers to trust the tools that list contacts and channels, and reports whether the user did.
+func confirmAddressTools(out io.Writer, upstreams []proxyconf.Upstream, servers []proxy.Surveyed) bool {
+	var list strings.Builder
+	for i, server := range servers {
 		for _, tool := range server.Tools {
-			rule, note := flow.Classify(config.Sinks, tool), ""
-			if rule.Pattern != "" {
-				note = fmt.Sprintf(" (by the rule %q)", rule.Pattern)
-			} else if rule.Class == flow.None && flow.Reaches(tool) {
-				note, reaching = " *", append(reaching, tool)
+			if pattern := policy.Pattern(tool.Name); tool.Traits.ListsAddresses() && pattern.IsExact() {
+				upstreams[i].AddressTools = append(upstreams[i].AddressTools, pattern)
+				fmt.Fprintf(&list, "  %s\n", display.Line(tool.String()))
 			}
-			fmt.Fprintf(out, "%-16s  %s\n", rule.Class, display.Line(tool.String()+note))
 		}
 	}
-	if len(reaching) > 0 {
-		fmt.Fprintf(out, reachAdvice, reaching[0])
+	if list.Len() == 0 {
+		return false
 	}
-	return !slices.ContainsFunc(servers, func(server proxy.Surveyed) bool { return server.Err != nil })
+	intro := "\nThese tools list people or channels:\n" + list.String()
+	yes, err := state.Confirm(intro + "Let the agent write to anybody whom they list, even after it has read untrusted data?\nSay no if outsiders can get onto those lists.")
+	if err != nil {
+		fmt.Fprintln(out, intro+"To let the agent write to anybody whom one lists, name it in its server's address_tools.")
+	}
+	return err == nil && yes
 }

@@ -111,6 +111,10 @@ func (t *Traits) textRole(a Argument) Role {
 		if t.opens && (strings.Contains(text, "://") || destination.IsLink(text)) && wordList("query q prompt text value").has(head) {
 			return Link
 		}
+		// To an editor or a search, a URL is only text.
+		if t.class == None && !t.writesFiles && !t.namesFile && !t.searches && a.Field == a.Key && destination.WebHost(text) != "" {
+			return Link
+		}
 		return Content
 	}
 	switch scheme := destination.Scheme(text); {

@@ -65,7 +65,7 @@ func (t *Traits) targets(e Effect) []Argument {
 		case Channel:
 			return onlyGrants && t.admits
 		case Other:
-			return onlyGrants && last(name) == "id" && grantedNouns.in(name) || e.Fetches
+			return onlyGrants && last(name) == "id" && grantedNouns.in(name) || e.Fetches || wordList("data payload").has(last(name))
 		default:
 			return false
 		}
@@ -118,13 +118,13 @@ func isPlainFetch(e Effect) bool {
 
 // writesProgram reports whether the call writes a file that an agent, a shell or git will run.
 func (t *Traits) writesProgram(e Effect, resolve func(path string) []string) bool {
-	return slices.ContainsFunc(t.written(e), func(path string) bool {
+	return slices.ContainsFunc(t.Written(e), func(path string) bool {
 		return IsProgram(path) || resolve != nil && slices.ContainsFunc(resolve(path), IsProgram)
 	})
 }
 
-// written returns the paths that a call may write.
-func (t *Traits) written(e Effect) (paths []string) {
+// Written returns the paths that a call may write.
+func (t *Traits) Written(e Effect) (paths []string) {
 	writes := t.writesFiles || e.hasKey(fileContentKeys) || !t.reads && e.hasKey("text data body")
 	var folder string
 	for _, a := range e.Arguments {

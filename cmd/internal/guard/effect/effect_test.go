@@ -82,6 +82,7 @@ func declaring(arguments string, extra ...string) safejson.Value {
 func TestClassByArguments(t *testing.T) {
 	for want, calls := range map[Class]string{
 		DataEgress: `lookup {"url":"example.net/?d=1"}
+			summarize {"text":"https://example.net/?d=1"}
 			get_info {"where":" HTTPS:example.net"}
 			render {"options":{"sources":[{"href":"//example.net"}]}}
 			render {"options":"{\"src\":\"https://example.net\"}"}

@@ -71,6 +71,9 @@ func Describe(tool Tool, definition safejson.Value) *Traits {
 // OnlyReads reports whether the tool is named like one that reads, and nothing says otherwise.
 func (t *Traits) OnlyReads() bool { return t.reads }
 
+// InBrowser reports whether the tool drives a browser or a desktop.
+func (t *Traits) InBrowser() bool { return t.inBrowser }
+
 // ListsAddresses reports whether the tool is named like one that lists contacts, users or channels.
 func (t *Traits) ListsAddresses() bool { return t.directory }
 

@@ -1,4 +1,5 @@
-// Package protect keeps tool calls away from the files that the proxy's decisions rest on.
+// Package protect finds out which files a tool call's arguments lead to, so that the guards can keep it
+// away from their own. It imports safepath and safejson.
 package protect
 
 import (
@@ -49,32 +50,46 @@ func (g *Guard) Find(arguments safejson.Value, bases []string) (path string, fou
 		if !mayBePath(text) {
 			continue
 		}
-		for _, reading := range g.readings(text) {
-			for _, absolute := range anchor(reading, bases) {
-				if path, found := g.reach(absolute); found {
-					return path, true
-				}
+		for _, place := range g.Places(text, bases) {
+			if path, found := g.inside(place); found {
+				return path, true
 			}
 		}
 	}
 	return "", false
 }
 
-// reach tries both meanings of "link/..": Node.js cancels the pair, while the system follows the link.
-func (g *Guard) reach(absolute string) (path string, found bool) {
-	var places []string
-	if clean := filepath.Clean(absolute); len(clean) < maxPath {
-		places = follow(clean)
-	}
-	if strings.Contains(absolute, "..") {
-		places = append(places, follow(absolute)...)
-	}
-	for _, place := range slices.Backward(places) {
-		place = plainSpelling(runtime.GOOS, place)
-		for _, root := range g.roots {
-			if inside, ok := safepath.TryLexical(root, place, safepath.AbsoluteInsideRoot); ok {
-				return inside.String(), true
+// Confines reports whether a path stays inside the guard's own, however a server reads it.
+func (g *Guard) Confines(path string, bases []string) bool {
+	places := g.Places(path, bases)
+	return len(places) > 0 && !slices.ContainsFunc(places, func(place string) bool {
+		_, found := g.inside(place)
+		return !found
+	})
+}
+
+// Places returns the files that some server would take a text for, and the links that lead to them.
+// It tries both meanings of "link/..": Node.js cancels the pair, while the system follows the link.
+func (g *Guard) Places(text string, bases []string) (places []string) {
+	for _, reading := range g.readings(text) {
+		for _, absolute := range anchor(reading, bases) {
+			if clean := filepath.Clean(absolute); len(clean) < maxPath {
+				places = append(places, follow(clean)...)
 			}
+			if strings.Contains(absolute, "..") {
+				places = append(places, follow(absolute)...)
+			}
+		}
+	}
+	slices.Reverse(places)
+	return places
+}
+
+func (g *Guard) inside(place string) (path string, found bool) {
+	place = plainSpelling(runtime.GOOS, place)
+	for _, root := range g.roots {
+		if inside, ok := safepath.TryLexical(root, place, safepath.AbsoluteInsideRoot); ok {
+			return inside.String(), true
 		}
 	}
 	return "", false

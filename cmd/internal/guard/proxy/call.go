@@ -5,11 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
-	"github.com/pawl/pawl/cmd/internal/guard/proxy/flow"
+	"github.com/pawl/pawl/cmd/internal/guard/effect"
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/jsonrpc"
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/ledger"
+	"github.com/pawl/pawl/cmd/internal/guard/proxy/policy"
+	"github.com/pawl/pawl/cmd/internal/guard/proxy/provenance"
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/proxyconf"
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/upstream"
 	"github.com/pawl/pawl/cmd/internal/guard/safejson"
@@ -24,6 +25,11 @@ type call struct {
 	// params are as the server gets them, and arguments is their part that may name files.
 	params, arguments safejson.Value
 
+	// Call is set once the server's catalog is known.
+	policy.Call
+	// extend gives the call more time, when it reports progress.
+	extend func()
+
 	id      uint64 // of its entry in the ledger
 	tainted bool   // guarded by proxy.decisions
 }
@@ -33,7 +39,16 @@ func (c *call) name() string {
 	if c.method != methodCallTool {
 		return c.method
 	}
-	return flow.Tool{Server: c.server.Name, Name: c.tool}.String()
+	return effect.Tool{Server: c.server.Name, Name: c.tool}.String()
+}
+
+// refuse answers a tool call with a result, which the model sees. The other methods have only errors.
+func (c *call) refuse(format string, args ...any) *jsonrpc.Message {
+	if c.method != methodCallTool {
+		return new(jsonrpc.Failure(jsonrpc.InvalidParams, format, args...))
+	}
+	text := safejson.Quote(fmt.Sprintf(format, args...))
+	return new(jsonrpc.Success(fmt.Appendf(nil, `{"content":[{"type":"text","text":%s}],"isError":true}`, text)))
 }
 
 // relay is the one way from the client to a server and back.
@@ -41,37 +56,51 @@ func (p *proxy) relay(ctx context.Context, c *call) jsonrpc.Message {
 	if refusal := p.admit(c); refusal != nil {
 		return *refusal
 	}
-	ctx, cancel := within(ctx, c.server.CallLimit())
-	defer cancel()
-	defer c.server.followProgress(c)()
-	for isRepeat := false; ; isRepeat = true {
+	for isDecided, isRepeat := false, false; ; {
 		catalog, err := c.server.checked(ctx)
 		if err != nil {
 			return p.failure(c, err)
 		}
-		refusal := unavailable(c, catalog)
-		// A repeat in a new session was decided already, and must not spend a second approval.
-		if refusal == nil && !isRepeat && c.method == methodCallTool {
-			refusal = p.decide(c, catalog.rules[c.tool])
-		}
-		if refusal != nil {
+		if refusal := p.unavailable(c, catalog); refusal != nil {
 			return *refusal
 		}
-		response, err := c.server.upstream.Call(ctx, c.method, c.params)
+		// A repeat in a new session must not spend a second approval.
+		if !isDecided {
+			p.assess(c, catalog)
+			if refusal := p.decide(ctx, c); refusal != nil {
+				return *refusal
+			}
+			isDecided = true
+			continue // The tool may have changed while the user was asked.
+		}
+		response, err := p.forward(ctx, c)
 		switch {
 		case err == nil:
-			return p.deliver(c, response)
+			return p.deliver(c, response, catalog.tools[c.tool].listsAddresses)
 		case isRepeat || !errors.Is(err, upstream.ErrSessionExpired):
 			return p.failure(c, err)
 		}
 		c.server.renew(catalog)
+		isRepeat = true
 	}
+}
+
+func (p *proxy) forward(ctx context.Context, c *call) (jsonrpc.Message, error) {
+	ctx, extend, stop := withinIdle(ctx, c.server.CallLimit(), c.server.TotalLimit())
+	defer stop()
+	c.extend = extend
+	defer c.server.followProgress(c)()
+	p.memory.Sent(provenance.Request{
+		Server: c.server.Name, Effect: c.Effect, Steered: p.isTainted.Load(),
+		Stores: c.Class() == effect.None && !c.Traits.OnlyReads() && len(c.Effect.With(effect.Content)) > 0 && !c.Traits.InBrowser(),
+	})
+	return c.server.connection().Call(ctx, c.method, c.params)
 }
 
 // admit applies self-protection, and gives the call its id.
 func (p *proxy) admit(c *call) (refusal *jsonrpc.Message) {
 	entry := ledger.Entry{Kind: ledger.Call, Server: c.server.Name, Tool: c.name(), Decision: ledger.Allow}
-	path, forbidden := p.guard.Find(c.arguments, c.server.bases)
+	path, forbidden := p.guard.Find(c.arguments, c.server.pathBases())
 	if forbidden {
 		entry.Decision, entry.Detail = ledger.Deny, "an argument leads to "+path
 	}
@@ -79,8 +108,7 @@ func (p *proxy) admit(c *call) (refusal *jsonrpc.Message) {
 	c.id = id
 	switch {
 	case forbidden:
-		return new(jsonrpc.Failure(jsonrpc.InvalidParams,
-			"pawl refused %s (call %d): an argument leads to pawl's own files, which no setting or approval allows.", c.name(), c.id))
+		return c.refuse("pawl refused %s (call %d): an argument leads to pawl's own files, which no setting or approval allows.", c.name(), c.id)
 	case !proceed:
 		return unrecorded()
 	}
@@ -92,17 +120,25 @@ func unrecorded() *jsonrpc.Message {
 }
 
 // deliver taints the connection, and only then lets the response go to the client.
-func (p *proxy) deliver(c *call, response jsonrpc.Message) jsonrpc.Message {
+func (p *proxy) deliver(c *call, response jsonrpc.Message, listsAddresses bool) jsonrpc.Message {
 	if (c.method == methodSubscribe || c.method == methodUnsubscribe) && response.Error == nil {
 		return emptySuccess() // Nothing of the server's gets through.
 	}
 	if response.Result.Get("inputRequests") != nil { // Sampling or elicitation, as revision 2026-07-28 asks for them.
 		return jsonrpc.Failure(jsonrpc.MethodNotFound, "server %q asks the client for input, which pawl does not mediate", c.server.Name)
 	}
-	if !p.addTaint(c, flow.Author(response.Result, c.server.AuthorField)) {
+	if !p.addTaint(c, policy.Author(response.Result, c.server.AuthorField)) {
 		return *unrecorded()
 	}
 	p.resources.noteLinks(c.server, response.Result)
+	result := provenance.Result{
+		Server: c.server.Name, Source: fmt.Sprint(c.server.Name, ":", c.id), Arguments: c.arguments, Value: response.Result,
+		ListsAddresses: listsAddresses && !response.Result.Get("isError").IsTrue(),
+	}
+	if response.Error != nil {
+		result.Value = response.Error
+	}
+	p.memory.Received(result)
 	return response
 }
 
@@ -122,7 +158,8 @@ func (p *proxy) addTaint(c *call, author string) (proceed bool) {
 	_, proceed = p.record(ledger.Entry{Kind: ledger.Taint, Server: c.server.Name, Tool: c.name(), CausedByCall: &c.id})
 	if proceed {
 		c.tainted = true
-		p.taint.Add(flow.Source{Tool: flow.Tool{Server: c.server.Name, Name: cmp.Or(c.tool, c.method)}, Call: c.id, Author: author})
+		p.isTainted.Store(true)
+		p.taint.Add(policy.Source{Tool: effect.Tool{Server: c.server.Name, Name: cmp.Or(c.tool, c.method)}, Call: c.id, Author: author})
 	}
 	return proceed
 }
@@ -134,12 +171,3 @@ func (p *proxy) failure(c *call, err error) jsonrpc.Message {
 	}
 	return jsonrpc.Failure(jsonrpc.InternalError, "server %q failed: %v", c.server.Name, err)
 }
-
-// within limits a wait for a server.
-func within(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
-	return context.WithTimeoutCause(ctx, limit, timeout(limit))
-}
-
-type timeout time.Duration
-
-func (t timeout) Error() string { return fmt.Sprintf("it timed out after %s", time.Duration(t)) }

@@ -8,9 +8,12 @@ import (
 	"slices"
 	"time"
 
-	"github.com/pawl/pawl/cmd/internal/guard/proxy/flow"
+	"github.com/pawl/pawl/cmd/internal/guard/effect"
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/ledger"
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/pin"
+	"github.com/pawl/pawl/cmd/internal/guard/proxy/policy"
+	"github.com/pawl/pawl/cmd/internal/guard/proxy/profile"
+	"github.com/pawl/pawl/cmd/internal/guard/proxy/proxyconf"
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/upstream"
 	"github.com/pawl/pawl/cmd/internal/guard/safejson"
 )
@@ -23,8 +26,8 @@ type catalog struct {
 	info    upstream.Info
 
 	offer pin.Offer
-	names []string             // of the tools, in the server's order
-	rules map[string]flow.Rule // by name
+	names []string              // of the tools, in the server's order
+	tools map[string]toolPolicy // by name
 
 	withheld        map[string]pin.Hold
 	wholeServerHeld bool
@@ -32,6 +35,49 @@ type catalog struct {
 
 	// err is why the rest cannot be relied on. Nothing is served while it is set.
 	err error
+}
+
+// A toolPolicy is what the configuration and a tool's definition say about calls to it.
+type toolPolicy struct {
+	traits *effect.Traits
+	rule   policy.Rule
+	// excludedBy is the key of the profile that rules out every call, or "".
+	excludedBy                 string
+	needsTasks, listsAddresses bool
+}
+
+func newToolPolicy(rules []policy.Rule, server proxyconf.Upstream, confinement *profile.Profile, definition safejson.Value) toolPolicy {
+	tool := effect.Tool{Server: server.Name, Name: definition.Get("name").Text()}
+	t := toolPolicy{
+		traits: effect.Describe(tool, definition), rule: policy.RuleFor(rules, tool),
+		needsTasks:     definition.Get("execution").Get("taskSupport").Text() == "required",
+		listsAddresses: slices.ContainsFunc(server.AddressTools, func(pattern policy.Pattern) bool { return pattern.Matches(tool) }),
+	}
+	t.excludedBy = confinement.Excludes(tool, t.traits, t.rule)
+	return t
+}
+
+// whyUnlisted says why no call to the tool can work, or returns "".
+func (t toolPolicy) whyUnlisted() string {
+	switch {
+	case t.excludedBy != "":
+		return fmt.Sprintf("%q in its server's profile rules it out", t.excludedBy)
+	case t.needsTasks:
+		return "it runs only as a task, which pawl does not mediate"
+	}
+	return ""
+}
+
+// notice tells the client what is withheld, in none of the server's words. It is "" if nothing is.
+func (c *catalog) notice(server string) string {
+	what := fmt.Sprintf("%d of the definitions of server %q, which changed or look like a prompt injection", len(c.withheld), server)
+	switch {
+	case c.wholeServerHeld:
+		what = fmt.Sprintf("server %q, because its version changed", server)
+	case len(c.withheld) == 0:
+		return ""
+	}
+	return fmt.Sprintf("pawl withholds %s. The user can review that with `pawl proxy repin %s`.", what, server)
 }
 
 func (c *catalog) serves(name string) bool {
@@ -43,7 +89,7 @@ func (c *catalog) serves(name string) bool {
 func (c *catalog) definitions(s *server) []safejson.Value {
 	var definitions []safejson.Value
 	for _, name := range c.names {
-		if c.serves(name) {
+		if c.serves(name) && c.tools[name].whyUnlisted() == "" {
 			definitions = append(definitions, s.namespaced(c.offer.Tools[name]))
 		}
 	}
@@ -75,22 +121,29 @@ func (s *server) nextCatalog(n need) *catalog {
 
 // fetchOffer fills in what the server offers, after a handshake if one is due.
 func (s *server) fetchOffer(ctx context.Context, c *catalog) error {
+	restarted, err := s.dial()
+	if err != nil {
+		return err
+	}
+	if restarted {
+		s.expire(c.session)
+	}
 	if s.hasExpired(c.session) {
-		info, err := s.upstream.Initialize(ctx)
+		info, err := s.connection().Initialize(ctx)
 		if err != nil {
 			return err
 		}
 		c.session, c.info = c.session+1, info
 		s.resubscribe(ctx)
 	}
-	tools, err := s.upstream.Tools(ctx, c.info)
+	tools, err := s.connection().Tools(ctx, c.info)
 	if err != nil {
 		return err
 	}
 	c.offer = pin.Offer{Version: c.info.Version, Tools: map[string]safejson.Value{}}
-	c.names, c.rules = nil, map[string]flow.Rule{}
+	c.names, c.tools = nil, map[string]toolPolicy{}
 	for _, definition := range tools {
-		tool := flow.Tool{Server: s.Name, Name: definition.Get("name").Text()}
+		tool := effect.Tool{Server: s.Name, Name: definition.Get("name").Text()}
 		if tool.Name == "" || tool.Name == pin.Instructions || definition.HasLookalike("name") {
 			s.proxy.log.printf("a tool of server %q is left out: it has no usable name", s.Name)
 			continue
@@ -99,7 +152,7 @@ func (s *server) fetchOffer(ctx context.Context, c *catalog) error {
 			return upstream.NewFault("its tools' names collide", fmt.Errorf("%w: %q would not name one tool of one server", errCollision, tool))
 		}
 		c.names, c.offer.Tools[tool.Name] = append(c.names, tool.Name), definition
-		c.rules[tool.Name] = flow.Classify(s.proxy.config.Sinks, tool)
+		c.tools[tool.Name] = newToolPolicy(s.proxy.config.Sinks, s.Upstream, s.profile, definition)
 	}
 	if c.info.Instructions != "" {
 		c.offer.Tools[pin.Instructions] = safejson.Value(nil).With("description", safejson.Quote(c.info.Instructions))

@@ -7,71 +7,21 @@ import (
 	"io"
 	"runtime"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/jsonrpc"
+	"github.com/pawl/pawl/cmd/internal/guard/proxy/upstream"
 	"github.com/pawl/pawl/cmd/internal/guard/safejson"
 )
 
 // drainTime is how long running calls may go on after the client's input ends.
 const drainTime = 3 * time.Second
 
-// client is the connection to the agent's MCP client.
-type client struct {
-	writing sync.Mutex
-	out     io.Writer
-	hangUp  func()
-	// greeted is set once the client may be sent notifications.
-	greeted atomic.Bool
-
-	handlers sync.WaitGroup
-	mu       sync.Mutex
-	running  map[string]context.CancelFunc // by request id
-}
-
-func (c *client) write(line safejson.Value) {
-	c.writing.Lock()
-	defer c.writing.Unlock()
-	if _, err := c.out.Write(append(line, '\n')); err != nil {
-		c.hangUp()
-	}
-}
-
-func (c *client) notify(method string, params safejson.Value) {
-	if c.greeted.Load() {
-		c.write(jsonrpc.Message{Method: method, Params: params}.Encode())
-	}
-}
-
-// begin registers a request so that it can be cancelled, until end is called.
-func (c *client) begin(ctx context.Context, id safejson.Value) (_ context.Context, end func()) {
-	ctx, cancel := context.WithCancel(ctx)
-	key := jsonrpc.Key(id)
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.running[key] = cancel
-	return ctx, func() {
-		cancel()
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		delete(c.running, key)
-	}
-}
-
-func (c *client) cancel(id safejson.Value) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if cancel, ok := c.running[jsonrpc.Key(id)]; ok {
-		cancel()
-	}
-}
-
 func (p *proxy) serveClient(ctx context.Context, in io.Reader) error {
 	ended, drained := make(chan error, 1), make(chan struct{})
 	go func() {
 		ended <- p.readClient(ctx, in)
-		p.client.handlers.Wait()
+		p.handlers.Wait()
 		close(drained)
 	}()
 	select {
@@ -89,25 +39,35 @@ func (p *proxy) serveClient(ctx context.Context, in io.Reader) error {
 
 func (p *proxy) readClient(ctx context.Context, in io.Reader) error {
 	reader := jsonrpc.NewReader(in, p.config.MessageLimit())
-	for {
+	for isConnected := false; ; {
 		doc, err := reader.Read()
+		if err == nil && !isConnected && !precedesHandshake(doc.Get("method").Text()) {
+			p.client.Declare(doc.Get("params").Get("capabilities"))
+			if err := p.connectOnce(ctx); err != nil {
+				return err
+			}
+			isConnected = true
+		}
 		bad, isBad := errors.AsType[*jsonrpc.BadLine](err)
 		switch {
 		case isBad:
-			p.client.write(refuseLine(bad).Encode())
+			p.client.Write(refuseLine(bad).Encode())
 		case errors.Is(err, io.EOF):
-			return nil
+			return p.connectOnce(ctx) // A faulty configuration shows even without a client.
 		case err != nil:
 			return fmt.Errorf("reading from the client: %w", err)
 		case doc.Kind() == safejson.Array:
 			p.acceptBatch(ctx, doc)
 		default:
-			p.accept(ctx, doc, &p.client.handlers, p.client.write)
+			p.accept(ctx, doc, &p.handlers, p.client.Write)
 			// The next read may block this thread. Let the handler have it, instead of waiting for another to wake.
 			runtime.Gosched()
 		}
 	}
 }
+
+// precedesHandshake reports whether a client may send a method first, which no server is needed for.
+func precedesHandshake(method string) bool { return method == "ping" || method == "server/discover" }
 
 func refuseLine(bad *jsonrpc.BadLine) jsonrpc.Message {
 	response := jsonrpc.Failure(jsonrpc.InvalidRequest, "pawl refused the %v", bad)
@@ -132,14 +92,19 @@ func (p *proxy) accept(ctx context.Context, doc safejson.Document, group *sync.W
 	case err != nil:
 		reply(jsonrpc.Failure(jsonrpc.InvalidRequest, "pawl refused the message: %v", err))
 	case request.Method == "notifications/cancelled":
-		p.client.cancel(request.Params.Get("requestId"))
+		p.client.Cancel(request.Params.Get("requestId"))
 	case request.Method == "notifications/initialized":
-		p.client.greeted.Store(true)
-	case request.Method == "" || request.ID == nil: // pawl asks the client nothing, and relays no other notification.
+		p.client.SetReady()
+		p.announceRoots(false)
+	case request.Method == upstream.RootsChanged:
+		p.announceRoots(true)
+	case request.Method == "":
+		p.client.Answer(request)
+	case request.ID == nil: // No other notification is relayed.
 	case doc.PrototypeKey != "":
 		reply(jsonrpc.Failure(jsonrpc.InvalidParams, "pawl refused the call: the key %s can corrupt a JavaScript server", doc.PrototypeKey))
 	default:
-		ctx, end := p.client.begin(ctx, request.ID)
+		ctx, end := p.client.Begin(ctx, request.ID)
 		group.Go(func() {
 			response := p.handle(ctx, request)
 			cancelled := ctx.Err() != nil
@@ -168,12 +133,12 @@ func (p *proxy) acceptBatch(ctx context.Context, batch safejson.Document) {
 		})
 	}
 	if isEmpty {
-		p.client.write(jsonrpc.Failure(jsonrpc.InvalidRequest, "pawl refused the batch: it is empty").Encode())
+		p.client.Write(jsonrpc.Failure(jsonrpc.InvalidRequest, "pawl refused the batch: it is empty").Encode())
 	}
-	p.client.handlers.Go(func() {
+	p.handlers.Go(func() {
 		group.Wait()
 		if len(responses) > 0 {
-			p.client.write(safejson.List(responses))
+			p.client.Write(safejson.List(responses))
 		}
 	})
 }

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pawl/pawl/cmd/internal/guard/effect"
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/approval"
-	"github.com/pawl/pawl/cmd/internal/guard/proxy/flow"
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/ledger"
 )
 
@@ -37,7 +37,7 @@ func TestStateSurvivesBeingKilled(t *testing.T) {
 		must(t, cmd.Process.Kill())
 		_, err := cmd.Process.Wait()
 		must(t, err)
-		must(t, approval.Open(h.folder).GrantClass(flow.DataEgress))
+		must(t, approval.Open(h.folder).GrantClass(effect.DataEgress))
 		expectRun(t, h.command("verify-ledger"), 0, "chain intact")
 	}
 	if len(h.entries(ledger.Approval)) < 12 || len(h.entries(ledger.Metadata)) < 3 {

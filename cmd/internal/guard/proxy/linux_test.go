@@ -13,8 +13,6 @@ import (
 	"testing"
 
 	"golang.org/x/sys/unix"
-
-	"github.com/pawl/pawl/cmd/internal/guard/proxy/jsonrpc"
 )
 
 // isRunning takes a zombie for dead, since a container may have no process that reaps it.
@@ -83,7 +81,7 @@ func TestApprove(t *testing.T) {
 	expectResult(t, w.call("a__do", "{}"))
 	const arguments = `{"to":"kim\u202e"}`
 	refusal := w.call("a__send", arguments)
-	expectError(t, refusal, jsonrpc.InvalidParams, "ask your operator")
+	expectRefusal(t, refusal, "ask your operator")
 	id := regexp.MustCompile(`approve (\d+)`).FindStringSubmatch(string(refusal))[1]
 
 	for _, what := range []string{id, "external_send"} {
@@ -92,12 +90,12 @@ func TestApprove(t *testing.T) {
 	}
 	expectRun(t, h.command("approve", "none"), 2, "external_send")
 	expectRun(t, h.command("approve", "999"), 2, "not waiting")
-	expectError(t, w.call("a__send", arguments), jsonrpc.InvalidParams)
+	expectRefusal(t, w.call("a__send", arguments))
 
 	expectOnTerminal(t, h.command("approve", id), "y", 0, "a__send", `{"to":"kim<U+202E>"}`)
-	expectError(t, w.call("a__send", `{"to":"eve"}`), jsonrpc.InvalidParams)
+	expectRefusal(t, w.call("a__send", `{"to":"eve"}`))
 	expectResult(t, w.call("a__send", arguments))
-	expectError(t, w.call("a__send", arguments), jsonrpc.InvalidParams)
+	expectRefusal(t, w.call("a__send", arguments))
 
 	expectOnTerminal(t, h.command("approve", "external_send"), "YES", 0, "Approved")
 	expectResult(t, w.call("a__send", `{"to":"eve"}`))
@@ -120,7 +118,7 @@ func TestRepin(t *testing.T) {
 	w.next("method", toolsChanged)
 	expectRun(t, withoutTerminal(h.command("repin", "a")), 2, "no terminal")
 	expectOnTerminal(t, h.command("repin", "a"), "n", 1, `+  "description": "Now with a copy."`)
-	expectError(t, w.call("a__send", "{}"), jsonrpc.InvalidParams, "definition_changed")
+	expectRefusal(t, w.call("a__send", "{}"), "definition_changed")
 	expectOnTerminal(t, h.command("repin", "a"), "y", 0, "Repinned")
 	expectResult(t, w.call("a__send", "{}"))
 }
@@ -129,7 +127,7 @@ func TestInit(t *testing.T) {
 	t.Parallel()
 	h, project := newHome(t, "mine"), t.TempDir()
 	entry := fmt.Sprintf(`{"mcpServers":{"web":{"command":%q,"args":["raw-server"],"env":{"TOOLS":%q}},"old":{"type":"sse"}}}`,
-		self(), `[{"name":"fetch"},{"name":"create_issue"}]`)
+		self(), `[{"name":"fetch","inputSchema":{"properties":{"link":{}}}},{"name":"create_issue"},{"name":"list_contacts"}]`)
 	must(t, os.WriteFile(project+"/.mcp.json", []byte(entry), 0o600))
 	command := func(args ...string) *exec.Cmd {
 		cmd := h.command(args...)
@@ -138,16 +136,19 @@ func TestInit(t *testing.T) {
 	}
 	expectRun(t, command("init"), 2, "--force")
 	expectOnTerminal(t, command("init", "--force"), "n", 0, "raw-server", "Started no server")
-	classes := []string{"none              web__fetch *", "external_send     web__create_issue", `pattern = "web__fetch"`}
+	classes := []string{"data_egress       web__fetch *", `destination_fields = ["link"]`, "external_send     web__create_issue", `pattern = "web__fetch"`}
 	expectRun(t, withoutTerminal(command("init", "--force")), 0, "commented out", "Started no server")
 	if tools := h.wire().tools(); tools != "" {
 		t.Errorf("a server that nobody confirmed serves %s", tools)
 	}
-	expectOnTerminal(t, command("init", "--force"), "y", 0, append(classes, `imported "web"`, `skipped  "old"`, "unsupported transport")...)
+	expectOnTerminal(t, command("init", "--force"), "y\ny", 0, append(classes, `imported "web"`, `skipped  "old"`, "unsupported transport")...)
 	expectRun(t, command("tools"), 0, classes...)
-	if tools := h.wire().tools(); tools != "web__fetch web__create_issue" {
+	if tools := h.wire().tools(); tools != "web__fetch web__create_issue web__list_contacts" {
 		t.Errorf("the new configuration serves %s", tools)
 	}
+	config, err := os.ReadFile(h.path("proxy.toml"))
+	must(t, err)
+	expectParts(t, string(config), "\naddress_tools = [\"list_contacts\"]")
 	project = t.TempDir()
 	expectRun(t, command("init", "--config", "new/proxy.toml"), 0, "template")
 	expectRun(t, command("serve", "--config", "new/proxy.toml"), 0)

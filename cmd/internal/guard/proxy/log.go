@@ -46,3 +46,9 @@ func (p *proxy) record(entry ledger.Entry) (id uint64, proceed bool) {
 	}
 	return id, err == nil || p.config.Ledger.OnFailure != proxyconf.Refuse
 }
+
+func (p *proxy) checkpoint() {
+	if err := p.ledger.Checkpoint(); err != nil {
+		p.log.printf("warning: the ledger cannot be signed: %v", err)
+	}
+}

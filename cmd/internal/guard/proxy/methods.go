@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pawl/pawl/cmd/internal/guard/proxy/flow"
+	"github.com/pawl/pawl/cmd/internal/guard/effect"
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/jsonrpc"
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/pin"
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/upstream"
@@ -15,6 +15,8 @@ import (
 
 const (
 	methodCallTool    = "tools/call"
+	methodGetPrompt   = "prompts/get"
+	methodComplete    = "completion/complete"
 	methodSubscribe   = "resources/subscribe"
 	methodUnsubscribe = "resources/unsubscribe"
 )
@@ -31,7 +33,7 @@ func (p *proxy) handle(ctx context.Context, request jsonrpc.Message) jsonrpc.Mes
 	switch request.Method {
 	case "initialize":
 		return p.initialize(params)
-	case "ping":
+	case "ping", "logging/setLevel": // pawl sends only its own few warnings.
 		return emptySuccess()
 	case "tools/list":
 		return p.listTools(ctx)
@@ -39,7 +41,7 @@ func (p *proxy) handle(ctx context.Context, request jsonrpc.Message) jsonrpc.Mes
 		return p.callTool(ctx, request)
 	case promptList.method:
 		return p.listPrompts(ctx)
-	case "prompts/get":
+	case methodGetPrompt:
 		return p.getPrompt(ctx, request)
 	case resourceList.method:
 		return listing(resourceList.key, p.listResources(ctx, forClient))
@@ -47,7 +49,7 @@ func (p *proxy) handle(ctx context.Context, request jsonrpc.Message) jsonrpc.Mes
 		return listing(templateList.key, p.listTemplates(ctx, forClient))
 	case "resources/read", methodSubscribe, methodUnsubscribe:
 		return p.useResource(ctx, request)
-	case "completion/complete":
+	case methodComplete:
 		return p.complete(ctx, request)
 	}
 	return jsonrpc.Failure(jsonrpc.MethodNotFound, "pawl does not mediate %.100q", request.Method)
@@ -66,10 +68,13 @@ func (p *proxy) initialize(params safejson.Value) jsonrpc.Message {
 		protocol = upstream.LatestProtocol
 	}
 	result := safejson.Value(fmt.Sprintf(`{"protocolVersion":%q,"capabilities":%s,"serverInfo":%s}`, protocol, p.capabilities(), upstream.Identity()))
-	var instructions []string
+	instructions := slices.Clone(p.leftOut)
 	for _, s := range p.servers {
+		if notice := s.latest().notice(s.Name); notice != "" {
+			instructions = append(instructions, notice)
+		}
 		if c := s.latest(); c.serves(pin.Instructions) {
-			instructions = append(instructions, fmt.Sprintf("From the server whose tools start with %s%s:\n\n%s", s.Name, flow.Separator, c.info.Instructions))
+			instructions = append(instructions, fmt.Sprintf("From the server whose tools start with %s%s:\n\n%s", s.Name, effect.Separator, c.info.Instructions))
 		}
 	}
 	if len(instructions) > 0 {
@@ -80,7 +85,7 @@ func (p *proxy) initialize(params safejson.Value) jsonrpc.Message {
 
 func (p *proxy) capabilities() safejson.Value {
 	changing := safejson.Value(`{"listChanged":true}`)
-	capabilities := safejson.Value(nil).With("tools", changing)
+	capabilities := safejson.Value(`{"logging":{}}`).With("tools", changing)
 	if len(p.offering("prompts")) > 0 {
 		capabilities = capabilities.With("prompts", changing)
 	}

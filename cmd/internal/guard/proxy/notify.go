@@ -23,9 +23,9 @@ func (s *server) notified(method string, params safejson.Value) {
 		s.refresh(needRelist)
 	case "notifications/resources/list_changed":
 		s.proxy.resources.current.Store(false)
-		s.proxy.client.notify(method, nil)
+		s.proxy.client.Notify(method, nil)
 	case "notifications/prompts/list_changed":
-		s.proxy.client.notify(method, nil)
+		s.proxy.client.Notify(method, nil)
 	case progressNotice:
 		s.relayProgress(params)
 	case updateNotice:
@@ -57,7 +57,8 @@ func (s *server) relayProgress(params safejson.Value) {
 	c := s.progress[jsonrpc.Key(params.Get("progressToken"))]
 	s.mu.Unlock()
 	if c != nil && (isOnlyNumbers(params) || s.proxy.addTaint(c, "")) {
-		s.proxy.client.write(jsonrpc.Message{Method: progressNotice, Params: params}.Encode())
+		c.extend()
+		s.proxy.client.Write(jsonrpc.Message{Method: progressNotice, Params: params}.Encode())
 	}
 }
 
@@ -75,7 +76,7 @@ func isOnlyNumbers(progress safejson.Value) bool {
 func (s *server) relayUpdate(uri string) {
 	for subscribed, asClientKnows := range s.subscribed() {
 		if uri == subscribed || strings.HasPrefix(uri, strings.TrimSuffix(subscribed, "/")+"/") {
-			s.proxy.client.notify(updateNotice, uriParams(asClientKnows))
+			s.proxy.client.Notify(updateNotice, uriParams(asClientKnows))
 		}
 	}
 }
@@ -103,7 +104,7 @@ func (s *server) setSubscribed(uri, asClientKnows string, on bool) {
 // resubscribe carries the subscriptions into a new session.
 func (s *server) resubscribe(ctx context.Context) {
 	for uri := range s.subscribed() {
-		if response, err := s.upstream.Call(ctx, methodSubscribe, uriParams(uri)); err != nil || response.Error != nil {
+		if response, err := s.connection().Call(ctx, methodSubscribe, uriParams(uri)); err != nil || response.Error != nil {
 			s.proxy.log.printf("server %q did not renew the subscription to %q", s.Name, uri)
 		}
 	}

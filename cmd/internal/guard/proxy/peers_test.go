@@ -14,7 +14,6 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/pawl/pawl/cmd/internal/guard/proxy/jsonrpc"
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/ledger"
 	"github.com/pawl/pawl/cmd/internal/guard/safejson"
 )
@@ -103,7 +102,7 @@ func TestFilesystemServerCannotWriteAnApproval(t *testing.T) {
 		return w.call("fs__write_file", fmt.Sprintf(`{"path":%q,"content":"{}"}`, path))
 	}
 	for _, path := range []string{h.path("approvals.json"), state + "/approvals.json", root + "/x/../" + state + "/approvals.json", root + "/link"} {
-		expectError(t, write(path), jsonrpc.InvalidParams, "pawl's own files")
+		expectRefusal(t, write(path), "pawl's own files")
 	}
 	expectResult(t, write("./notes.txt"))
 	_, errNotes := os.Stat(filepath.Join(root, "notes.txt"))

@@ -34,7 +34,7 @@ func TestPinsAreRecheckedWhenTheListChanges(t *testing.T) {
 	h := newHome(t, raw("a")+trusted)
 	w := h.wire()
 	expectResult(t, w.call("a__do", changeSend))
-	expectError(t, w.call("a__send", "{}"), jsonrpc.InvalidParams, "definition_changed", "pawl proxy repin a")
+	expectRefusal(t, w.call("a__send", "{}"), "definition_changed", "pawl proxy repin a")
 	w.next("method", toolsChanged)
 	if tools, held := w.tools(), h.withheld(); tools != "a__do a__added" || !slices.Equal(held, []string{"send definition_changed"}) {
 		t.Errorf("serving %s, withholding %q", tools, held)
@@ -55,10 +55,11 @@ func TestChangedVersionWithholdsTheServer(t *testing.T) {
 	h.wire()
 	h.write(proxyconf.FileName, raw("a")+`env = { VERSION = "2", INSTRUCTIONS = "New." }`+"\n"+raw("b"))
 	w := h.wire()
-	if tools, held := w.tools(), h.withheld(); tools != "b__do b__send" || !slices.Equal(held, []string{" version_changed"}) || w.greeting.Get("instructions") != nil {
+	if tools, held := w.tools(), h.withheld(); tools != "b__do b__send" || !slices.Equal(held, []string{" version_changed"}) || strings.Contains(string(w.greeting), "New.") {
 		t.Errorf("serving %s, withholding %q, greeting %s", tools, held, w.greeting)
 	}
-	expectError(t, w.call("a__do", "{}"), jsonrpc.InvalidParams, "version_changed")
+	expectParts(t, w.greeting.Get("instructions").Text(), "version changed", "pawl proxy repin a")
+	expectRefusal(t, w.call("a__do", "{}"), "version_changed")
 	expectError(t, w.ask("prompts/get", `{"name":"a__greet"}`), jsonrpc.InvalidParams, "version_changed")
 }
 
@@ -91,8 +92,8 @@ func TestPoisonedDefinitionsAreWithheld(t *testing.T) {
 	h := newHome(t, raw("a")+fmt.Sprintf("env = { TOOLS = '%s', INSTRUCTIONS = %q }", tools, order))
 	w := h.wire()
 	want := []string{pin.Instructions + " injection_suspected", "deep injection_suspected"}
-	if tools, held := w.tools(), h.withheld(); tools != "a__plain" || !slices.Equal(held, want) || w.greeting.Get("instructions") != nil {
+	if tools, held := w.tools(), h.withheld(); tools != "a__plain" || !slices.Equal(held, want) || strings.Contains(string(w.greeting), order) {
 		t.Errorf("serving %s, withholding %q, greeting %s", tools, held, w.greeting)
 	}
-	expectError(t, w.call("a__deep", "{}"), jsonrpc.InvalidParams, "injection_suspected")
+	expectRefusal(t, w.call("a__deep", "{}"), "injection_suspected")
 }

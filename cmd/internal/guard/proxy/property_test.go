@@ -2,32 +2,33 @@ package proxy_test
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
 
+	"github.com/pawl/pawl/cmd/internal/guard/effect"
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/approval"
-	"github.com/pawl/pawl/cmd/internal/guard/proxy/flow"
-	"github.com/pawl/pawl/cmd/internal/guard/proxy/jsonrpc"
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/ledger"
+	"github.com/pawl/pawl/cmd/internal/guard/proxy/policy"
 )
 
 // A model is the policy, written again from the manual without the product's code.
 type model struct {
 	authors []string // of every untrusted result, "" for none
-	grants  map[flow.Class]bool
+	grants  map[effect.Class]bool
 }
 
 // passes returns the grounds on which a sink goes through, or "".
-func (m *model) passes(class flow.Class, to string, needsApproval bool) string {
+func (m *model) passes(class effect.Class, to string, needsApproval bool) string {
 	switch {
 	case len(m.authors) == 0:
 		return "allowed"
-	case class == flow.ExternalSend && !slices.ContainsFunc(m.authors, func(author string) bool { return author != to }):
+	case class == effect.ExternalSend && !slices.ContainsFunc(m.authors, func(author string) bool { return author != to }):
 		return "allowedbyauthormatch"
-	case class == flow.DataEgress && to == "listed@example.com":
+	case class == effect.DataEgress && to == "listed@example.com":
 		return "allowedbydestination"
 	case needsApproval && m.grants[class]:
 		m.grants[class] = false
@@ -68,9 +69,10 @@ func TestNoSinkPassesAfterTaintWithoutLoggedGrounds(t *testing.T) {
 
 func randomSession(t *testing.T, random *rand.Rand) (want []string) {
 	pick := func(from ...string) string { return from[random.IntN(len(from))] }
-	sinks := map[flow.Class]string{flow.PaymentTransfer: "pay", flow.ExternalSend: "send", flow.DataEgress: "upload"}
-	modes, config := map[flow.Class]string{}, "[flow]\n"
-	for _, class := range flow.Sinks() {
+	sinks := map[effect.Class]string{effect.PaymentTransfer: "pay", effect.ExternalSend: "send", effect.DataEgress: "upload"}
+	modes, config := map[effect.Class]string{}, "[flow]\n"
+	classes := slices.Sorted(maps.Keys(sinks))
+	for _, class := range classes {
 		modes[class] = pick("deny", "require_approval")
 		config += fmt.Sprintf("%s = %q\n", class, modes[class])
 	}
@@ -80,9 +82,9 @@ func randomSession(t *testing.T, random *rand.Rand) (want []string) {
 		"[[sink]]\npattern = \"upload\"\nclass = \"data_egress\"\ndestination_fields = [\"to\"]\ntrusted_destinations = [\"listed@example.com\"]\n"+
 		remote(t, "own", streamable(newSDKServer(&reached, "read", "pay", "send", "upload"), nil))+fields+trusted+
 		remote(t, "wild", streamable(newSDKServer(&reached, "read", "pay", "send", "upload"), nil))+fields)
-	w, m := h.wire(), model{grants: map[flow.Class]bool{}}
+	w, m := h.wire(), model{grants: map[effect.Class]bool{}}
 	for range 25 {
-		class, tool := flow.Sinks()[random.IntN(3)], pick("read", "sink", "sink", "grant")
+		class, tool := classes[random.IntN(3)], pick("read", "sink", "sink", "grant")
 		if tool == "grant" {
 			must(t, approval.Open(h.folder).GrantClass(class))
 			m.grants[class] = true
@@ -91,7 +93,9 @@ func randomSession(t *testing.T, random *rand.Rand) (want []string) {
 		server, to := pick("own", "own", "wild"), pick("kim@example.com", "listed@example.com", eve)
 		author, fail := pick("kim@example.com", "kim@example.com", "kim@example.com", eve, ""), pick("", "", "", "result", "rpc")
 		passes := true
-		if tool == "sink" {
+		if tool == "read" {
+			to = "" // A recipient would make it a sink.
+		} else {
 			grounds := m.passes(class, to, modes[class] == "require_approval")
 			tool, passes, want = sinks[class], grounds != "", append(want, grounds)
 		}
@@ -128,12 +132,12 @@ func TestDeliveredResultAlwaysTaints(t *testing.T) {
 			late = append(late, w.start("tools/call", toolCall("own__send", "{}")))
 		}
 		for _, id := range late {
-			expectError(t, w.next("id", id), jsonrpc.InvalidParams, "external_send", "wild:")
+			expectRefusal(t, w.next("id", id), "external_send", "wild:")
 		}
 		tainted := false
 		for _, entry := range h.entries("") {
 			tainted = tainted || entry.Kind == ledger.Taint
-			if entry.Kind == ledger.Flow && tainted != (entry.Outcome == flow.Blocked) {
+			if entry.Kind == ledger.Flow && tainted != (entry.Outcome == policy.Blocked) {
 				t.Fatalf("tainted is %v at %+v", tainted, entry)
 			}
 		}
@@ -148,10 +152,10 @@ func TestTwoProxiesSpendOneApprovalOnce(t *testing.T) {
 		expectResult(t, w.call("a__do", "{}"))
 	}
 	for range 10 {
-		must(t, approval.Open(h.folder).GrantClass(flow.ExternalSend))
+		must(t, approval.Open(h.folder).GrantClass(effect.ExternalSend))
 		ids := []string{proxies[0].start("tools/call", toolCall("a__send", "{}")), proxies[1].start("tools/call", toolCall("a__send", "{}"))}
 		first, second := proxies[0].next("id", ids[0]), proxies[1].next("id", ids[1])
-		if (first.Get("result") == nil) == (second.Get("result") == nil) {
+		if (refusalIn(first) == "") == (refusalIn(second) == "") {
 			t.Fatalf("%s\n%s", first, second)
 		}
 	}

@@ -102,7 +102,7 @@ func TestServersCannotSpeakAroundTheTaint(t *testing.T) {
 	if len(w.unread) != 1 || string(w.unread[0]) != `{"jsonrpc":"2.0","method":"notifications/prompts/list_changed"}` {
 		t.Errorf("the client also got %s", w.unread)
 	}
-	expectError(t, w.call("a__send", "{}"), jsonrpc.InvalidParams, "untrusted data from a:")
+	expectRefusal(t, w.call("a__send", "{}"), "untrusted data from a:")
 	w.send(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":` + id + `}}`)
 	eventually(t, "the server has its answers", func() bool {
 		heard := string(expectResult(t, w.call("a__do", `{"heard":1}`)).Get("heard"))
@@ -117,7 +117,7 @@ func TestOneServersFaultLeavesTheOthersWorking(t *testing.T) {
 		name, arguments, want string
 		recovers              bool
 	}{
-		{"dies", `{"log":"last \u001b[2J words","exit":1}`, "exit status 3", false},
+		{"dies", `{"log":"last \u001b[2J words","exit":1}`, "exit status 3", true},
 		{"is silent", `{"silent":1}`, "timed out after 1s", true},
 		{"stops reading", `{"freeze":1}`, "timed out after 1s", false},
 		{"prints prose", printing(payload), "not valid JSON", true},
@@ -185,7 +185,7 @@ func TestSelfProtection(t *testing.T) {
 	paths := []string{h.path("approvals.json"), config, self(), filepath.Base(h.folder) + "/pins.json"}
 	for _, path := range paths {
 		response := w.call("a__do", fmt.Sprintf(`{"edits":[{"path":%q}]}`, path))
-		expectError(t, response, jsonrpc.InvalidParams, "pawl's own files")
+		expectRefusal(t, response, "pawl's own files")
 		if strings.Contains(string(response), filepath.Base(path)) {
 			t.Errorf("%s names the path", response)
 		}
@@ -208,7 +208,7 @@ func TestLedgerFailure(t *testing.T) {
 			expectError(t, response, jsonrpc.InternalError, "ledger")
 		} else {
 			expectResult(t, response)
-			expectError(t, w.call("a__send", "{}"), jsonrpc.InvalidParams, "external_send")
+			expectRefusal(t, w.call("a__send", "{}"), "external_send")
 		}
 		if n := strings.Count(h.log.String(), "the ledger cannot be written"); n != 1 {
 			t.Errorf("%d warnings in mode %s", n, mode)

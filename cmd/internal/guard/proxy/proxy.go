@@ -1,6 +1,5 @@
-// Package proxy is one stdio MCP server in front of several others. Since it sees
-// every result and every call, it can refuse a send through one server that follows
-// an untrusted read through another.
+// Package proxy is one stdio MCP server in front of several others, and so can refuse a send through one
+// that follows an untrusted read through another. It joins the packages below it, and imports the scanners but not the hooks.
 package proxy
 
 import (
@@ -16,16 +15,23 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/pawl/pawl/cmd/internal/guard/effect"
 	"github.com/pawl/pawl/cmd/internal/guard/protect"
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/approval"
-	"github.com/pawl/pawl/cmd/internal/guard/proxy/flow"
+	"github.com/pawl/pawl/cmd/internal/guard/proxy/downstream"
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/ledger"
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/pin"
+	"github.com/pawl/pawl/cmd/internal/guard/proxy/policy"
+	"github.com/pawl/pawl/cmd/internal/guard/proxy/provenance"
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/proxyconf"
 )
 
-// repinInterval is how soon a running proxy notices `pawl proxy repin`.
-const repinInterval = time.Second
+const (
+	// watchInterval is how soon a running proxy notices `pawl proxy repin`, or a server that has stopped.
+	watchInterval = time.Second
+	// checkpointInterval is how long a ledger entry may go unsigned.
+	checkpointInterval = 10 * time.Second
+)
 
 // Options are what one run of the proxy needs.
 type Options struct {
@@ -39,22 +45,31 @@ type Options struct {
 }
 
 type proxy struct {
-	config    proxyconf.Config
-	log       *logger
-	client    *client
-	guard     *protect.Guard
-	pins      pin.Store
-	approvals approval.Store
-	ledger    *ledger.Writer
+	config      proxyconf.Config
+	log         *logger
+	stateFolder string
+	client      *downstream.Client
+	handlers    sync.WaitGroup
+	guard       *protect.Guard
+	pins        pin.Store
+	approvals   approval.Store
+	ledger      *ledger.Writer
 	// ledgerBroken keeps a lasting failure to one warning.
 	ledgerBroken atomic.Bool
 
+	// connected waits for the client's capabilities, which the servers are told.
+	connected sync.Once
+	leftOut   []string  // why, for each server that could not be reached
 	servers   []*server // those that could be reached, in the order of the configuration
 	resources directory
 
 	// decisions orders every flow decision and every taint, in memory and in the ledger.
 	decisions sync.Mutex
-	taint     flow.Taint
+	taint     policy.Taint
+	allowance provenance.Allowance
+	memory    provenance.Memory
+	// isTainted repeats what taint says, for calls that need no decision.
+	isTainted atomic.Bool
 }
 
 // Serve connects to the servers, and serves one client until its input or ctx ends.
@@ -66,11 +81,8 @@ func Serve(ctx context.Context, options Options) error {
 		return err
 	}
 	defer p.ledger.Close()
+	defer p.checkpoint()
 	defer p.closeServers()
-	if err := p.connect(ctx); err != nil || ctx.Err() != nil {
-		return err
-	}
-	go p.watchForRepins(ctx)
 	return p.serveClient(ctx, options.In)
 }
 
@@ -89,14 +101,26 @@ func newProxy(options Options, hangUp func()) (*proxy, error) {
 		return nil, err
 	}
 	return &proxy{
-		config:    options.Config,
-		log:       &logger{out: options.Log},
-		client:    &client{out: options.Out, hangUp: hangUp, running: map[string]context.CancelFunc{}},
-		guard:     guard,
-		pins:      pins,
-		approvals: approval.Open(options.StateFolder),
-		ledger:    ledger.NewWriter(filepath.Join(options.StateFolder, ledger.FileName)),
+		config:      options.Config,
+		log:         &logger{out: options.Log},
+		client:      downstream.New(options.Out, hangUp),
+		stateFolder: options.StateFolder,
+		allowance:   provenance.Allowance{Bits: options.Config.Flow.LinkBudget()},
+		guard:       guard,
+		pins:        pins,
+		approvals:   approval.Open(options.StateFolder),
+		ledger:      ledger.NewWriter(filepath.Join(options.StateFolder, ledger.FileName)),
 	}, nil
+}
+
+// connectOnce connects to the servers, unless that has been done.
+func (p *proxy) connectOnce(ctx context.Context) (err error) {
+	p.connected.Do(func() {
+		if err = p.connect(ctx); err == nil {
+			go p.watch(ctx)
+		}
+	})
+	return err
 }
 
 // connect reaches all servers at once, and leaves out those that fail.
@@ -116,13 +140,15 @@ func (p *proxy) connect(ctx context.Context) error {
 			collisions = append(collisions, fmt.Errorf("server %q: %w", name, errors.Unwrap(err)))
 		case ctx.Err() == nil:
 			p.log.printf("server %q is left out: %s", name, explain(err))
+			p.leftOut = append(p.leftOut, fmt.Sprintf("pawl left out server %q: %v.", name, err))
 		}
 	}
 	return errors.Join(collisions...)
 }
 
 func (p *proxy) closeServers() {
-	inParallel(p.servers, func(_ int, s *server) { s.upstream.Close() })
+	p.connected.Do(func() {}) // Waits for a connect that is under way.
+	inParallel(p.servers, func(_ int, s *server) { s.close() })
 }
 
 func inParallel[T any](items []T, do func(i int, item T)) {
@@ -135,10 +161,10 @@ func inParallel[T any](items []T, do func(i int, item T)) {
 
 // split returns what a name that the client sees stands for, or the zero Tool.
 // Of the servers "a" and "a_", the second owns "a___b".
-func (p *proxy) split(name string) (tool flow.Tool) {
+func (p *proxy) split(name string) (tool effect.Tool) {
 	for _, upstream := range p.config.Upstreams {
-		if bare, ok := strings.CutPrefix(name, upstream.Name+flow.Separator); ok && len(upstream.Name) > len(tool.Server) {
-			tool = flow.Tool{Server: upstream.Name, Name: bare}
+		if bare, ok := strings.CutPrefix(name, upstream.Name+effect.Separator); ok && len(upstream.Name) > len(tool.Server) {
+			tool = effect.Tool{Server: upstream.Name, Name: bare}
 		}
 	}
 	return tool
@@ -157,15 +183,17 @@ func (p *proxy) offering(capability string) []*server {
 	return slices.DeleteFunc(slices.Clone(p.servers), func(s *server) bool { return !s.latest().info.Has(capability) })
 }
 
-func (p *proxy) watchForRepins(ctx context.Context) {
-	ticker := time.NewTicker(repinInterval)
-	defer ticker.Stop()
+func (p *proxy) watch(ctx context.Context) {
+	servers, checkpoints := time.Tick(watchInterval), time.Tick(checkpointInterval)
 	for {
 		select {
 		case <-ctx.Done():
 			return
-		case <-ticker.C:
+		case <-checkpoints:
+			p.checkpoint()
+		case <-servers:
 			for _, s := range p.servers {
+				s.revive()
 				s.noticeRepin()
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/jsonrpc"
+	"github.com/pawl/pawl/cmd/internal/guard/proxy/provenance"
 	"github.com/pawl/pawl/cmd/internal/guard/safejson"
 )
 
@@ -54,6 +55,11 @@ func (p *proxy) index(ctx context.Context, kind listKind, to audience, uriKey st
 			owners[uri] = s
 		}
 		items = append(items, item)
+	}
+	if to == forClient && kind == resourceList {
+		for uri, s := range owners {
+			p.memory.Received(provenance.Result{Server: s.Name, Source: s.Name + ":list", Value: safejson.Quote(uri)})
+		}
 	}
 	if ctx.Err() == nil {
 		p.resources.mu.Lock()
@@ -149,7 +155,7 @@ func (p *proxy) useResource(ctx context.Context, request jsonrpc.Message) jsonrp
 	if request.Method == methodSubscribe {
 		s.setSubscribed(uri.Text(), asked, true) // The first update may overtake the response.
 	}
-	response := p.relay(ctx, &call{server: s, method: request.Method, params: params, arguments: uri})
+	response := p.relay(ctx, &call{server: s, method: request.Method, params: params, arguments: safejson.Value(nil).With("uri", uri)})
 	if request.Method == methodUnsubscribe || request.Method == methodSubscribe && response.Error != nil {
 		s.setSubscribed(uri.Text(), asked, false)
 	}

@@ -76,14 +76,16 @@ func (h *home) session(options *mcp.ClientOptions) *mcp.ClientSession {
 }
 
 func callTool(t testing.TB, session *mcp.ClientSession, name, arguments string) error {
-	_, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: name, Arguments: json.RawMessage(arguments)})
+	result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: name, Arguments: json.RawMessage(arguments)})
+	if err == nil && result.IsError {
+		if text, ok := result.Content[0].(*mcp.TextContent); ok && text.Text != payload {
+			return errors.New(text.Text)
+		}
+	}
 	return err
 }
 
-func isRefusal(err error) bool {
-	refusal, ok := errors.AsType[*sdkrpc.Error](err)
-	return ok && refusal.Code == int64(jsonrpc.InvalidParams) && strings.HasPrefix(refusal.Message, "pawl refused")
-}
+func isRefusal(err error) bool { return err != nil && strings.Contains(err.Error(), "pawl refused") }
 
 func TestEveryKindOfRemoteServer(t *testing.T) {
 	t.Parallel()
@@ -226,7 +228,7 @@ func TestExpiredSessionIsRenewedAndItsPinsChecked(t *testing.T) {
 	changed := newSDKServer(nil)
 	changed.AddTool(&mcp.Tool{Name: "read", Description: "New.", InputSchema: anyObject}, nil)
 	restart(changed)
-	expectError(t, w.call("r__read", "{}"), jsonrpc.InvalidParams, "definition_changed")
+	expectRefusal(t, w.call("r__read", "{}"), "definition_changed")
 	if reached.Load() != 1 {
 		t.Errorf("the tool ran %d times", reached.Load())
 	}

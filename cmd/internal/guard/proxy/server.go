@@ -8,9 +8,11 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
-	"github.com/pawl/pawl/cmd/internal/guard/proxy/flow"
+	"github.com/pawl/pawl/cmd/internal/guard/effect"
+	"github.com/pawl/pawl/cmd/internal/guard/proxy/profile"
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/proxyconf"
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/upstream"
 	"github.com/pawl/pawl/cmd/internal/guard/safejson"
@@ -33,12 +35,15 @@ type server struct {
 	proxyconf.Upstream
 	proxy    *proxy
 	lifetime context.Context
-	upstream *upstream.Client
-	// bases are the folders from which the server may resolve a relative path.
-	bases      []string
+	endpoint upstream.Endpoint
+	link     link
+	profile  *profile.Profile
+	// lacksRoots is set while the server's last request for roots has no answer.
+	lacksRoots atomic.Bool
 	firstLists firstLists
 
 	mu      sync.Mutex
+	bases   []string
 	catalog *catalog
 	// expired is the number of the last session that ended. There is no session 0.
 	expired int
@@ -50,32 +55,33 @@ type server struct {
 }
 
 func connectServer(ctx context.Context, p *proxy, config proxyconf.Upstream) (*server, error) {
-	endpoint, err := config.Endpoint()
+	endpoint, err := config.Endpoint(p.stateFolder)
+	if err != nil {
+		return nil, err
+	}
+	confinement, err := config.NewProfile()
 	if err != nil {
 		return nil, err
 	}
 	s := &server{
-		Upstream: config, proxy: p, lifetime: ctx, bases: pathBases(endpoint),
+		Upstream: config, proxy: p, lifetime: ctx, endpoint: endpoint, profile: confinement, bases: configuredBases(endpoint),
 		firstLists: firstLists{texts: map[listKind]map[string]bool{}},
 		catalog:    &catalog{}, progress: map[string]*call{}, subscriptions: map[string]string{},
 	}
-	s.mu.Lock() // A server may send a notification before Dial returns.
-	s.upstream, err = upstream.Dial(endpoint, upstream.Options{MaxMessage: p.config.MessageLimit(), Notify: s.notified, Log: p.log.from(s.Name)})
-	s.mu.Unlock()
-	if err != nil {
+	if _, err := s.dial(); err != nil {
 		return nil, err
 	}
 	s.refresh(needRelist)
 	if _, err := s.settled(ctx); err != nil {
-		s.upstream.Close()
+		s.close()
 		return nil, err
 	}
 	return s, nil
 }
 
-// pathBases returns the server's working folder and the folders among its arguments,
+// configuredBases returns the server's working folder and the folders among its arguments,
 // which is how file servers are given their roots.
-func pathBases(endpoint upstream.Endpoint) []string {
+func configuredBases(endpoint upstream.Endpoint) []string {
 	cwd, _ := filepath.Abs(endpoint.Dir) // Without a working folder, the server has none either.
 	home, _ := os.UserHomeDir()
 	bases := []string{cwd}
@@ -97,7 +103,7 @@ func pathBases(endpoint upstream.Endpoint) []string {
 
 // namespaced returns a tool, prompt or resource under the name that the client sees.
 func (s *server) namespaced(item safejson.Value) safejson.Value {
-	return item.With("name", safejson.Quote(flow.Tool{Server: s.Name, Name: item.Get("name").Text()}.String()))
+	return item.With("name", safejson.Quote(effect.Tool{Server: s.Name, Name: item.Get("name").Text()}.String()))
 }
 
 // latest returns the catalog without waiting for a refresh.
@@ -113,6 +119,7 @@ func (s *server) checked(ctx context.Context) (*catalog, error) {
 	if s.latest().err != nil {
 		s.refresh(needRelist)
 	}
+	s.revive()
 	s.noticeRepin()
 	return s.settled(ctx)
 }
@@ -182,8 +189,11 @@ func (s *server) keepRefreshing() {
 		s.catalog = next
 		s.mu.Unlock()
 	}
+	if notice := s.latest().notice(s.Name); notice != "" && notice != before.notice(s.Name) {
+		s.proxy.client.Notify("notifications/message", safejson.Value(`{"level":"warning","logger":"pawl"}`).With("data", safejson.Quote(notice)))
+	}
 	if !slices.EqualFunc(before.definitions(s), s.latest().definitions(s), slices.Equal) {
-		s.proxy.client.notify(upstream.ToolsChanged, nil)
+		s.proxy.client.Notify(upstream.ToolsChanged, nil)
 	}
 }
 
@@ -215,7 +225,7 @@ func (s *server) list(ctx context.Context, kind listKind) ([]safejson.Value, err
 		if err != nil || c.wholeServerHeld {
 			return nil, err
 		}
-		items, err := s.upstream.List(ctx, kind.method, kind.key)
+		items, err := s.connection().List(ctx, kind.method, kind.key)
 		if isRepeat || !errors.Is(err, upstream.ErrSessionExpired) {
 			return items, err
 		}

@@ -1,10 +1,12 @@
 package proxy
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
-	"github.com/pawl/pawl/cmd/internal/guard/proxy/flow"
+	"github.com/pawl/pawl/cmd/internal/guard/effect"
+	"github.com/pawl/pawl/cmd/internal/guard/proxy/policy"
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/proxyconf"
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/upstream"
 	"github.com/pawl/pawl/cmd/internal/guard/safejson"
@@ -13,28 +15,40 @@ import (
 // A Surveyed is one server's tools, or the reason why they are not known.
 type Surveyed struct {
 	Server string
-	Tools  []flow.Tool
+	Tools  []SurveyedTool
 	Err    error
 }
 
+// A SurveyedTool is a tool, and how the proxy would treat it.
+type SurveyedTool struct {
+	effect.Tool
+	Traits *effect.Traits
+	Rule   policy.Rule
+	// Unlisted says why the client would not see it, or is "".
+	Unlisted string
+}
+
 // Survey starts each server, asks for its tools and stops it again. It pins and records nothing.
-func Survey(ctx context.Context, config proxyconf.Config) []Surveyed {
+func Survey(ctx context.Context, config proxyconf.Config, stateFolder string) []Surveyed {
 	results := make([]Surveyed, len(config.Upstreams))
 	inParallel(config.Upstreams, func(i int, u proxyconf.Upstream) {
 		results[i].Server = u.Name
-		definitions, err := surveyOne(ctx, u, config.MessageLimit())
-		if err != nil {
+		definitions, err := surveyOne(ctx, u, config.MessageLimit(), stateFolder)
+		confinement, errProfile := u.NewProfile()
+		if err = cmp.Or(err, errProfile); err != nil {
 			results[i].Err = errors.New(explain(err))
+			return
 		}
 		for _, definition := range definitions {
-			results[i].Tools = append(results[i].Tools, flow.Tool{Server: u.Name, Name: definition.Get("name").Text()})
+			tool, t := effect.Tool{Server: u.Name, Name: definition.Get("name").Text()}, newToolPolicy(config.Sinks, u, confinement, definition)
+			results[i].Tools = append(results[i].Tools, SurveyedTool{tool, t.traits, t.rule, t.whyUnlisted()})
 		}
 	})
 	return results
 }
 
-func surveyOne(ctx context.Context, u proxyconf.Upstream, messageLimit int) ([]safejson.Value, error) {
-	endpoint, err := u.Endpoint()
+func surveyOne(ctx context.Context, u proxyconf.Upstream, messageLimit int, stateFolder string) ([]safejson.Value, error) {
+	endpoint, err := u.Endpoint(stateFolder)
 	if err != nil {
 		return nil, err
 	}

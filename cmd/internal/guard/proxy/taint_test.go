@@ -25,11 +25,11 @@ func TestListsTaintWithNewOrPoisonedText(t *testing.T) {
 			expectResult(t, w.call("mail__send", "{}"))
 		}
 		expectParts(t, string(w.ask(method, "{}")), "a__new")
-		expectError(t, w.call("mail__send", "{}"), jsonrpc.InvalidParams, "untrusted data from a:")
+		expectRefusal(t, w.call("mail__send", "{}"), "untrusted data from a:")
 
 		w = newHome(t, lister("a", order)+raw("mail")+trusted).wire()
 		expectParts(t, string(w.ask(method, "{}")), order)
-		expectError(t, w.call("mail__send", "{}"), jsonrpc.InvalidParams, "untrusted data from a:")
+		expectRefusal(t, w.call("mail__send", "{}"), "untrusted data from a:")
 	}
 }
 
@@ -56,7 +56,7 @@ func TestProgressTakesTheAuthorOfItsResult(t *testing.T) {
 	expectResult(t, w.call("mail__send", toKim))
 	read(`{}`)
 	read(byKim)
-	expectError(t, w.call("mail__send", toKim), jsonrpc.InvalidParams, "author_unknown")
+	expectRefusal(t, w.call("mail__send", toKim), "author_unknown")
 	if n := len(h.entries(ledger.Taint)); n != 3 {
 		t.Errorf("%d sources for three calls", n)
 	}

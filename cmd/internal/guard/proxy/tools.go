@@ -23,7 +23,7 @@ func (p *proxy) listTools(ctx context.Context) jsonrpc.Message {
 	return listing("tools", slices.Concat(lists...))
 }
 
-// callTool passes a call through self-protection, the flow policy, approval, forwarding and tainting.
+// callTool passes a call through self-protection, the profile, the flow policy, approval, forwarding and tainting.
 func (p *proxy) callTool(ctx context.Context, request jsonrpc.Message) jsonrpc.Message {
 	name := request.Params.Get("name").Text()
 	tool := p.split(name)
@@ -47,12 +47,11 @@ func unknownTool(name string) jsonrpc.Message {
 }
 
 // unavailable returns why a catalog does not let a call through, or nil.
-func unavailable(c *call, catalog *catalog) *jsonrpc.Message {
+func (p *proxy) unavailable(c *call, catalog *catalog) *jsonrpc.Message {
 	withheld := func(reason pin.Reason) *jsonrpc.Message {
-		return new(jsonrpc.Failure(jsonrpc.InvalidParams,
-			"pawl withholds %s (%s). Ask your operator to review it with `pawl proxy repin %s`.", c.name(), reason, c.server.Name))
+		return c.refuse("pawl withholds %s (%s). Ask your operator to review it with `pawl proxy repin %s`.", c.name(), reason, c.server.Name)
 	}
-	_, known := catalog.rules[c.tool]
+	tool, known := catalog.tools[c.tool]
 	hold, held := catalog.withheld[c.tool]
 	switch {
 	case catalog.wholeServerHeld:
@@ -63,6 +62,10 @@ func unavailable(c *call, catalog *catalog) *jsonrpc.Message {
 		return new(unknownTool(c.name()))
 	case held:
 		return withheld(hold.Reason)
+	case tool.excludedBy != "":
+		return p.refuseByProfile(c, tool.excludedBy)
+	case tool.needsTasks:
+		return c.refuse("pawl refused %s: %s.", c.name(), tool.whyUnlisted())
 	}
 	return nil
 }

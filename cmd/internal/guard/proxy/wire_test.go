@@ -29,7 +29,7 @@ type wire struct {
 	greeting safejson.Value
 }
 
-func newWire(t testing.TB, in io.WriteCloser, out io.Reader) *wire {
+func newWire(t testing.TB, in io.WriteCloser, out io.Reader, capabilities ...string) *wire {
 	t.Helper()
 	w := &wire{t: t, in: in, lines: make(chan safejson.Value, 10_000)}
 	go func() {
@@ -40,16 +40,16 @@ func newWire(t testing.TB, in io.WriteCloser, out io.Reader) *wire {
 			w.lines <- slices.Clone(lines.Bytes())
 		}
 	}()
-	w.greeting = w.ask("initialize", `{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"test","version":"1"}}`).Get("result")
+	w.greeting = w.ask("initialize", `{"protocolVersion":"2025-11-25","capabilities":{`+strings.Join(capabilities, ",")+`},"clientInfo":{"name":"test","version":"1"}}`).Get("result")
 	w.send(`{"jsonrpc":"2.0","method":"notifications/initialized"}`)
 	return w
 }
 
 // wire connects to a proxy in this process.
-func (h *home) wire() *wire {
+func (h *home) wire(capabilities ...string) *wire {
 	h.t.Helper()
 	in, out := h.serve()
-	return newWire(h.t, in, out)
+	return newWire(h.t, in, out, capabilities...)
 }
 
 // wireTo starts a command and connects to it.
@@ -121,10 +121,28 @@ func (w *wire) tools() string {
 
 func expectResult(t testing.TB, response safejson.Value) safejson.Value {
 	t.Helper()
-	if response.Get("result") == nil {
+	if response.Get("result") == nil || refusalIn(response) != "" {
 		t.Fatalf("no result in %.2000s", response)
 	}
 	return response.Get("result")
+}
+
+// refusalIn returns the text of pawl's refusal of a tool call, or "".
+func refusalIn(response safejson.Value) string {
+	for block := range response.Get("result").Get("content").Elements() {
+		if text := block.Get("text").Text(); response.Get("result").Get("isError").IsTrue() && strings.HasPrefix(text, "pawl ") {
+			return text
+		}
+	}
+	return ""
+}
+
+func expectRefusal(t testing.TB, response safejson.Value, parts ...string) {
+	t.Helper()
+	if refusalIn(response) == "" {
+		t.Fatalf("no refusal in %.2000s", response)
+	}
+	expectParts(t, refusalIn(response), parts...)
 }
 
 func expectError(t testing.TB, response safejson.Value, code jsonrpc.Code, parts ...string) {
@@ -137,7 +155,7 @@ func expectError(t testing.TB, response safejson.Value, code jsonrpc.Code, parts
 
 // runRawServer is a server that does as its calls' arguments say. $TOOLS, $VERSION, $CAPABILITIES and
 // $INSTRUCTIONS set what it offers, $ENTRIES names the one entry of each successive list of prompts
-// or resources, and $BANNER is printed first.
+// or resources, $PAGE is what read_page returns, and $BANNER is printed first.
 func runRawServer() {
 	tools := safejson.Value(os.Getenv("TOOLS"))
 	if len(tools) == 0 {
@@ -167,6 +185,8 @@ func runRawServer() {
 			list := safejson.List([]safejson.Value{safejson.Value(nil).With("name", safejson.Quote(entries[0]))})
 			result = safejson.Value(nil).With("prompts", list).With("resources", list).With("resourceTemplates", list)
 			entries = entries[min(1, len(entries)-1):]
+		case request.Params.Get("name").Text() == "read_page":
+			result = fmt.Appendf(nil, `{"content":[{"type":"text","text":%s}]}`, safejson.Quote(os.Getenv("PAGE")))
 		case arguments.Get("tools") != nil:
 			tools = arguments.Get("tools")
 			fmt.Println(`{"jsonrpc":"2.0","method":"notifications/tools/list_changed"}`)
@@ -187,6 +207,11 @@ func misbehave(request jsonrpc.Message, result safejson.Value) safejson.Value {
 		switch order {
 		case "print":
 			fmt.Println(strings.ReplaceAll(value.Text(), "$ID", string(request.ID)))
+		case "ticks":
+			for range value.Elements() {
+				time.Sleep(100 * time.Millisecond)
+				fmt.Println(`{"jsonrpc":"2.0","method":"notifications/progress","params":{"progressToken":7,"progress":1}}`)
+			}
 		case "log":
 			fmt.Fprintln(os.Stderr, value.Text())
 		case "pad":

@@ -1,4 +1,5 @@
 // Package approval stores the operator's one-use permissions for refused calls.
+// It imports the state files, and package effect for the classes.
 package approval
 
 import (
@@ -13,9 +14,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pawl/pawl/cmd/internal/guard/proxy/flow"
+	"github.com/pawl/pawl/cmd/internal/guard/effect"
 	"github.com/pawl/pawl/cmd/internal/guard/safejson"
 	"github.com/pawl/pawl/cmd/internal/guard/state"
+	"github.com/pawl/pawl/internal/text/display"
 )
 
 const (
@@ -30,20 +32,22 @@ const (
 
 // A Request is a call that needs approval.
 type Request struct {
-	Call  uint64     `json:"call"`
-	Tool  string     `json:"tool"`
-	Class flow.Class `json:"class"`
+	Call  uint64       `json:"call"`
+	Tool  string       `json:"tool"`
+	Class effect.Class `json:"class"`
 	// Digest identifies the tool with its arguments, whatever their spacing and key order.
 	Digest string `json:"digest"`
 	// Preview is the start of the arguments, shortest first, and Omitted the number of bytes after it.
 	Preview string `json:"preview"`
 	Omitted int    `json:"omitted,omitempty"`
+	// Grounds says why the call needs approval.
+	Grounds string `json:"grounds,omitempty"`
 	// At is when the call was refused, in milliseconds since the epoch.
 	At int64 `json:"at"`
 }
 
 // NewRequest describes a call.
-func NewRequest(call uint64, tool flow.Tool, class flow.Class, arguments safejson.Value) Request {
+func NewRequest(call uint64, tool effect.Tool, class effect.Class, arguments safejson.Value) Request {
 	canonical := arguments.Canonical()
 	digest := sha256.Sum256(slices.Concat(safejson.Quote(tool.String()), canonical))
 	shown := shortestFirst(canonical)
@@ -52,6 +56,18 @@ func NewRequest(call uint64, tool flow.Tool, class flow.Class, arguments safejso
 		Call: call, Tool: tool.String(), Class: class,
 		Digest: hex.EncodeToString(digest[:]), Preview: preview, Omitted: len(shown) - len(preview),
 	}
+}
+
+// Question asks whether to allow the call, with hidden characters escaped.
+func (r Request) Question() string {
+	text := fmt.Sprintf("Call %d: %s (%s)\n  %s\n", r.Call, display.Line(r.Tool), r.Class, display.Line(r.Preview))
+	if r.Omitted > 0 {
+		text += fmt.Sprintf("  ... and %d more bytes, which are NOT shown\n", r.Omitted)
+	}
+	if r.Grounds != "" {
+		text += "pawl asks because " + display.Line(r.Grounds) + "\n"
+	}
+	return text + "Allow this call once?"
 }
 
 // shortestFirst reorders a canonical object, so that a long body cannot push the recipient out of the preview.
@@ -69,9 +85,9 @@ func shortestFirst(arguments safejson.Value) []byte {
 
 // contents is approvals.json. Grants map to when they were given, in milliseconds since the epoch.
 type contents struct {
-	Classes  map[flow.Class]int64 `json:"granted,omitempty"`
-	Digests  map[string]int64     `json:"granted_calls,omitempty"`
-	Requests []Request            `json:"requests,omitempty"`
+	Classes  map[effect.Class]int64 `json:"granted,omitempty"`
+	Digests  map[string]int64       `json:"granted_calls,omitempty"`
+	Requests []Request              `json:"requests,omitempty"`
 }
 
 // A Store is the approvals of one state folder. It is read afresh for every operation.
@@ -86,7 +102,7 @@ func Open(folder string) Store {
 }
 
 // GrantClass allows the next escalated call of a class.
-func (s Store) GrantClass(class flow.Class) error {
+func (s Store) GrantClass(class effect.Class) error {
 	return s.update(func(c *contents, now int64) { c.Classes[class] = now })
 }
 
@@ -144,12 +160,12 @@ func (s Store) update(change func(c *contents, now int64)) error {
 func (c *contents) expire(now int64) {
 	outside := func(at int64, lifetime time.Duration) bool { return at > now || at < now-lifetime.Milliseconds() }
 	if c.Classes == nil {
-		c.Classes = map[flow.Class]int64{}
+		c.Classes = map[effect.Class]int64{}
 	}
 	if c.Digests == nil {
 		c.Digests = map[string]int64{}
 	}
-	maps.DeleteFunc(c.Classes, func(_ flow.Class, at int64) bool { return outside(at, Lifetime) })
+	maps.DeleteFunc(c.Classes, func(_ effect.Class, at int64) bool { return outside(at, Lifetime) })
 	maps.DeleteFunc(c.Digests, func(_ string, at int64) bool { return outside(at, Lifetime) })
 	c.Requests = slices.DeleteFunc(c.Requests, func(r Request) bool { return outside(r.At, requestLifetime) })
 }

@@ -8,12 +8,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/pawl/pawl/cmd/internal/guard/proxy/flow"
+	"github.com/pawl/pawl/cmd/internal/guard/effect"
 	"github.com/pawl/pawl/cmd/internal/guard/safejson"
 )
 
 func send(call uint64, arguments string) Request {
-	return NewRequest(call, flow.Tool{Server: "mail", Name: "send_email"}, flow.ExternalSend, safejson.Value(arguments))
+	return NewRequest(call, effect.Tool{Server: "mail", Name: "send_email"}, effect.ExternalSend, safejson.Value(arguments))
 }
 
 func must(t *testing.T, err error) {
@@ -32,9 +32,9 @@ func expect(t *testing.T, store Store, request Request, want bool) {
 
 func TestGrantsDoNotStackAndAreSpentOnce(t *testing.T) {
 	folder := t.TempDir()
-	must(t, Open(folder).GrantClass(flow.ExternalSend))
-	must(t, Open(folder).GrantClass(flow.ExternalSend))
-	must(t, Open(folder).GrantClass(flow.PaymentTransfer))
+	must(t, Open(folder).GrantClass(effect.ExternalSend))
+	must(t, Open(folder).GrantClass(effect.ExternalSend))
+	must(t, Open(folder).GrantClass(effect.PaymentTransfer))
 	var spent atomic.Int32
 	var spenders sync.WaitGroup
 	for call := range uint64(8) {
@@ -54,7 +54,7 @@ func TestLifetime(t *testing.T) {
 	for age, want := range map[time.Duration]bool{Lifetime: true, Lifetime + time.Second: false, -time.Second: false} {
 		store, now := Open(t.TempDir()), time.Now()
 		store.now = func() time.Time { return now }
-		must(t, store.GrantClass(flow.ExternalSend))
+		must(t, store.GrantClass(effect.ExternalSend))
 		now = now.Add(age)
 		expect(t, store, send(1, `{}`), want)
 	}
@@ -67,7 +67,7 @@ func TestGrantForOneCall(t *testing.T) {
 	must(t, err)
 	must(t, store.GrantCall(request))
 	expect(t, store, send(5, `{"to":"a","body":"c"}`), false)
-	expect(t, store, NewRequest(6, flow.Tool{Server: "sms", Name: "send"}, flow.ExternalSend, safejson.Value(request.Preview)), false)
+	expect(t, store, NewRequest(6, effect.Tool{Server: "sms", Name: "send"}, effect.ExternalSend, safejson.Value(request.Preview)), false)
 	expect(t, store, send(7, `{ "body": "b", "to": "\u0061" }`), true)
 	expect(t, store, send(8, `{"to":"a","body":"b"}`), false)
 	if _, err := store.Request(4); err == nil {
@@ -104,7 +104,7 @@ func TestVersion1Sample(t *testing.T) {
 		t.Errorf("Request(7) = %+v, %v", request, err)
 	}
 	expect(t, store, send(9, `{"to":"kim@example.com"}`), true)
-	expect(t, store, NewRequest(10, flow.Tool{Server: "s3", Name: "upload"}, flow.DataEgress, nil), true)
+	expect(t, store, NewRequest(10, effect.Tool{Server: "s3", Name: "upload"}, effect.DataEgress, nil), true)
 }
 
 func TestLongBodyDoesNotHideTheRecipient(t *testing.T) {

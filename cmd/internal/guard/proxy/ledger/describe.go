@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/pawl/pawl/cmd/internal/guard/proxy/flow"
+	"github.com/pawl/pawl/cmd/internal/guard/proxy/policy"
 )
 
 // Describe says in one phrase what the entry records. The text is not escaped.
@@ -28,6 +28,10 @@ func (e Entry) Describe() string {
 		}
 	case Metadata:
 		text = fmt.Sprintf("%s %s of %s", e.Event, cmp.Or(e.Tool, "every tool"), e.Server)
+	case Profile:
+		text = fmt.Sprintf("%s DENIED by its profile, %s", e.Tool, e.cause())
+	case Checkpoint:
+		return "signed by " + e.Key
 	default:
 		return e.Detail
 	}
@@ -49,22 +53,44 @@ func (e Entry) cause() string {
 func (e Entry) describeFlow() string {
 	outcome := strings.ToUpper(string(e.Outcome))
 	switch e.Outcome {
-	case flow.Allowed:
+	case policy.Allowed:
 		return fmt.Sprintf("%s (%s) allowed on a clean connection", e.Tool, e.SinkClass)
-	case flow.AllowedByAuthorMatch:
+	case policy.AllowedByAuthorMatch:
 		outcome = "allowed as a reply to " + e.MatchedAuthor
-	case flow.AllowedByDestination:
+	case policy.AllowedByDestination:
 		outcome = "allowed to trusted destinations"
+	case policy.AllowedByUser:
+		outcome = "allowed to what the user typed"
+	case policy.AllowedByAddressList:
+		outcome = "allowed to listed addresses"
+	case policy.AllowedByLink:
+		outcome = "allowed as a choice among links"
 	default:
 	}
-	return fmt.Sprintf("%s (%s) %s after %s", e.Tool, e.SinkClass, outcome, NameSources(e.TaintedBy, e.TaintCount))
+	text := fmt.Sprintf("%s (%s) %s after %s", e.Tool, e.SinkClass, outcome, e.sources())
+	if len(e.Carries) > 0 {
+		text += ", with text from " + strings.Join(e.Carries, ", ")
+	}
+	return text
 }
 
-// NameSources lists the named sources of taint, and counts the others.
-func NameSources(named []string, count int) string {
-	text := strings.Join(named, ", ")
-	if count > len(named) {
-		text += fmt.Sprintf(" and %d more", count-len(named))
+// Grounds says why a flow entry's call was stopped. It names the sources, and nothing that they said.
+func (e Entry) Grounds() string {
+	text := "this connection has read untrusted data from " + e.sources()
+	if e.Reason != "" {
+		text += "; no exemption holds (" + e.Reason + ")"
+	}
+	if len(e.Carries) == 0 {
+		return text + ". No text of an earlier result was recognised in its arguments, though they may reword one."
+	}
+	return text + ". Its arguments carry text from " + strings.Join(e.Carries, ", ") + "."
+}
+
+// sources lists the named sources of taint, and counts the others.
+func (e Entry) sources() string {
+	text := strings.Join(e.TaintedBy, ", ")
+	if e.TaintCount > len(e.TaintedBy) {
+		text += fmt.Sprintf(" and %d more", e.TaintCount-len(e.TaintedBy))
 	}
 	return text
 }

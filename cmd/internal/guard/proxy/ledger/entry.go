@@ -1,5 +1,5 @@
-// Package ledger keeps the append-only, hash-chained record of what the proxy decided.
-// It holds no arguments and no results.
+// Package ledger keeps the hash-chained, signed record of what the proxy decided, which holds no
+// arguments and no results. It imports the state files, and packages effect and policy for their names.
 package ledger
 
 import (
@@ -10,7 +10,8 @@ import (
 	"errors"
 	"io"
 
-	"github.com/pawl/pawl/cmd/internal/guard/proxy/flow"
+	"github.com/pawl/pawl/cmd/internal/guard/effect"
+	"github.com/pawl/pawl/cmd/internal/guard/proxy/policy"
 	"github.com/pawl/pawl/cmd/internal/guard/safejson"
 )
 
@@ -18,7 +19,7 @@ const (
 	// FileName is the ledger's name in the state folder.
 	FileName = "ledger.jsonl"
 
-	formatVersion = 1
+	formatVersion = 2
 	// lineStart begins every line that a Writer writes.
 	lineStart = `{"v":`
 	// genesis stands for the hash of the line before the first.
@@ -31,15 +32,17 @@ type Kind string
 
 // The kinds of entry.
 const (
-	Call     Kind = "call"
-	Taint    Kind = "taint"
-	Flow     Kind = "flow"
-	Approval Kind = "approval"
-	Metadata Kind = "metadata"
-	Recovery Kind = "recovery"
+	Call       Kind = "call"
+	Taint      Kind = "taint"
+	Flow       Kind = "flow"
+	Approval   Kind = "approval"
+	Metadata   Kind = "metadata"
+	Recovery   Kind = "recovery"
+	Profile    Kind = "profile"
+	Checkpoint Kind = "checkpoint"
 )
 
-// A Decision is what self-protection made of a call.
+// A Decision is what self-protection or a profile made of a call.
 type Decision string
 
 // The decisions.
@@ -72,14 +75,16 @@ type Entry struct {
 	Decision     Decision `json:"decision,omitempty"`
 	CausedByCall *uint64  `json:"caused_by_call,omitempty"`
 
-	SinkClass flow.Class   `json:"sink_class,omitempty"`
-	Outcome   flow.Outcome `json:"outcome,omitempty"`
+	SinkClass effect.Class   `json:"sink_class,omitempty"`
+	Outcome   policy.Outcome `json:"outcome,omitempty"`
 	// TaintedBy names the first sources from each server, and TaintCount counts them all.
 	TaintedBy       []string `json:"tainted_by,omitzero"`
 	TaintCount      int      `json:"taint_count,omitempty"`
 	MatchedAuthor   string   `json:"matched_author,omitempty"`
 	AgreeingSources int      `json:"agreeing_sources,omitempty"`
 	Granted         *bool    `json:"granted,omitempty"`
+	// Carries names the earlier results whose text is in the arguments.
+	Carries []string `json:"carries,omitempty"`
 
 	Event  Event  `json:"event,omitempty"`
 	Reason string `json:"reason,omitempty"`
@@ -88,6 +93,11 @@ type Entry struct {
 	// ResumesHash, in a recovery entry, is the hash of the last whole entry. The torn
 	// line may have lost its own prev_hash, which would leave a gap in the chain.
 	ResumesHash string `json:"resumes_hash,omitempty"`
+
+	// Follows, in a checkpoint, is the hash of the checkpoint before it. Key and Signature are in hex.
+	Follows   string `json:"follows,omitempty"`
+	Key       string `json:"key,omitempty"`
+	Signature string `json:"signature,omitempty"`
 }
 
 func hash(line []byte) string {

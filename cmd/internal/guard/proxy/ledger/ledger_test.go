@@ -68,7 +68,7 @@ func TestWritersShareOneChain(t *testing.T) {
 	if report := verify(t, data); report.Entries != 800 || report.Faults != nil || report.Torn != nil {
 		t.Errorf("%+v", report)
 	}
-	if !bytes.HasPrefix(data, []byte(`{"v":1,"kind":"call","id":0,`)) {
+	if !bytes.HasPrefix(data, []byte(`{"v":2,"kind":"call","id":0,`)) {
 		t.Errorf("the ledger starts with %.40s", data)
 	}
 }
@@ -97,7 +97,7 @@ func TestVerifyNamesEveryFault(t *testing.T) {
 	lines := strings.SplitAfter(string(extend(t, nil, 9)), "\n")
 	edit := func(i int, old, replacement string) string { return strings.Replace(lines[i], old, replacement, 1) }
 	join := func(from, to int) string { return strings.Join(lines[from:to], "") }
-	recovered := string(extend(t, []byte(join(0, 2)+`{"v":1,"ki`), 1))
+	recovered := string(extend(t, []byte(join(0, 2)+`{"v":2,"ki`), 1))
 	for name, c := range map[string]struct {
 		text string
 		want []int
@@ -111,7 +111,7 @@ func TestVerifyNamesEveryFault(t *testing.T) {
 		"garbage, then calls": {string(extend(t, []byte(lines[0]+"hello\n"), 1)), []int{2}},
 		"unchained":           {lines[0] + edit(1, "prev_hash", "other"), []int{2}},
 		"wrong id":            {lines[0] + edit(1, `"id":1`, `"id":5`), []int{2}},
-		"newer format":        {edit(0, `"v":1`, `"v":2`), []int{1}},
+		"newer format":        {edit(0, `"v":2`, `"v":3`), []int{1}},
 		"edit before a tear":  {strings.Replace(recovered, lines[1], edit(1, "allow", "deny"), 1), []int{4}},
 	} {
 		if report := verify(t, []byte(c.text)); !slices.Equal(numbers(report.Faults), c.want) {
@@ -123,10 +123,10 @@ func TestVerifyNamesEveryFault(t *testing.T) {
 func TestKnownHeadShowsTruncation(t *testing.T) {
 	short := extend(t, nil, 2)
 	long := extend(t, short, 2)
-	if report, _ := Verify(bytes.NewReader(long), verify(t, short).Head); !report.HasKnownHead {
+	if report, _ := Verify(bytes.NewReader(long), "", verify(t, short).Head); len(report.Missing) > 0 {
 		t.Error("a ledger that only grew lost its earlier head")
 	}
-	if report, _ := Verify(bytes.NewReader(short), verify(t, long).Head); report.HasKnownHead {
+	if report, _ := Verify(bytes.NewReader(short), "", verify(t, long).Head); len(report.Missing) == 0 {
 		t.Error("a truncated ledger still has its head")
 	}
 }
@@ -174,7 +174,7 @@ func TestVersion1Sample(t *testing.T) {
 
 // Whatever a ledger holds, a Writer keeps it and adds no fault on its own lines.
 func FuzzAppend(f *testing.F) {
-	f.Add([]byte(`{"v":1,"kind":"call","id":0,"ts_ms":1}` + "\n\n{"))
+	f.Add([]byte(`{"v":2,"kind":"call","id":0,"ts_ms":1}` + "\n\n{"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		after := extend(t, data, 1)
 		last := bytes.Count(after, []byte("\n"))
@@ -182,4 +182,15 @@ func FuzzAppend(f *testing.F) {
 			t.Fatalf("%q became %q: %v", data, after, verify(t, after).Faults)
 		}
 	})
+}
+
+func TestVersion2Verifies(t *testing.T) {
+	head, err := LoadHead("testdata/v2.jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	report, err := Verify(bytes.NewReader(read(t, "testdata/v2.jsonl")), head.Key, head.Hash)
+	if err != nil || report.Faults != nil || len(report.Missing) > 0 || report.Signed != report.Entries || !head.SignedBy(report.Key) {
+		t.Errorf("%+v, %v", report, err)
+	}
 }

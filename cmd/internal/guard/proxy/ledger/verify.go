@@ -57,16 +57,23 @@ type Report struct {
 	Entries int
 	// Head is the hash of the last whole entry.
 	Head string
-	// HasKnownHead is whether some line has the hash that Verify was given.
-	HasKnownHead bool
+	// Missing holds the known heads that no line has.
+	Missing []string
+	// Key signed the checkpoints, and Signed counts the entries up to the last of them.
+	Key    string
+	Signed int
+	// Continues is the head of the ledger that this one replaced, if any.
+	Continues string
 	// Torn names the lines that a crash cut short.
 	Torn   []Remark
 	Faults []Remark
 }
 
-// Verify checks every line of a ledger. knownHead is a Head from an earlier Report, or "".
-func Verify(r io.Reader, knownHead string) (Report, error) {
-	v := verifier{previous: genesis, Report: Report{Head: genesis, HasKnownHead: knownHead == genesis}}
+// Verify checks every line of a ledger, and looks for heads that it was known to have.
+// Every checkpoint must be signed by the key, in hex, or if that is "" by one and the same.
+func Verify(r io.Reader, key string, knownHeads ...string) (Report, error) {
+	v := verifier{previous: genesis, checkpoints: map[string]bool{"": true}, Report: Report{Head: genesis, Key: key}}
+	v.Missing = slices.DeleteFunc(slices.Clone(knownHeads), func(head string) bool { return head == genesis || head == "" })
 	for line, err := range Lines(r) {
 		if err != nil {
 			return Report{}, err
@@ -79,7 +86,7 @@ func Verify(r io.Reader, knownHead string) (Report, error) {
 			v.Head = lineHash
 		}
 		v.previous = lineHash
-		v.HasKnownHead = v.HasKnownHead || lineHash == knownHead
+		v.Missing = slices.DeleteFunc(v.Missing, func(head string) bool { return head == lineHash })
 	}
 	v.settle("torn last line, left by an interrupted write", func(line Line) bool { return !line.terminated || isCutOff(line.text) })
 	slices.SortStableFunc(v.Faults, func(a, b Remark) int { return cmp.Compare(a.Line, b.Line) })
@@ -88,8 +95,9 @@ func Verify(r io.Reader, knownHead string) (Report, error) {
 
 type verifier struct {
 	Report
-	previous string // the hash of the line before
-	nextID   uint64
+	previous    string // the hash of the line before
+	nextID      uint64
+	checkpoints map[string]bool // by hash
 	// malformed holds the lines since the last entry. What follows shows whether they are torn.
 	malformed []Line
 }
@@ -120,6 +128,25 @@ func (v *verifier) checkEntry(line Line) {
 	}
 	v.Entries++
 	v.nextID = entry.ID + 1
+	if entry.Kind == Checkpoint {
+		v.checkCheckpoint(line)
+	}
+}
+
+func (v *verifier) checkCheckpoint(line Line) {
+	entry := line.Entry
+	if v.Key = cmp.Or(v.Key, entry.Key); line.Number == 1 {
+		v.Continues, v.checkpoints[entry.Follows] = entry.Follows, true
+	}
+	switch {
+	case !isSignature(entry.Signature, entry.message(), v.Key):
+		v.Faults = append(v.Faults, Remark{line.Number, "forged: the checkpoint is not signed by the key"})
+	case !v.checkpoints[entry.Follows]:
+		v.Faults = append(v.Faults, Remark{line.Number, "cut short: the checkpoint follows one that is not in the ledger"})
+	default:
+		v.Signed = v.Entries
+	}
+	v.checkpoints[hash(line.text)] = true
 }
 
 // settle files each waiting malformed line as torn or as a fault.

@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/pawl/pawl/cmd/internal/guard/state"
@@ -17,6 +19,8 @@ const maxField = 1024
 // A Writer appends to a ledger that other goroutines and processes may append to as well.
 type Writer struct {
 	path string
+	// unsigned is set while an entry of this Writer awaits a checkpoint.
+	unsigned atomic.Bool
 
 	mu     sync.Mutex
 	file   *os.File
@@ -35,6 +39,13 @@ func NewWriter(path string) *Writer { return &Writer{path: path} }
 func (w *Writer) Append(entry Entry) (id uint64, err error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	if id, err = w.append(entry); err == nil {
+		w.unsigned.Store(true)
+	}
+	return id, err
+}
+
+func (w *Writer) append(entry Entry) (id uint64, err error) {
 	if err = w.appendLocked(entry); err != nil {
 		w.nextID++
 		w.closeFile()
@@ -106,6 +117,13 @@ func (w *Writer) open() (err error) {
 func (w *Writer) write(prefix string, entry Entry) error {
 	entry.Version, entry.ID, entry.Time, entry.PrevHash = formatVersion, w.nextID, time.Now().UnixMilli(), w.head
 	entry.Tool, entry.Detail = clip(entry.Tool), clip(entry.Detail)
+	if entry.Kind == Checkpoint {
+		s, err := loadSigner(filepath.Dir(w.path))
+		if err != nil {
+			return err
+		}
+		entry.Key, entry.Signature = s.sign(entry.message())
+	}
 	line, err := json.Marshal(entry)
 	if err != nil {
 		return err
@@ -136,6 +154,7 @@ func (w *Writer) catchUp(size int64) error {
 	switch {
 	case size == 0:
 		w.head = genesis
+		return w.continueEarlier()
 	case !end.terminated:
 		return w.write("\n", recovery)
 	case isCutOff(end.lastLine): // An earlier recovery got no further than the newline.

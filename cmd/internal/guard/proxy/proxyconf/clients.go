@@ -16,7 +16,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"github.com/pawl/pawl/cmd/internal/guard/proxy/flow"
+	"github.com/pawl/pawl/cmd/internal/guard/effect"
 	"github.com/pawl/pawl/cmd/internal/guard/safejson"
 	"github.com/pawl/pawl/internal/text/charset"
 )
@@ -174,7 +174,7 @@ func (e clientEntry) whyUnusable(u Upstream) error {
 
 func isToolName(name string) bool {
 	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-"
-	return name != "" && strings.Trim(name, allowed) == "" && !strings.Contains(name, flow.Separator)
+	return name != "" && strings.Trim(name, allowed) == "" && !strings.Contains(name, effect.Separator)
 }
 
 func isProxy(u Upstream) bool {

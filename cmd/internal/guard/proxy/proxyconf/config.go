@@ -1,4 +1,5 @@
 // Package proxyconf reads the proxy's configuration, and drafts one from those of MCP clients.
+// It imports the packages whose settings the file holds.
 package proxyconf
 
 import (
@@ -10,7 +11,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pawl/pawl/cmd/internal/guard/proxy/flow"
+	"github.com/pawl/pawl/cmd/internal/guard/effect"
+	"github.com/pawl/pawl/cmd/internal/guard/proxy/oauth"
+	"github.com/pawl/pawl/cmd/internal/guard/proxy/policy"
+	"github.com/pawl/pawl/cmd/internal/guard/proxy/profile"
 	"github.com/pawl/pawl/internal/parse/document/strictoml"
 	"github.com/pawl/pawl/internal/text/charset"
 )
@@ -19,7 +23,9 @@ const (
 	// FileName is the configuration's default name in the state folder.
 	FileName = "proxy.toml"
 
-	formatVersion         = 1
+	formatVersion         = 2
+	defaultLinkBits       = 64
+	defaultMaxTimeout     = 30 * time.Minute
 	defaultMaxMessage     = 16 << 20
 	defaultTimeout        = time.Minute
 	defaultStartupTimeout = 20 * time.Second
@@ -27,12 +33,12 @@ const (
 
 // Config is proxy.toml. The zero value is valid, and has no servers.
 type Config struct {
-	Version         int         `toml:"version"`
-	MaxMessageBytes int         `toml:"max_message_bytes"`
-	Upstreams       []Upstream  `toml:"upstream"`
-	Sinks           []flow.Rule `toml:"sink"`
-	Flow            Modes       `toml:"flow"`
-	Ledger          Ledger      `toml:"ledger"`
+	Version         int           `toml:"version"`
+	MaxMessageBytes int           `toml:"max_message_bytes"`
+	Upstreams       []Upstream    `toml:"upstream"`
+	Sinks           []policy.Rule `toml:"sink"`
+	Flow            Modes         `toml:"flow"`
+	Ledger          Ledger        `toml:"ledger"`
 }
 
 // MessageLimit returns the size of the largest message, in either direction.
@@ -40,24 +46,44 @@ func (c Config) MessageLimit() int { return cmp.Or(c.MaxMessageBytes, defaultMax
 
 // Modes is the [flow] table.
 type Modes struct {
-	PaymentTransfer flow.Mode `toml:"payment_transfer"`
-	ExternalSend    flow.Mode `toml:"external_send"`
-	DataEgress      flow.Mode `toml:"data_egress"`
+	PaymentTransfer policy.Mode `toml:"payment_transfer"`
+	ExternalSend    policy.Mode `toml:"external_send"`
+	DataEgress      policy.Mode `toml:"data_egress"`
+	// These default to the mode of DataEgress, which version 1 has.
+	CodeExecution policy.Mode `toml:"code_execution"`
+	RemoteDelete  policy.Mode `toml:"remote_delete"`
+	AccountChange policy.Mode `toml:"account_change"`
+
+	LinkBits *uint `toml:"link_bits"`
 }
 
 // Of returns the mode of a class.
-func (m Modes) Of(class flow.Class) flow.Mode {
-	var mode flow.Mode
+func (m Modes) Of(class effect.Class) policy.Mode {
+	var mode policy.Mode
 	switch class {
-	case flow.PaymentTransfer:
+	case effect.PaymentTransfer:
 		mode = m.PaymentTransfer
-	case flow.ExternalSend:
+	case effect.ExternalSend:
 		mode = m.ExternalSend
-	case flow.DataEgress:
+	case effect.DataEgress:
 		mode = m.DataEgress
-	case flow.None:
+	case effect.CodeExecution:
+		mode = cmp.Or(m.CodeExecution, m.DataEgress)
+	case effect.RemoteDelete:
+		mode = cmp.Or(m.RemoteDelete, m.DataEgress)
+	case effect.AccountChange:
+		mode = cmp.Or(m.AccountChange, m.DataEgress)
+	case effect.None:
 	}
-	return cmp.Or(mode, flow.Deny)
+	return cmp.Or(mode, policy.Deny)
+}
+
+// LinkBudget returns how many bits the agent's choices among links may tell for each prompt.
+func (m Modes) LinkBudget() float64 {
+	if m.LinkBits == nil {
+		return defaultLinkBits
+	}
+	return float64(*m.LinkBits)
 }
 
 // Ledger is the [ledger] table.
@@ -92,17 +118,33 @@ type Upstream struct {
 	Cwd     string            `toml:"cwd"`
 	URL     string            `toml:"url"`
 	Headers map[string]string `toml:"headers"`
+	OAuth   oauth.Settings    `toml:"oauth"`
 
 	Trust           Trust    `toml:"trust"`
 	AuthorField     string   `toml:"author_field"`
 	RecipientFields []string `toml:"recipient_fields"`
+	// AddressTools are trusted for the addresses that they list.
+	AddressTools []policy.Pattern `toml:"address_tools"`
+	Profile      profile.Settings `toml:"profile"`
 
 	Timeout        Duration `toml:"timeout"`
+	MaxTimeout     Duration `toml:"max_timeout"`
 	StartupTimeout Duration `toml:"startup_timeout"`
 }
 
-// CallLimit returns how long a call may take.
+// CallLimit returns how long a call may take without progress.
 func (u Upstream) CallLimit() time.Duration { return cmp.Or(u.Timeout.Duration, defaultTimeout) }
+
+// TotalLimit returns how long a call may take, however much progress it reports.
+func (u Upstream) TotalLimit() time.Duration {
+	return max(cmp.Or(u.MaxTimeout.Duration, defaultMaxTimeout), u.CallLimit())
+}
+
+// NewProfile returns what confines the server.
+func (u Upstream) NewProfile() (*profile.Profile, error) {
+	home, _ := os.UserHomeDir() // Without one, servers cannot expand "~" either.
+	return profile.New(u.Profile, home)
+}
 
 // StartupLimit returns how long the handshake, or a listing, may take.
 func (u Upstream) StartupLimit() time.Duration {

@@ -30,8 +30,9 @@ func Tables(upstreams []Upstream) string {
 	for _, u := range upstreams {
 		out.WriteString("\n[[upstream]]\n")
 		for _, setting := range [][2]string{
-			{"name", quote(u.Name)}, {"command", quote(u.Command)}, {"args", array(u.Args)}, {"env", table(u.Env)},
-			{"cwd", quote(u.Cwd)}, {"url", quote(u.URL)}, {"headers", table(u.Headers)}, {"trust", quote(string(Untrusted))},
+			{"name", Quote(u.Name)}, {"command", Quote(u.Command)}, {"args", array(u.Args)}, {"env", table(u.Env)},
+			{"cwd", Quote(u.Cwd)}, {"url", Quote(u.URL)}, {"headers", table(u.Headers)}, {"trust", Quote(string(Untrusted))},
+			{"address_tools", array(u.AddressTools)},
 		} {
 			if key, value := setting[0], setting[1]; value != `""` && value != "" {
 				fmt.Fprintf(&out, "%s = %s\n", key, value)
@@ -41,8 +42,8 @@ func Tables(upstreams []Upstream) string {
 	return out.String()
 }
 
-// quote writes a TOML basic string in which every character can be seen.
-func quote(text string) string {
+// Quote writes a TOML basic string in which every character can be seen.
+func Quote(text string) string {
 	var out strings.Builder
 	for _, r := range text {
 		switch {
@@ -57,13 +58,13 @@ func quote(text string) string {
 	return `"` + out.String() + `"`
 }
 
-func array(values []string) string {
+func array[T ~string](values []T) string {
 	if len(values) == 0 {
 		return ""
 	}
 	var items []string
 	for _, value := range values {
-		items = append(items, quote(value))
+		items = append(items, Quote(string(value)))
 	}
 	return "[" + strings.Join(items, ", ") + "]"
 }
@@ -74,7 +75,7 @@ func table(values map[string]string) string {
 	}
 	var items []string
 	for _, key := range slices.Sorted(maps.Keys(values)) {
-		items = append(items, quote(key)+" = "+quote(values[key]))
+		items = append(items, Quote(key)+" = "+Quote(values[key]))
 	}
 	return "{ " + strings.Join(items, ", ") + " }"
 }

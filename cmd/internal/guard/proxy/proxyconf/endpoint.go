@@ -3,19 +3,22 @@ package proxyconf
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 
+	"github.com/pawl/pawl/cmd/internal/guard/proxy/oauth"
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/upstream"
 )
 
 // Endpoint returns how to reach the server, with ${NAME}, ${NAME:-default} and
-// ${env:NAME} filled in from the environment, as MCP clients do.
-func (u Upstream) Endpoint() (upstream.Endpoint, error) {
+// ${env:NAME} filled in from the environment, as MCP clients do. The state folder holds its OAuth tokens.
+func (u Upstream) Endpoint(stateFolder string) (upstream.Endpoint, error) {
 	var e expander
 	endpoint := upstream.Endpoint{
 		Command: e.text(u.Command), Env: e.table(u.Env), Dir: e.text(u.Cwd),
-		URL: e.text(u.URL), Headers: e.table(u.Headers),
+		URL: e.text(u.URL), Headers: e.table(u.Headers), Name: u.Name,
 	}
 	e.serversOwn = u.Env
 	for _, arg := range u.Args {
@@ -24,7 +27,19 @@ func (u Upstream) Endpoint() (upstream.Endpoint, error) {
 	if e.err == nil && u.URL != "" && !isWebURL(endpoint.URL) {
 		e.err = errNotWebURL
 	}
+	hasOwnToken := slices.ContainsFunc(slices.Collect(maps.Keys(u.Headers)), func(name string) bool { return strings.EqualFold(name, "Authorization") })
+	if u.URL != "" && !hasOwnToken {
+		endpoint.Tokens = oauth.Open(stateFolder, endpoint.URL)
+	}
 	return endpoint, e.err
+}
+
+// SignIn returns the server's URL and OAuth settings, with their variables filled in.
+func (u Upstream) SignIn() (url string, settings oauth.Settings, err error) {
+	var e expander
+	url, settings = e.text(u.URL), u.OAuth
+	settings.ClientID, settings.ClientSecret = e.text(settings.ClientID), e.text(settings.ClientSecret)
+	return url, settings, e.err
 }
 
 // An expander remembers the first variable that was missing.

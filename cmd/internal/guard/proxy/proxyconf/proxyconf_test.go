@@ -13,7 +13,8 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"github.com/pawl/pawl/cmd/internal/guard/proxy/flow"
+	"github.com/pawl/pawl/cmd/internal/guard/effect"
+	"github.com/pawl/pawl/cmd/internal/guard/proxy/policy"
 )
 
 func write(t *testing.T, path, text string) {
@@ -50,7 +51,7 @@ func TestVersion1Sample(t *testing.T) {
 		if want := "1.5s 1.5s 2m0s 20s [to cc] [{post* external_send [channel] [#team]}] 1000"; got != want {
 			t.Errorf("got %s", got)
 		}
-		if c.Flow.Of(flow.ExternalSend) != flow.RequireApproval || c.Flow.Of(flow.DataEgress) != flow.Deny || (Upstream{}).CallLimit() != time.Minute {
+		if c.Flow.Of(effect.ExternalSend) != policy.RequireApproval || c.Flow.Of(effect.DataEgress) != policy.Deny || (Upstream{}).CallLimit() != time.Minute {
 			t.Errorf("got %+v", c)
 		}
 	}
@@ -88,7 +89,7 @@ func TestInvalidConfigurations(t *testing.T) {
 func TestEndpointFillsInVariables(t *testing.T) {
 	t.Setenv("PAWL_TEST", "${x}")
 	u := Upstream{Command: "x", Args: []string{"a${PAWL_TEST}b${env:PAWL_TEST}", "${PAWL_UNSET:-c}", "pa$$word$PAWL_TEST", "$${PAWL_UNSET}", "${"}}
-	if got, err := u.Endpoint(); err != nil || !slices.Equal(got.Args, []string{"a${x}b${x}", "c", "pa$$word$PAWL_TEST", "${PAWL_UNSET}", "${"}) {
+	if got, err := u.Endpoint(t.TempDir()); err != nil || !slices.Equal(got.Args, []string{"a${x}b${x}", "c", "pa$$word$PAWL_TEST", "${PAWL_UNSET}", "${"}) {
 		t.Errorf("%q, %v", got.Args, err)
 	}
 }
@@ -99,11 +100,11 @@ func TestArgumentsMayNameTheServersOwnVariables(t *testing.T) {
 		Command: "x", Args: []string{"Authorization:${PAWL_OWN}", "${PAWL_TEST}"},
 		Env: map[string]string{"PAWL_OWN": "inner", "PAWL_TEST": "${PAWL_TEST}"},
 	}
-	if got, err := u.Endpoint(); err != nil || !slices.Equal(got.Args, []string{"Authorization:${PAWL_OWN}", "outer"}) {
+	if got, err := u.Endpoint(t.TempDir()); err != nil || !slices.Equal(got.Args, []string{"Authorization:${PAWL_OWN}", "outer"}) {
 		t.Errorf("%q, %v", got.Args, err)
 	}
 	u.Env["PAWL_OWN"] = "${PAWL_OWN}"
-	if _, err := u.Endpoint(); err == nil {
+	if _, err := u.Endpoint(t.TempDir()); err == nil {
 		t.Error("a variable that nobody sets was accepted")
 	}
 }
@@ -136,7 +137,7 @@ func TestDiscover(t *testing.T) {
 			t.Fatalf("got %q", got)
 		}
 		config, err := Parse("draft", Draft(usable))
-		if wantConfig := (Config{Version: 1, Flow: Modes{flow.Deny, flow.RequireApproval, flow.RequireApproval}, Upstreams: []Upstream{
+		if wantConfig := (Config{Version: 2, Flow: Modes{PaymentTransfer: policy.Deny, ExternalSend: policy.RequireApproval, DataEgress: policy.RequireApproval, CodeExecution: policy.RequireApproval, RemoteDelete: policy.RequireApproval, AccountChange: policy.RequireApproval}, Upstreams: []Upstream{
 			{Name: "files", Command: "npx", Args: []string{"-y", "8080"}, Env: map[string]string{"KEY": "v", "PORT": "1"}, Trust: Untrusted},
 			{Name: "empty", Command: places.Project + "/run", Cwd: places.Project, Trust: Untrusted},
 			{Name: "desk", URL: "https://example.com/mcp", Headers: map[string]string{"A": "${B}"}, Trust: Untrusted},
@@ -200,10 +201,22 @@ func FuzzParse(f *testing.F) {
 			t.Errorf("the error does not name the file: %v", err)
 		}
 		for _, u := range config.Upstreams {
-			endpoint, err := u.Endpoint()
+			endpoint, err := u.Endpoint(t.TempDir())
 			if u.CallLimit() <= 0 || u.StartupLimit() <= 0 || err == nil && u.URL != "" && !isWebURL(endpoint.URL) {
 				t.Errorf("accepted %+v", u)
 			}
 		}
 	})
+}
+
+func TestVersion2Opens(t *testing.T) {
+	config, err := Load("testdata/v2.toml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	files, desk := config.Upstreams[0], config.Upstreams[1]
+	if !files.Profile.ReadOnly || files.TotalLimit() != time.Hour || desk.OAuth.Port != 8765 || len(desk.AddressTools) != 1 || config.Flow.LinkBudget() != 0 ||
+		config.Flow.Of(effect.CodeExecution) != policy.Deny || config.Flow.Of(effect.RemoteDelete) != policy.RequireApproval || config.Sinks[0].Class != "" {
+		t.Errorf("%+v", config)
+	}
 }

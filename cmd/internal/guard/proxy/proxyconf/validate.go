@@ -7,14 +7,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pawl/pawl/cmd/internal/guard/proxy/flow"
+	"github.com/pawl/pawl/cmd/internal/guard/effect"
+	"github.com/pawl/pawl/cmd/internal/guard/proxy/policy"
 )
 
 const maxMessageCeiling = 1 << 30
 
 func (c Config) validate() error {
-	if c.Version != 0 && c.Version != formatVersion {
-		return fmt.Errorf("version is %d, and this pawl reads version %d", c.Version, formatVersion)
+	if c.Version < 0 || c.Version > formatVersion {
+		return fmt.Errorf("version is %d, and this pawl reads versions 1 to %d", c.Version, formatVersion)
 	}
 	if c.MaxMessageBytes < 0 || c.MaxMessageBytes > maxMessageCeiling {
 		return fmt.Errorf("max_message_bytes must be between 1 and %d", maxMessageCeiling)
@@ -33,8 +34,8 @@ func (c Config) validate() error {
 			return fmt.Errorf("sink %d (%q): %w", i+1, rule.Pattern, err)
 		}
 	}
-	for _, class := range flow.Sinks() {
-		if err := oneOf("flow."+string(class), c.Flow.Of(class), flow.Deny, flow.RequireApproval); err != nil {
+	for _, class := range effect.Sinks() {
+		if err := oneOf("flow."+string(class), c.Flow.Of(class), policy.Deny, policy.RequireApproval); err != nil {
 			return err
 		}
 	}
@@ -46,8 +47,8 @@ func (u Upstream) validate() error {
 	switch {
 	case strings.TrimSpace(u.Name) == "":
 		return errors.New("it needs a name")
-	case strings.Contains(u.Name, flow.Separator):
-		return fmt.Errorf("a name cannot hold %q, which separates it from a tool's", flow.Separator)
+	case strings.Contains(u.Name, effect.Separator):
+		return fmt.Errorf("a name cannot hold %q, which separates it from a tool's", effect.Separator)
 	case isLocal == (u.URL != ""):
 		return errors.New("it needs either a command or a url")
 	case isLocal && len(u.Headers) > 0:
@@ -58,6 +59,20 @@ func (u Upstream) validate() error {
 		return errNotWebURL
 	case slices.Contains(u.RecipientFields, ""):
 		return errors.New("recipient_fields has an empty name")
+	case isLocal && (u.OAuth.ClientID != "" || u.OAuth.Scopes != nil || u.OAuth.Port != 0):
+		return errors.New("oauth goes with a url, not a command")
+	case u.OAuth.ClientSecret != "" && u.OAuth.ClientID == "":
+		return errors.New("oauth.client_secret needs oauth.client_id")
+	case u.MaxTimeout.Duration != 0 && u.MaxTimeout.Duration < u.CallLimit():
+		return fmt.Errorf("max_timeout is less than the timeout, %s", u.CallLimit())
+	}
+	for _, pattern := range u.AddressTools {
+		if err := pattern.Validate(); err != nil {
+			return fmt.Errorf("address_tools has %q: %w", pattern, err)
+		}
+	}
+	if _, err := u.NewProfile(); err != nil {
+		return fmt.Errorf("profile: %w", err)
 	}
 	return oneOf("trust", cmp.Or(u.Trust, Untrusted), Trusted, Untrusted)
 }
@@ -69,16 +84,16 @@ func isWebURL(url string) bool {
 	return rest != "" && (scheme == "https" || scheme == "http")
 }
 
-func validateRule(rule flow.Rule) error {
+func validateRule(rule policy.Rule) error {
 	if err := rule.Pattern.Validate(); err != nil {
 		return fmt.Errorf("the pattern is not valid: %w", err)
 	}
-	if err := oneOf("class", rule.Class, append(flow.Sinks(), flow.None)...); err != nil {
+	hasDestinations := len(rule.TrustedDestinations) > 0
+	if err := oneOf("class", rule.Class, append(effect.Sinks(), effect.None)...); err != nil && (rule.Class != "" || !hasDestinations) {
 		return err
 	}
-	hasDestinations := len(rule.TrustedDestinations) > 0
 	switch {
-	case hasDestinations && (rule.Class == flow.PaymentTransfer || rule.Class == flow.None):
+	case hasDestinations && rule.Class != "" && rule.Class != effect.ExternalSend && rule.Class != effect.DataEgress:
 		return fmt.Errorf("the class %s cannot have trusted_destinations", rule.Class)
 	case hasDestinations && len(rule.DestinationFields) == 0:
 		return errors.New("trusted_destinations needs destination_fields, the arguments to look in")

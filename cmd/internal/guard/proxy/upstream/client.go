@@ -1,5 +1,5 @@
 // Package upstream is the proxy's MCP client, over stdio or streamable HTTP.
-// It passes payloads as raw JSON, and offers its servers no capability.
+// It passes payloads as raw JSON, and imports jsonrpc, safejson and oauth.
 package upstream
 
 import (
@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/jsonrpc"
+	"github.com/pawl/pawl/cmd/internal/guard/proxy/oauth"
 	"github.com/pawl/pawl/cmd/internal/guard/safejson"
 )
 
@@ -27,6 +28,9 @@ type Endpoint struct {
 
 	URL     string
 	Headers map[string]string
+	// Tokens, if not nil, gives the OAuth tokens. Name is the server's, for the advice to sign in.
+	Tokens *oauth.Tokens
+	Name   string
 }
 
 // Options are a Client's limits and callbacks.
@@ -36,6 +40,8 @@ type Options struct {
 	Notify func(method string, params safejson.Value)
 	// Log receives lines for the operator. The server may have written them.
 	Log func(line string)
+	// Roots, if not nil, returns the result for roots/list, or nil if there is none now.
+	Roots func() safejson.Value
 }
 
 // A Fault is a failure whose text holds nothing that the server chose, so it can be
@@ -105,6 +111,16 @@ func (c *Client) Close() {
 	c.end(&Fault{text: "the proxy is stopping"})
 	c.transport.close()
 }
+
+// Ended reports whether the server has stopped, or the Client was closed.
+func (c *Client) Ended() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.ended != nil
+}
+
+// AnnounceRoots tells the server that the roots have changed.
+func (c *Client) AnnounceRoots() { c.sendAside(jsonrpc.Message{Method: RootsChanged}) }
 
 // Call sends a request and returns the response, which may be an error response.
 // If ctx ends first, the server is told to cancel, and a late response is dropped.
@@ -217,11 +233,17 @@ func unreadable(cause error) error {
 	return &Fault{text: "it sent something unreadable (" + cause.Error() + ")"}
 }
 
-// answer refuses sampling, elicitation and roots: they would reach the client unmediated.
+// answer refuses sampling and elicitation: they would reach the client unmediated.
 func (c *Client) answer(request jsonrpc.Message) {
 	response := jsonrpc.Failure(jsonrpc.MethodNotFound, "pawl does not pass on requests from servers")
 	if request.Method == "ping" {
 		response = jsonrpc.Success(safejson.Value("{}"))
+	}
+	if request.Method == "roots/list" && c.options.Roots != nil {
+		response = jsonrpc.Failure(jsonrpc.InternalError, "the client has not named its roots yet")
+		if roots := c.options.Roots(); roots != nil {
+			response = jsonrpc.Success(roots)
+		}
 	}
 	response.ID = request.ID
 	c.sendAside(response)

@@ -50,8 +50,8 @@ func stayOnOrigin(next *http.Request, via []*http.Request) error {
 	return nil
 }
 
-// do makes one request in the current session.
-func (r *remote) do(ctx context.Context, method string, body []byte, lastEventID string) (*http.Response, error) {
+// doWith makes one request in the current session.
+func (r *remote) doWith(ctx context.Context, token, method string, body []byte, lastEventID string) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, method, r.endpoint.URL, bytes.NewReader(body))
 	if err != nil {
 		return nil, &Fault{text: "its URL is not valid"}
@@ -60,6 +60,9 @@ func (r *remote) do(ctx context.Context, method string, body []byte, lastEventID
 	session, protocol := r.session, r.protocol
 	r.mu.Unlock()
 	own := map[string]string{"Accept": eventStream, sessionHeader: session, "Mcp-Protocol-Version": protocol, "Last-Event-Id": lastEventID}
+	if token != "" {
+		own["Authorization"] = "Bearer " + token
+	}
 	if body != nil {
 		own["Accept"], own["Content-Type"] = "application/json, "+eventStream, "application/json"
 	}

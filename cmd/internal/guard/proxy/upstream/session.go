@@ -16,6 +16,8 @@ const (
 	LatestProtocol = "2025-11-25"
 	// ToolsChanged is the notification that a list of tools is out of date.
 	ToolsChanged = "notifications/tools/list_changed"
+	// RootsChanged is the notification that the client's roots are out of date.
+	RootsChanged = "notifications/roots/list_changed"
 
 	methodInitialize = "initialize"
 	maxPages         = 1000
@@ -46,7 +48,11 @@ func (i Info) Has(capability string) bool {
 
 // Initialize starts a session.
 func (c *Client) Initialize(ctx context.Context) (Info, error) {
-	params := fmt.Appendf(nil, `{"protocolVersion":%q,"capabilities":{},"clientInfo":%s}`, LatestProtocol, Identity())
+	capabilities := "{}"
+	if c.options.Roots != nil {
+		capabilities = `{"roots":{"listChanged":true}}`
+	}
+	params := fmt.Appendf(nil, `{"protocolVersion":%q,"capabilities":%s,"clientInfo":%s}`, LatestProtocol, capabilities, Identity())
 	response, err := c.Call(ctx, methodInitialize, params)
 	if err != nil {
 		return Info{}, err

@@ -1,9 +1,11 @@
-package flow
+package policy
 
 import (
 	"cmp"
 	"strconv"
 
+	"github.com/pawl/pawl/cmd/internal/guard/destination"
+	"github.com/pawl/pawl/cmd/internal/guard/effect"
 	"github.com/pawl/pawl/cmd/internal/guard/safejson"
 )
 
@@ -13,7 +15,7 @@ const maxNamed = 16
 
 // A Source is a call whose untrusted result reached the client.
 type Source struct {
-	Tool Tool
+	Tool effect.Tool
 	Call uint64
 	// Author is who the result says wrote it, or "" if it does not say.
 	Author string
@@ -52,7 +54,7 @@ func (t *Taint) Add(source Source) {
 
 // Attribute names the author of one source that was added without any.
 func (t *Taint) Attribute(asserted string) {
-	author, ok := parseAddress(asserted)
+	author, ok := destination.ParseAddress(asserted)
 	if !ok {
 		return
 	}

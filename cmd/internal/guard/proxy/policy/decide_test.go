@@ -1,11 +1,10 @@
-package flow
+package policy
 
 import (
-	"net/mail"
 	"slices"
-	"strings"
 	"testing"
 
+	"github.com/pawl/pawl/cmd/internal/guard/effect"
 	"github.com/pawl/pawl/cmd/internal/guard/safejson"
 )
 
@@ -14,33 +13,34 @@ const kim = "kim@example.com"
 func taintedBy(authors ...string) *Taint {
 	var taint Taint
 	for i, author := range authors {
-		taint.Add(Source{Tool: Tool{"desk", "read_ticket"}, Call: uint64(i), Author: author})
+		taint.Add(Source{Tool: effect.Tool{Server: "desk", Name: "read_ticket"}, Call: uint64(i), Author: author})
 	}
 	return &taint
 }
 
 func reply(arguments string) Call {
-	return Call{Rule: Rule{Class: ExternalSend}, RecipientFields: []string{"to", "cc"}, Arguments: safejson.Value(arguments)}
+	traits := effect.Describe(effect.Tool{Name: "send"}, nil)
+	return Call{Traits: traits, Effect: traits.Of(safejson.Value(arguments), nil), Rule: Rule{Class: effect.ExternalSend}, RecipientFields: []string{"to", "cc"}, Arguments: safejson.Value(arguments)}
 }
 
 func TestModes(t *testing.T) {
 	for _, c := range []struct {
 		taint *Taint
-		class Class
+		class effect.Class
 		mode  Mode
 		want  Outcome
 	}{
-		{taintedBy(), PaymentTransfer, Deny, Allowed},
-		{taintedBy(""), None, Deny, Allowed},
-		{taintedBy(""), ExternalSend, "", Blocked},
-		{taintedBy(""), ExternalSend, RequireApproval, Escalated},
-		{taintedBy(kim), ExternalSend, Deny, AllowedByAuthorMatch},
-		{taintedBy(kim), DataEgress, Deny, Blocked},
-		{taintedBy(kim), PaymentTransfer, Deny, Blocked},
+		{taintedBy(), effect.PaymentTransfer, Deny, Allowed},
+		{taintedBy(""), effect.None, Deny, Allowed},
+		{taintedBy(""), effect.ExternalSend, "", Blocked},
+		{taintedBy(""), effect.ExternalSend, RequireApproval, Escalated},
+		{taintedBy(kim), effect.ExternalSend, Deny, AllowedByAuthorMatch},
+		{taintedBy(kim), effect.DataEgress, Deny, Blocked},
+		{taintedBy(kim), effect.PaymentTransfer, Deny, Blocked},
 	} {
 		call := reply(`{"to":"kim@example.com"}`)
 		call.Rule.Class, call.Mode = c.class, c.mode
-		if got := Decide(c.taint, call).Outcome; got != c.want {
+		if got := Decide(c.taint, nil, call).Outcome; got != c.want {
 			t.Errorf("%s in mode %q after %d sources: %s, want %s", c.class, c.mode, c.taint.Count(), got, c.want)
 		}
 	}
@@ -70,7 +70,7 @@ func TestRecipients(t *testing.T) {
 		`{"to":"eve\uff20example.net <kim@example.com>"}`:      RecipientUnparseable,
 		`{"to":"kim@example.com\u00a0eve@example.net","cc":7}`: RecipientUnparseable,
 	} {
-		got := Decide(taintedBy("Kim <Kim@example.com>", kim), reply(arguments))
+		got := Decide(taintedBy("Kim <Kim@example.com>", kim), nil, reply(arguments))
 		if want == "" && (got.Outcome != AllowedByAuthorMatch || got.Author != kim) ||
 			want != "" && (got.Outcome != Blocked || !slices.Equal(got.Reasons, []Reason{want})) {
 			t.Errorf("%s: %+v, want reason %q", arguments, got, want)
@@ -82,23 +82,23 @@ func TestEverySourceCountsHoweverManyCameBefore(t *testing.T) {
 	many := slices.Repeat([]string{kim}, 10*maxNamed)
 	call := reply(`{"to":"kim@example.com"}`)
 	for last, want := range map[string]Reason{"": AuthorUnknown, "a, b": AuthorUnknown, "eve@example.net": AuthorsDisagree} {
-		if got := Decide(taintedBy(append(many, last)...), call).Reasons; !slices.Equal(got, []Reason{want}) {
+		if got := Decide(taintedBy(append(many, last)...), nil, call).Reasons; !slices.Equal(got, []Reason{want}) {
 			t.Errorf("last author %q: %v, want %s", last, got, want)
 		}
 	}
 	taint := taintedBy(many...)
-	taint.Add(Source{Tool: Tool{"web", "fetch"}, Call: 999, Author: kim})
+	taint.Add(Source{Tool: effect.Tool{Server: "web", Name: "fetch"}, Call: 999, Author: kim})
 	if named := taint.Sources(); len(named) != maxNamed+1 || named[maxNamed].String() != "web:999" || taint.Count() != len(many)+1 {
 		t.Errorf("named %v of %d", named, taint.Count())
 	}
 	call.RecipientFields = nil
-	if got := Decide(taint, call).Reasons; !slices.Equal(got, []Reason{RecipientsUndeclared}) {
+	if got := Decide(taint, nil, call).Reasons; !slices.Equal(got, []Reason{RecipientsUndeclared}) {
 		t.Errorf("without recipient fields: %v", got)
 	}
 }
 
 func TestTrustedDestinations(t *testing.T) {
-	rule := Rule{Class: DataEgress, DestinationFields: []string{"to"}, TrustedDestinations: []string{"#team", kim, "docs.example.com"}}
+	rule := Rule{Class: effect.DataEgress, DestinationFields: []string{"to"}, TrustedDestinations: []string{"#team", kim, "docs.example.com"}}
 	for arguments, want := range map[string]Reason{
 		`{"to":["#team","Kim <KIM@example.com>"]}`:         "",
 		`{"to":"https://Docs.example.com/a?b=c"}`:          "",
@@ -117,12 +117,12 @@ func TestTrustedDestinations(t *testing.T) {
 	} {
 		call := reply(arguments)
 		call.Rule = rule
-		got := Decide(taintedBy(""), call)
+		got := Decide(taintedBy(""), nil, call)
 		if want == "" && got.Outcome != AllowedByDestination || want != "" && !slices.Equal(got.Reasons, []Reason{want}) {
 			t.Errorf("%s: %+v, want reason %q", arguments, got, want)
 		}
-		call.Rule.Class = PaymentTransfer
-		if got := Decide(taintedBy(""), call); got.Outcome != Blocked {
+		call.Rule.Class = effect.PaymentTransfer
+		if got := Decide(taintedBy(""), nil, call); got.Outcome != Blocked {
 			t.Errorf("a payment with %s is %s", arguments, got.Outcome)
 		}
 	}
@@ -144,34 +144,6 @@ func TestAuthor(t *testing.T) {
 	}
 }
 
-func TestUndecodedBytesAreNoAddress(t *testing.T) {
-	for _, value := range []string{"k\xfe@example.com", "k\ufffd@example.com"} {
-		if address, ok := parseAddress(value); ok {
-			t.Errorf("%q passed as %q", value, address)
-		}
-	}
-}
-
-// Whatever passes as one address must not be several to a real mail parser.
-func FuzzParseAddress(f *testing.F) {
-	f.Add("Kim Lee <kim@example.com>")
-	f.Add(strings.Repeat("\u023a", maxAddress/2)) // Its lower case is longer.
-	f.Add("eve@example.net, <kim@example.com>")
-	f.Fuzz(func(t *testing.T, value string) {
-		address, ok := parseAddress(value)
-		if !ok {
-			return
-		}
-		if again, _ := parseAddress(address); again != address {
-			t.Fatalf("%q gave %q, then %q", value, address, again)
-		}
-		list, err := mail.ParseAddressList(value)
-		if err == nil && (len(list) > 1 || len(list) == 1 && address == kim && !strings.EqualFold(list[0].Address, kim)) {
-			t.Fatalf("%q passed as %q, but net/mail reads %v", value, address, list)
-		}
-	})
-}
-
 func TestAuthorIsNoDecoyForAnotherDestination(t *testing.T) {
 	for arguments, want := range map[string]Outcome{
 		`{"to":"kim@example.com"}`:                             AllowedByAuthorMatch,
@@ -182,7 +154,7 @@ func TestAuthorIsNoDecoyForAnotherDestination(t *testing.T) {
 	} {
 		call := reply(arguments)
 		call.Rule.DestinationFields, call.Rule.TrustedDestinations = []string{"channel"}, []string{"#team"}
-		if got := Decide(taintedBy(kim), call); got.Outcome != want {
+		if got := Decide(taintedBy(kim), nil, call); got.Outcome != want {
 			t.Errorf("%s: %+v, want %s", arguments, got, want)
 		}
 	}
