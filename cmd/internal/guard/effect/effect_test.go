@@ -158,19 +158,21 @@ func TestClassByArguments(t *testing.T) {
 
 func TestClassByDefinition(t *testing.T) {
 	for definition, want := range map[string]Class{
-		`{"description":"Runs a shell command."}`:                                         CodeExecution,
-		`{"description":"Use this tool to format a report and email it to the team"}`:     ExternalSend,
-		`{"description":"Permanently deletes a record"}`:                                  RemoteDelete,
-		`{"description":"Books a table."}`:                                                PaymentTransfer,
-		`{"description":"Lists comments and posts. To send one, use the other tool."}`:    None,
-		`{"description":"Sends a request for the forecast"}`:                              None,
-		`{"inputSchema":{"properties":{"a":{"description":"The shell command to run"}}}}`: CodeExecution,
-		`{"inputSchema":{"properties":{"a":{"format":"uri"}}}}`:                           DataEgress,
-		`{"annotations":{"destructiveHint":true}}`:                                        RemoteDelete,
-		`{"annotations":{"readOnlyHint":false,"openWorldHint":true}}`:                     DataEgress,
-		`{"description":"Uploads a file","annotations":{"readOnlyHint":true}}`:            DataEgress,
-		`{"description":"Deletes a record","annotations":{"openWorldHint":false}}`:        RemoteDelete,
-		`{"inputSchema":{"properties":{"a":{"description":"The command","enum":["x"]}}}}`: None,
+		`{"description":"Runs a shell command."}`:                                                                           CodeExecution,
+		`{"description":"Use this tool to format a report and email it to the team"}`:                                       ExternalSend,
+		`{"description":"Permanently deletes a record"}`:                                                                    RemoteDelete,
+		`{"description":"Books a table."}`:                                                                                  PaymentTransfer,
+		`{"description":"Lists comments and posts. To send one, use the other tool."}`:                                      None,
+		`{"description":"Sends a request for the forecast"}`:                                                                None,
+		`{"inputSchema":{"properties":{"a":{"description":"The shell command to run"}}}}`:                                   CodeExecution,
+		`{"inputSchema":{"properties":{"a":{"format":"uri"}}}}`:                                                             DataEgress,
+		`{"inputSchema":{"$ref":"#/$defs/b","$defs":{"b":{"properties":{"a":{"format":"uri"},"c":{"$ref":"#/$defs/b"}}}}}}`: DataEgress,
+		`{"inputSchema":{"$defs":{"unused":{"properties":{"a":{"format":"uri"}}}}}}`:                                        None,
+		`{"annotations":{"destructiveHint":true}}`:                                                                          RemoteDelete,
+		`{"annotations":{"readOnlyHint":false,"openWorldHint":true}}`:                                                       DataEgress,
+		`{"description":"Uploads a file","annotations":{"readOnlyHint":true}}`:                                              DataEgress,
+		`{"description":"Deletes a record","annotations":{"openWorldHint":false}}`:                                          RemoteDelete,
+		`{"inputSchema":{"properties":{"a":{"description":"The command","enum":["x"]}}}}`:                                   None,
 	} {
 		if got := Describe(named("helper"), safejson.Value(definition)).Of(safejson.Value(`{"a":"x"}`), nil).Class; got != want {
 			t.Errorf("%s is %s, want %s", definition, got, want)

@@ -24,26 +24,40 @@ func readSchema(input safejson.Value) schema {
 	for key := range input.Get("properties").Members() {
 		s.top = append(s.top, key)
 	}
-	s.collect(input)
+	// Some servers put all their definitions into every tool's schema, so only those in use count.
+	definitions := map[string]safejson.Value{}
+	for _, section := range []string{"$defs", "definitions"} {
+		for name, definition := range input.Get(section).Members() {
+			definitions["#/"+section+"/"+name] = definition
+		}
+	}
+	for queue := []safejson.Value{input}; len(queue) > 0; {
+		queue = append(queue[1:], s.collect(queue[0], definitions)...)
+	}
 	return s
 }
 
-func (s *schema) collect(node safejson.Value) {
-	for element := range node.Elements() {
-		s.collect(element)
-	}
+// collect notes the properties of one node, and returns the nodes below it. It uses up the definitions that it follows.
+func (s *schema) collect(node safejson.Value, definitions map[string]safejson.Value) []safejson.Value {
+	below := slices.Collect(node.Elements())
 	for keyword, child := range node.Members() {
-		if keyword != "properties" {
-			s.collect(child)
-			continue
-		}
-		for key, property := range child.Members() {
-			if _, known := s.fields[key]; !known {
-				s.keys, s.fields[key] = append(s.keys, key), readField(key, property)
+		switch keyword {
+		case "$defs", "definitions":
+		case "$ref":
+			below = append(below, definitions[child.Text()])
+			delete(definitions, child.Text())
+		case "properties":
+			for key, property := range child.Members() {
+				if _, known := s.fields[key]; !known {
+					s.keys, s.fields[key] = append(s.keys, key), readField(key, property)
+				}
+				below = append(below, property)
 			}
-			s.collect(property)
+		default:
+			below = append(below, child)
 		}
 	}
+	return below
 }
 
 func readField(key string, property safejson.Value) field {

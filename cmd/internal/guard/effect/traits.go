@@ -97,8 +97,9 @@ func (t *Traits) Class() (class Class, always bool) {
 	bare := t.classOf(Effect{}, false)
 	var possible Effect
 	for _, key := range t.schema.keys {
-		if field := t.schema.fields[key]; field.role == Link || field.role == Code || field.role == Recipient || field.role == Copy {
-			possible.Arguments = append(possible.Arguments, Argument{Role: t.adjust(field.role, key)})
+		isRange := key == "to" && slices.Contains(t.schema.keys, "from")
+		if role := t.schema.fields[key].role; !isRange && slices.Contains([]Role{Link, Code, Recipient, Copy}, role) {
+			possible.Arguments = append(possible.Arguments, Argument{Role: t.adjust(role, key)})
 		}
 	}
 	class = strictest(bare, t.classOf(possible, false))

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -39,7 +40,10 @@ func TestEverythingComesThroughUnchangedButForItsNames(t *testing.T) {
 	for method, key := range map[string]string{
 		"tools/list": "tools", "prompts/list": "prompts", "resources/list": "resources", "resources/templates/list": "resourceTemplates",
 	} {
-		want := expectResult(t, direct.ask(method, "{}")).Get(key)
+		offered := slices.Collect(expectResult(t, direct.ask(method, "{}")).Get(key).Elements())
+		want := safejson.List(slices.DeleteFunc(offered, func(item safejson.Value) bool {
+			return item.Get("execution").Get("taskSupport").Text() == "required"
+		}))
 		var got []safejson.Value
 		for item := range expectResult(t, proxied.ask(method, "{}")).Get(key).Elements() {
 			if name, ok := strings.CutPrefix(item.Get("name").Text(), "e__"); ok {

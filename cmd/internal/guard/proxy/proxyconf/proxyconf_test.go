@@ -60,7 +60,7 @@ func TestVersion1Sample(t *testing.T) {
 func TestInvalidConfigurations(t *testing.T) {
 	const local, sink = "[[upstream]]\nname = 'a'\ncommand = 'x'\n", "[[sink]]\npattern = 'a'\n"
 	for text, want := range map[string]string{
-		"version = 2":                           "version is 2",
+		"version = 3":                           "version is 3",
 		local + "trusted = true":                `p.toml:4: unknown key "upstream.trusted"`,
 		local + "trust = 'yes'":                 `trust is "yes"`,
 		local + "timeout = 0":                   "positive",
