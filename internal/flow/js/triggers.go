@@ -41,12 +41,14 @@ var triggers = []trigger{
 
 	{literals: "req.|req?.|request.|request?.|ctx.", near: readsRequest, local: true},
 	{literals: "} = req|} = ctx", local: true, near: func(_, after string) bool { return !strings.HasPrefix(after, "uire") }},
-	{literals: "express|fastify|koa|hono|next/server|@nestjs/common|@nestjs/graphql|routing-controllers|tsoa|multer|busboy|formidable|multiparty|@hapi/|aws-lambda|socket.io|polka|restify|'ws'|\"ws\"", near: inModuleName},
+	{literals: "express|fastify|koa|hono|next/server|@nestjs/common|@nestjs/graphql|routing-controllers|tsoa|multer|busboy|formidable|multiparty|@hapi/|aws-lambda|socket.io|polka|elysia|restify|'ws'|\"ws\"", near: inModuleName},
 	{literals: "createServer", also: importsHTTP, local: true},
 	{literals: "IncomingMessage|NextApiRequest|Bun.serve|Deno.serve|: Request|getQuery(|getRouterParam|readBody(|readMultipartFormData(", local: true},
 	{literals: "export const|export function|export async function", near: namesRoute, inTests: never},
-	{literals: "@modelcontextprotocol/|fastmcp|litemcp|mcp-nest|claude-agent-sdk", near: inModuleName},
+	{literals: "@modelcontextprotocol/|fastmcp|litemcp|mcp-nest|mcp-framework|claude-agent-sdk", near: inModuleName},
 	{literals: ".tool|registerTool|registerResource|addTool|setRequestHandler", near: isCall, local: true},
+	{literals: "tools/call", inTests: never},
+	{literals: "inputSchema", also: fileOrProcessImports, inTests: never},
 	{literals: `getEntries(|entryName|'entry'|"entry"`, near: namesEntry, local: true},
 	{literals: `adm-zip|yauzl|unzipper|jszip|fflate|tar-stream|node-stream-zip|'tar'|"tar"`, near: inModuleName},
 	{literals: `fetch(|axios|'got'|"got"|'ky'|"ky"|superagent|https.get(|http.get(`, also: fileWrites, local: true, inTests: never},
@@ -161,6 +163,10 @@ func namesEntry(before, after string) bool {
 func readsRequest(before, after string) bool {
 	return isWholeWord(before, "") &&
 		hasAnyPrefix(after, "params", "query", "body", "headers", "cookies", "url", "originalUrl", "path", "file", "nextUrl", "param(", "json(", "request.")
+}
+
+func fileOrProcessImports(text string) []ir.Span {
+	return find(text, inModuleName, "fs", "child_process", "./", "@/")
 }
 
 func importsHTTP(text string) []ir.Span { return find(text, inModuleName, "http") }

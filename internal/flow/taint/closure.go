@@ -120,7 +120,7 @@ func (in *interpreter) callClosure(c *closure, k *call) *value {
 	if in.wanted[c.fn.Name] || c.holdsUntrusted() || slices.ContainsFunc(k.valuesAndReceiver(), carriesInput) && in.isLive(k) {
 		steps := in.steps
 		defer func() { in.run.idleLimit += (in.steps - steps) / 2 }()
-		return in.follow(c, k, idle)
+		return in.followUnlessFruitless(c, k)
 	}
 	switch isOwn := c.home.outer != nil && c.home.outermost() == in.frame.outermost(); {
 	case in.steps > in.run.idleLimit:

@@ -69,7 +69,7 @@ func (in *interpreter) testContainment(subject, prefix *value, at site, names []
 		!prefix.may(func(alt *value) bool { return isBareRoot(alt, names[1]) }) {
 		return nil
 	}
-	if prefix.may(func(alt *value) bool { return strings.HasSuffix(alt.suffix(), "/") }) {
+	if prefix.may(func(alt *value) bool { return strings.HasSuffix(alt.suffix(), "/") }) || hasAny(words(names[1]), "slash", "sep", "separator") {
 		return in.newContainment(subject, at, byPrefix, isResolved(subject, prefix), truthy)
 	}
 	answer := in.newContainment(subject, at, byCharacters, false, truthy)
@@ -164,7 +164,7 @@ func (in *interpreter) newContainment(subject *value, at site, how flaw, resolve
 		return answer
 	}
 	run := in.run
-	run.touched = run.touched || !in.language.DetachedMethods
+	run.touched = run.touched || !in.language.DetachedMethods && in.frame.calls <= maxIdleCalls/2
 	if n := len(run.tests); n > 0 && run.condition != nil && run.testedIn == run.condition && sharesOrigin(run.tests[n-1].subject, subject) {
 		// The second half of one condition may supply the separator.
 		if last := run.tests[n-1]; last.flaw == byCharacters && how == byPrefix {

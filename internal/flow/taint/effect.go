@@ -126,7 +126,7 @@ func (in *interpreter) applyToCollection(effect model.Effect, op *operation) *va
 
 func (in *interpreter) get(a *value, op *operation) *value {
 	if op.given(1) == nil {
-		if a.kind == list {
+		if a.kind == list && op.name != "pop" {
 			return in.element(a)
 		}
 		return in.nth(a, -1, op.at)

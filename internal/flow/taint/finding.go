@@ -137,10 +137,7 @@ type hitKey struct {
 }
 
 func (a *analysis) keep(h hit) {
-	key := hitKey{kind: h.kind, detail: h.detail, at: h.at, source: h.source, origin: h.origin, function: h.function, fails: h.fails}
-	if h.open {
-		key.root = h.root
-	}
+	key := hitKey{kind: h.kind, detail: h.detail, at: h.at, source: h.source, origin: h.origin, function: h.function, fails: h.fails, root: h.root}
 	if !a.kept[key] {
 		a.kept[key] = true
 		a.hits = append(a.hits, h)
@@ -157,11 +154,11 @@ func (a *analysis) judged(h hit) (Finding, bool) {
 		f.Fails = !h.slight && isOutside(h.source) && h.detail != LinksUnchecked && h.detail != ToolExtraction
 	}
 	switch root := h.root; {
+	case root.handles && h.kind != HomeMadeTest && h.kind != DiscardedAnswer:
+		return f, false
 	case h.source == model.Own:
 		f.Source, f.Steps = "", nil
 	case !h.open:
-	case root.handles && h.kind != HomeMadeTest:
-		return f, false
 	case root.public && h.kind != HomeMadeTest && !h.passesAll:
 	case h.kind == OptionValue:
 		return f, false

@@ -12,6 +12,9 @@ func (in *interpreter) callLibrary(s *symbol, callee *value, k *call) *value {
 	if handled := in.register(s, k); handled != nil {
 		return handled
 	}
+	if (len(s.Sinks) > 0 || s.Process != nil) && slices.ContainsFunc(k.valuesAndReceiver(), isUntrusted) {
+		in.sinksReached++
+	}
 	for _, sink := range s.Sinks {
 		in.checkSink(sink, s.name, k)
 	}
@@ -231,9 +234,13 @@ func (in *interpreter) register(s *symbol, k *call) (first *value) {
 		})) {
 			continue
 		}
+		var before []*value
 		for _, arg := range in.pick(k, h.Func) {
 			for _, fn := range in.functionsIn(arg.value, h, k) {
-				in.run.handlers = append(in.run.handlers, handler{Handler: h, closure: fn.closure, schema: in.one(k, h.Schema), types: in.one(k, h.Types), at: in.site(k.at)})
+				in.run.handlers = append(in.run.handlers, handler{Handler: h, closure: fn.closure, schema: in.one(k, h.Schema), types: in.one(k, h.Types), at: in.site(k.at), before: before})
+				if len(h.Methods) == 0 && arg.value.kind != choice {
+					before = append(slices.Clip(before), fn)
+				}
 				if first == nil {
 					first = arg.value
 				}

@@ -82,7 +82,12 @@ func (o *object) slot(name string) *cell {
 func newRecord() *value { return &value{kind: record, truth: truthy, object: &object{}} }
 
 func newList(items []*item) *value {
-	return &value{kind: list, object: &object{rest: cell{items: bounded(items)}}}
+	v := &value{kind: list, object: &object{rest: cell{items: bounded(items)}}}
+	if len(items) == 0 {
+		// This stays on the paths that add nothing, and gathers what they have checked, as for a list of errors.
+		v.object.rest.value = newNull()
+	}
+	return v
 }
 
 func listOf(element *value) *value {

@@ -27,6 +27,8 @@ type run struct {
 	root *funcInfo
 	// thorough also follows the function's own parameters, and touched says that this would be of use.
 	thorough, touched bool
+	// hasMiddleware is set for a handler that others come before. A thorough run includes their checks.
+	hasMiddleware bool
 	// limit is the count of steps at which calls are no longer followed, and idleLimit the same for those given nothing untrusted.
 	limit, idleLimit int
 	// forcedUntil bounds the limits of calls that were put off, within one another.
@@ -55,6 +57,8 @@ type handler struct {
 	schema  *value
 	types   *value
 	at      site
+	// before are the functions that are registered ahead of it, in the same call.
+	before []*value
 }
 
 func (in *interpreter) newRun(root *funcInfo, thorough bool) *run {
@@ -212,7 +216,7 @@ func (in *interpreter) start(c *closure, root *funcInfo, spans []ir.Span, argume
 		in.rewind(&f)
 		in.run, in.frame = in.newRun(root, thorough), c.home
 		in.run.noteResult(in.execute(c, arguments(), &frame{}))
-		if !in.run.touched {
+		if !in.run.touched && (!in.run.hasMiddleware || len(in.run.hits) == 0) {
 			break
 		}
 	}
@@ -325,8 +329,35 @@ func (in *interpreter) runHandler(h handler) {
 				k.named.object.slot(p.Name).value = v
 			}
 		}
+		if in.run.hasMiddleware = len(h.before) > 0; in.run.thorough {
+			in.passMiddleware(h, k)
+		}
 		return k
 	})
+}
+
+// passMiddleware assumes what holds where each function before a handler calls the next, which is its last parameter.
+func (in *interpreter) passMiddleware(h handler, k *call) {
+	for _, middleware := range h.before {
+		var passed []fact
+		calls, start := 0, in.facts
+		args := slices.Clone(k.args[:min(len(k.args), len(h.Params))])
+		for len(args) < len(h.Params) {
+			args = append(args, &item{value: opaque("")})
+		}
+		args = append(args, &item{value: newNative(func(next *call) *value {
+			if learnt := in.facts.since(start); len(next.args) == 0 && calls == 0 {
+				passed, calls = learnt, 1
+			} else if len(next.args) == 0 {
+				passed = common(passed, learnt)
+			}
+			return newNull()
+		})})
+		hits := len(in.run.hits)
+		in.perhaps(func() *value { return in.invoke(middleware, &call{at: k.at, args: args}) })
+		in.run.hits = in.run.hits[:hits] // Its own run reports them.
+		in.assume(passed)
+	}
 }
 
 type registration struct {

@@ -45,12 +45,15 @@ func (in *interpreter) checkScript(script *value, detail Detail, name string, k 
 		in.run.touched = in.run.touched || !p.untrusted()
 		in.run.hits = append(in.run.hits, h)
 	}
-	if len(found) == 0 && isUntrusted(script) {
+	isChosen := func(v *value) bool {
+		return slices.ContainsFunc(taintsOf(v), func(t taint) bool { return t.untrusted() || t.source == model.Parameter })
+	}
+	if len(found) == 0 && isChosen(script) {
 		// Quoting does not keep the program from reading a value as an option.
 		if words := splitWords(script); len(words) > 1 {
 			for _, program := range programs(words[0].value) {
 				in.checkOptions(program, slices.DeleteFunc(words[1:], func(word *item) bool {
-					return word.value.constants() == nil && !isUntrusted(word.value)
+					return word.value.constants() == nil && !isChosen(word.value)
 				}), name, k)
 			}
 		}

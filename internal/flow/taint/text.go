@@ -96,6 +96,10 @@ func leadingSafety(cannotStart func(char string) bool) (safe safety) {
 func lengthOf(v *value) *value {
 	n := &value{marks: inert, from: &derivation{effect: model.Length, operands: []*value{v}}}
 	n.proof = &proof{ifFalse: safeFacts(v, everything)}
+	if v.kind == list && v.object.rest.value != nil {
+		whileEmpty, _ := v.object.rest.value.shows(falsy)
+		n.proof.ifFalse = append(n.proof.ifFalse, whileEmpty...)
+	}
 	return n
 }
 

@@ -120,10 +120,13 @@ func TestJavaScriptSources(t *testing.T) {
 		"passed":    "export function register(server) { server.tool('a', { a }, ({ a }) => «fs.rm(a)») }",
 		"low level": "import { CallToolRequestSchema as Call } from '@modelcontextprotocol/sdk/types.js'\n" +
 			"const tools = { a: (v) => { log(v)\n\n\n\n\n«fs.rm(v.a)» } }; server.setRequestHandler(Call, (q) => tools[q.params.name](q.params.arguments))",
-		"FastMCP":    "import { FastMCP } from 'fastmcp'; import { z } from 'zod'; new FastMCP().addTool({ parameters: z.object({ a: z.string(), n: z.number() }), execute: (v) => { «fs.rm(v.a)»; fs.rm(v.n) } })",
-		"tar-stream": "import tar from 'tar-stream'; tar.extract().on('entry', (h) => «fs.symlink(h.linkname, 'a')»)",
-		"JSZip":      "import JSZip from 'jszip'; const zip = await JSZip.loadAsync(b); for (const e of Object.values(zip.files)) «fs.rm(e.unsafeOriginalName)»",
-		"unzipper":   "import unzipper from 'unzipper'; for (const e of (await unzipper.Open.file(f)).files) «fs.rm(e.path)»",
+		"definition":   "import { z } from 'zod'; export const tool = { inputSchema: z.object({ a: z.string(), n: z.number() }), handler: (v) => ({ content: [{ text: «fs.rm(v.a)», n: fs.rm(v.n) }] }) }",
+		"tool class":   "import { MCPTool } from 'mcp-framework'; class T extends MCPTool { execute(v: { a: string, n: number }) { «fs.rm(v.a)»; fs.rm(v.n) } }",
+		"own protocol": "function on(m) { switch (m.method) { case 'tools/call': { const { arguments: v } = m.params; «fs.rm(v.a)» } } }",
+		"FastMCP":      "import { FastMCP } from 'fastmcp'; import { z } from 'zod'; new FastMCP().addTool({ parameters: z.object({ a: z.string(), n: z.number() }), execute: (v) => { «fs.rm(v.a)»; fs.rm(v.n) } })",
+		"tar-stream":   "import tar from 'tar-stream'; tar.extract().on('entry', (h) => «fs.symlink(h.linkname, 'a')»)",
+		"JSZip":        "import JSZip from 'jszip'; const zip = await JSZip.loadAsync(b); for (const e of Object.values(zip.files)) «fs.rm(e.unsafeOriginalName)»",
+		"unzipper":     "import unzipper from 'unzipper'; for (const e of (await unzipper.Open.file(f)).files) «fs.rm(e.path)»",
 	})
 	runSnippets(t, finding.Warning, map[string]string{
 		"fetch": "const r = await fetch(u); fs.writeFile(«path.join(d, (await r.json()).name)», '')",
@@ -171,5 +174,41 @@ func TestJavaScriptLibraryInterface(t *testing.T) {
 		{Name: "exported", Path: "src/git.ts", Text: marked, Files: project(`{"main": "dist/index.js"}`, "export * from './git'"), Severity: finding.Warning},
 		{Name: "internal", Path: "src/git.ts", Text: unmarked, Files: project(`{"main": "dist/index.js"}`, "export const a = 1")},
 		{Name: "application", Path: "src/git.ts", Text: unmarked, Files: project(`{"private": true, "main": "src/index.ts"}`, "export * from './git'")},
+	})
+}
+
+// TestJavaScriptFixes holds helpers with which people fix a path. Each is followed by a use that it must make safe.
+func TestJavaScriptFixes(t *testing.T) {
+	const use, pass = "\n--\ncheck(name); fs.rm(path.join(root, name))", "\n--\nfs.rm(check(name))"
+	runInHandler(t, map[string]string{
+		"deny list":       "const BAD = ['..', '/', '\\0']; function check(n) { if (BAD.some((b) => n.includes(b))) throw new Error() }" + use,
+		"loop":            "function check(n) { for (const p of [/\\.\\./, /^~/]) { if (p.test(n)) throw new Error() } }" + use,
+		"segments":        "function check(n) { if (n.split(/[\\\\/]/).includes('..')) throw new Error() }" + use,
+		"some segment":    "function check(n) { if (n.split('/').some((s) => s === '..')) throw new Error() }" + use,
+		"index":           "function check(n) { if (n.indexOf('..') !== -1) throw new Error() }" + use,
+		"complement":      "function check(n) { if (~n.indexOf('..')) throw new Error() }" + use,
+		"own base name":   "function check(n) { if (path.basename(n) !== n) throw new Error() }" + use,
+		"normalised":      "function check(n) { if (path.normalize(n).startsWith('..')) throw new Error() }" + use,
+		"unchanged":       "function check(n) { if (n.replace(/[^\\w.-]/g, '') !== n) throw new Error() }" + use,
+		"built pattern":   "const OK = new RegExp('^[a-z]+$'); function check(n) { if (OK.exec(n) === null) throw new Error() }" + use,
+		"asserted":        "import assert from 'assert'; function check(n) { assert(!n.includes('..')) }" + use,
+		"verdict":         "function check(n) { if (n.includes('..')) return { ok: false }; return { ok: true } }\n--\nif (!check(name).ok) return; fs.rm(path.join(root, name))",
+		"message":         "function check(n) { if (n.includes('..')) return 'bad'; return null }\n--\nconst e = check(name); if (e) return; fs.rm(path.join(root, name))",
+		"list of errors":  "function check(n) { const e = []; if (n.includes('..')) e.push('bad'); if (e.length > 0) throw new Error() }" + use,
+		"static method":   "class V { static ok(n) { return typeof n === 'string' && /^\\w+$/.test(n) } }\n--\nif (V.ok(name)) fs.rm(name)",
+		"caught":          "function check(n) { if (n.includes('..')) throw new Error() }\n--\ntry { check(name) } catch { return } fs.rm(path.join(root, name))",
+		"last piece":      "const check = (n) => path.join(root, n.split('/').pop())" + pass,
+		"filtered pieces": "const check = (n) => path.join(root, ...n.split('/').filter((s) => s && s !== '..'))" + pass,
+		"captured":        "const check = (n) => path.join(root, /^(\\w+)/.exec(n)[1])" + pass,
+		"optional":        "function check(n) { if (n?.includes('..')) throw new Error() }" + use,
+		"each value":      "function check(o) { for (const k of ['a', 'b']) if (o[k] && /[^\\w]/.test(o[k])) throw new Error() }\n--\ncheck(q.body); fs.rm(q.body.a)",
+		"middleware": "function check(q, r, next) { if (q.params.a.includes('..')) return r.end(); next() }\n" +
+			"express().get('/', check, (q) => fs.rm(path.join(root, q.params.a)))\n--\n",
+		"library":        "import inside from 'is-path-inside'\n--\nconst p = path.resolve(root, name); if (inside(p, root)) fs.rm(p)",
+		"characters":     "function check(n) { if (/[;&|`$(){}<>\\n]/.test(n)) throw new Error() }\n--\ncheck(name); exec('ls ' + name)",
+		"escaped quotes": "const esc = (s) => '\"' + s.replace(/([\"$`\\\\])/g, '\\\\$1') + '\"'\n--\nexec('ls ' + esc(name))",
+		"quoted list":    "const esc = (s) => `'${s.split(\"'\").join(\"'\\\\''\")}'`\n--\nexec(['ls', name].map(esc).join(' '))",
+		"no dash":        "function check(...all) { all.forEach((a) => { if (/^-/.test(a)) throw new Error() }) }\n--\ncheck(name); execFile('git', ['log', name])",
+		"scheme":         "if (!['http:', 'https:'].includes(new URL(name).protocol)) return; execFile('git', ['clone', name])",
 	})
 }

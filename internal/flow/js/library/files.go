@@ -6,6 +6,8 @@ func fileSystem() model.Library {
 	return model.Library{
 		{Names: "fs.promises graceful-fs original-fs mz", Is: "fs"},
 		{Names: "fs.{readFile,writeFile,appendFile,open,unlink,rm,rmdir,mkdir,truncate,chmod,chown,readlink}{,Sync} fs.create{Read,Write}Stream fs.openAsBlob", Sinks: opens("0")},
+		// A file system is often passed around, and nothing else has these names.
+		{Names: "?.{readFile,writeFile,appendFile,unlink,readdir}Sync ?.create{Read,Write}Stream", Sinks: opens("0")},
 		{Names: "fs.{rename,copyFile,cp,symlink,link}{,Sync}", Sinks: opens("0", "1")},
 		{Names: "fs.{readdir,opendir}{,Sync}", Sinks: opens("0"), Source: model.Listing},
 		{Names: "fs.{exists,stat,lstat,access}{,Sync}", Sinks: probes()},

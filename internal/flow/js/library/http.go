@@ -24,9 +24,13 @@ func nodeHTTP() model.Library {
 func webRequest() model.Library {
 	return model.Library{
 		{Names: "Request.{url,headers,json,text,formData,body}", Source: model.Request},
+		{Names: "URL", Does: model.Decodes, Asserts: model.Option, Of: of("0"), Returns: "URL"},
 		// Parsing a URL removes its dot segments, but not encoded ones.
 		{Names: "url.URL", Is: "URL"},
 		{Names: "URL.pathname", Sanitizes: model.Traversal | model.Option},
+		{Names: "URL.{hostname,host,origin}", Sanitizes: model.Traversal},
+		{Names: "URL.{port,protocol}", Sanitizes: model.Everything},
+		{Names: "URL.href", Sanitizes: model.Option},
 	}
 }
 
@@ -129,6 +133,8 @@ func otherServers() model.Library {
 		{Names: "@hapi/hapi.{server,Server}.route", Handler: calls("0.handler", "@hapi/hapi.Request")},
 		{Names: "@hapi/hapi.Request.{params,query,payload,headers,path}", Source: model.Request},
 		{Names: "aws-lambda.APIGatewayProxyEvent{,V2}.{body,pathParameters,queryStringParameters,headers,path,rawPath}", Source: model.Request},
+		{Names: "elysia.Elysia." + verbs, Handler: calls("1", "elysia.Context")},
+		{Names: "elysia.Context.{params,query,body,headers,path}", Source: model.Request},
 		{Names: "socket.io.Server", Is: "socket.io"},
 		{Names: "socket.io.on", Handler: on("connection", model.Input{Type: "socket.io.Socket"})},
 		{Names: "socket.io.Socket.on", Handler: &model.Handler{Func: "1", Rest: model.Input{Source: model.Request}}},

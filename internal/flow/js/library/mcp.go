@@ -32,11 +32,16 @@ func mcp() model.Library {
 	return table
 }
 
-// fastMCP also covers the other frameworks that build on the SDK.
+// fastMCP also covers the other frameworks that build on the SDK, and tools that are known by their definition.
 func fastMCP() model.Library {
 	return model.Library{
 		{Names: "{fastmcp.FastMCP,litemcp.LiteMCP,?}.addTool", Handler: toolHandler("0.execute", "0.parameters")},
 		{Names: "fastmcp.FastMCP.{addResourceTemplate,addPrompt}", Handler: toolHandler("0.load", "")},
+		{Names: "(tool).Arguments", Source: model.ToolArgument},
+		{Names: "(tool).define", Handler: &model.Handler{
+			Func: "0", Methods: []string{"handler", "execute", "run", "handle", "call", "callback", "cb", "invoke"},
+			Params: []model.Input{{Source: model.ToolArgument}}, Schema: "0.inputSchema|0.schema|0.parameters",
+		}},
 		{Names: "@rekog/mcp-nest.Tool", Handler: toolHandler("0", "")},
 		{Names: "@anthropic-ai/claude-agent-sdk.tool", Handler: toolHandler("3", "2")},
 	}

@@ -27,6 +27,9 @@ func (l *lowerer) call(n js.Node) *ir.Node {
 		switch object := function.Arg(0); {
 		case name == "replace" && replacesOnce(n.Child(1)):
 			function.Text = "replaceFirst"
+		case name == "join" && len(args) == 1 && callee.Child(0).Kind() == js.Call && lastName(callee.Child(0).Child(0)) == "split" &&
+			len(object.Args) == 2 && object.Op == ir.Call && object.Arg(0).Op == ir.Field:
+			return ir.New(ir.Call, span, field(function.Span, object.Arg(0).Arg(0), "replaceAll"), object.Arg(1), args[0])
 		case name == "apply" && len(args) == 2:
 			return ir.New(ir.Call, span, object, ir.New(ir.Spread, span, args[1]))
 		case name == "then" && len(args) > 0 && object != nil && object.Op == ir.Import:

@@ -17,6 +17,7 @@ func (l *lowerer) class(name string, n js.Node) *ir.Node {
 	if base := n.Child(1); base.Exists() {
 		class.Bases = []*ir.Node{l.expression(base)}
 	}
+	l.routeTool(n)
 	var declared js.Node
 	var ofInstance []js.Node
 	var staticBlocks []*ir.Node

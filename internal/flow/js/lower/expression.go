@@ -112,6 +112,10 @@ func (l *lowerer) member(span ir.Span, object js.Node, name string) *ir.Node {
 		return ir.New(ir.Exports, span)
 	case name == "prototype", name == "shape": // a class shares its members with the one, and a zod schema with the other
 		return l.expression(object)
+	case name == "pid":
+		return ir.New(ir.Scalar, span, l.expression(object))
+	case name == "arguments" && l.answersToolCalls:
+		return typed(span, field(span, l.expression(object), name), library(span, toolArguments))
 	default:
 		return field(span, l.expression(object), name)
 	}
@@ -150,6 +154,9 @@ func (l *lowerer) object(n js.Node) *ir.Node {
 		} else {
 			object.Args = append(object.Args, member(property, l.named(keyOf(property), property.Child(1))))
 		}
+	}
+	if l.definesTool(n) {
+		return ir.New(ir.Call, at(n), library(at(n), toolDefinition), object)
 	}
 	return object
 }

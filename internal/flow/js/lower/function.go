@@ -82,8 +82,8 @@ func (l *lowerer) parameters(fn *ir.Func, n js.Node) []*ir.Node {
 		} else {
 			lowered.Var = l.Temp(at(pattern))
 		}
-		// A decorator says where the value comes from, and the declared type what it can hold.
-		if declared := l.typ(param.Child(1)); declared != nil && sourceDecorator(param).Exists() {
+		// A decorator or a convention says where the value comes from, and the declared type what it can hold.
+		if declared := l.typ(param.Child(1)); declared != nil && (sourceDecorator(param).Exists() || l.routed[n] != nil) {
 			steps = append(steps, assign(lowered.Span, lowered.Var, typed(lowered.Span, lowered.Var, declared)))
 		}
 		if pattern.Kind() != js.Name {

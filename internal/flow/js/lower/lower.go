@@ -13,6 +13,8 @@ type lowerer struct {
 	*ir.Builder
 	// hasArguments is set if any function of the file may read "arguments".
 	hasArguments, readsArguments bool
+	// answersToolCalls is set for a file that speaks MCP by itself, where a member named "arguments" is a tool's.
+	answersToolCalls bool
 	// awaitsByYield is set inside what a compiler made of an async function.
 	awaitsByYield bool
 	// values holds the names that the top of the file declares, but for its types.
@@ -25,7 +27,8 @@ type lowerer struct {
 func File(path, text string, scripts []*js.Tree) *ir.File {
 	l := &lowerer{
 		Builder: ir.NewBuilder(path, text), hasArguments: strings.Contains(text, "arguments"),
-		values: map[string]bool{}, routed: map[js.Node][]string{},
+		answersToolCalls: answersToolCalls(text),
+		values:           map[string]bool{}, routed: map[js.Node][]string{},
 	}
 	body := ir.New(ir.Block, l.File.Top.Span)
 	for _, script := range scripts {

@@ -20,6 +20,8 @@ func (l *lowerer) unary(n js.Node) *ir.Node {
 		return ir.New(ir.Block, span, ir.New(ir.Discard, span, operand), ir.New(ir.Nil, span))
 	case op == js.Minus && n.Child(0).Kind() == js.Number:
 		return ir.NewText(ir.Number, span, "-"+operand.Text)
+	case op == js.Arithmetic && n.Source()[0] == '~': // as in ~a.indexOf(b)
+		return ir.New(ir.Less, span, ir.NewText(ir.Number, span, "-1"), operand)
 	case op == js.Arithmetic && n.Child(0).Kind() == js.Name && isStep(n.Source()):
 		return assign(span, operand, ir.New(ir.Scalar, span))
 	default:

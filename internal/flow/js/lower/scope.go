@@ -132,6 +132,8 @@ func (l *lowerer) bindPart(pattern js.Node, i int, whole *ir.Node) *ir.Node {
 		return l.bind(span, part, ir.New(ir.Index, span, whole, position))
 	case keyOf(part) == "":
 		return l.bind(span, part.Child(1), ir.New(ir.Index, span, whole, l.expression(part.Child(0))))
+	case keyOf(part) == "arguments" && l.answersToolCalls:
+		return l.bind(span, part.Child(1), typed(span, field(span, whole, keyOf(part)), library(span, toolArguments)))
 	default:
 		return l.bind(span, part.Child(1), field(at(part.Child(0)), whole, keyOf(part)))
 	}

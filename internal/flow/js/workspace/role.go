@@ -66,8 +66,10 @@ func (w *workspace) isTool(file, name string) bool {
 			return false
 		}
 	}
+	// Beside a folder of sources, a package's loose files set up its build.
 	if path.Dir(file) == root && (strings.Contains(name, ".config") || strings.HasSuffix(name, ".conf") ||
-		slices.Contains([]string{"gulpfile", "gruntfile", "dangerfile", "makefile", "build", "release", "publish", "esbuild"}, name)) {
+		slices.Contains([]string{"gulpfile", "gruntfile", "dangerfile", "makefile", "build", "release", "publish", "esbuild"}, name) ||
+		p != nil && w.source(path.Join(root, "src/index")) != "" && name != "index" && name != "server" && name != "cli" && !p.ships(file)) {
 		return true
 	}
 	for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
@@ -81,7 +83,11 @@ func (w *workspace) isTool(file, name string) bool {
 			if (parent == root || parent == ".") && !p.ships(dir) {
 				return true
 			}
-		case ".github", ".husky", ".ci", ".buildkite", ".circleci":
+		case "bin":
+			if parent == "." && p != nil && p.manifest.Get("bin") == nil || dir == root && p.manifest.Get("bin") == nil {
+				return true
+			}
+		case ".github", ".husky", ".ci", ".buildkite", ".circleci", "migrations":
 			return true
 		}
 	}
@@ -91,15 +97,20 @@ func (w *workspace) isTool(file, name string) bool {
 func inExampleFolder(file string) bool {
 	for folder := range strings.SplitSeq(path.Dir(file), "/") {
 		switch folder {
-		case "example", "examples", "bench", "benchmark", "benchmarks", "demo", "samples":
+		case "example", "examples", "bench", "benchmark", "benchmarks", "demo", "samples", "playground":
 			return true
 		}
 	}
 	return false
 }
 
-// ships reports whether the package's manifest names the folder, or a file in it, as part of what users get.
+// ships reports whether the package's manifest names a file or folder, or something in it, as part of what users get.
 func (p *npmPackage) ships(dir string) bool {
 	return p != nil && slices.ContainsFunc(slices.Concat(p.manifest.Get("files").Strings(), stringsIn(p.manifest.Get("bin")), p.mainFields()),
-		func(name string) bool { return strings.HasPrefix(path.Join(p.dir, name)+"/", dir+"/") })
+		func(name string) bool {
+			for name = path.Join(p.dir, name); name != dir && name != path.Dir(name); {
+				name = path.Dir(name)
+			}
+			return name == dir
+		})
 }
