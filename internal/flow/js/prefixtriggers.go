@@ -24,12 +24,12 @@ func mayTestPrefix(_, after string) bool {
 	}
 }
 
-// isNotAsserted rules out a comparison in a test's assertion.
-func isNotAsserted(before, _ string) bool {
+// mayGuardInTest rules out a comparison in an assertion, and one whose prefix shows no sign of a folder.
+func mayGuardInTest(before, after string) bool {
 	const reach = 200
 	before = tail(before, reach)
-	statement := before[strings.LastIndexAny(before, ";{}")+1:]
-	return !hasAny(statement, "assert", "expect(")
+	arg, _, _ := strings.Cut(strings.ToLower(after[:min(len(after), reach)]), "\n")
+	return !hasAny(before[strings.LastIndexAny(before, ";{}")+1:], "assert", "expect(") && hasAny(arg, "sep", "/", "..", "root", "dir", "base")
 }
 
 // mayCompareWithZero accepts a search whose result may be tested for the start of the text.
@@ -43,15 +43,12 @@ func mayCompareWithZero(before, after string) bool {
 		hasAny(strings.ReplaceAll(tail(before, reach/2), " ", ""), "(0==", "(0!=", "&0==", "&0!=", "|0==", "|0!=", "n0==", "n0!=", "=0==", "=0!=")
 }
 
-// testsSlash accepts a prefix test whose argument is a lone slash.
-func testsSlash(_, after string) bool {
+// testsRemainder accepts a test for a lone slash, soon after a text was cut at another's length.
+func testsRemainder(before, after string) bool {
+	const reach = 300
 	arg, _ := argument(after)
 	text := strings.Trim(arg, "\"'`")
-	return text == "/" || text == `\\`
-}
-
-func cutsByLength(text string) []ir.Span {
-	return find(text, func(before, _ string) bool { return hasAny(tail(before, 60), ".slice(", ".substr") }, ".length)")
+	return (text == "/" || text == `\\`) && strings.Contains(tail(before, reach), ".length)")
 }
 
 // parentTests finds patterns that start with "..", and calls or indexes that are compared with "..".

@@ -25,9 +25,9 @@ type trigger struct {
 }
 
 var triggers = []trigger{
-	{literals: "startsWith", near: mayTestPrefix, local: true, inTests: isNotAsserted},
-	{literals: "startsWith", near: testsSlash, local: true, also: cutsByLength},
-	{literals: "indexOf", near: mayCompareWithZero, local: true, inTests: isNotAsserted},
+	{literals: "startsWith", near: mayTestPrefix, local: true, inTests: mayGuardInTest},
+	{literals: "startsWith", near: testsRemainder, local: true, inTests: never},
+	{literals: "indexOf", near: mayCompareWithZero, local: true, inTests: mayGuardInTest},
 	{literals: "relative(", also: parentTests, local: true},
 
 	{literals: "child_process|child-process|shelljs", near: mayImportExec, also: execCalls},
@@ -36,7 +36,7 @@ var triggers = []trigger{
 	{literals: "node-cmd|sudo-prompt|exec-sh", near: inModuleName},
 	// These are often imported from a module of the project's own.
 	{literals: "execAsync(|execPromise(|asyncExec(", local: true},
-	{literals: `"git"|'git'|"ssh"|'ssh'|"rsync"|'rsync'|"tar"|'tar'|"curl"|'curl'|"hg"|'hg'|"svn"|'svn'|"scp"|'scp'|"wget"|'wget'|` + "`git ", local: true, inTests: never},
+	{literals: `"git"|'git'|"ssh"|'ssh'|"rsync"|'rsync'|"tar"|'tar'|"curl"|'curl'|"hg"|'hg'|"svn"|'svn'|"scp"|'scp'|"wget"|'wget'`, local: true, inTests: never},
 	{literals: "simple-git|dugite", near: inModuleName, inTests: never},
 
 	{literals: "req.|req?.|request.|request?.|ctx.", near: readsRequest, local: true},

@@ -168,37 +168,31 @@ func latest(a, b []fact) []fact {
 	return all[max(0, len(all)-most):]
 }
 
-// settled returns v for use outside the branch in which the facts were learnt. Testing it there brings them back.
+// settled returns v for use outside the branch in which the facts were learnt.
 func settled(v *value, learnt []fact) *value {
-	if v = narrowed(v, learnt); v == nil || v.kind == concat {
-		return v
-	}
-	return v.given(slices.DeleteFunc(slices.Clone(learnt), func(f fact) bool { return f.origin == nil }))
-}
-
-// settledVariable is like settled, but to save time only a flag, a message or an error brings the facts back.
-func settledVariable(v *value, learnt []fact) *value {
-	if v != nil && (v.kind >= constant && v.kind <= null || v.has(failure|verdict)) {
-		return settled(v, learnt)
-	}
-	return narrowed(v, learnt)
-}
-
-// narrowed returns v with what the facts say of it.
-func narrowed(v *value, learnt []fact) *value {
 	if v == nil || len(learnt) == 0 {
 		return v
 	}
+	var checks []fact
 	was := v
 	for _, f := range learnt {
-		if f.value == was && v.truth == either {
+		if f.origin != nil {
+			checks = append(checks, f)
+		} else if f.value == was && v.truth == either {
 			v = v.assuming(f.truth)
 		}
 	}
-	return retaint(v, func(t taint) taint {
-		t.safe |= safetyIn(learnt, t.origin)
+	if len(checks) == 0 {
+		return v
+	}
+	v = retaint(v, func(t taint) taint {
+		t.safe |= safetyIn(checks, t.origin)
 		return t
 	})
+	if v.kind == concat {
+		return v
+	}
+	return v.given(checks)
 }
 
 // settledVariable is like settled, and saves work: of a variable, only a flag or an error can vouch for others.
@@ -219,7 +213,7 @@ func settledVariable(v *value, checks []fact) *value {
 
 // assuming returns v where it is known to be true or false, or nil if it cannot be.
 func (v *value) assuming(is truth) *value {
-	kept := v.each(func(alt *value) *value {
+	narrowed := v.each(func(alt *value) *value {
 		switch alt.truth {
 		case is:
 			return alt
@@ -231,10 +225,10 @@ func (v *value) assuming(is truth) *value {
 			return nil
 		}
 	})
-	if kept == nil {
+	if narrowed == nil {
 		return v
 	}
-	return kept
+	return narrowed
 }
 
 // shows returns what holds if v is true, or false, and whether it can be.
