@@ -42,7 +42,8 @@ func (s *scanCommand) checkFixFlags() error {
 	return nil
 }
 
-// scanAndFix returns the outcome to report. If some actions could not be looked up, it returns an error as well.
+// scanAndFix returns the outcome to report. If some actions could not be looked up, or some files not written,
+// it returns an error as well.
 func (s *scanCommand) scanAndFix(cmd *cobra.Command) (*gate.Outcome, error) {
 	found, err := s.scanFlags.run(cmd)
 	if err != nil || !s.fix && !s.diff {
@@ -70,11 +71,9 @@ func (s *scanCommand) scanAndFix(cmd *cobra.Command) (*gate.Outcome, error) {
 		}
 		return found, pins.Err
 	}
-	asPlanned, err := plan.Write(cmd.Context())
+	asPlanned, unwritten := plan.Write(cmd.Context())
 	remaining := plan.Outcome
 	switch {
-	case err != nil:
-		return nil, err
 	case s.request.Staged:
 		remaining = found // The index is as it was, and is what would be committed.
 	case !asPlanned:
@@ -86,7 +85,7 @@ func (s *scanCommand) scanAndFix(cmd *cobra.Command) (*gate.Outcome, error) {
 	remaining.Fixed.Findings, remaining.Fixed.Files = plan.Count()
 	remaining.Fixed.Unstaged = s.request.Staged
 	remaining.Notes = slices.Concat(remaining.Notes, pins.Notes, plan.Notes())
-	return remaining, pins.Err
+	return remaining, errors.Join(unwritten, pins.Err)
 }
 
 // preview keeps standard output for the diff alone, so that it can be piped to git apply.

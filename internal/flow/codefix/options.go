@@ -51,7 +51,10 @@ func markerOf(program, subcommand string) string {
 		return "--end-of-options" // Here "--" would start the paths.
 	case program == "git" && shell.Among(subcommand, "clone ls-remote fetch push init add rm mv ls-files"),
 		shell.Among(program, "hg svn") && subcommand != "",
-		shell.Among(program, "ssh scp sftp rsync tar gtar bsdtar curl wget rg"):
+		// These may read no option after their first operand, and "--" would be one more.
+		shell.Among(program, "ssh scp sftp") && subcommand == "",
+		strings.HasSuffix(program, "tar") && strings.Trim(subcommand, "cxtrzjJvf") == "",
+		shell.Among(program, "rsync curl wget rg"):
 		return "--"
 	default:
 		return ""

@@ -109,3 +109,42 @@ def serve():
 		Want: "import os  # why\nimport subprocess" + strings.Replace(call, "%s", "subprocess.call(['ping', os.environ['A']])", 1),
 	}})
 }
+
+func TestJavaScriptFixes(t *testing.T) {
+	runFixes(t, "a.ts", `import * as cp from "node:child_process";
+import express from "express";
+import { promisify } from "util";
+const exec = promisify(cp.exec);
+
+express().get("/", (req, res) => {
+  const v = req.query.v;
+  const pattern = "*.txt";
+  CODE;
+});
+`, [][2]string{
+		{"cp.exec(`convert ${v} out/${v}.png`, () => {})", "cp.execFile(\"convert\", [String(v), `out/${v}.png`], () => {})"},
+		{`cp.execSync("git log " + v, { cwd: "a" })`, `cp.execFileSync("git", ["log", "--end-of-options", String(v)], { cwd: "a" })`},
+		{`cp.spawn("ls", ["-l", v], { shell: true })`, `cp.spawn("ls", ["-l", v])`},
+		{"cp.spawn(`ls ${v}`, { shell: true, cwd: \"a\" })", `cp.spawn("ls", [String(v)], { cwd: "a" })`},
+		{`cp.spawnSync("ls", [v], { cwd: "a", shell: true })`, `cp.spawnSync("ls", [v], { cwd: "a" })`},
+		{`cp.spawn("sh", ["-c", "cat " + v])`, `cp.spawn("cat", [String(v)])`},
+		{"exec(`cat ${v}`)"}, {"cp.exec(`cat ${v}`, options)"}, {"cp.exec(`cat ${v}`, { ...options })"}, {"cp.exec(`cat ${v}`, { shell: \"bash\" })"},
+		{"cp.exec(`cat ${JSON.stringify(v)}`)"}, {"cp.exec(`cp ${pattern} ${v}`)"}, {"cp.exec(`cat %TEMP%/${v}`)"}, {"cp.exec(`npm view ${v}`)"},
+		{`cp.spawn("ls", [v, ...more], { shell: true })`}, {`cp.spawn("ls", v, { shell: true })`},
+
+		{`cp.execFile("git", ["clone", v])`, `cp.execFile("git", ["clone", "--", v])`},
+		{`cp.execFile("git", ["clone", ...v])`}, {`cp.execFile("scp", ["a", v])`},
+	})
+	const one, other = "\nexec(`cat ${process.env.A}`)\n", "exec('ls | wc')\n"
+	const fixed = "\nexecFile('cat', [String(process.env.A)])\n"
+	scantest.RunFixes(t, Scanners, []scantest.FixCase{
+		{Name: "only use", Path: "a.js", Text: "import { exec } from 'child_process'" + one, Want: "import { execFile } from 'child_process'" + fixed},
+		{Name: "two uses", Path: "a.js", Text: "import { exec } from 'child_process'" + one + one, Want: "import { execFile } from 'child_process'" + fixed + fixed},
+		{
+			Name: "another use", Path: "a.js", Text: "const { exec } = require('child_process')" + one + other,
+			Want: "const { exec, execFile } = require('child_process')" + fixed + other,
+		},
+		{Name: "renamed", Path: "a.js", Text: "import { execSync as exec } from 'child_process'" + one},
+		{Name: "name in use", Path: "a.js", Text: "import { exec } from 'child_process'\nfunction execFile() {}" + one},
+	})
+}

@@ -99,7 +99,7 @@ func endsInCRLF(text string, offset int) bool {
 }
 
 // Write replaces each file, whole or not at all, and reports whether the disk is now as planned.
-// A file that has changed since the scan is left as it is.
+// A file that has changed since the scan is left as it is. One that cannot be written is an error, and the others are still done.
 func (p *Plan) Write(ctx context.Context) (asPlanned bool, err error) {
 	asPlanned = true
 	for _, f := range p.changed() {
@@ -109,13 +109,13 @@ func (p *Plan) Write(ctx context.Context) (asPlanned bool, err error) {
 		name, refused := locate(p.root, f.path)
 		if refused == nil {
 			refused = atomicfile.Replace(name, []byte(f.original), []byte(f.content))
-			if refused != nil && !errors.Is(refused, atomicfile.ErrChanged) {
-				return false, refused
+			if !errors.Is(refused, atomicfile.ErrChanged) {
+				err = errors.Join(err, refused)
 			}
 		}
 		if refused != nil {
 			f.refusal, f.fixed, asPlanned = cause(refused), 0, false
 		}
 	}
-	return asPlanned, nil
+	return asPlanned, err
 }

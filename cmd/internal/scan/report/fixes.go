@@ -70,13 +70,16 @@ func newSARIFFixes(f finding.Finding) []sarifFix {
 	}
 	var change sarifChange
 	change.ArtifactLocation.URI = display.URI(f.Path)
+	var text strings.Builder
 	for i, edit := range f.Fix.Edits {
 		if i == 0 || f.Fix.Edits[i-1].End != edit.Start {
+			text.Reset()
 			change.Replacements = append(change.Replacements, sarifReplacement{DeletedRegion: sarifRegion{StartLine: edit.Start.Line, StartColumn: edit.Start.Column}})
 		}
 		last := &change.Replacements[len(change.Replacements)-1]
 		last.DeletedRegion.EndLine, last.DeletedRegion.EndColumn = edit.End.Line, edit.End.Column
-		last.InsertedContent.Text += edit.Text
+		text.WriteString(edit.Text)
+		last.InsertedContent.Text = text.String()
 	}
 	return []sarifFix{{sarifText(f.Fix.Title), []sarifChange{change}}}
 }

@@ -34,6 +34,7 @@ func sample() *gate.Outcome {
 			Flow: []finding.Step{{Location: at(hostile, 2, 1, 2), Message: hostile}}, Fingerprint: "0:1", Commit: "abcdef0",
 			Excerpt: finding.Excerpt{Before: hostile + "#", Match: "#[PAYLOAD", After: hostile, Payload: true},
 			Also:    []finding.Step{{Location: at(hostile, 3, 1, 2), Message: hostile}},
+			Fix:     &finding.Fix{Title: "Escape it", Edits: []finding.Edit{{Start: finding.Position{Line: 1, Column: 2}, End: finding.Position{Line: 1, Column: 3}, Text: hostile}}},
 		}, {
 			Rule: injection, Severity: finding.Warning, Message: "wrong", Location: at("z", 1, 1, 2), Fingerprint: "1:1", Member: hostile,
 		}},
