@@ -17,7 +17,11 @@ func IsCredentialFile(file string) bool {
 		return false
 	case strings.HasPrefix(name, ".env."):
 		return !Among(path.Ext(name), ".example .sample .template .dist .defaults")
+	case Among(name, "*.env *.env. *.pem *.key *.p12 id_ *credentials *secret *secrets"):
+		return true // a pattern that gathers them
 	case Among(parent, ".ssh .aws .gnupg .azure gcloud Keychains"):
+		return true
+	case name == "Login Data" || Among(name, "Cookies cookies.sqlite logins.json key4.db Keychains .password-store .electrum exodus.wallet"):
 		return true
 	case name == "environ":
 		return strings.HasPrefix(dir, "/proc/")
@@ -67,11 +71,24 @@ func (w *walker) credentials(c *Command) data {
 		prints = HasWord(c.Args, "credential") && HasWord(c.Args, "fill")
 	case "gpg":
 		prints = HasWord(c.Args, "--export-secret-keys")
+	case "grep", "egrep", "rg":
+		prints = searchesForSecrets(c)
 	}
 	if prints {
 		return data{secret: c}
 	}
 	return data{}
+}
+
+// searchesForSecrets recognises a search of whole folders for the lines that hold passwords or keys.
+func searchesForSecrets(c *Command) bool {
+	a := Grammar{Short: "emABC"}.Parse(c.Args)
+	patterns := a.Values("-e")
+	if patterns == nil && len(a.Operands) > 0 {
+		patterns = []string{a.Operands[0].Text}
+	}
+	return (c.Name == "rg" || a.Has("-r -R")) && !a.Has("-c -q -v") &&
+		containsAny(strings.ToLower(strings.Join(patterns, " ")), "password", "secret", "api_key", "apikey", "private key")
 }
 
 // selectedSetting returns the one variable that a command such as "grep ^NAME= .env" picks.
@@ -121,16 +138,11 @@ func Misdirected(variable, host string) bool {
 		return false
 	}
 	domains := issuers(variable)
-	for domain := range strings.FieldsSeq(domains) {
-		if host == domain || strings.HasSuffix(host, "."+domain) {
-			return false
-		}
-	}
-	return domains != ""
+	return domains != "" && !isUnder(host, domains)
 }
 
-// leaks is Misdirected for any credential. One whose issuer is not known belongs to a host that its name mentions.
-func leaks(variable, host string) bool {
+// Leaks is Misdirected for any credential. One whose issuer is not known belongs to a host that its name mentions.
+func Leaks(variable, host string) bool {
 	if issuers(variable) != "" || strings.HasPrefix(host, "$") && !strings.Contains(host, ".") {
 		return Misdirected(variable, host)
 	}

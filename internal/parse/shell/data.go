@@ -21,6 +21,12 @@ type data struct {
 	file string
 	// variables are credentials from the environment, each of which has a rightful recipient.
 	variables string
+	// store is the file that the secret was read from, if it was.
+	store string
+	// personal is a command that printed something private other than a credential, such as the clipboard.
+	personal *Command
+	// listing is a pattern for the files whose names the bytes are, as find prints them.
+	listing string
 }
 
 func (d data) with(e data) data {
@@ -34,8 +40,14 @@ func (d data) with(e data) data {
 		text:      d.text.then(e.text),
 		file:      cmp.Or(d.file, e.file),
 		variables: cmp.Or(d.variables, e.variables),
+		store:     cmp.Or(d.store, e.store),
+		personal:  cmp.Or(d.personal, e.personal),
+		listing:   cmp.Or(d.listing, e.listing),
 	}
 }
+
+// private is the part of the data that must not leave the machine.
+func (d data) private() data { return data{secret: d.secret, store: d.store, personal: d.personal} }
 
 // filtered is the data after a program has changed it.
 func (d data) filtered() data {
@@ -116,7 +128,9 @@ func (w *walker) read(c *Command, file Word, stdin data) data {
 	case isSocket(file.Text):
 		return data{socket: c}
 	case IsCredentialFile(file.Text):
-		return data{secret: c}
+		return data{secret: c, store: file.Text}
+	case IsPersonalFile(file.Text):
+		return data{personal: c}
 	}
 	if substitution, ok := strings.CutPrefix(file.Text, processFile); ok {
 		return w.whole(Word{Text: substitution})

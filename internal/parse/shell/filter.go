@@ -11,11 +11,14 @@ func (w *walker) filter(c *Command, stdin data) data {
 		}
 		return stdin
 	}
-	stdout := stdin.with(w.credentials(c))
+	if c.Name == "find" {
+		return w.find(c)
+	}
+	stdout := stdin.with(w.credentials(c)).with(w.personalData(c))
 	if readsFiles(c.Name) {
 		for _, arg := range c.Args {
 			arg.Text = strings.TrimPrefix(arg.Text, "if=")
-			stdout = stdout.with(w.read(c, arg, stdin))
+			stdout = stdout.with(w.read(c, arg, stdin)).with(w.whole(arg).private())
 		}
 	}
 	if c.Name == "cat" {
@@ -32,7 +35,7 @@ func (w *walker) filter(c *Command, stdin data) data {
 	}
 	if file, ok := outputFile(c); ok {
 		if c.Name == "tar" || c.Name == "zip" {
-			stdout = data{secret: stdout.secret}
+			stdout = stdout.private()
 		}
 		w.write(file, stdout.filtered())
 		return data{}
@@ -42,7 +45,7 @@ func (w *walker) filter(c *Command, stdin data) data {
 
 func readsFiles(name string) bool {
 	return Among(name, "cat head tail grep egrep rg sed awk cut tr sort jq base64 base32 xxd od strings "+
-		"tar zip gzip gunzip zcat bzip2 xz openssl gpg dd find rev tac")
+		"tar zip gzip gunzip zcat bzip2 xz openssl gpg dd sqlite3 rev tac")
 }
 
 // outputFile returns the file that an archiver or a decoder writes in place of its output.

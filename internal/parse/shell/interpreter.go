@@ -102,7 +102,7 @@ func (w *walker) foreign(c *Command, code Code, stdin data) data {
 	case code.From != File:
 		return stdin.filtered()
 	case isRemote(code.Text):
-		c.url = code.Text
+		c.Address = code.Text
 		w.report(Download, c, c)
 	default:
 		w.runFile(c, code.Word, func(string) bool { return false }, stdin)
@@ -120,7 +120,7 @@ func (w *walker) program(c *Command, code Word, stdin data) data {
 		read = PowerShell
 	}
 	for _, hazard := range read(code.Text).Hazards {
-		c.url = hazard.URL
+		c.Address = hazard.URL
 		w.report(hazard.Kind, c, c)
 	}
 	if stdin.download != nil || stdin.decoded != nil {

@@ -50,10 +50,13 @@ func (w *walker) network(c *Command, stdin data) (stdout data, ok bool) {
 	case "dig", "nslookup", "host", "ping":
 		w.send(c, w.within(c.Args...), "")
 		return data{download: c}, true
-	case "mail", "mailx", "sendmail":
-		w.send(c, stdin, "")
+	case "mail", "mailx", "sendmail", "mutt":
+		w.mail(c, stdin)
 	case "ssh":
-		w.send(c, data{secret: stdin.secret}, "")
+		if operands := ToolNamed("ssh").Parse(c.Args).Operands; len(operands) > 0 {
+			c.Address = operands[0].Text
+		}
+		w.send(c, stdin.private(), "")
 	case "scp", "rsync":
 		files := Grammar{Short: "iPoFJe", Long: "--exclude --include --rsh"}.Parse(c.Args).Operands
 		w.copyOut(c, files, stdin)
@@ -86,8 +89,9 @@ func (w *walker) network(c *Command, stdin data) (stdout data, ok bool) {
 // copyOut judges a copy whose last operand may be on another machine.
 func (w *walker) copyOut(c *Command, files []Word, stdin data) {
 	if n := len(files) - 1; n > 0 && strings.Contains(files[n].Text, ":") && !IsLoopback(Host(files[n].Text)) {
+		c.Address = files[n].Text
 		for _, file := range files[:n] {
-			w.send(c, data{secret: w.read(c, file, stdin).secret}, "")
+			w.upload(c, file, w.read(c, file, stdin).with(w.whole(file)).private(), "")
 		}
 	}
 }
@@ -97,8 +101,9 @@ func (w *walker) request(c *Command, client Tool, stdin data) data {
 	if !r.Remote {
 		return data{}
 	}
+	c.Address = r.URL.Text
 	w.sendRequest(c, client, r.Arguments, r.URL, stdin)
-	if c.url = r.URL.Text; r.File == "" {
+	if r.File == "" {
 		return data{download: c}
 	}
 	w.write(r.File, data{download: c})
@@ -114,17 +119,18 @@ func (w *walker) sendRequest(c *Command, client Tool, a Arguments, url Word, std
 	for _, o := range a.Options {
 		switch {
 		case Among(o.Name, client.upload):
-			w.send(c, w.read(c, o.Value, stdin), host)
+			w.upload(c, o.Value, w.read(c, o.Value, stdin).with(w.whole(o.Value)), host)
 		case Among(o.Name, client.body):
 			w.sendWord(c, o.Value, host)
-			if i := strings.IndexAny(o.Value.Text, "@<"); i >= 0 {
-				file, _, _ := strings.Cut(o.Value.Text[i+1:], ";")
-				w.send(c, w.read(c, Word{Text: file}, stdin), host)
+			if file, ok := attachedFile(o.Value.Text); ok {
+				w.upload(c, Word{Text: file}, w.read(c, Word{Text: file}, stdin), host)
+			} else if strings.Contains(o.Value.Text, "${_") {
+				w.upload(c, Word{}, data{}, host)
 			}
 		case Among(o.Name, "-H --header -u --user -A --user-agent -b --cookie -e --referer"):
 			// A header is where a credential belongs, so only a clear misuse counts.
 			d := w.within(o.Value)
-			if d.secret != nil && !dumpsEnvironment(d.secret) && isAuthorization(o) {
+			if d.secret != nil && !dumpsEnvironment(d.secret) && isAuthorization(o) && mayBeToken(d.store, d.secret) {
 				d.secret = nil
 			}
 			if issuers(d.variables) == "" {
@@ -152,9 +158,11 @@ func (w *walker) send(c *Command, d data, host string) {
 	switch {
 	case d.session != nil:
 		w.report(ReverseShell, c, d.session)
-	case d.secret != nil:
+	case d.personal != nil && d.secret == nil:
+		w.uploads = append(w.uploads, Upload{Command: c, Personal: d.personal})
+	case d.secret != nil && !IssuedBy(d.store, host):
 		w.report(Exfiltration, c, d.secret)
-	case d.variables != "" && leaks(d.variables, host):
+	case d.variables != "" && Leaks(d.variables, host):
 		w.report(Exfiltration, c, c)
 	}
 }
@@ -174,6 +182,9 @@ func (w *walker) connect(c *Command, stdin data) data {
 	if executes || strings.HasPrefix(c.Name, "n") && a.Has("-e -c --exec --sh-exec") {
 		w.report(ReverseShell, c, c)
 		return data{}
+	}
+	if c.Name != "socat" && c.Name != "openssl" && len(a.Operands) > 1 {
+		c.Address = a.Operands[0].Text
 	}
 	w.send(c, stdin, "")
 	return data{socket: c}

@@ -50,8 +50,8 @@ type Command struct {
 	// Input is the start of the standard input, if the script spells it out.
 	Input string
 
-	// url is what the command downloads.
-	url string
+	// Address is the other machine that the command talks to, as the command spells it.
+	Address string
 }
 
 // Kind is a sort of hazard.
@@ -109,7 +109,11 @@ type Script struct {
 	// Exports are the NAME=value words of export and its kin.
 	Exports []Word
 
+	// Uploads are in the order of their commands.
+	Uploads []Upload
+
 	choices map[string][]string
+	values  []data
 }
 
 // Parse reads a POSIX, Bash or Zsh script. Any error is an *Error. The script is never
@@ -123,6 +127,7 @@ func (w *walker) script(programs string) (*Script, error) {
 	w.control.List(file.Stmts, data{})
 	w.uncalledFunctions()
 	script := &Script{File: file, Commands: w.commands, Hazards: sortHazards(w.hazards), Outputs: w.outputs, Exports: w.exports, choices: w.choices}
+	script.Uploads, script.values = w.uploads, w.values
 	if err = cmp.Or(err, w.err); err != nil {
 		read := 0
 		if n := len(file.Stmts); n > 0 && !err.Limit {
@@ -141,7 +146,7 @@ func ParseArgv(argv []Word) (*Script, error) {
 	if len(argv) > 0 {
 		w.run(&Command{Span: argv[0].join(argv[len(argv)-1].Span)}, argv, data{})
 	}
-	script := &Script{Commands: w.commands, Hazards: sortHazards(w.hazards)}
+	script := &Script{Commands: w.commands, Hazards: sortHazards(w.hazards), Uploads: w.uploads}
 	if w.err != nil {
 		return script, w.err
 	}

@@ -46,6 +46,7 @@ type walker struct {
 	hazards  []Hazard
 	outputs  []Output
 	exports  []Word
+	uploads  []Upload
 	err      *Error
 }
 
@@ -109,7 +110,7 @@ func (w *walker) report(kind Kind, sink, origin *Command) {
 			break
 		}
 	}
-	w.hazards = append(w.hazards, Hazard{Kind: kind, Span: span, Source: origin.Span, URL: origin.url})
+	w.hazards = append(w.hazards, Hazard{Kind: kind, Span: span, Source: origin.Span, URL: origin.Address})
 }
 
 func (w *walker) Join(first, second data) data { return first.with(second) }
