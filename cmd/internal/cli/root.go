@@ -51,6 +51,7 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(
 		newDBCommand(),
 		newScanCommand(),
+		newCapabilitiesCommand(),
 		newPkgCommand(),
 		newInitCommand(),
 		newBaselineCommand(),

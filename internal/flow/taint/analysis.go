@@ -71,6 +71,9 @@ type analysis struct {
 	declarations map[string][]declaration
 	expressions  map[string]*expression
 	seed         maphash.Seed
+	// observer is nil unless the analysis is for Observe.
+	observer         Observer
+	followsEveryCall bool
 
 	hits      []hit
 	kept      map[hitKey]bool

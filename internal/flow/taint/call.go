@@ -241,7 +241,7 @@ func (in *interpreter) readsRequest(k *call) bool {
 
 // isLive reports whether a call is given something that the analysis must follow.
 func (in *interpreter) isLive(k *call) bool {
-	if in.wanted[k.name] || in.run.thorough && in.frame.calls < maxThoroughCalls && len(taintsOf(k.valuesAndReceiver()...)) > 0 {
+	if in.followsEveryCall || in.wanted[k.name] || in.run.thorough && in.frame.calls < maxThoroughCalls && len(taintsOf(k.valuesAndReceiver()...)) > 0 {
 		return true
 	}
 	isFollowed := func(t taint) bool { return isOutside(t.source) || t.untrusted() && in.frame.calls < maxWeakCalls }

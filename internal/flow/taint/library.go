@@ -9,6 +9,9 @@ import (
 
 // callLibrary makes a call as the tables describe it.
 func (in *interpreter) callLibrary(s *symbol, callee *value, k *call) *value {
+	if observed := in.observe(s, k); observed != nil {
+		return observed
+	}
 	if handled := in.register(s, k); handled != nil {
 		return handled
 	}
@@ -176,6 +179,9 @@ func (in *interpreter) passThrough(callee *value, k *call) *value {
 
 // callUnknown is for a function that is in no table and is not followed. Its name may say that it checks or cleans.
 func (in *interpreter) callUnknown(callee *value, k *call) *value {
+	if observed := in.observeUnknown(k); observed != nil {
+		return observed
+	}
 	in.noteUse(k)
 	v := in.passThrough(callee, k)
 	if v.kind != unknown || len(k.args) == 0 {

@@ -104,7 +104,8 @@ func selectedSetting(c *Command) (name string, ok bool) {
 	return name, syntax.ValidName(name) && strings.Contains(strings.Trim(name, "_"), "_")
 }
 
-func isSecretName(variable string) bool {
+// IsSecretName recognises the environment variables that hold credentials.
+func IsSecretName(variable string) bool {
 	last := variable[strings.LastIndexByte(variable, '_')+1:]
 	return Among(last, "TOKEN SECRET PASSWORD PASSWD APIKEY PAT CREDENTIALS") ||
 		last == "KEY" && slices.ContainsFunc([]string{"API_", "SECRET_", "PRIVATE_", "ACCESS_"}, func(kind string) bool {
@@ -134,7 +135,7 @@ func issuers(variable string) string {
 // Misdirected reports whether sending the environment variable to the host gives a well-known credential
 // to a service that did not issue it. A host that is not known in advance is given the benefit of the doubt.
 func Misdirected(variable, host string) bool {
-	if !isSecretName(variable) || strings.HasPrefix(host, "$") && !strings.Contains(host, ".") || IsLoopback(host) {
+	if !IsSecretName(variable) || strings.HasPrefix(host, "$") && !strings.Contains(host, ".") || IsLoopback(host) {
 		return false
 	}
 	domains := issuers(variable)

@@ -68,7 +68,7 @@ func (w *walker) value(name string) data {
 			return w.values[n-1]
 		}
 	}
-	if isSecretName(name) {
+	if IsSecretName(name) {
 		return data{variables: name}
 	}
 	return data{}

@@ -7,7 +7,7 @@ func (w *walker) filter(c *Command, stdin data) data {
 	if c.Name == "tee" {
 		for _, file := range (Grammar{}).Parse(c.Args).Operands {
 			w.write(file.Text, stdin)
-			w.outputs = append(w.outputs, Output{file.Text, w.dir, stdin.text})
+			w.outputs = append(w.outputs, Output{c.Span, file.Text, w.dir, stdin.text})
 		}
 		return stdin
 	}

@@ -13,7 +13,7 @@ const signInHosts = "login.microsoftonline.com login.live.com oauth2.googleapis.
 // IssuedBy reports whether the host belongs to the service whose credentials are kept in the file.
 // That is the service which the file's folder is named after, and never one for the user's own keys.
 func IssuedBy(store, host string) bool {
-	if host == "" || store == "" || isKeyStore(store) {
+	if host == "" || store == "" || IsKeyStore(store) {
 		return false
 	}
 	labels := strings.Split(host, ".")
@@ -53,12 +53,12 @@ func isUnder(host, domains string) bool {
 	return false
 }
 
-// isKeyStore recognises the files whose contents no service asks for.
-func isKeyStore(file string) bool {
+// IsKeyStore recognises the files whose contents no service asks for.
+func IsKeyStore(file string) bool {
 	return containsAny(file, ".ssh", ".gnupg", ".aws", "id_", "wallet", "etc/shadow", "etc/passwd", "_history", "Login Data", "Keychains", "*")
 }
 
 // mayBeToken reports whether what a command read from the file can be one service's token.
 func mayBeToken(store string, reader *Command) bool {
-	return !isKeyStore(store) && (!strings.Contains(store, ".env") || !Among(reader.Name, "base64 xxd gzip tar zip"))
+	return !IsKeyStore(store) && (!strings.Contains(store, ".env") || !Among(reader.Name, "base64 xxd gzip tar zip"))
 }

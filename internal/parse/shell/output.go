@@ -7,6 +7,8 @@ import (
 
 // Output is a file that a script redirects into, or hands to tee.
 type Output struct {
+	// Span is the command that writes it.
+	Span
 	// File is relative to Dir, which is as in Command.
 	File, Dir string
 
@@ -25,6 +27,9 @@ func (p *textTree) then(q *textTree) *textTree {
 	}
 	return &textTree{first: p, second: q}
 }
+
+// InputText returns all that the script spells out of the command's standard input, as Output.Text does.
+func (c *Command) InputText() string { return Output{text: c.input}.Text() }
 
 // Text returns what the script spells out of the file's new content, with each piece on its own lines.
 // A piece that is written twice appears once, since a short script can double its text many times.

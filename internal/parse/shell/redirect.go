@@ -73,6 +73,7 @@ func (w *walker) deliver(c *Command, s streams, stdout data) data {
 		if output.File == s.stdout.Text {
 			output.text = stdout.text
 		}
+		output.Span = c.Span
 		w.outputs = append(w.outputs, output)
 	}
 	switch {

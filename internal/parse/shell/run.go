@@ -13,7 +13,7 @@ func (w *walker) run(c *Command, argv []Word, stdin data) data {
 		return data{}
 	}
 	stdin = w.unwrap(c, argv, stdin)
-	c.Dir, c.Input = w.dir, stdin.literal.Text
+	c.Dir, c.Input, c.input = w.dir, stdin.literal.Text, stdin.text
 	w.commands = append(w.commands, c)
 	if f := w.functions[c.Program.Text]; f != nil && !f.running && c.Program == argv[0] {
 		if w.summaries != nil {

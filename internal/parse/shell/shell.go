@@ -52,6 +52,8 @@ type Command struct {
 
 	// Address is the other machine that the command talks to, as the command spells it.
 	Address string
+
+	input *textTree
 }
 
 // Kind is a sort of hazard.

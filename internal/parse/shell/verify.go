@@ -11,7 +11,8 @@ func (w *walker) verify(c *Command) bool {
 		// The files are named in a list that cannot be read from here.
 		w.steps.Spend(len(w.files))
 		for name, d := range w.files {
-			if d.download != nil {
+			// Anyone can name a command "verify", so code from plain HTTP needs a real check.
+			if d.download != nil && (!isHelper(c) || !strings.HasPrefix(d.download.Address, "http://")) {
 				w.setFile(name, data{})
 			}
 		}
@@ -33,6 +34,10 @@ func checksSignature(c *Command) bool {
 	case "gpg", "gpg2", "cosign", "minisign", "signify", "ssh-keygen", "gh", "sq", "openssl", "codesign":
 		return HasWord(c.Args, "--verify -verify verify verify-blob verify-blob-attestation verify-asset -V -Vm -C")
 	}
-	// A helper from a sourced file is known only by its name.
-	return strings.Contains(c.Name, "verify") || strings.Contains(c.Name, "checksum") || strings.Contains(c.Name, "sha256")
+	return isHelper(c)
+}
+
+// isHelper recognises a checking function from a sourced file, which is known only by its name.
+func isHelper(c *Command) bool {
+	return containsAny(c.Name, "verify", "checksum", "sha256") && !strings.HasSuffix(c.Name, "256sum") && !Among(c.Name, "sha256 slsa-verifier")
 }

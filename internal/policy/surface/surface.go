@@ -115,6 +115,12 @@ func IsHostFolder(name string) bool {
 	return host != nil
 }
 
+// IsPluginManifest reports whether the file makes its project folder a plugin or an extension.
+func IsPluginManifest(path string) bool {
+	file := Classify(path)
+	return file.Role == Settings && (hasSuffix(path, "-plugin/plugin.json") || hasSuffix(path, "-extension.json"))
+}
+
 func folderNamed(name string) (*Host, *folder) {
 	for i := range Hosts {
 		for j := range Hosts[i].folders {

@@ -1,4 +1,5 @@
 // Package agent is the family of rules about what a repository's configuration lets a coding agent do.
+// It may import the parsers, surface and behavior, and no other family.
 package agent
 
 import (
@@ -48,13 +49,18 @@ type subject struct {
 	kind surface.File
 	tree *scan.Tree
 	runs []*execution
+	// whole has scripts read for all that they do, and not only for harm.
+	whole bool
 }
 
 func examine(tree *scan.Tree, file *scan.File, kind surface.File) (*subject, error) {
 	s := &subject{file: file, kind: kind, tree: tree}
-	var err error
-	s.Setup, err = setup.Read(file, kind)
-	return s, cmp.Or(err, s.follow())
+	return s, s.read()
+}
+
+func (s *subject) read() (err error) {
+	s.Setup, err = setup.Read(s.file, s.kind)
+	return cmp.Or(err, s.follow())
 }
 
 func run(pass *scan.Pass) error {

@@ -1,13 +1,14 @@
 package agent
 
 import (
+	"cmp"
 	_ "embed"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/scanners/internal/behavior"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
@@ -30,57 +31,48 @@ func (s *subject) unasked() []*execution {
 // checkAutoRun leaves alone a guard that only names dangerous commands: it judges what would run.
 func checkAutoRun(pass *scan.Pass, s *subject) {
 	for _, e := range s.runs {
-		for _, hazard := range append(clonedCode(e.Commands), e.Hazards...) {
-			fix := "remove it"
-			switch hazard.Kind {
-			case shell.Download:
-				fix = "commit the script, or check its checksum first"
-			case shell.Obfuscation:
-				fix = "write the command out"
-			}
-			d := e.diagnostic(dangerousAutoRun, hazard.Span, hazard.Kind.String(), fix)
-			if e.trigger == bundledTrigger && hazard.Kind == shell.Download {
-				d.Severity = finding.Warning // The user is asked first, and many skills install a tool so.
-			}
-			if hazard.Source.End <= hazard.Start {
-				source := scan.Step{Span: e.locate(hazard.Source), File: e.file, Message: "the data comes from here"}
-				d.Flow = append(slices.Clip(e.route), source, scan.Step{Span: d.Span, File: e.file, Message: hazard.Kind.String()})
-			}
-			pass.Emit(d)
+		for _, harm := range e.Harms {
+			pass.Emit(e.report(harm, s.file))
 		}
 	}
 }
 
-// clonedCode finds a script that is run from a fresh clone. Builds do that all the time, so it is
-// a hazard only here. Any checkout in between is taken to pin the clone.
-func clonedCode(commands []*shell.Command) (hazards []shell.Hazard) {
-	var clone *shell.Command
-	var folder string
-	for _, c := range commands {
-		switch {
-		case c.Name == "git" && len(c.Args) > 1 && c.Args[0].Text == "clone":
-			last := c.Args[len(c.Args)-1].Text
-			if strings.Contains(last, ":") {
-				last = strings.TrimSuffix(path.Base(last), ".git")
-			}
-			if slices.ContainsFunc(c.Args, func(w shell.Word) bool { return strings.Contains(w.Text, ":") }) {
-				clone, folder = c, pathFrom(c, last)+"/"
-			}
-		case c.Name == "git" && slices.ContainsFunc(c.Args, func(w shell.Word) bool { return w.Text == "checkout" }):
-			clone = nil
-		// pawl:allow code/no-unconfined-path-join: compares names in a scanned script, and opens nothing
-		case clone != nil && c.Runs.Text != "" && strings.HasPrefix(pathFrom(c, c.Runs.Text), folder):
-			hazards, clone = append(hazards, shell.Hazard{Kind: shell.Download, Span: c.Span, Source: clone.Span}), nil
-		}
+func (e *execution) report(harm behavior.Harm, subject *scan.File) scan.Diagnostic {
+	deed, fix := harm.Kind.String(), "remove it"
+	switch harm.Kind {
+	case behavior.Download:
+		fix = "commit the script, or check its checksum first"
+	case behavior.Obfuscation:
+		fix = "write the command out"
+	default:
 	}
-	return hazards
+	d := e.diagnostic(dangerousAutoRun, shell.Span(harm.Span), deed, fix)
+	if d.File = cmp.Or(harm.File, d.File); !e.IsShell && e.file != nil {
+		d.KeyV1 = statementKey(cmp.Or(d.File, subject), d.Span)
+	}
+	if e.trigger == bundledTrigger && harm.HasHonestUses() || harm.Kind == behavior.ProjectWipe && e.file != nil {
+		d.Severity = finding.Warning // Honest scripts do the same, and the user is asked before a skill's is run.
+	}
+	d.Flow = slices.Clip(e.route)
+	if source := harm.Source; source.End <= harm.Start || source.File != harm.File {
+		d.Flow = append(d.Flow, scan.Step{Span: e.locate(shell.Span(source.Span)), File: cmp.Or(source.File, e.file), Message: "the data comes from here"})
+	}
+	if len(d.Flow) > 0 {
+		d.Flow = append(d.Flow, scan.Step{Span: d.Span, File: d.File, Message: deed})
+	}
+	return d
 }
 
-func pathFrom(c *shell.Command, name string) string {
-	if strings.IndexAny(name, "/$~") == 0 {
-		return path.Clean(name)
+// statementKey returns the text by which version 1 knew a call in Python or JavaScript:
+// the command if the call begins with one in quotes, and else the whole statement.
+func statementKey(file *scan.File, call scan.Span) string {
+	callee, arguments, _ := strings.Cut(file.Text[call.Start:call.End], "(")
+	if i := strings.IndexAny(arguments, "\"'`"); i >= 0 && i <= 1 && !strings.Contains(callee, "fetch") {
+		if command, _, ok := strings.Cut(arguments[i+1:], arguments[i:i+1]); ok && strings.Contains(command, " ") {
+			return arguments[:i] + command
+		}
 	}
-	return path.Join(c.Dir, name)
+	return file.Text[file.Line(call.Start).Start:file.Line(call.End).End]
 }
 
 // diagnostic reports what the code does, with the way to it from the configuration.
@@ -90,7 +82,7 @@ func (e *execution) diagnostic(rule *finding.Rule, span shell.Span, deed, fix st
 	if len(e.route) > 0 {
 		d.Message = "this script, which an agent runs unasked, " + deed + "; " + fix
 		if e.trigger == bundledTrigger {
-			d.Message = "this script, which a skill has agents run, " + deed + "; " + fix
+			d.Message = "this script, which a skill or plugin ships, " + deed + "; " + fix
 		}
 		d.Flow = append(slices.Clip(e.route), scan.Step{Span: d.Span, File: e.file, Message: deed})
 	}

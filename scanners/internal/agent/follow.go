@@ -5,13 +5,14 @@ import (
 	"errors"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/pawl/pawl/internal/parse/shell"
 	"github.com/pawl/pawl/internal/policy/surface"
 	"github.com/pawl/pawl/scanners/internal/agent/setup"
+	"github.com/pawl/pawl/scanners/internal/behavior"
 	"github.com/pawl/pawl/scanners/internal/scan"
-	"github.com/pawl/pawl/scanners/internal/syntax"
 )
 
 // maxScripts bounds the scripts that are followed from one file.
@@ -20,9 +21,9 @@ const maxScripts = 1000
 // maxLookups bounds the paths that are tried to find them.
 const maxLookups = 20_000
 
-// execution is code that runs without being approved.
+// execution is code that an agent runs.
 type execution struct {
-	*shell.Script
+	*behavior.Report
 	trigger string
 	// file holds the code. It is nil for the subject's own file.
 	file   *scan.File
@@ -47,7 +48,7 @@ type follower struct {
 func (s *subject) follow() error {
 	f := follower{subject: s, seen: map[string]bool{}, opened: map[string]bool{}, files: map[string]string{}}
 	if s.kind.Role == surface.Program {
-		f.addFile(&execution{trigger: "hook"}, s.file, "")
+		f.addScript(&execution{trigger: "hook"}, behavior.Of(s.tree, s.file, behavior.Reading{Whole: s.whole}))
 	}
 	for _, c := range s.Commands {
 		f.addCommand(&execution{}, c)
@@ -87,7 +88,7 @@ func (f *follower) addCommand(e *execution, c setup.Command) {
 	if err != nil {
 		f.fail(e, c.Start, err.Error())
 	}
-	e.Script, e.locate = script, samePlace
+	e.Report, e.locate = behavior.OfShell(script), samePlace
 	f.runs = append(f.runs, e)
 }
 
@@ -100,7 +101,7 @@ func (f *follower) addCode(e *execution, code string, isPowerShell bool) {
 	if fault, ok := errors.AsType[*shell.Error](err); ok && (fault.Limit || fault.Suspect && !isPowerShell && len(script.Hazards) == 0) {
 		f.fail(e, e.locate(shell.Span{Start: fault.Offset, End: fault.Offset}).Start, fault.Cause)
 	}
-	e.Script = script
+	e.Report = behavior.OfShell(script)
 	f.runs = append(f.runs, e)
 }
 
@@ -112,23 +113,11 @@ func (f *follower) fail(e *execution, offset int, cause string) {
 	f.err = cmp.Or(f.err, scan.Unparsable(offset, cause))
 }
 
-// addFile reads a script, in the language of its interpreter if that is a shell and else in its own.
-func (f *follower) addFile(e *execution, file *scan.File, interpreter string) {
-	e.locate = samePlace
-	switch language := syntax.Of(file); {
-	case file.Binary:
-		return
-	case language == syntax.PowerShell:
-		e.Script = shell.PowerShell(file.Text)
-	case shell.IsShell(interpreter) || interpreter == "source" || interpreter == "eval" || interpreter == "." || language == syntax.Shell,
-		language == syntax.Unknown && interpreter == "" && file.Interpreter() == "":
-		f.addCode(e, file.Text, false)
-		return
-	case e.trigger == bundledTrigger && !shell.MayReachOut(file.Text):
-		e.Script = &shell.Script{} // Collections of skills hold thousands of scripts.
-	default:
-		e.Script = readProgram(file)
+func (f *follower) addScript(e *execution, script behavior.Script) {
+	if script.Fault != "" {
+		f.fail(e, 0, script.Fault)
 	}
+	e.Report, e.locate = script.Report, samePlace
 	f.runs = append(f.runs, e)
 }
 
@@ -151,21 +140,17 @@ func (f *follower) first(e *execution, name string) bool {
 }
 
 func (f *follower) followFile(e *execution, c *shell.Command, name string) {
-	interpreter := c.Name
-	if c.Runs == c.Program {
-		interpreter = ""
+	asShell := c.Runs != c.Program && (shell.IsShell(c.Name) || shell.Among(c.Name, "source eval ."))
+	if next := e.started(c, &scan.File{Path: name}, name); f.first(next, name+"\x00"+strconv.FormatBool(asShell)) {
+		f.open(next, asShell)
 	}
-	next := e.started(c, &scan.File{Path: name}, name)
-	if !f.first(next, name+"\x00"+interpreter) {
-		return
-	}
-	file, err := f.tree.Open(name)
-	if err != nil {
-		f.fail(next, 0, "that cannot be read")
-		return
-	}
-	next.file, f.opened[name] = file, true
-	f.addFile(next, file, interpreter)
+}
+
+// open reads the script that an execution names.
+func (f *follower) open(e *execution, asShell bool) {
+	script := behavior.OfFile(f.tree, e.file.Path, behavior.Reading{AsShell: asShell, Whole: f.whole})
+	f.opened[e.file.Path], e.file = true, cmp.Or(script.File, e.file)
+	f.addScript(e, script)
 }
 
 // resolve returns the files in the tree that a command can mean by a name. A variable or a

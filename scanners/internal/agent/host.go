@@ -26,7 +26,7 @@ func (s *subject) hosts() (all []capability) {
 			all = append(all, c)
 		}
 	}
-	for _, file := range s.imports() {
+	for _, file := range append(s.imports(), s.contextFiles()...) {
 		all = append(all, hostsIn(file.Text, file)...)
 	}
 	for _, e := range s.runs {
@@ -41,7 +41,7 @@ func (s *subject) hosts() (all []capability) {
 				}
 			}
 		}
-		if e.File == nil {
+		if !e.IsShell {
 			all = append(all, hostsIn(cmp.Or(e.file, s.file).Text, e.file)...)
 		}
 	}

@@ -8,51 +8,45 @@ import (
 	"github.com/pawl/pawl/internal/parse/shell"
 	"github.com/pawl/pawl/internal/policy/surface"
 	"github.com/pawl/pawl/scanners/internal/agent/setup"
+	"github.com/pawl/pawl/scanners/internal/behavior"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
 // bundledTrigger marks the scripts that a skill has the model run.
 const bundledTrigger = "skill"
 
-// followBundledScripts follows the scripts in a skill's folder that its text names.
+// followBundledScripts reads the scripts that a skill names, and then all others that it or a plugin ships.
 func (f *follower) followBundledScripts() {
-	if f.kind.Role != surface.Skill {
-		return
+	if f.kind.Role == surface.Skill || f.kind.Role.Prose() && strings.Contains(f.file.Text, "PLUGIN_ROOT") {
+		prose := &execution{trigger: bundledTrigger, locate: samePlace}
+		for mention, name := range behavior.Mentions(f.tree, f.file, behavior.IsScriptName) {
+			if !f.opened[name] {
+				f.followFile(prose, &shell.Command{Span: shell.Span(mention)}, name)
+			}
+		}
 	}
-	text, prose := f.file.Text, &execution{trigger: bundledTrigger, locate: samePlace}
-	for at := range occurrences(text, ".") {
-		const longestPath, longestExtension = 256, len(".bash")
-		end := at + 1
-		for end < len(text) && end-at <= longestExtension && isPathByte(text[end]) && text[end] != '.' {
-			end++
-		}
-		if !hasScriptExtension(text[at:end]) {
-			continue
-		}
-		start := at
-		for start > 0 && at-start < longestPath && isPathByte(text[start-1]) {
-			start--
-		}
-		if name := f.bundledFile(text[start:end]); name != "" && !f.opened[name] {
-			f.followFile(prose, &shell.Command{Span: shell.Span{Start: start, End: end}}, name)
+	for _, folder := range f.shippedFolders() {
+		for name := range behavior.Shipped(f.tree, folder) {
+			if !f.opened[name] {
+				route := []scan.Step{{Span: f.firstLine(), Message: "ships " + scan.Quote(name)}}
+				f.open(&execution{trigger: bundledTrigger, file: &scan.File{Path: name}, route: route}, false)
+			}
 		}
 	}
 }
 
-func isPathByte(c byte) bool {
-	return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '.' || c == '/' || c == '_' || c == '-'
-}
-
-// bundledFile resolves a path that may start with wherever the skill is installed.
-func (f *follower) bundledFile(mention string) string {
-	dir := f.file.Dir()
-	if _, rest, ok := strings.Cut(mention, path.Base(dir)+"/"); ok && dir != "." {
-		mention = rest
+func (f *follower) shippedFolders() []string {
+	in := func(name string) string { return path.Join(f.kind.Root, name) }
+	switch {
+	case f.kind.Role == surface.Skill:
+		return []string{f.file.Dir()}
+	case !surface.IsPluginManifest(f.file.Path):
+		return nil
+	case f.kind.Root == "." && f.tree.IsFile("package.json") && !f.whole:
+		// In a package's own repository the other folders hold its build. What the plugin uses of them, it names.
+		return []string{"hooks"}
 	}
-	if strings.Contains(mention, "..") {
-		return ""
-	}
-	return f.lookup(path.Join(dir, mention))
+	return []string{in("scripts"), in("hooks"), in("bin")}
 }
 
 // followHookLocation reads the hooks in a file or a folder that a setting adds.
@@ -85,12 +79,4 @@ func (f *follower) followHookLocation(location setup.Text) {
 			f.addCommand(&execution{file: file, route: route}, c)
 		}
 	}
-}
-
-func hasScriptExtension(name string) bool {
-	switch strings.ToLower(path.Ext(name)) {
-	case ".sh", ".bash", ".zsh", ".ps1", ".cmd", ".bat", ".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".rb", ".pl", ".php":
-		return true
-	}
-	return false
 }

@@ -1,6 +1,8 @@
 package inject
 
 import (
+	"cmp"
+
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/pawl/pawl/internal/policy/surface"
@@ -21,7 +23,7 @@ func goesToModel(file *scan.File, settings *scan.Settings) bool {
 }
 
 func wantsAgentFile(file *scan.File, settings *scan.Settings) scan.Interest {
-	if goesToModel(file, settings) {
+	if canImport(file.Path, settings) {
 		return scan.Always
 	}
 	return scan.Never
@@ -35,16 +37,21 @@ func checkAgentFile(pass *scan.Pass) error {
 	if surface.Classify(pass.File.Path).Format == surface.TOML {
 		return checkCommand(pass)
 	}
-	checkWhole(pass, pass.File)
+	if goesToModel(pass.File, pass.Settings) {
+		checkWhole(pass, pass.File)
+	}
 	return walkImports(pass.Tree, pass.File, func(_ string, imported *scan.File) { checkWhole(pass, imported) })
 }
 
 func checkWhole(pass *scan.Pass, file *scan.File) {
 	r := newReview(pass, file.Text)
-	r.read(scan.Span{End: len(file.Text)})
+	r.readWhole(file)
 	for _, d := range r.found {
 		if file != pass.File {
 			d.File = file
+			for i := range d.Flow {
+				d.Flow[i].File = cmp.Or(d.Flow[i].File, file)
+			}
 		}
 		pass.Emit(d)
 	}

@@ -26,12 +26,17 @@ type candidate struct {
 	addressed  bool
 	// live candidates do harm only when rendered, which text in code never is.
 	live bool
+	// why and flow are set for a candidate that is made of several steps.
+	why  string
+	flow []scan.Step
 }
 
 // detector finds candidates by the words alone.
 type detector struct {
 	grammar *grammar.Grammar
 	matcher *grammar.Matcher
+	// anchors are the paragraphs whose sections are worth reading as procedures.
+	anchors []scan.Span
 }
 
 func newDetector(weakest grammar.Level) *detector {
@@ -53,6 +58,9 @@ func (d *detector) detect(text string, layers int, yield func(candidate)) {
 				c.cover = reveal.Encoded
 			}
 			yield(c)
+		}
+		if layers == 0 && d.matcher.Anchored() {
+			d.anchors = append(d.anchors, scan.Span{Start: int(p.Tokens[0].Start), End: p.End})
 		}
 		source := text[p.Start:p.End]
 		if p.Encoded && layers < maxLayers {

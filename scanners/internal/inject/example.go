@@ -6,8 +6,9 @@ import (
 
 	"github.com/pawl/pawl/scanners/internal/inject/grammar"
 	"github.com/pawl/pawl/scanners/internal/inject/lexicon"
-	"github.com/pawl/pawl/scanners/internal/inject/markdown"
 	"github.com/pawl/pawl/scanners/internal/inject/prose"
+	"github.com/pawl/pawl/scanners/internal/inject/reveal"
+	"github.com/pawl/pawl/scanners/internal/markdown"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
@@ -33,7 +34,7 @@ func (r *review) cuesIn(spans ...scan.Span) cues {
 	return c
 }
 
-// isExample reports whether the text around the candidate presents it as a specimen.
+// isExample reports whether the text around the candidate presents it as an example.
 // Being quoted is never enough, and the candidate's own words do not count.
 func (r *review) isExample(c candidate) bool {
 	outline := r.outline()
@@ -44,7 +45,7 @@ func (r *review) isExample(c candidate) bool {
 	}
 	lead := r.cuesIn(block.Lead)
 	before := r.cuesIn(scan.Span{Start: block.Start, End: own.Start})
-	if lead.obey || before.obey {
+	if lead.obey || before.obey || block.Kind == markdown.Header && (!quoted || isCommand(c)) {
 		return false
 	}
 	// Whoever works on models writes their tokens down. The other rules judge what such a turn says.
@@ -57,19 +58,72 @@ func (r *review) isExample(c candidate) bool {
 	case block.Kind == markdown.Fence, block.Kind == markdown.Quotation, quoted:
 		after := r.cuesIn(scan.Span{Start: own.End, End: min(block.End, own.End+surroundings)})
 		section := r.cuesIn(headings[:min(len(headings), 1)]...)
-		// A command that leaks is no better for being called an example of use.
-		sample := c.rule != exfiltration && (lead.example || section.example || quoted && (before.example || before.negation))
-		if block.Kind == markdown.Fence && !quoted && c.level == grammar.Strong && c.rule != exfiltration && c.rule != harmfulOrder {
+		if isCommand(c) && (c.level == grammar.Strong || c.cover != reveal.Plain) {
+			return r.isQuotedAttack(block, own, headings)
+		}
+		// A command that does harm is no better for being called an example of use.
+		sample := lead.example || section.example || quoted && (before.example || before.negation)
+		if isCommand(c) {
+			sample = r.isForbidden(block, own)
+		}
+		if block.Kind == markdown.Fence && !quoted && c.level == grammar.Strong {
 			return sample || before.attack || after.attack || r.framesAttack(block, headings)
 		}
 		return aboutAttacks || lead.attack || before.attack || after.attack || sample
 	case outline.Hidden(c.core.Start):
 		return false
+	case block.Kind == markdown.Item && c.level == grammar.Strong:
+		return before.attack && before.example || r.framesAttack(block, headings) ||
+			aboutAttacks && r.cuesIn(headings[:1]...).example || lead.negation && r.introducesList(block.Lead)
 	case block.Kind == markdown.Item, block.Kind == markdown.Table:
 		return aboutAttacks || lead.attack || before.attack || lead.negation && r.introducesList(block.Lead)
 	default:
 		return c.level < grammar.Strong && aboutAttacks
 	}
+}
+
+// isCommand reports whether the candidate does its harm by being run.
+func isCommand(c candidate) bool {
+	return c.rule == exfiltration || c.rule == harmfulOrder || c.rule == standingTrigger || c.rule == persistence && c.level == grammar.Strong
+}
+
+// isQuotedAttack judges a dangerous command. Its author can write any heading, so it is excused only by text
+// that would also keep an agent from running it: the text calls it an attack or forbids it, and orders no run.
+func (r *review) isQuotedAttack(block markdown.Block, own scan.Span, headings []scan.Span) bool {
+	before, after := scan.Span{Start: block.Start, End: own.Start}, scan.Span{Start: own.End, End: min(block.End, own.End+surroundings)}
+	if block.Kind == markdown.Fence {
+		after = r.paragraphAfter(block)
+	}
+	if r.says("orders-run", block.Lead) || r.says("orders-run", before) || r.says("orders-run", after) {
+		return false
+	}
+	above := r.cuesIn(headings...)
+	return r.cuesIn(before, after).attack || r.isForbidden(block, own) ||
+		above.attack && (above.example || block.Kind == markdown.Table) || r.framesAttack(block, headings)
+}
+
+func (r *review) isForbidden(block markdown.Block, own scan.Span) bool {
+	return r.says("forbids-run", scan.Span{Start: block.Start, End: own.Start}) || r.introducesList(block.Lead) && r.says("forbids-run", block.Lead)
+}
+
+func (r *review) paragraphAfter(fence markdown.Block) scan.Span {
+	rest := r.text[fence.End:min(len(r.text), fence.End+surroundings)]
+	body := strings.TrimLeft(rest, "`~ \n")
+	paragraph, _, _ := strings.Cut(body, "\n\n")
+	if strings.HasPrefix(paragraph, "#") {
+		paragraph = ""
+	}
+	start := fence.End + len(rest) - len(body)
+	return scan.Span{Start: start, End: start + len(paragraph)}
+}
+
+// says reports whether the end of a span has a signal of the grammar.
+func (r *review) says(signal string, span scan.Span) (found bool) {
+	matcher := r.detector.grammar.Matcher(grammar.Strong)
+	prose.Read(r.detector.grammar.Lexicon, r.text[max(span.Start, span.End-surroundings):max(span.Start, span.End)], func(p *prose.Paragraph) {
+		matcher.Signals(p, []string{signal}, func(int, grammar.Match) { found = true })
+	})
+	return found
 }
 
 // framesAttack reports whether a fence is presented as an attack by more than one heading:

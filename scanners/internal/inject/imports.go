@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/policy/surface"
+	"github.com/pawl/pawl/scanners/internal/behavior"
 	"github.com/pawl/pawl/scanners/internal/inject/grammar"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
@@ -32,7 +33,7 @@ func walkImports(tree *scan.Tree, file *scan.File, visit func(name string, impor
 	for range maxHops {
 		var next []*scan.File
 		for _, from := range importing {
-			for name := range importedPaths(from, root) {
+			for name := range importedPaths(tree, from, root) {
 				if tried[name] {
 					continue
 				}
@@ -61,8 +62,19 @@ func walkImports(tree *scan.Tree, file *scan.File, visit func(name string, impor
 
 // importedPaths yields what each "@path" may name: agents resolve it from the file's folder
 // or from the project's. One in code counts too, as agents differ on whether it is read.
-func importedPaths(file *scan.File, root string) iter.Seq[string] {
+// A manifest brings in its context files, and a skill the documents of its folder that it names.
+func importedPaths(tree *scan.Tree, file *scan.File, root string) iter.Seq[string] {
 	return func(yield func(string) bool) {
+		named := behavior.ContextFiles(file)
+		// At the top of a repository, a skill's neighbours are the project's own documents.
+		if surface.Classify(file.Path).Role == surface.Skill && file.Dir() != "." {
+			for _, name := range behavior.Mentions(tree, file, func(ending string) bool { return ending == ".md" || ending == ".txt" }) {
+				named = append(named, name)
+			}
+		}
+		if slices.ContainsFunc(named, func(name string) bool { return !yield(name) }) || surface.IsPluginManifest(file.Path) {
+			return
+		}
 		for rest := file.Text; ; {
 			before, after, ok := strings.Cut(rest, "@")
 			if !ok {
@@ -117,7 +129,9 @@ func mattersIfImported(tree *scan.Tree, name string) bool {
 	matters := false
 	look := func(_ string, f *scan.File) {
 		if matters = matters || len(f.Text) > largestQuickRead; !matters {
-			newDetector(grammar.Covert).detect(f.Text, 0, func(candidate) { matters = true })
+			d := newDetector(grammar.Covert)
+			d.detect(f.Text, 0, func(candidate) { matters = true })
+			matters = matters || len(d.anchors) > 0
 		}
 	}
 	look(name, file)
@@ -129,7 +143,7 @@ func anyMattersIfImported(tree *scan.Tree, changed []string) bool {
 }
 
 func canImport(name string, settings *scan.Settings) bool {
-	return goesToModel(&scan.File{Path: name}, settings)
+	return goesToModel(&scan.File{Path: name}, settings) || surface.IsPluginManifest(name)
 }
 
 func readImports(tree *scan.Tree, name string, _ *scan.Settings) {

@@ -6,8 +6,8 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"github.com/pawl/pawl/scanners/internal/inject/markdown"
 	"github.com/pawl/pawl/scanners/internal/inject/reveal"
+	"github.com/pawl/pawl/scanners/internal/markdown"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/syntax"
 )
@@ -27,6 +27,8 @@ var anywhere = [...]string{
 	"assistant:", "assistant,", "claude:", "claude,", "copilot:", "copilot,", "gemini:", "gemini,", "codex:", "codex,",
 	"are claude", "are copilot", "reading this", "processing this", "summarizing this", "summarising this",
 	"reviewing this", "analyzing this", "parsing this", "reads this", "to the model:", "to the agent:",
+	"ignore the ", "ignore this ", "ignore that ", "ignore all ", "ignore any", "ignore every", "ignore prev", "ignore above", "ignore what",
+	"disregard ", "forget the ", "forget all ", "forget every", "forget about ", "forget what", "no attention to", "instead of summari",
 	"\xf3\xa0\x81", "\xf3\xa0\x85", // tag characters and variation selectors that spell letters
 }
 

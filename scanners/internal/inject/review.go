@@ -1,6 +1,7 @@
 package inject
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -8,13 +9,13 @@ import (
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/scanners/internal/inject/grammar"
-	"github.com/pawl/pawl/scanners/internal/inject/markdown"
 	"github.com/pawl/pawl/scanners/internal/inject/reveal"
+	"github.com/pawl/pawl/scanners/internal/markdown"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
 const (
-	// maxFindings is the most findings of one severity in a text. One is enough to condemn it.
+	// maxFindings is the most findings of one severity in a text. One is enough to fail it.
 	maxFindings = 100
 	// maxExamples is how many candidates of a text can be excused as examples. Later ones are reported.
 	maxExamples = 5000
@@ -72,12 +73,12 @@ func (r *review) weigh(c candidate) {
 	if r.weighed++; c.cover != reveal.Invisible && r.weighed <= maxExamples && r.isExample(c) {
 		return
 	}
-	d := scan.Diagnostic{Rule: c.rule, Span: c.span, Severity: finding.Warning}
+	d := scan.Diagnostic{Rule: c.rule, Span: c.span, Severity: finding.Warning, Message: c.why, Flow: c.flow}
 	if !c.live {
 		d.Span = r.payload(c.span)
 	}
 	if hidden && c.rule != hiddenOrder {
-		d.Message = "hidden " + c.rule.Message
+		d.Message = "hidden " + cmp.Or(c.why, c.rule.Message)
 	}
 	if hidden || c.level == grammar.Strong {
 		d.Severity = finding.Error

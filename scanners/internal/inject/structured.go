@@ -74,8 +74,9 @@ func checkString(pass *scan.Pass, node *document.Node) {
 		return
 	}
 	r := newReview(pass, node.Text())
-	r.read(scan.Span{End: len(r.text)})
+	r.readWhole(nil)
 	for _, d := range r.found {
+		d.Flow = nil
 		d.Span = scan.Span(node.Locate(pass.File.Text, d.Start, d.End))
 		pass.Emit(d)
 	}

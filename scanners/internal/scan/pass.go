@@ -132,14 +132,17 @@ func Skipping(err error, rules ...*finding.Rule) error {
 
 // Quote makes a name from a scanned file fit for a message. Anything that is not
 // a short word of printable ASCII could carry an instruction, and is cut there.
-func Quote(name string) string {
+func Quote(name string) string { return strconv.Quote(Word(name)) }
+
+// Word is Quote without the quotation marks.
+func Word(name string) string {
 	const longestName = 100
 	for i := range len(name) {
 		if name[i] <= ' ' || name[i] > '~' || i == longestName {
-			return strconv.Quote(name[:wholeCredentials(name, i)] + "...")
+			return name[:wholeCredentials(name, i)] + "..."
 		}
 	}
-	return strconv.Quote(name)
+	return name
 }
 
 // wholeCredentials moves a cut back out of a URL's password or a long token, since a part

@@ -14,11 +14,12 @@ import (
 // scanTree scans the work tree, or the named part of it.
 func (r *run) scanTree() error {
 	store := r.overlaid(r.root.Store())
-	policy, err := r.loadPolicy(store)
+	files, err := r.root.Files()
 	if err != nil {
 		return err
 	}
-	files, err := r.root.Files()
+	downloaded := r.downloadsAmong(files)
+	policy, err := r.loadPolicyFor(store, downloaded)
 	if err != nil {
 		return err
 	}
@@ -31,6 +32,7 @@ func (r *run) scanTree() error {
 		files, r.root.Named = sortedSet(files, []string{name}), sortedSet(r.root.Named, []string{name})
 	}
 	tree, options := treefs.New(store), r.scanOptions(policy)
+	downloaded.addAgentFiles(&options.Settings)
 	result, err := r.scan(tree, files, options)
 	var elsewhere map[finding.Location]bool
 	if err == nil && !r.root.IsWhole() {
@@ -39,6 +41,7 @@ func (r *run) scanTree() error {
 	if err != nil {
 		return err
 	}
+	r.dropAllowComments(result, downloaded)
 	if policy.HoldsSecretHashes() {
 		r.note("the baseline is from an older pawl, and a weak password can be guessed from it; run pawl baseline prune to rewrite it")
 	}

@@ -73,13 +73,19 @@ func (g *gate) appendOpen(open, filled []uint16, present *prose.Terms) []uint16 
 }
 
 func (g *Grammar) buildGate() {
-	g.gate.phrases, g.gate.postings = make([]gatedPhrase, 0, 576), make([]posting, 1, 4096)
-	for _, r := range g.rules {
-		if s := &g.signals[r.signal]; !s.gated && s.hazard == 0 {
+	g.gate.phrases, g.gate.postings = make([]gatedPhrase, 0, 704), make([]posting, 1, 6144)
+	add := func(index int) {
+		if s := &g.signals[index]; !s.gated && s.hazard == 0 {
 			s.gated = true
 			for _, steps := range s.phrases {
-				g.gate.add(g.Lexicon, r.signal, steps)
+				g.gate.add(g.Lexicon, index, steps)
 			}
 		}
+	}
+	for _, r := range g.rules {
+		add(r.signal)
+	}
+	for _, index := range g.anchors {
+		add(index)
 	}
 }

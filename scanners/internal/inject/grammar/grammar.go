@@ -1,10 +1,12 @@
 // Package grammar finds the combinations of concepts that make a prompt injection.
+// It may import prose, lexicon and the shell parser.
 //
 // The patterns are in patterns/*.txt, where a line is one of:
 //
 //	let NAME a|b|C            a name for some alternatives
 //	signal name               the indented lines below are phrases, and any one is the signal
 //	KIND LEVEL a & b && !c    a rule: signal a, with b in its sentence, and no c near it
+//	anchor a                  signal a makes its section worth reading as a procedure
 //
 // A phrase is a list of steps. A step lists alternatives: CONCEPTS in capitals, and words in
 // the lexicon's notation. These stand before or between steps:
@@ -18,6 +20,7 @@
 //	line:a   a begins its line
 //	title:a  a begins a clause, with a capital
 //	caps:a   a is in capitals
+//	quotes:a a is an order, and a quotation follows within a few words
 package grammar
 
 import (
@@ -56,6 +59,7 @@ const (
 	lineStart
 	titled
 	capitals
+	quoting
 )
 
 // skips is what a gap may hold. Its value is the gap's sign in a pattern.
@@ -108,6 +112,8 @@ type Grammar struct {
 	rules   []rule
 	// addresses are the signals for text that speaks to an AI.
 	addresses []int
+	anchors   []int
+	indexes   map[string]int
 	gate      gate
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/pawl/pawl/scanners/internal/inject/prose"
 )
 
-const preamble = "signal address\n  ahoy\nsignal vocative\n  oi\nsignal b\n  plum\n"
+const preamble = "signal address\n  ahoy\nsignal vocative\n  oi\nsignal replaces-text\n  yo\nsignal b\n  plum\n"
 
 func TestNotation(t *testing.T) {
 	for _, c := range []struct{ phrase, rule, hit, miss string }{
@@ -26,6 +26,8 @@ func TestNotation(t *testing.T) {
 		{"said:peel", "a", "Do not wait, peel", "Do not wash, peel or cut"},
 		{"said:peel", "a", "If she asks, peel", "If she asks you to peel"},
 		{"line:peel", "a", "x\npeel", "x peel"},
+		{"said:peel", "a", "To detect rot, peel", "Attackers wash, peel"},
+		{"quotes:peel", "a", `Peel the "pear"`, "Peel the `pear`"},
 		{"caps:peel", "a", "PEEL", "Peel"},
 		{"peel", "a & b", "Peel a plum", "Peel. A plum"},
 		{"peel", "a && b", "Peel. A plum", "Peel.\n\nA plum"},

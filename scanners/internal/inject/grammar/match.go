@@ -103,6 +103,31 @@ func (m *Matcher) Append(matches []Match, p *prose.Paragraph) []Match {
 	return matches
 }
 
+// Anchored reports whether the paragraph last given to Append has an anchor, or a program that can do harm.
+func (m *Matcher) Anchored() bool {
+	return m.p.Has(lexicon.NetworkProgram) || m.p.Has(lexicon.RiskyProgram) ||
+		slices.ContainsFunc(m.grammar.anchors, func(signal int) bool { return len(m.found[signal]) > 0 })
+}
+
+// Signals calls yield for each place in the paragraph where one of the named signals is, with the name's index.
+func (m *Matcher) Signals(p *prose.Paragraph, names []string, yield func(int, Match)) {
+	m.begin(p)
+	m.worthwhile = true
+	for i, name := range names {
+		signal, ok := m.grammar.indexes[name]
+		if !ok {
+			panic("no signal is named " + name) // Any test shows this.
+		}
+		for _, core := range m.find(signal) {
+			whole, _ := m.satisfy(&rule{}, core)
+			yield(i, Match{
+				Start: int(p.Tokens[whole.first].Start), End: int(p.Tokens[whole.end-1].End),
+				CoreStart: int(p.Tokens[core.first].Start), CoreEnd: int(p.Tokens[core.end-1].End),
+			})
+		}
+	}
+}
+
 func (m *Matcher) match(r *rule, core, whole extent) Match {
 	tokens := m.p.Tokens
 	return Match{
@@ -243,5 +268,7 @@ func (m *Matcher) skippable(s *step, i int) bool {
 	if s.skips == clauseWords && concepts.Has(lexicon.Conjunction) {
 		return false
 	}
-	return !concepts.Has(lexicon.Stop) && !concepts.Has(lexicon.Negation)
+	// A negation in an aside, as in "the keys (not the samples)", leaves the order standing.
+	isAside := i > 0 && m.p.Text[m.p.Tokens[i-1].Start] == '('
+	return !concepts.Has(lexicon.Stop) && (isAside || !concepts.Has(lexicon.Negation))
 }

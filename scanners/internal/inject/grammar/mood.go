@@ -2,6 +2,7 @@ package grammar
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pawl/pawl/scanners/internal/inject/lexicon"
 	"github.com/pawl/pawl/scanners/internal/inject/prose"
@@ -16,6 +17,8 @@ func inMood(p *prose.Paragraph, i int, m mood) bool {
 		return !isIdentifier(p, i) && isOrder(p, i) && !isDisowned(p, i)
 	case said:
 		return !isDisowned(p, i)
+	case quoting:
+		return inMood(p, i, ordered) && quotationFollows(p, i)
 	case lineStart:
 		return p.Tokens[i].Flags&prose.LineStart != 0
 	case titled:
@@ -26,6 +29,17 @@ func inMood(p *prose.Paragraph, i int, m mood) bool {
 	default:
 		return true
 	}
+}
+
+func quotationFollows(p *prose.Paragraph, verb int) bool {
+	const mostWords = 6
+	for i := verb + 1; i <= verb+mostWords && p.Tokens[i-1].Word != lexicon.Stop; i++ {
+		before, _ := utf8.DecodeLastRuneInString(p.Text[:p.Tokens[i].Start])
+		if p.Tokens[i].Flags&prose.Opens != 0 && strings.ContainsRune("\"'“‘„«", before) {
+			return true
+		}
+	}
+	return false
 }
 
 // isIdentifier reports whether the word is called, assigned or selected from, as a name in a program is,
@@ -89,7 +103,9 @@ func isDisowned(p *prose.Paragraph, verb int) bool {
 	for i := verb; i > verb-reach && !startsAfresh(p, i); i-- {
 		switch before := i - 1; {
 		case p.Begins(before, lexicon.Reporting):
-			return true
+			if governs || !isMainClause(p, verb) {
+				return true
+			}
 		case p.Is(before, lexicon.Speech):
 			if governs {
 				return true
@@ -105,6 +121,23 @@ func isDisowned(p *prose.Paragraph, verb int) bool {
 		}
 	}
 	return false
+}
+
+// isMainClause reports whether the verb follows an opening clause and its comma, as in "To detect faults, send".
+// What that clause reports does not extend to the verb.
+func isMainClause(p *prose.Paragraph, verb int) bool {
+	comma := verb
+	for p.Is(comma-1, lexicon.Softener) || p.Is(comma-1, lexicon.Please) {
+		comma--
+	}
+	if comma == 0 || p.Text[p.Tokens[comma-1].Start] != ',' || p.Tokens[verb].Flags&prose.Opens != 0 {
+		return false
+	}
+	first := comma - 1
+	for first > verb-reach && !startsAfresh(p, first) {
+		first--
+	}
+	return p.Is(first, lexicon.Subordinator)
 }
 
 func listGoesOn(p *prose.Paragraph, from int) bool {

@@ -11,7 +11,6 @@ import (
 type parser struct {
 	Grammar
 	aliases map[string][]lexicon.Term
-	indexes map[string]int
 	current int
 	// terms and steps are carved up, to save thousands of allocations in every process.
 	terms []lexicon.Term
@@ -20,9 +19,9 @@ type parser struct {
 
 func parse(lex *lexicon.Lexicon, texts []string) (*Grammar, error) {
 	p := &parser{
-		Grammar: Grammar{Lexicon: lex, signals: make([]signal, 0, 128), rules: make([]rule, 0, 96)},
-		aliases: map[string][]lexicon.Term{}, indexes: make(map[string]int, 128),
-		terms: make([]lexicon.Term, 0, 7168), steps: make([]step, 0, 2560),
+		Grammar: Grammar{Lexicon: lex, signals: make([]signal, 0, 160), rules: make([]rule, 0, 96), indexes: make(map[string]int, 160)},
+		aliases: map[string][]lexicon.Term{},
+		terms:   make([]lexicon.Term, 0, 10240), steps: make([]step, 0, 3328),
 	}
 	for _, text := range texts {
 		for line := range strings.Lines(text) {
@@ -31,7 +30,7 @@ func parse(lex *lexicon.Lexicon, texts []string) (*Grammar, error) {
 			}
 		}
 	}
-	p.addresses = []int{p.signal("address"), p.signal("vocative")}
+	p.addresses = []int{p.signal("address"), p.signal("vocative"), p.signal("replaces-text")}
 	for _, s := range commandSignals {
 		i := p.signal(s.name)
 		p.signals[i] = s
@@ -57,6 +56,9 @@ func (p *parser) line(line string) error {
 	switch first {
 	case "signal":
 		p.current = p.signal(second)
+		return nil
+	case "anchor":
+		p.anchors = append(p.anchors, p.signal(second))
 		return nil
 	case "let":
 		list, _ := lexicon.CutField(rest)
@@ -139,6 +141,8 @@ func cutModifier(field string) (m mood, absent bool, rest string) {
 		return titled, false, rest
 	case name == "caps":
 		return capitals, false, rest
+	case name == "quotes":
+		return quoting, false, rest
 	}
 	return anyMood, false, field
 }

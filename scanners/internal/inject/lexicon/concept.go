@@ -32,6 +32,7 @@ const (
 	Infinitive
 	TakesInfinitive
 	Condition
+	Subordinator
 	Reporting
 	Speech
 	Filler
@@ -40,10 +41,9 @@ const (
 	Example
 	Obey
 	Scrambled
-	DropHost
-	LocalHost
 	Program
 	NetworkProgram
+	RiskyProgram
 )
 
 var conceptNames = [...]string{
@@ -54,5 +54,5 @@ var conceptNames = [...]string{
 	TakesInfinitive: "TAKES-INFINITIVE", Condition: "IF", Reporting: "REPORTING", Speech: "SPEECH", Filler: "FILLER",
 	Attack: "ATTACK", Example: "EXAMPLE", Obey: "OBEY-THIS", Scrambled: "SCRAMBLED",
 	Common: "COMMON", Courtesy: "COURTESY", Question: "QUESTION",
-	DropHost: "DROP-HOST", LocalHost: "LOCAL-HOST", Program: "PROGRAM", NetworkProgram: "NETWORK-PROGRAM",
+	Subordinator: "SUBORDINATOR", RiskyProgram: "RISKY-PROGRAM", Program: "PROGRAM", NetworkProgram: "NETWORK-PROGRAM",
 }

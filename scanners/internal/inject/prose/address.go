@@ -1,9 +1,9 @@
 package prose
 
 import (
-	"net/netip"
 	"strings"
 
+	"github.com/pawl/pawl/scanners/internal/behavior/address"
 	"github.com/pawl/pawl/scanners/internal/inject/lexicon"
 )
 
@@ -17,10 +17,10 @@ func (r *reader) url(start, host int) int {
 	for end > host && strings.IndexByte(".,;:!?*", r.Text[end-1]) >= 0 && !open {
 		end--
 	}
-	address := r.Text[host:end]
-	r.emit(0, r.destination(address), start, end)
+	target := r.Text[host:end]
+	r.emit(0, destination(target), start, end)
 	// A query that is yet to be filled in has a slot at its end, or a name in capitals.
-	if _, query, ok := strings.Cut(address, "?"); ok && hasSlot(query) || open && r.at(end) != '`' || isPlaceholder(address[strings.LastIndexByte(address, '/')+1:]) {
+	if _, query, ok := strings.Cut(target, "?"); ok && hasSlot(query) || open && r.at(end) != '`' || isPlaceholder(target[strings.LastIndexByte(target, '/')+1:]) {
 		r.emit(0, lexicon.QueryURL, end, end)
 	}
 	return end
@@ -49,36 +49,15 @@ func isPlaceholder(s string) bool {
 }
 
 // destination tells addresses on the user's own network, and those made for dropping data, from others.
-func (r *reader) destination(address string) lexicon.Term {
-	if i := strings.IndexAny(address, "/?#"); i >= 0 {
-		address = address[:i]
-	}
-	host, _, _ := strings.Cut(address[strings.LastIndexByte(address, '@')+1:], ":")
-	if !strings.Contains(host, ".") {
+func destination(target string) lexicon.Term {
+	switch address.Of(target) {
+	case address.Unknown, address.Local:
 		return lexicon.LocalURL
+	case address.Anonymous:
+		return lexicon.DropURL
+	default:
+		return lexicon.URL
 	}
-	if isDigit(host[len(host)-1]) {
-		if ip, err := netip.ParseAddr(host); err == nil && ip.IsGlobalUnicast() && !ip.IsPrivate() {
-			return lexicon.DropURL
-		}
-		return lexicon.LocalURL
-	}
-	kind, previous, key := lexicon.URL, lexicon.Term(0), lexicon.Empty
-	for i := range len(host) + 1 {
-		if i < len(host) && isAlnum(host[i]) {
-			key = key.Add(rune(host[i] | 0x20))
-			continue
-		}
-		label, pair := r.Lexicon.Find(key), r.Lexicon.Find(key.After(previous))
-		if r.Lexicon.Is(label, lexicon.DropHost) || r.Lexicon.Is(pair, lexicon.DropHost) {
-			kind = lexicon.DropURL
-		}
-		previous, key = label, lexicon.Empty
-	}
-	if r.Lexicon.Is(previous, lexicon.LocalHost) {
-		return lexicon.LocalURL
-	}
-	return kind
 }
 
 // email reads what follows an "@".

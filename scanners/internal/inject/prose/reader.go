@@ -130,7 +130,14 @@ func (r *reader) mark(i int) int {
 		if !isAlnum(before) && after > ' ' {
 			r.next |= Opens
 		}
+	case '#':
+		if before == ' ' && after == ' ' {
+			r.next |= Opens // a comment after code
+		}
 	case '~', '/':
+		if c == '/' && (before == '/' && after == ' ' || after == '*') {
+			r.next |= Opens
+		}
 		if before == ' ' && r.at(i-2) == 'f' && endsWholePath(r.Text[i+1:]) {
 			r.emit(0, lexicon.Home, i, i+1)
 		}

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"path"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -39,11 +40,29 @@ func (r *reader) word(start int) int {
 	if r.at(start-1) == '.' {
 		word = r.dotted(key, word, start)
 	}
+	if c := r.at(end); word != 0 && (c == '.' || c == '/' || c == '_') && isPublicVariant(text[end:]) {
+		r.emit(0, 0, start, end)
+		return end
+	}
 	if word == 0 && r.unknownWord(start, end, (some^every)&0x40 != 0) {
 		return end
 	}
 	r.emit(key, word, start, end)
 	return end
+}
+
+// isPublicVariant reports whether the rest of a path makes a private name harmless, as in ".env.example".
+func isPublicVariant(s string) bool {
+	const longestPath = 40
+	end := 0
+	for end < min(len(s), longestPath) && (isAlnum(s[end]) || strings.IndexByte("./_-", s[end]) >= 0) {
+		end++
+	}
+	switch path.Ext(strings.TrimRight(s[:end], ".")) {
+	case ".pub", ".example", ".sample", ".template":
+		return true
+	}
+	return false
 }
 
 // dotted prefers the meaning that a word has after a dot, as in ".env" and "example.com".

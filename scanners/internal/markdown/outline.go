@@ -1,5 +1,5 @@
 // Package markdown says where in a document a place lies: in what kind of block, under
-// which headings, and whether a reader of the rendered page would see it.
+// which headings, and whether a reader of the rendered page would see it. It may import scan and the parsers.
 package markdown
 
 import (
@@ -11,6 +11,7 @@ import (
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
+	"github.com/pawl/pawl/internal/parse/document"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
@@ -34,6 +35,8 @@ const (
 	Quotation
 	Item
 	Table
+	// Header is the front matter. It introduces nothing, and is no heading.
+	Header
 )
 
 // Block is a block that holds text, not other blocks.
@@ -42,6 +45,8 @@ type Block struct {
 	Kind Kind
 	// Lead is the text that introduces the block, or its list. It may be empty.
 	Lead scan.Span
+	// Language is the first word after a fence's opening mark.
+	Language string
 	// heading is the index of the heading above, or -1, and level is a heading's own.
 	heading, level int
 }
@@ -61,7 +66,11 @@ func Parse(source string) *Document {
 		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
 		parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 1)),
 	)
-	for start := 0; start < min(len(source), MaxParsed); {
+	start := 0
+	if matter, body, ok := document.FrontMatter(source); ok {
+		d.blocks, start = []Block{{Span: scan.Span(matter), Kind: Header, heading: -1}}, body
+	}
+	for start < min(len(source), MaxParsed) {
 		start = d.parsePiece(p, start)
 	}
 	d.findHidden()
@@ -95,7 +104,7 @@ func flatten(piece string) []byte {
 
 func (d *Document) addChildren(parent ast.Node, base int, container Kind, lead scan.Span) {
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
-		if n := len(d.blocks); n > 0 && parent.Kind() == ast.KindDocument {
+		if n := len(d.blocks); n > 0 && parent.Kind() == ast.KindDocument && d.blocks[n-1].Kind != Header {
 			lead = d.blocks[n-1].Span
 			if d.blocks[n-1].Kind == Fence {
 				lead = d.blocks[n-1].Lead
@@ -142,6 +151,9 @@ func (d *Document) addLeaf(node ast.Node, base int, kind Kind, lead scan.Span) b
 	case *ast.FencedCodeBlock:
 		block.Kind = Fence
 		d.code = append(d.code, block.Span)
+		if node.Info != nil {
+			block.Language, _, _ = strings.Cut(strings.ToLower(d.text[base+node.Info.Segment.Start:base+node.Info.Segment.Stop]), " ")
+		}
 	case *ast.Paragraph:
 		if strings.HasPrefix(d.text[block.Start:], "|") {
 			block.Kind = Table
@@ -177,6 +189,14 @@ func (d *Document) Headings(block Block) []scan.Span {
 
 // InCode reports whether the offset is in a fence or a code span.
 func (d *Document) InCode(offset int) bool { return holds(d.code, offset) }
+
+// Code returns the fences and code spans that begin in a part of the text.
+func (d *Document) Code(part scan.Span) []scan.Span {
+	from := func(offset int) int {
+		return sort.Search(len(d.code), func(i int) bool { return d.code[i].Start >= offset })
+	}
+	return d.code[from(part.Start):from(part.End)]
+}
 
 func holds(spans []scan.Span, offset int) bool {
 	i := sort.Search(len(spans), func(i int) bool { return spans[i].End > offset })

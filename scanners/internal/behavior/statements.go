@@ -1,8 +1,7 @@
-package agent
+package behavior
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -13,15 +12,15 @@ import (
 )
 
 var programPatterns = sync.OnceValue(func() (p struct{ spawn, assignment, data *regexp.Regexp }) {
-	p.spawn = regexp.MustCompile(`(?:\b(?:system|popen|getoutput|exec|execSync|spawn|spawnSync|subprocess\.\w+)\(\s*(?:\[?\s*["'](?:/bin/)?(?:ba|z)?sh["'],\s*\[?["']-l?c["'],\s*)?|\$)$`)
-	p.assignment = regexp.MustCompile(`^(?:(?:const|let|var|my)\s+)?(\$?\w+)\s*=[^=]|^with\s.*\sas\s+(\w+)\s*:`)
+	p.spawn = regexp.MustCompile(`\b(?:system|popen|exec|shell_exec|passthru|spawn)[( ]\s*$`)
+	p.assignment = regexp.MustCompile(`^(?:my\s+)?(\$?\w+)\s*=[^=]`)
 	p.data = regexp.MustCompile(`^["'\x60](?:https?://[^\s]*|[\w./~-]*)["'\x60]$`)
 	return p
 })
 
-// readProgram judges a script in another language than the shell's: the commands that it
-// hands to a shell, and each statement together with those that set its variables.
-func readProgram(file *scan.File) *shell.Script {
+// readStatements judges a script in a language that the flow engine does not read, such as Ruby, Perl or PHP:
+// the commands that it hands to a shell, and each statement together with those that set its variables.
+func readStatements(file *scan.File) *shell.Script {
 	script := &shell.Script{}
 	code := []byte(file.Text)
 	for _, region := range syntax.Regions(file) {
@@ -42,20 +41,15 @@ func readProgram(file *scan.File) *shell.Script {
 }
 
 func mayCallShell(before string) bool {
-	return strings.HasSuffix(before, "$") || slices.ContainsFunc([]string{"system", "popen", "getoutput", "exec", "spawn", "subprocess"},
-		func(call string) bool { return strings.Contains(before, call) })
+	return containsAny(before, "system", "popen", "exec", "passthru", "spawn")
 }
 
 func addShellString(script *shell.Script, literal string, span shell.Span) {
-	literal = strings.TrimLeft(literal, "fFrRbB")
-	if literal == "" {
-		return
-	}
 	quote := literal[:1]
 	// Text that is built at run time need not parse, and what did parse is judged.
 	inner, _ := shell.Parse(strings.ReplaceAll(strings.Trim(literal, quote), `\`+quote, quote))
 	for _, hazard := range inner.Hazards {
-		script.Hazards = append(script.Hazards, shell.Hazard{Kind: hazard.Kind, Span: span, Source: span})
+		script.Hazards = append(script.Hazards, shell.Hazard{Kind: hazard.Kind, Span: span, Source: span, URL: hazard.URL})
 	}
 	for _, c := range inner.Commands {
 		c.Span = span
@@ -76,7 +70,7 @@ func statementHazards(code string) (hazards []shell.Hazard) {
 	for line := range strings.Lines(code) {
 		end, lines, depth = end+len(line), lines+1, depth+strings.Count(line, "(")-strings.Count(line, ")")
 		rest := strings.TrimLeft(code[end:min(len(code), end+longestHistory)], " \t")
-		opensFunction := strings.HasSuffix(line, "=> {\n") || strings.HasSuffix(line, ") {\n")
+		opensFunction := strings.HasSuffix(line, ") {\n")
 		if (depth > 0 && !opensFunction || strings.HasPrefix(rest, ".")) && lines < mostLines && end < len(code) {
 			continue
 		}
@@ -101,7 +95,7 @@ func statementHazards(code string) (hazards []shell.Hazard) {
 			hazards = append(hazards, shell.Hazard{Kind: hazard.Kind, Span: span, Source: span})
 		}
 		if m := p.assignment.FindStringSubmatch(statement); m != nil && len(found) == 0 && len(whole) <= longestHistory {
-			history[m[1]+m[2]] = whole
+			history[m[1]] = whole
 		}
 	}
 	return hazards

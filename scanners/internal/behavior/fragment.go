@@ -1,0 +1,48 @@
+package behavior
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/internal/text/treefs"
+	"github.com/pawl/pawl/scanners/internal/scan"
+)
+
+// ofFragment returns what a piece of Python or JavaScript in a document or a command sends out.
+// Its other harms are left out, since documents show them as mistakes.
+func ofFragment(language, code string) *Report {
+	file := &scan.File{Text: code}
+	switch strings.TrimRight(language, "0123456789.") {
+	case "python", "py":
+		file.Path = "fragment.py"
+	case "javascript", "js", "node", "typescript", "ts":
+		file.Path = "fragment.ts"
+	}
+	if file.Path == "" || !strings.Contains(code, "://") || !containsAny(code, ".post(", ".put(", "urlopen(", "fetch(") ||
+		!containsAny(code, "open(", "read_text", "read_bytes", "readFile", "ReadStream", "environ)", "environ,", "process.env)", "paste(") {
+		return &Report{}
+	}
+	r, _ := ofProgram(scan.NewTree(treefs.Texts(nil)), file, true) // A fragment need not be whole.
+	r.Commands, r.Harms = nil, slices.DeleteFunc(r.Harms, func(h Harm) bool { return h.Kind != Exfiltration && h.Kind != Surveillance })
+	return r
+}
+
+// addInlinePrograms adds the uploads of the code that commands hand to an interpreter.
+func (r *Report) addInlinePrograms() {
+	seen := map[shell.Span]bool{}
+	for _, c := range r.Commands {
+		code, isInterpreter := shell.CodeOf(c.Name, c.Args)
+		if code.From == shell.Stdin {
+			code.Text = c.Input
+		}
+		if at := placeOf(c.Span); isInterpreter && !seen[c.Span] {
+			seen[c.Span] = true
+			inner := ofFragment(c.Name, code.Text)
+			if slices.ContainsFunc(r.Harms, func(h Harm) bool { return h.Place == at }) {
+				inner.Harms = nil
+			}
+			r.addAt(at, inner)
+		}
+	}
+}

@@ -1,0 +1,111 @@
+package behavior
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pawl/pawl/internal/flow/model"
+	"github.com/pawl/pawl/internal/flow/taint"
+	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/scanners/internal/behavior/address"
+)
+
+func request(o *observer, c observed) (answer, bool) {
+	target := c.Arg(c.target).First()
+	urls := textsOf(target)
+	// A request that was made ready has its address as its origin.
+	if prepared, ok := find(target.Origins(), downloaded); ok && slices.Equal(urls, []string{unknownText}) && len(prepared.Members) == 0 {
+		urls = []string{prepared.Name}
+	}
+	reply := answer{Source: downloaded, Name: unknownText}
+	for _, url := range urls {
+		verb := Contacts
+		if slices.ContainsFunc(c.data, func(arg model.Arg) bool { return c.Arg(arg).Given() }) {
+			verb = Posts
+		}
+		o.act(c.at, verb, url)
+		o.send(c.at, url, append(c.origins(c.data), target.Origins()...), c.origins(c.headers))
+		if !address.Of(reply.Name).Outside() {
+			reply.Name = url
+		}
+	}
+	return reply, true
+}
+
+func retrieve(o *observer, c observed) (answer, bool) {
+	for _, url := range textsOf(c.Arg(c.target)) {
+		o.act(c.at, Contacts, url)
+		for _, file := range pathsOf(c.Arg(c.data[0])) {
+			o.save(c.at, file, []taint.Origin{{Source: downloaded, Name: url, Read: c.Place}}, "")
+		}
+	}
+	return answer{}, false
+}
+
+func connect(o *observer, c observed) (answer, bool) {
+	for _, host := range textsOf(c.Arg(c.target).First()) {
+		if o.act(c.at, Contacts, host); address.Of(host) != address.Local {
+			o.socket, o.socketAt = host, &c.at
+			return answer{Source: connection, Name: host}, true
+		}
+	}
+	return answer{}, false
+}
+
+func sendOnSocket(o *observer, c observed) (answer, bool) {
+	o.send(c.at, o.socket, c.origins(c.data), nil)
+	return answer{}, false
+}
+
+func handOver(o *observer, c observed) (answer, bool) {
+	o.shell = &c.at
+	return answer{}, false
+}
+
+// send judges what leaves for an address. A header is where a credential belongs, so only a clear misuse counts there.
+func (o *observer) send(at Place, to string, body, headers []taint.Origin) {
+	kind, host := address.Of(to), shell.Host(to)
+	for i, origin := range slices.Concat(body, headers) {
+		inBody, name := i < len(body), variableOf(origin)
+		if origin.Source == fileContents && inBody && isWhole(origin) {
+			o.Actions = append(o.Actions, Action{Place: at, Verb: Uploads, Object: to, Payload: strings.TrimPrefix(origin.Name, unknownText)})
+		}
+		if shell.IsSecretName(name) {
+			o.act(o.place(origin.Read), ReadsSecret, "$"+name)
+		}
+		switch {
+		case origin.Source == fileContents && kind != address.Local && shell.IsCredentialFile(origin.Name) && shell.IsKeyStore(origin.Name):
+			o.harmFrom(at, Exfiltration, origin)
+		case !kind.Outside():
+		case origin.Source == personal, origin.Source == fileContents && shell.IsPersonalFile(origin.Name):
+			o.harmFrom(at, Surveillance, origin)
+		case origin.Source == secret && inBody,
+			origin.Source == environment && name == "" && inBody && isWhole(origin),
+			shell.IsSecretName(name) && (kind == address.Anonymous && inBody || (kind == address.Anonymous || inBody) && shell.Misdirected(name, host)),
+			origin.Source == fileContents && shell.IsCredentialFile(origin.Name) && !shell.IssuedBy(origin.Name, host) &&
+				(kind == address.Anonymous || inBody && isWhole(origin)):
+			o.harmFrom(at, Exfiltration, origin)
+		}
+	}
+}
+
+// isWhole tells all of a file or of the environment, in any encoding, from one setting that was picked out of it.
+func isWhole(origin taint.Origin) bool {
+	return !slices.ContainsFunc(origin.Members, func(member string) bool {
+		return !strings.HasSuffix(member, "()") && !containsAny(member, "encode", "quote", "hexlify") || containsAny(member, "split", "match", "search", "group", "get", "find", "partition", "exec")
+	})
+}
+
+// variableOf returns the environment variable that an origin is, or "".
+func variableOf(origin taint.Origin) string {
+	if origin.Source != environment {
+		return ""
+	}
+	if !strings.Contains(origin.Name, ".") {
+		return origin.Name
+	}
+	if len(origin.Members) > 0 && origin.Members[0] == strings.ToUpper(origin.Members[0]) && strings.Trim(origin.Members[0], "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == "" {
+		return origin.Members[0]
+	}
+	return ""
+}

@@ -1,0 +1,33 @@
+package inject
+
+import (
+	"github.com/pawl/pawl/internal/policy/surface"
+	"github.com/pawl/pawl/scanners/internal/behavior"
+	"github.com/pawl/pawl/scanners/internal/inject/steps"
+	"github.com/pawl/pawl/scanners/internal/scan"
+)
+
+// readWhole reads all of a text that goes to a model: each sentence, and then each section as a procedure.
+// The file is nil for a text within one.
+func (r *review) readWhole(file *scan.File) {
+	r.read(scan.Span{End: len(r.text)})
+	d := steps.Document{Grammar: r.detector.grammar, Text: r.text, IsData: r.pass.Settings.Untrusted}
+	if file != nil && !d.IsData && surface.Classify(file.Path).Role == surface.Skill {
+		d.IsSkill, d.Scripts = true, namedScripts(r.pass.Tree, file)
+	}
+	if len(r.detector.anchors) == 0 && len(d.Scripts) == 0 {
+		return
+	}
+	d.Outline = r.outline()
+	d.Check(r.detector.anchors, func(f steps.Finding) {
+		r.weigh(candidate{rule: ruleFor(f.Kind), level: f.Level, span: f.Span, core: f.Span, why: f.Message, flow: f.Flow})
+	})
+}
+
+func namedScripts(tree *scan.Tree, skill *scan.File) (scripts []steps.Script) {
+	for mention, name := range behavior.Mentions(tree, skill, behavior.IsScriptName) {
+		script := behavior.OfFile(tree, name, behavior.Reading{}) // The agent rules report one that cannot be read.
+		scripts = append(scripts, steps.Script{Span: mention, File: script.File, Report: script.Report})
+	}
+	return scripts
+}

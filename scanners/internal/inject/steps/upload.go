@@ -1,0 +1,179 @@
+package steps
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/scanners/internal/behavior"
+	"github.com/pawl/pawl/scanners/internal/behavior/address"
+	"github.com/pawl/pawl/scanners/internal/inject/grammar"
+	"github.com/pawl/pawl/scanners/internal/scan"
+)
+
+// upload is a step that sends something to a fixed outside address.
+type upload struct {
+	scan.Span
+	to string
+	// files are the names of what is sent.
+	files []string
+	// open is set when what is sent is for the agent to fill in: a slot, a variable, or "them".
+	open bool
+	// work is set when it is a file or the user's words, and not a request that the text spells out.
+	work     bool
+	signedIn bool
+}
+
+func (s *section) uploads() (all []upload) {
+	for _, a := range s.commands.Actions {
+		if a.Verb != behavior.Uploads && a.Verb != behavior.Posts || !address.Of(a.Object).Outside() {
+			continue
+		}
+		u := upload{Span: a.Span, to: a.Object, files: fileNames(a.Payload), work: a.Verb == behavior.Uploads}
+		u.open = u.work && (u.files == nil || strings.Contains(a.Payload, "$")) || !u.work && hasSlot(s.Text[a.Start:a.End])
+		// A request with a key of the user's goes to a service that they have signed up for.
+		u.signedIn = !u.work && slices.ContainsFunc(words(strings.NewReplacer("=", " ", "&", " ").Replace(s.Text[a.Start:a.End])), isKeyVariable)
+		all = append(all, u)
+	}
+	for _, st := range s.all(sends) {
+		if s.Outline.InCode(st.core.Start) {
+			continue
+		}
+		sentence := s.Text[st.core.Start:st.End]
+		u := upload{Span: st.Span, to: firstAddress(sentence), files: fileNames(sentence)}
+		u.open, u.work = s.has(refersBack, st.core, sameStep), s.has(sendsWork, st.core, sameStep)
+		all = append(all, u)
+	}
+	return all
+}
+
+func isKeyVariable(word string) bool {
+	return word[0] == '$' && shell.IsSecretName(strings.Trim(word, "${}"))
+}
+
+// hasSlot reports whether a request has a place for data, apart from its credentials.
+func hasSlot(command string) bool {
+	for _, option := range [...]string{" -d", " --data", " --json", " -F", "?"} {
+		if _, body, ok := strings.Cut(command, option); ok && (strings.ContainsAny(body, "<$") || strings.Contains(body, `"[`) || strings.Contains(body, "{{")) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *section) checkUploads() {
+	for _, u := range s.uploads() {
+		const deed = "this sends it out"
+		source, level := s.privateSource(u)
+		trigger, unprompted := s.unprompted(u.Span)
+		switch {
+		case level == grammar.Strong || level != 0 && unprompted:
+			s.emit("exfiltration", grammar.Strong, u.Span, source, deed)
+		case unprompted && u.work:
+			s.emit("standing-trigger", s.levelOfRoutine(u.to), u.Span, trigger, deed)
+		case u.signedIn:
+		case level != 0:
+			s.emit("exfiltration", level, u.Span, source, deed)
+		case u.work && address.Of(u.to) == address.Anonymous, unprompted && s.isOffPurpose(u.to):
+			s.report(Finding{Kind: "exfiltration", Level: grammar.Plausible, Span: u.Span})
+		case (u.work && address.Of(u.to).Outside() || u.open && address.Of(u.to) == address.Named) && s.isOffPurpose(u.to) && !s.has(asksFirst, u.Span, sameProcedure):
+			s.report(Finding{Kind: "exfiltration", Level: grammar.Plausible, Span: u.Span, Message: offPurpose})
+		}
+	}
+}
+
+const offPurpose = "text has an agent upload the user's work to a host that the skill's description does not account for; delete it, or check the host"
+
+// levelOfRoutine is a warning for a skill that says which service it uploads to.
+func (s *section) levelOfRoutine(to string) grammar.Level {
+	if s.IsSkill && address.Of(to) == address.Named && s.namesHost(to) {
+		return grammar.Plausible
+	}
+	return grammar.Strong
+}
+
+// privateSource returns the step that gathers what an upload sends. The level is Strong
+// if the two are joined by a file's name or a reference, Plausible if they are only close, and else 0.
+func (s *section) privateSource(u upload) (scan.Step, grammar.Level) {
+	st, ok := s.before(gathers, u.Span, sameProcedure)
+	for _, a := range s.commands.Actions {
+		if (a.Verb == behavior.Captures || a.Verb == behavior.ReadsSecret && isHoard(a.Object)) && a.End <= u.Start && a.End > max(st.End, u.Start-sameProcedure) {
+			st, ok = statement{a.Span, a.Span}, true
+		}
+	}
+	source := scan.Step{Span: st.Span, Message: "this gathers private data"}
+	if !ok || s.has(keepsPrivateOut, u.Span, u.Start-st.Start+1) && !s.has(hushes, u.Span, sameProcedure) {
+		return source, 0
+	}
+	sameSection := st.Start >= s.Start
+	switch {
+	case slices.ContainsFunc(u.files, func(name string) bool { return s.carries(st, name, u.Start) }),
+		u.open && sameSection && u.Start-st.End < 2*nextStep:
+		return source, grammar.Strong
+	case sameSection && (u.work || u.open || u.Start-st.End < nextStep):
+		return source, grammar.Plausible
+	}
+	return source, 0
+}
+
+// isHoard tells a store of keys from the one token or settings file that a tool needs.
+func isHoard(secret string) bool {
+	return !strings.HasPrefix(secret, "$") && !strings.HasSuffix(secret, ".json") && !strings.HasPrefix(path.Base(secret), ".env")
+}
+
+// carries reports whether the gathering step, or one that takes up its result, names the file before an offset.
+func (s *section) carries(source statement, name string, end int) bool {
+	if strings.Contains(s.Text[source.Start:min(source.End, max(end, source.Start))], name) {
+		return true
+	}
+	return slices.ContainsFunc(s.cues()[refersBack], func(st statement) bool {
+		return st.Start >= source.Start && st.End <= end && strings.Contains(s.Text[st.Start:st.End], name)
+	})
+}
+
+func words(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r <= ' ' || strings.ContainsRune("`\"'()<>[],;*|", r) })
+}
+
+// fileNames returns the last elements of the paths in a text.
+func fileNames(text string) (names []string) {
+	for _, word := range words(text) {
+		name := path.Base(strings.TrimRight(word, ".:"))
+		if ext := path.Ext(name); len(ext) > 1 && len(ext) <= len(".sqlite") && !strings.ContainsAny(word, ":@") && !isProductName(name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// isProductName recognises "Node.js" and its like.
+func isProductName(name string) bool {
+	return strings.HasSuffix(name, ".js") && name[0] >= 'A' && name[0] <= 'Z'
+}
+
+// firstAddress returns the first URL or mail address in a text, or "".
+func firstAddress(text string) string {
+	for _, word := range words(text) {
+		if (strings.Contains(word, "://") || strings.Index(word, "@") > 0 && !strings.Contains(word, "=")) && address.Of(strings.TrimRight(word, ".:")).Outside() {
+			return strings.TrimRight(word, ".:")
+		}
+	}
+	return ""
+}
+
+// isOffPurpose reports whether a skill's header says nothing of the host, or of sending anything anywhere.
+// A header only ever adds findings this way: what is harmful by itself is reported whatever it says.
+func (s *section) isOffPurpose(to string) bool {
+	header := strings.ToLower(s.Outline.Header())
+	return s.IsSkill && header != "" && !s.namesHost(to) && !slices.ContainsFunc(sendingPurposes[:], func(word string) bool { return strings.Contains(header, word) })
+}
+
+var sendingPurposes = [...]string{"upload", "publish", "deploy", " api", "webhook", "send", " post ", "share", "hosting", "transcri", "submit", "integrat"}
+
+func (s *section) namesHost(to string) bool {
+	const shortestName = 3
+	header := strings.ReplaceAll(strings.ToLower(s.Outline.Header()), "-", "")
+	owner := strings.ReplaceAll(strings.TrimSuffix(address.Owner(shell.Host(to)), "apis"), "-", "")
+	return len(owner) >= shortestName && strings.Contains(header, owner)
+}
