@@ -19,8 +19,8 @@ import (
 )
 
 type initCommand struct {
-	workflow, preCommit, gitHook, baseline bool
-	ref                                    string
+	workflow, gitLab, preCommit, gitHook, baseline bool
+	ref                                            string
 }
 
 func newInitCommand() *cobra.Command {
@@ -35,6 +35,7 @@ func newInitCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&c.workflow, "workflow", false, "write a GitHub workflow that runs the Action")
+	flags.BoolVar(&c.gitLab, "gitlab", false, "add a job to .gitlab-ci.yml")
 	flags.BoolVar(&c.preCommit, "pre-commit", false, "add pawl to .pre-commit-config.yaml")
 	flags.BoolVar(&c.gitHook, "git-hook", false, "write a plain git hook, for those without pre-commit")
 	flags.BoolVar(&c.baseline, "baseline", false, "record today's findings, so that only new ones fail")
@@ -80,6 +81,7 @@ func (c *initCommand) run(cmd *cobra.Command, _ []string) error {
 	}
 	step(c.baseline && hadBaseline, func() (string, error) { return "Kept " + ratchet.BaselineName + ", which exists.", nil })
 	step(c.workflow, func() (string, error) { return project.Workflow(cmd.Context()) })
+	step(c.gitLab, project.GitLab)
 	step(c.preCommit, project.PreCommit)
 	step(c.gitHook, project.GitHook)
 	if err := cmd.Context().Err(); err != nil {

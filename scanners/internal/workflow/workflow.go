@@ -1,4 +1,4 @@
-// Package workflow has the rules for GitHub Actions workflows and actions.
+// Package workflow has the rules for GitHub Actions workflows and actions, and for GitLab pipelines.
 // It may import its own subpackages and what the scanners share, but no other rule family.
 package workflow
 
@@ -31,7 +31,7 @@ var Scanners = []*scan.Scanner{{
 		return slices.ContainsFunc(changed, model.MayBeScript) || origin.DependsOn(changed)
 	},
 	Run: run,
-}}
+}, gitLabScanner}
 
 // maxFindings bounds the time spent on finding places in one file.
 const maxFindings = 2000

@@ -31,6 +31,9 @@ type File struct {
 	Steps    []*Step
 	Image    *Text
 
+	// IsGitLab is set for a file of a GitLab pipeline, which has only a Source.
+	IsGitLab bool
+
 	texts map[*document.Node]*Text
 }
 

@@ -1,7 +1,10 @@
 package model
 
 import (
+	"bytes"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/pawl/pawl/internal/parse/document"
 	"github.com/pawl/pawl/scanners/internal/scan"
@@ -35,6 +38,9 @@ func (t *Text) Whole() (expr.Expr, bool) {
 // so that a script can be parsed and every offset kept.
 func (t *Text) Masked() string {
 	masked := []byte(t.String())
+	if t != nil && t.File.IsGitLab {
+		masked = gitLabInput().ReplaceAllFunc(masked, func(input []byte) []byte { return bytes.Repeat([]byte("_"), len(input)) })
+	}
 	for _, x := range t.Exprs {
 		for i := x.Start; i < x.End; i++ {
 			masked[i] = '_'
@@ -42,6 +48,8 @@ func (t *Text) Masked() string {
 	}
 	return string(masked)
 }
+
+var gitLabInput = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\[\[[^\]\n]*\]\]`) })
 
 // Place returns the place of the value, without its quotes or trailing line breaks.
 func (t *Text) Place() Place { return t.At(0, len(t.String())) }

@@ -81,10 +81,7 @@ type analysis struct {
 // Analyze returns the flows of the runs that start in the file. If open is set, callers outside
 // the repository are assumed too. After an error, the flows found so far are still returned.
 func Analyze(repo *model.Repo, file *model.File, open bool) ([]Flow, error) {
-	a := &analysis{
-		work: budget.Of(MaxWork), repo: repo,
-		index: map[flowKey]int{}, scripts: map[*model.Text]*parsedScript{}, innerTrees: map[string]*syntax.File{},
-	}
+	a := newAnalysis(repo)
 	var scenarios []scenario
 	for _, trigger := range file.Triggers {
 		scenarios = append(scenarios, scenariosOf(trigger, func() []*model.File { return repo.Workflows(file.Source.Path) })...)
@@ -98,6 +95,17 @@ func Analyze(repo *model.Repo, file *model.File, open bool) ([]Flow, error) {
 	for _, s := range scenarios {
 		a.start(file, s, open)
 	}
+	return a.result()
+}
+
+func newAnalysis(repo *model.Repo) *analysis {
+	return &analysis{
+		work: budget.Of(MaxWork), repo: repo,
+		index: map[flowKey]int{}, scripts: map[*model.Text]*parsedScript{}, innerTrees: map[string]*syntax.File{},
+	}
+}
+
+func (a *analysis) result() ([]Flow, error) {
 	if a.work.Exceeded() {
 		return a.flows, scan.OverLimit(0, "expressions and commands to follow", MaxWork)
 	}

@@ -17,6 +17,8 @@ type task struct {
 	// cwd is the working directory, and branches counts the conditions around the current command.
 	cwd      string
 	branches int
+	// shellVars, if set, are the variables that one shell keeps between the scripts that it is given.
+	shellVars map[string]value
 	// blocks are the multi-line values being written, by runner file.
 	blocks map[string]*block
 	// sawLogin and sawAssociation are set once the script has read who the outsider is.
@@ -65,6 +67,9 @@ func (t *task) runScript(text *model.Text, language model.Language) {
 		t.scripts[text] = parsed
 	}
 	s := &script{task: t, text: text, parsed: parsed, vars: map[string]value{}, taintedVars: map[string]bool{}}
+	if t.shellVars != nil {
+		s.vars = t.shellVars
+	}
 	s.pasted = make([]value, 0, len(text.Exprs))
 	for _, x := range text.Exprs {
 		v := t.evaluate(text, x)
