@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/pawl/pawl/cmd/internal/guard/safejson"
@@ -89,6 +90,9 @@ type Verdict struct {
 	Message string
 	// Notice is for the user, about pawl's own settings.
 	Notice string
+
+	// problem is trouble that did not keep the call from being judged.
+	problem error
 }
 
 func verdict(action Action, message string) Verdict {
@@ -103,6 +107,7 @@ func (v Verdict) and(w Verdict) Verdict {
 	if w.Message != "" {
 		v.Message += "\n" + w.Message
 	}
+	v.problem = cmp.Or(v.problem, w.problem)
 	v.Notice = strings.TrimSpace(v.Notice + "\n" + w.Notice)
 	return v
 }

@@ -58,7 +58,11 @@ func (c *call) scanResult(ctx context.Context) (Verdict, error) {
 	if incomplete {
 		err = errors.New("a part of the result could not be scanned")
 	}
-	return c.weighResult(found), err
+	v := c.weighResult(found)
+	if hasError(found) && v.Action < Refuse {
+		c.taint(texts, found)
+	}
+	return v, err
 }
 
 func (c *call) weighResult(found []finding.Finding) Verdict {

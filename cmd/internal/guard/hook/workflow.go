@@ -2,31 +2,19 @@ package hook
 
 import (
 	"context"
-	"errors"
-	"io/fs"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/pawl/pawl/cmd/internal/guard/hook/checkout"
 	"github.com/pawl/pawl/cmd/internal/guard/hook/command"
-	"github.com/pawl/pawl/cmd/internal/guard/state"
-	"github.com/pawl/pawl/internal/finding/digest"
+	"github.com/pawl/pawl/cmd/internal/guard/hook/conversation"
 	"github.com/pawl/pawl/internal/policy/surface"
 )
 
-const (
-	forceAddCode = "WORKTREE_AGENT_FORCE_ADD_FORBIDDEN"
+const forceAddCode = "WORKTREE_AGENT_FORCE_ADD_FORBIDDEN"
 
-	// warnedFolder, in $PAWL_HOME, holds an empty file for each conversation that was warned.
-	warnedFolder = "hook-warned"
-	warnedFor    = 30 * 24 * time.Hour
-)
-
-// guardForceAdd is the workflow guard's shell leg.
+// guardForceAdd is the workflow guard's check of shell commands.
 func (c *call) guardForceAdd(ctx context.Context, script *command.Script) Verdict {
 	if !c.settings.Hooks.WorkflowGuard {
 		return Verdict{}
@@ -37,13 +25,18 @@ func (c *call) guardForceAdd(ctx context.Context, script *command.Script) Verdic
 			// The script picks or makes the folder as it runs, so the agent's own branch decides.
 			branch, _ = checkout.Branch(ctx, c.Dir, "")
 		}
-		if isAgentBranch(branch) || slices.ContainsFunc(add.SwitchedTo, isAgentBranch) {
+		branches := append([]string{branch}, add.SwitchedTo...)
+		if c.DirUncertain && add.Dir == c.Dir {
+			// The command may run in any work tree of the repository.
+			branches = append(branches, checkout.LinkedBranches(ctx, c.Dir)...)
+		}
+		if slices.ContainsFunc(branches, isAgentBranch) {
 			return verdict(Forbid, forceAddCode+": `git add --force` is not allowed on an agent's branch, "+
 				"since it stages files that the project ignores. Leave them out, or ask the user.")
 		}
 	}
 	// Much PowerShell is no POSIX shell, so there a failed parse counts only if git may be run.
-	if script.Unread && (!c.PowerShell || strings.Contains(strings.ToLower(c.Command), "git")) {
+	if script.Unread && c.Tool == surface.ShellTool && (!c.PowerShell || strings.Contains(strings.ToLower(c.Command), "git")) {
 		return c.failClosed(ctx)
 	}
 	return Verdict{}
@@ -65,15 +58,16 @@ func isAgentBranch(branch string) bool {
 	return strings.HasPrefix(branch, "agent-") || strings.HasPrefix(branch, "worktree-agent-")
 }
 
-// guardDirectEdit is the workflow guard's edit leg.
+// guardDirectEdit is the workflow guard's check of edits.
 func (c *call) guardDirectEdit() Verdict {
 	if !c.settings.Hooks.WorkflowGuard || c.Subagent || !c.CanAdvise {
 		return Verdict{}
 	}
 	isWork := func(write Write) bool { return !isHousekeeping(c.projectName(absolute(c.Dir, write.Path))) }
-	if !slices.ContainsFunc(c.Writes, isWork) || !c.isFirstWarning() {
+	if !slices.ContainsFunc(c.Writes, isWork) || c.conversation.WarnedOfEdit {
 		return Verdict{}
 	}
+	c.conversation.Change(func(r *conversation.Record) { r.WarnedOfEdit = true })
 	return verdict(Advise, "workflow guard: you are editing a file directly, outside the planned work that subagents carry out, "+
 		"so no plan records this change. Plan it and hand it to a subagent, unless the user asked for a direct edit.")
 }
@@ -82,24 +76,4 @@ func isHousekeeping(name string) bool {
 	base := strings.ToLower(path.Base(name))
 	return isPlanningFile(name) || surface.Classify(name).Role == surface.Instructions ||
 		base == ".gitignore" || base == "settings.json" || base == "settings.local.json" || strings.HasPrefix(base, ".env")
-}
-
-// isFirstWarning records the conversation. Where it cannot, every warning is the first.
-func (c *call) isFirstWarning() bool {
-	if c.Conversation == "" || c.home == "" {
-		return true
-	}
-	folder := filepath.Join(c.home, warnedFolder)
-	mark, err := state.OpenPrivate(filepath.Join(folder, digest.Of(c.Conversation)), os.O_WRONLY|os.O_EXCL)
-	if err != nil {
-		return !errors.Is(err, fs.ErrExist)
-	}
-	mark.Close()
-	marks, _ := os.ReadDir(folder)
-	for _, old := range marks {
-		if info, err := old.Info(); err == nil && time.Since(info.ModTime()) > warnedFor {
-			os.Remove(filepath.Join(folder, old.Name()))
-		}
-	}
-	return true
 }

@@ -33,11 +33,11 @@ func (c *call) guardWrites(ctx context.Context, writes []Write) (Verdict, error)
 		found, err := c.scanWrite(ctx, write)
 		problems, serious = append(problems, err), serious || hasError(found)
 		for _, f := range found {
-			place := fmt.Sprintf("line %d", f.Start.Line)
+			file := ""
 			if len(writes) > 1 {
-				place = fmt.Sprintf("file %d, %s", i+1, place)
+				file = fmt.Sprintf("file %d, ", i+1)
 			}
-			listed = append(listed, fmt.Sprintf("- %s (%s): %s", f.Rule.ID, place, f.Rule.Message))
+			listed = append(listed, describeFinding(f, file))
 		}
 	}
 	err := errors.Join(problems...)
@@ -46,9 +46,13 @@ func (c *call) guardWrites(ctx context.Context, writes []Write) (Verdict, error)
 	}
 	list := abridge(slices.Compact(listed))
 	if serious && c.settings.Hooks.WriteBlocking && c.Phase == surface.Before {
-		return verdict(Refuse, "this write is refused. Mend the text, or tell the user; do not write it another way.\n"+list), err
+		return verdict(Refuse, "this write is refused. Fix the text, or tell the user; do not write it another way.\n"+list), err
 	}
-	return verdict(Advise, "the new text has findings. Mend it, or tell the user.\n"+list), err
+	return verdict(Advise, "the new text has findings. Fix it, or tell the user.\n"+list), err
+}
+
+func describeFinding(f finding.Finding, file string) string {
+	return fmt.Sprintf("- %s (%sline %d): %s", f.Rule.ID, file, f.Start.Line, f.Rule.Message)
 }
 
 func abridge(lines []string) string {

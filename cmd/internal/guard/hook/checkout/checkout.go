@@ -1,5 +1,5 @@
-// Package checkout answers questions about the folder that an agent works in. It reads git's
-// files itself, because starting git would take longer than all the rest of a hook call.
+// Package checkout answers questions about the folder that an agent works in, from git's files, since starting git
+// takes longer than a whole hook call. It imports no other hook package.
 package checkout
 
 import (
@@ -74,6 +74,17 @@ func Branch(ctx context.Context, dir, gitDir string) (branch string, known bool)
 		return branch, true
 	}
 	return "", true
+}
+
+// LinkedBranches returns the branches of the work trees that are linked to the repository that holds dir.
+func LinkedBranches(ctx context.Context, dir string) (branches []string) {
+	folder := filepath.Join(Project(dir), ".git", "worktrees")
+	trees, _ := os.ReadDir(folder)
+	for _, tree := range trees {
+		branch, _ := Branch(ctx, dir, filepath.Join(folder, tree.Name()))
+		branches = append(branches, branch)
+	}
+	return branches
 }
 
 // Anchor returns the absolute path that a tool in dir means by path, which may start with "~".

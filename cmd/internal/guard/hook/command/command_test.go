@@ -18,7 +18,7 @@ func sorts(t *testing.T, holds func(*Script) bool, hits, misses []string) {
 	t.Setenv("HOME", user)
 	t.Setenv("USERPROFILE", user)
 	for i, text := range slices.Concat(hits, misses) {
-		if got := holds(Parse(text, filepath.Join(user, "project"), filepath.Join(user, ".pawl"))); got != (i < len(hits)) {
+		if got := holds(Parse(text, filepath.Join(user, "project"), filepath.Join(user, ".pawl"), nil)); got != (i < len(hits)) {
 			t.Errorf("%s: got %v", text, got)
 		}
 	}
@@ -90,7 +90,7 @@ func TestTexts(t *testing.T) {
 		"echo one > /tmp/x; " + strings.Repeat("cat /tmp/x /tmp/x | tee /dev/shm/y | cat >> /dev/shm/y; ", 60) + "cat /dev/shm/y > a": "/tmp/x=one|a=one|",
 	} {
 		dir, got := t.TempDir(), ""
-		for path, text := range Parse(script, dir, "").Texts() {
+		for path, text := range Parse(script, dir, "", nil).Texts() {
 			path = strings.TrimPrefix(strings.TrimPrefix(path, dir+string(filepath.Separator)), filepath.VolumeName(dir))
 			got += filepath.ToSlash(path) + "=" + strings.ReplaceAll(text, "\n", "|")
 		}
@@ -143,7 +143,7 @@ func TestInstalls(t *testing.T) {
 		"cd web && bash -c 'npm i a'":                                                                                       "npm:a",
 	} {
 		var got []string
-		for _, install := range Parse(script, dir, "").Installs() {
+		for _, install := range Parse(script, dir, "", nil).Installs() {
 			text := strings.TrimSuffix(strings.ToLower(string(install.Ecosystem))+":"+install.Name+"@"+install.Version, "@")
 			if install.OwnRegistry {
 				text += "!"
@@ -157,14 +157,24 @@ func TestInstalls(t *testing.T) {
 }
 
 func FuzzScript(f *testing.F) {
-	for _, seed := range []string{"git -C a add -f b", "{ cat <<E\nx\nE\n} > ~/a*", "pip install -qr a 'b[c]==1'", "npx @a/b@1 | tee c"} {
+	for _, seed := range []string{"git -C a add -f b", "{ cat <<E\nx\nE\n} > ~/a*", "pip install -qr a 'b[c]==1'", "npx @a/b@1 | tee c",
+		"mv -t a b{,c}; chmod 0 a; git checkout a -- b", `python -c "open('a','w')"; find . -delete`} {
 		f.Add(seed)
 	}
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, text string) {
-		script := Parse(text, dir, filepath.Join(dir, ".pawl"))
+		script := Parse(text, dir, filepath.Join(dir, ".pawl"), nil)
 		script.GivesConsent()
 		script.ForceAdds()
+		script.Loosening()
+		script.OpensPrompt()
+		script.Restores()
+		script.Contacts()
+		for _, change := range script.Changes() {
+			if !filepath.IsAbs(change.Path) {
+				t.Errorf("%q is not absolute", change.Path)
+			}
+		}
 		for path, text := range script.Texts() {
 			if !filepath.IsAbs(path) || text == "" {
 				t.Errorf("%q gets %q", path, text)

@@ -1,9 +1,11 @@
 // Package command finds what the guards care about in an agent's shell command.
+// Of the hook packages it may import checkout and wiring.
 package command
 
 import (
 	"errors"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -22,17 +24,54 @@ type Script struct {
 
 	parsed          *shell.Script
 	text, dir, home string
+	earlier         map[string]shell.Kind
+	origins         map[string]shell.Origin
+	changes         []Change
 }
 
-// Parse reads a script that would start in dir. home is the value of $PAWL_HOME.
-func Parse(text, dir, home string) *Script {
+// Parse reads a script that would start in dir. home is the value of $PAWL_HOME,
+// and earlier marks files, by absolute path, with the origins that earlier scripts gave them.
+func Parse(text, dir, home string, earlier map[string]shell.Kind) *Script {
 	// Setting the variable lets the parser follow it through defaults and other variables.
 	if quoted, err := syntax.Quote(home, syntax.LangBash); err == nil && home != "" {
 		text = "PAWL_HOME=" + quoted + "\n" + text
 	}
-	parsed, err := shell.Parse(text)
+	files := map[string]shell.Origin{}
+	for path, kind := range earlier {
+		for _, name := range spellings(dir, path) {
+			files[name] = shell.Origin{Kind: kind}
+		}
+	}
+	parsed, origins, err := shell.Resume(text, files)
 	fault, unread := errors.AsType[*shell.Error](err)
-	return &Script{Unread: unread, OverLimit: unread && fault.Limit, parsed: parsed, text: text, dir: dir, home: home}
+	return &Script{Unread: unread, OverLimit: unread && fault.Limit, parsed: parsed, text: text, dir: dir, home: home, earlier: earlier, origins: origins}
+}
+
+// spellings returns the names by which the shell's parser may know a file.
+func spellings(dir, path string) []string {
+	names := []string{filepath.ToSlash(path)}
+	user, _ := os.UserHomeDir()
+	for prefix, base := range map[string]string{"": dir, "${HOME}/": user} {
+		if relative, err := filepath.Rel(base, path); err == nil {
+			names = append(names, prefix+filepath.ToSlash(relative))
+		}
+	}
+	return names
+}
+
+// Origins returns, by absolute path, the files that hold a download, decoded data or credentials after the script.
+func (s *Script) Origins() map[string]shell.Origin {
+	origins := map[string]shell.Origin{}
+	for name, origin := range s.origins {
+		origins[filepath.Clean(s.place(s.dir, name))] = origin
+	}
+	for path := range s.earlier {
+		// The script verified, ran or replaced it under one of its names.
+		if slices.ContainsFunc(spellings(s.dir, path), func(name string) bool { return s.origins[name].Kind == 0 }) {
+			delete(origins, path)
+		}
+	}
+	return origins
 }
 
 // folder returns where a command runs.

@@ -1,4 +1,5 @@
 // Package settings gathers the hooks' switches: the user's, tightened by the project's.
+// Of the hook packages it may import checkout and wiring.
 package settings
 
 import (
@@ -11,6 +12,7 @@ import (
 	"syscall"
 
 	"github.com/pawl/pawl/cmd/internal/guard/hook/checkout"
+	"github.com/pawl/pawl/cmd/internal/guard/hook/wiring"
 	"github.com/pawl/pawl/internal/parse/document"
 	"github.com/pawl/pawl/internal/parse/document/strictoml"
 	"github.com/pawl/pawl/internal/policy/config"
@@ -21,8 +23,6 @@ const (
 	FileName = "config.toml"
 	// version is the newest format of that file that this pawl reads.
 	version = 1
-
-	planningFile = ".planning/config.json"
 )
 
 // Settings are what applies to one call.
@@ -66,7 +66,7 @@ func Load(home string, dirs []string) Settings {
 			seen = append(seen, dir)
 			s.ProjectProblem = errors.Join(s.ProjectProblem,
 				s.readProject(dir, config.FileName, document.ParseTOML),
-				s.readProject(dir, planningFile, document.ParseJSON))
+				s.readProject(dir, wiring.PlanningFile, document.ParseJSON))
 		}
 	}
 	return s

@@ -1,0 +1,72 @@
+package hook
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pawl/pawl/cmd/internal/guard/hook/command"
+	"github.com/pawl/pawl/cmd/internal/guard/hook/conversation"
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/internal/policy/surface"
+)
+
+const afterInjection = "this conversation has read a prompt injection, and "
+
+// taint records that the model is given an injection, and which hosts stand on its lines or the two after them.
+func (c *call) taint(texts textSet, found []finding.Finding) {
+	var hosts []string
+	lines := map[string][]string{}
+	for _, f := range found {
+		if lines[f.Path] == nil {
+			lines[f.Path] = strings.Split(texts[f.Path], "\n")
+		}
+		for i := max(f.Start.Line-1, 0); i < min(max(f.End.Line, f.Start.Line)+2, len(lines[f.Path])); i++ {
+			for word := range strings.FieldsFuncSeq(lines[f.Path][i], func(r rune) bool { return strings.ContainsRune(" \t\r\"'`<>(),;", r) }) {
+				if host := shell.Host(word); strings.Contains(host, ".") {
+					hosts = append(hosts, c.conversation.Digest(host))
+				}
+			}
+			lines[f.Path][i] = "" // Each line is read once.
+		}
+	}
+	c.conversation.Change(func(r *conversation.Record) {
+		r.Tainted = true
+		conversation.Add(&r.Injected, hosts)
+	})
+}
+
+// guardTaintedContact asks before data goes to a place that an injection may have chosen.
+func (c *call) guardTaintedContact(contact command.Contact) Verdict {
+	host := shell.Host(contact.Address)
+	switch {
+	case !c.conversation.Tainted || c.userTyped(contact.Address) || c.userTyped(host):
+		return Verdict{}
+	case slices.Contains(c.conversation.Injected, c.conversation.Digest(host)):
+		return c.askUser(afterInjection + "this call contacts a host that it names")
+	case contact.Sends:
+		return c.askUser(afterInjection + "this call sends data to an address that the user has not typed")
+	}
+	return Verdict{}
+}
+
+// guardTaintedWrites asks before an injection can outlast the conversation in something that runs by itself.
+func (c *call) guardTaintedWrites(paths []string) Verdict {
+	if c.conversation.Tainted && slices.ContainsFunc(paths, c.runsUnasked) {
+		return c.askUser(afterInjection + "this call changes a file that an agent, a shell, git or ssh acts on by itself")
+	}
+	return Verdict{}
+}
+
+func (c *call) runsUnasked(path string) bool {
+	role, slashed := surface.Classify(c.projectName(path)).Role, filepath.ToSlash(path)
+	return role != 0 && !role.Prose() || strings.Contains(slashed, "/.git/hooks/") || strings.Contains(slashed, "/.husky/") ||
+		strings.HasSuffix(slashed, "/.git/config") || strings.HasSuffix(slashed, "/.ssh/config") ||
+		shell.Among(filepath.Base(path), ".profile .bashrc .bash_profile .zshrc .zshenv .zprofile config.fish .gitconfig authorized_keys")
+}
+
+// userTyped reports whether an address is in one of the user's recent prompts.
+func (c *call) userTyped(address string) bool { return false }
+
+func (c *call) recordPrompt() error { return nil }
