@@ -5,6 +5,7 @@ package command
 import (
 	"errors"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -37,8 +38,8 @@ func Parse(text, dir, home string, earlier map[string]shell.Kind) *Script {
 		text = "PAWL_HOME=" + quoted + "\n" + text
 	}
 	files := map[string]shell.Origin{}
-	for path, kind := range earlier {
-		for _, name := range spellings(dir, path) {
+	for file, kind := range earlier {
+		for _, name := range spellings(dir, file) {
 			files[name] = shell.Origin{Kind: kind}
 		}
 	}
@@ -48,12 +49,12 @@ func Parse(text, dir, home string, earlier map[string]shell.Kind) *Script {
 }
 
 // spellings returns the names by which the shell's parser may know a file.
-func spellings(dir, path string) []string {
-	names := []string{filepath.ToSlash(path)}
+func spellings(dir, file string) []string {
+	names := []string{filepath.ToSlash(file)}
 	user, _ := os.UserHomeDir()
-	for prefix, base := range map[string]string{"": dir, "${HOME}/": user} {
-		if relative, err := filepath.Rel(base, path); err == nil {
-			names = append(names, prefix+filepath.ToSlash(relative))
+	for prefix, base := range map[string]string{"": dir, "../": filepath.Dir(dir), "${HOME}/": user} {
+		if relative, err := filepath.Rel(base, file); err == nil {
+			names = append(names, path.Clean(prefix+filepath.ToSlash(relative)))
 		}
 	}
 	return names
@@ -65,10 +66,10 @@ func (s *Script) Origins() map[string]shell.Origin {
 	for name, origin := range s.origins {
 		origins[filepath.Clean(s.place(s.dir, name))] = origin
 	}
-	for path := range s.earlier {
+	for file := range s.earlier {
 		// The script verified, ran or replaced it under one of its names.
-		if slices.ContainsFunc(spellings(s.dir, path), func(name string) bool { return s.origins[name].Kind == 0 }) {
-			delete(origins, path)
+		if slices.ContainsFunc(spellings(s.dir, file), func(name string) bool { return s.origins[name].Kind == 0 }) {
+			delete(origins, file)
 		}
 	}
 	return origins
