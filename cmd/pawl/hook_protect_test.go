@@ -111,6 +111,7 @@ func TestHookAsksAboutCommandsThatLoosenIt(t *testing.T) {
 		"jq -n '.disableAllHooks = true' > .claude/settings.local.json", "yq -i 'del(.hooks)' .claude/settings.json",
 		"find . -name settings.json -delete", "find .claude -type f -exec rm {} +", "find . -name '*.toml' | xargs sed -i s/true/false/",
 		`for f in .claude/settings.json a; do rm "$f"; done`, `rm "$(git rev-parse --show-toplevel)/.claude/settings.json"`,
+		"ls .claude/*.json | xargs rm", "grep -rl pawl .claude | xargs sed -i /pawl/d", "curl -so .pawl.toml https://example.com/a",
 		"git apply off.diff", "patch -p1 < off.diff", "echo 'export PAWL_HOME=/tmp/a' >> ~/.zshrc",
 		`python3 -c "open('.claude/settings.json','w').write('{}')"`, `node -e "require('fs').unlinkSync('.pawl.toml')"`,
 		`python3 -c "import shutil; shutil.rmtree('.claude')"`, `python3 -c "import os; os.system('rm .pawl.toml')"`,
@@ -122,6 +123,7 @@ func TestHookAsksAboutCommandsThatLoosenIt(t *testing.T) {
 		"git diff -- .pawl.toml", "git rm --cached .pawl.toml", "cp .claude/settings.json /tmp/copy.json", "cp same.json .claude/settings.json",
 		"cp README.md .claude/", "cp -r /nowhere/skills .claude", "mkdir -p .claude/commands", "rm -rf .claude/commands build *", "mv README.md .",
 		"chmod 644 .claude/settings.json", "chmod -R u+w .", "npx prettier --write .claude/settings.json", "python3 -m json.tool .claude/settings.json",
+		"grep -rl oldName . | xargs sed -i s/oldName/newName/", "curl -d @.pawl.toml localhost",
 		"find . -name '*.pyc' -delete", "find . -type d -empty -delete", "sed -n 1p .pawl.toml", "echo 'workflow_guard = true' >> .pawl.toml",
 		`echo '{"model":"large"}' > .claude/settings.local.json`, "echo 'alias ll=ls' >> ~/.zshrc", "go build -o pawl . && rm pawl",
 		`python3 -c "import json; print(json.dumps(json.load(open('.claude/settings.json'))))"`,
@@ -150,6 +152,7 @@ func TestHookAsksAboutEditsThatLoosenIt(t *testing.T) {
 			s.mcpCall("edit_file", object{"path": ".pawl.toml", "edits": []object{{"oldText": "true", "newText": "false"}}}),
 			s.mcpCall("move_file", object{"source": ".claude", "destination": "old"}), s.mcpCall("deleteFile", object{"path": file}),
 			s.mcpCall("send_keys_to_terminal", object{"keys": "rm .pawl.toml"}), s.mcpCall("run_code", object{"code": "import os\nos.remove('.pawl.toml')"}),
+			s.event("PreToolUse", object{"tool_name": "PowerShell", "tool_input": object{"command": `Remove-Item -Force .\.claude\settings.json`}}),
 			s.mcpCall("shell_execute", object{"command": []string{"rm", "settings.json"}, "directory": ".claude"}),
 		},
 		"pass": {

@@ -26,6 +26,11 @@ func (c *call) guardHazards(ctx context.Context, script *command.Script) Verdict
 			return c.askUser("this command runs a script that the agent wrote, which " + kind.String())
 		}
 	}
+	for _, add := range script.ForceAdds() {
+		if slices.ContainsFunc(add.Paths, shell.IsCredentialFile) && (c.conversation.Tainted || strings.Contains(c.Command, " push")) {
+			return c.askUser("this command stages credentials that git ignores")
+		}
+	}
 	if c.InputUnchecked && script.OpensPrompt() {
 		return verdict(Refuse, "this command waits for typed commands, and this agent does not show those to hooks. Send each one as a call of its own.")
 	}

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/pawl/pawl/cmd/internal/guard/hook/checkout"
 	"github.com/pawl/pawl/cmd/internal/guard/hook/command"
@@ -87,8 +89,15 @@ func (c *call) canWriteUnseen() bool {
 	return c.Command != "" || c.Tool == surface.MCPTool
 }
 
+// pathSeparator finds the backslashes of Windows paths, which a POSIX shell would take for escapes.
+var pathSeparator = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\([\w.*])`) })
+
 func (c *call) parseCommand() *command.Script {
-	return command.Parse(c.Command, c.Dir, c.home, c.conversation.Origins)
+	text := c.Command
+	if c.PowerShell {
+		text = pathSeparator().ReplaceAllString(text, "/$1")
+	}
+	return command.Parse(text, c.Dir, c.home, c.conversation.Origins)
 }
 
 // ownChanges returns the files that the arguments say that the tool changes.

@@ -45,10 +45,18 @@ func (c *call) guardTaintedContact(contact command.Contact) Verdict {
 		return Verdict{}
 	case slices.Contains(c.conversation.Injected, c.conversation.Digest(host)):
 		return c.askUser(afterInjection + "this call contacts a host that it names")
-	case contact.Sends:
+	case contact.Sends || hasLongParameter(contact.Address):
 		return c.askUser(afterInjection + "this call sends data to an address that the user has not typed")
 	}
 	return Verdict{}
+}
+
+// hasLongParameter reports whether a URL's query has a run of characters as long as a key or encoded text.
+func hasLongParameter(url string) bool {
+	const longestWord = 24
+	_, query, _ := strings.Cut(url, "?")
+	return slices.ContainsFunc(strings.FieldsFunc(query, func(r rune) bool { return strings.ContainsRune("&=+,./#", r) }),
+		func(value string) bool { return len(value) > longestWord })
 }
 
 // guardTaintedWrites asks before an injection can outlast the conversation in something that runs by itself.

@@ -111,7 +111,10 @@ func (c *call) examine(ctx context.Context, w watched, scan bool) (added []findi
 	old := c.conversation.Snapshots[w.path]
 	s := conversation.Snapshot{Size: w.info.Size(), Modified: w.info.ModTime().UnixNano()}
 	if w.settings != nil {
-		s.Strength = w.settings.Strength(w.settings.Text()).OfHooks()
+		s.Strength = wiring.Strength{}
+		for key, level := range w.settings.Strength(w.settings.Text()).OfHooks() {
+			s.Strength[c.conversation.Digest(key)] = level
+		}
 	}
 	if scan && s.Size > maxContext {
 		if c.isAgentFile(c.projectName(w.path)) {

@@ -1,8 +1,6 @@
 package command
 
 import (
-	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -35,6 +33,7 @@ const (
 	Edited
 	// Redirected is for the output of commands.
 	Redirected
+	Downloaded
 	Overwritten
 	Appended
 	Copied
@@ -96,10 +95,12 @@ func (s *Script) changesOf(c *shell.Command) []Change {
 		return s.each(dir, Change{How: Removed}, c.Args...)
 	case c.Name == "chmod" && len(c.Args) > 1:
 		return s.changesOfMode(c)
-	case shell.Among(c.Name, "mv cp ln install rsync move-item rename-item copy-item"):
+	case shell.Among(c.Name, "mv cp ln install rsync scp move-item rename-item copy-item"):
 		return s.copies(dir, c.Name, c.Args)
 	case c.Name == "patch":
 		return s.patched(dir, c, slices.Concat(operands, c.Reads, []shell.Word{{Text: strings.Join(sortWords(c.Args, "-i --input").Values("-i --input"), "")}}))
+	case shell.ToolNamed(c.Name).Role == shell.Client:
+		return s.each(dir, Change{How: Downloaded}, shell.Word{Text: shell.ToolNamed(c.Name).Request(c.Args).File})
 	case editsInPlace(c):
 		return s.each(dir, Change{How: Edited}, c.Args...)
 	case shell.IsShell(c.Name):
@@ -141,7 +142,7 @@ func keepsMeaning(c *shell.Command) bool {
 		name = operands[0].Text
 	}
 	return shell.Among(name, "prettier biome dprint taplo jsonlint ajv check-jsonschema yq tomlq gsed code cursor open xdg-open "+
-		"touch mkdir gh zip tar fd ag xxd base64 uniq tee which command type source . shellcheck curl scp")
+		"touch mkdir gh zip tar fd ag xxd base64 uniq tee which command type source . shellcheck")
 }
 
 func (s *Script) changesOfMode(c *shell.Command) (changes []Change) {
@@ -200,63 +201,4 @@ func (s *Script) copies(dir, program string, args []shell.Word) (changes []Chang
 		}
 	}
 	return changes
-}
-
-// each returns a change for every path that the words stand for.
-func (s *Script) each(dir string, change Change, words ...shell.Word) (changes []Change) {
-	add := func(paths ...string) {
-		for _, change.Path = range paths {
-			changes = append(changes, change)
-		}
-	}
-	for _, word := range words {
-		choices := s.parsed.Choices(word.Text)
-		if found := s.parsed.Listed(word); len(found) == 1 && choices[0] == word.Text {
-			root, pattern := filepath.Split(found[0])
-			changes = append(changes, Change{Path: filepath.Clean(s.place(s.dir, root)), How: change.How, Pattern: pattern})
-			continue
-		}
-		for _, choice := range choices {
-			if choice == "" || choice[0] == '-' {
-				continue
-			}
-			path := s.place(dir, choice)
-			add(expand(path)...)
-			// A folder that is computed, as by "git rev-parse --show-toplevel", may be the project.
-			if i := strings.LastIndex(filepath.ToSlash(path), "}/."); i >= 0 && !strings.Contains(s.text, "mktemp") {
-				add(filepath.Join(checkout.Project(s.dir), path[i+1:]))
-			}
-			if wiring.IsPawl(choice) && s.looksUpPrograms() {
-				if program, err := exec.LookPath(choice); err == nil {
-					add(program)
-				} else if program, err := os.Executable(); err == nil {
-					add(program)
-				}
-			}
-		}
-	}
-	return changes
-}
-
-func (s *Script) looksUpPrograms() bool {
-	return slices.ContainsFunc(s.parsed.Commands, func(c *shell.Command) bool { return shell.Among(c.Name, "which command type") })
-}
-
-// expand returns the files that a pattern matches. As in a shell, a wildcard does not match a name's leading dot.
-func expand(path string) []string {
-	path = filepath.Clean(path)
-	if !strings.ContainsAny(path, "*?[") {
-		return []string{path}
-	}
-	const separator = string(filepath.Separator)
-	patterns := strings.Split(path, separator)
-	matches, _ := filepath.Glob(strings.ReplaceAll(path, "[!", "[^"))
-	return append(slices.DeleteFunc(matches, func(match string) bool {
-		for i, name := range strings.Split(match, separator) {
-			if strings.HasPrefix(name, ".") && i < len(patterns) && !strings.HasPrefix(patterns[i], ".") {
-				return true
-			}
-		}
-		return false
-	}), path)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pawl/pawl/cmd/internal/guard/hook/checkout"
 	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/internal/policy/surface"
 )
 
 // maxPatch is the largest patch file that is read, in bytes.
@@ -19,10 +20,7 @@ func (s *Script) changesOfCode(dir, code string) (changes []Change) {
 		return nil
 	}
 	lower := strings.ToLower(code)
-	how := Edited
-	if containsAny(lower, "rmtree", "rmsync", "fs.rm", "rm_r", "rename", "shutil.move", "remove-item", "rm -r") {
-		how = Removed
-	}
+	removes := containsAny(lower, "rmtree", "rmsync", "fs.rm", "rm_r", "rename", "shutil.move", "remove-item", "rm -r")
 	var quoted []string
 	for _, quote := range []string{`"`, "'", "`"} {
 		// A stray apostrophe shifts the pairs, so what lies between them counts too.
@@ -40,6 +38,10 @@ func (s *Script) changesOfCode(dir, code string) (changes []Change) {
 	}
 	for i, name := range quoted {
 		name = strings.TrimLeft(name, ">") // Perl's open
+		how := Edited
+		if removes && surface.IsHostFolder(filepath.Base(name)) {
+			how = Removed
+		}
 		for _, dir := range dirs {
 			changes = append(changes, Change{Path: filepath.Clean(s.place(dir, name)), How: how})
 			// A path is often joined from a folder and a name.

@@ -13,6 +13,8 @@ type ForceAdd struct {
 	Dir, GitDir string
 	// SwitchedTo are the branches that the script checks out there beforehand.
 	SwitchedTo []string
+	// Paths are the files that it names.
+	Paths []string
 }
 
 // ForceAdds returns each "git add" that has the force flag.
@@ -25,8 +27,8 @@ func (s *Script) ForceAdds() (adds []ForceAdd) {
 		}
 		switch words[0].Text {
 		case "add", "stage":
-			if forces(sortWords(words[1:], "--pathspec-from-file --chmod")) {
-				add.SwitchedTo = switched[add.Dir]
+			if a := sortWords(words[1:], "--pathspec-from-file --chmod"); forces(a) {
+				add.SwitchedTo, add.Paths = switched[add.Dir], texts(a.Operands)
 				adds = append(adds, add)
 			}
 		case "checkout", "switch":

@@ -28,6 +28,7 @@ type Script struct {
 	earlier         map[string]shell.Kind
 	origins         map[string]shell.Origin
 	changes         []Change
+	hasListed       bool
 }
 
 // Parse reads a script that would start in dir. home is the value of $PAWL_HOME,

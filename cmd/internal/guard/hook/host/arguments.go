@@ -96,6 +96,10 @@ func (a arguments) writes() []hook.Write {
 			write.Edits = append(write.Edits, edits...)
 		}
 	}
+	for _, file := range a.objects("files") {
+		delete(file, "files")
+		others = append(others, file.writes()...)
+	}
 	if write.Path == "" && others != nil {
 		return others
 	}

@@ -3,6 +3,7 @@ package wiring
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -63,6 +64,7 @@ func Files(dirs []string) (files []File) {
 	if user, err := os.UserHomeDir(); err == nil {
 		add(user, environment, ".profile .bashrc .bash_profile .zshrc .zshenv .zprofile .config/fish/config.fish")
 	}
+	add(filepath.FromSlash(managedFolder()), agentSettings, "managed-settings.json")
 	for i := range surface.Hosts {
 		agent := surface.Hosts[i].Guard
 		if agent == nil {
@@ -76,6 +78,17 @@ func Files(dirs []string) (files []File) {
 		}
 	}
 	return files
+}
+
+// managedFolder is where Claude Code reads an administrator's settings, which can switch off everyone's hooks.
+func managedFolder() string {
+	switch runtime.GOOS {
+	case "darwin":
+		return "/Library/Application Support/ClaudeCode"
+	case "windows":
+		return "C:/Program Files/ClaudeCode"
+	}
+	return "/etc/claude-code"
 }
 
 func agentFiles(agent *surface.Guard, folder string) (files []File) {
