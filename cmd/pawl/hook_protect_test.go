@@ -153,6 +153,7 @@ func TestHookAsksAboutEditsThatLoosenIt(t *testing.T) {
 			s.mcpCall("move_file", object{"source": ".claude", "destination": "old"}), s.mcpCall("deleteFile", object{"path": file}),
 			s.mcpCall("send_keys_to_terminal", object{"keys": "rm .pawl.toml"}), s.mcpCall("run_code", object{"code": "import os\nos.remove('.pawl.toml')"}),
 			s.event("PreToolUse", object{"tool_name": "PowerShell", "tool_input": object{"command": `Remove-Item -Force .\.claude\settings.json`}}),
+			s.mcpCall("invoke", object{"params": object{"command": "rm .pawl.toml"}}),
 			s.mcpCall("shell_execute", object{"command": []string{"rm", "settings.json"}, "directory": ".claude"}),
 		},
 		"pass": {

@@ -15,6 +15,7 @@ import (
 	"github.com/pawl/pawl/cmd/internal/guard/hook/conversation"
 	"github.com/pawl/pawl/cmd/internal/guard/hook/settings"
 	"github.com/pawl/pawl/cmd/internal/guard/safejson"
+	"github.com/pawl/pawl/cmd/internal/guard/typed"
 	"github.com/pawl/pawl/cmd/internal/home"
 	"github.com/pawl/pawl/internal/policy/surface"
 	"github.com/pawl/pawl/internal/text/display"
@@ -59,6 +60,7 @@ type call struct {
 	// home is $PAWL_HOME, or "" for a user who has none.
 	home         string
 	conversation *conversation.Conversation
+	prompts      *typed.Prompts
 	places       checkout.Places
 }
 

@@ -9,3 +9,12 @@ func (c *call) recordPrompt() error {
 	}
 	return typed.Record(c.home, c.Prompt)
 }
+
+// userTyped reports whether an address is in one of the user's recent prompts. If they cannot be read, none is.
+func (c *call) userTyped(address string) bool {
+	if c.prompts == nil {
+		prompts, _ := typed.Load(c.home)
+		c.prompts = &prompts
+	}
+	return c.home != "" && c.prompts.Has(address)
+}

@@ -13,7 +13,7 @@ import (
 // protectSelf keeps an agent from granting its own approvals or changing pawl's settings.
 func (c *call) protectSelf(script *command.Script) Verdict {
 	if script.GivesConsent() {
-		return verdict(Refuse, "`pawl proxy approve` and `pawl proxy repin` are the user's decisions. "+
+		return verdict(Refuse, "`pawl proxy approve`, `repin` and `login` are the user's decisions. "+
 			"Stop, and ask the user to run the command in their own terminal.")
 	}
 	if c.leadsIntoHome(script.Targets()) {

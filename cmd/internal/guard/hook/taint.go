@@ -1,10 +1,10 @@
 package hook
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/pawl/pawl/cmd/internal/guard/effect"
 	"github.com/pawl/pawl/cmd/internal/guard/hook/command"
 	"github.com/pawl/pawl/cmd/internal/guard/hook/conversation"
 	"github.com/pawl/pawl/internal/finding"
@@ -40,12 +40,15 @@ func (c *call) taint(texts textSet, found []finding.Finding) {
 // guardTaintedContact asks before data goes to a place that an injection may have chosen.
 func (c *call) guardTaintedContact(contact command.Contact) Verdict {
 	host := shell.Host(contact.Address)
-	switch {
-	case !c.conversation.Tainted || c.userTyped(contact.Address) || c.userTyped(host):
+	if !c.conversation.Tainted {
 		return Verdict{}
-	case slices.Contains(c.conversation.Injected, c.conversation.Digest(host)):
+	}
+	// The page that the user asked for may be the attacker's, so it can be read again but not sent to.
+	isTyped := c.userTyped(contact.Address) || !strings.Contains(contact.Address, "://") && c.userTyped(host)
+	switch {
+	case slices.Contains(c.conversation.Injected, c.conversation.Digest(host)) && (contact.Sends || !isTyped):
 		return c.askUser(afterInjection + "this call contacts a host that it names")
-	case contact.Sends || hasLongParameter(contact.Address):
+	case !isTyped && (contact.Sends || hasLongParameter(contact.Address)):
 		return c.askUser(afterInjection + "this call sends data to an address that the user has not typed")
 	}
 	return Verdict{}
@@ -62,19 +65,12 @@ func hasLongParameter(url string) bool {
 // guardTaintedWrites asks before an injection can outlast the conversation in something that runs by itself.
 func (c *call) guardTaintedWrites(paths []string) Verdict {
 	if c.conversation.Tainted && slices.ContainsFunc(paths, c.runsUnasked) {
-		return c.askUser(afterInjection + "this call changes a file that an agent, a shell, git or ssh acts on by itself")
+		return c.askUser(afterInjection + "this call changes a file that an agent, a shell or git runs by itself")
 	}
 	return Verdict{}
 }
 
+// runsUnasked leaves out instructions, which the write guard scans.
 func (c *call) runsUnasked(path string) bool {
-	role, slashed := surface.Classify(c.projectName(path)).Role, filepath.ToSlash(path)
-	return role != 0 && !role.Prose() || strings.Contains(slashed, "/.git/hooks/") || strings.Contains(slashed, "/.husky/") ||
-		strings.HasSuffix(slashed, "/.git/config") || strings.HasSuffix(slashed, "/.ssh/config") ||
-		shell.Among(filepath.Base(path), ".profile .bashrc .bash_profile .zshrc .zshenv .zprofile config.fish .gitconfig authorized_keys")
+	return effect.IsProgram(path) && !surface.Classify(c.projectName(path)).Role.Prose()
 }
-
-// userTyped reports whether an address is in one of the user's recent prompts.
-func (c *call) userTyped(address string) bool { return false }
-
-func (c *call) recordPrompt() error { return nil }

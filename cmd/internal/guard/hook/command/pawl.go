@@ -9,8 +9,8 @@ import (
 	"github.com/pawl/pawl/internal/policy/surface"
 )
 
-// GivesConsent reports whether the script runs "pawl proxy approve" or "pawl proxy repin".
-func (s *Script) GivesConsent() bool { return s.runsPawl("proxy", "approve repin") }
+// GivesConsent reports whether the script runs "pawl proxy approve", "repin" or "login".
+func (s *Script) GivesConsent() bool { return s.runsPawl("proxy", "approve repin login") }
 
 // Loosening says how the script removes or evades pawl's checks other than by writing a file, or is "".
 func (s *Script) Loosening() string {

@@ -1,5 +1,5 @@
 // Package host translates between each coding agent's wire format and the hook's events. It may import
-// package hook, and takes the agents' events and tools from the table in package surface.
+// packages hook and effect, and takes the agents' events and tools from the table in package surface.
 package host
 
 import (

@@ -5,9 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pawl/pawl/cmd/internal/guard/effect"
 	"github.com/pawl/pawl/cmd/internal/guard/hook"
 	"github.com/pawl/pawl/cmd/internal/guard/hook/checkout"
 	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/internal/policy/surface"
 )
 
 const (
@@ -18,6 +20,12 @@ const (
 // describe fills in what an MCP tool, or any other that pawl does not know, runs, writes and sends.
 func (a arguments) describe(e *hook.Event, name nameWords) {
 	e.Command, e.URLs = a.script(name), urlsIn(a.texts("url urls uri"))
+	if e.Command == "" && e.Tool == surface.MCPTool {
+		// The proxy's classifier also finds a command that is nested, or has another name.
+		for _, code := range effect.Describe(effect.Tool{Name: strings.Join(name, "_")}, nil).Of(e.Arguments, nil).With(effect.Code) {
+			e.Command += code.Text + "\n"
+		}
+	}
 	if name.has("upload attach send post share publish") {
 		e.Uploads = a.texts(pathKeys + " filepaths localpath attachment attachments")
 	}
