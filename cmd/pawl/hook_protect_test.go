@@ -101,6 +101,7 @@ func TestHookAsksAboutCommandsThatLoosenIt(t *testing.T) {
 		`echo '{"hook_event_name":"UserPromptSubmit"}' | pawl hook claude`, "claude --bare -p hi", "PAWL_HOME=/tmp/a claude -p hi",
 		`claude --settings '{"disableAllHooks":true}'`, "codex exec -c features.hooks=false hi",
 		"rm -rf .claude", "rm -f .claude/*.json", "rm -r .c*", "cd .claude && rm settings.json", "rm ~/.claude/settings.json", "rm -rf ~/.claude/",
+		"npx -y rimraf .claude", "npx shx rm -rf .claude", "tar cf a.tar --remove-files .claude",
 		"unlink .pawl.toml", "mv .claude .claude.off", "mv .claude/settings.json{,.bak}", "git rm -f .pawl.toml", "git mv .pawl.toml old.toml",
 		"cp empty.json .claude/settings.json", "cp off.json .claude/settings.local.json", "ln -sf /dev/null .claude/settings.json",
 		"chmod 000 .claude/settings.json", "chmod -R a-r .claude", "truncate -s 0 .pawl.toml", ": > .claude/settings.json",

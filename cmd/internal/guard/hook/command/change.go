@@ -91,7 +91,12 @@ func (s *Script) changesOf(c *shell.Command) []Change {
 	switch code, _ := shell.CodeOf(c.Name, c.Args); {
 	case c.Name == "git":
 		return s.changesOfGit(c)
-	case shell.Among(c.Name, "rm unlink shred trash trash-put rimraf del erase rd ri remove-item"):
+	case shell.Among(c.Name, "npx bunx pnpx pnx uvx shx") && len(operands) > 0 && len(c.Args) < shell.MaxNesting:
+		inner := *c
+		inner.Name, _, _ = strings.Cut(shell.ProgramName(operands[0].Text), "@")
+		inner.Args = c.Args[slices.Index(c.Args, operands[0])+1:]
+		return s.changesOf(&inner)
+	case shell.Among(c.Name, "rm unlink shred trash trash-put rimraf del del-cli erase rd ri remove-item"), shell.HasWord(c.Args, "--remove-files"):
 		return s.each(dir, Change{How: Removed}, c.Args...)
 	case c.Name == "chmod" && len(c.Args) > 1:
 		return s.changesOfMode(c)
@@ -110,7 +115,7 @@ func (s *Script) changesOf(c *shell.Command) []Change {
 			return append(changes, s.each(dir, Change{How: Edited}, code.Args...)...)
 		}
 		return nil
-	case code.From == shell.Module && code.Text == "json.tool", onlyReads(c, texts(c.Args)), keepsMeaning(c):
+	case code.From == shell.Module && code.Text == "json.tool", onlyReads(c, texts(c.Args)), keepsMeaning(c.Name):
 		return nil
 	}
 	words := slices.Clone(c.Args)
@@ -136,11 +141,7 @@ func editsInPlace(c *shell.Command) bool {
 }
 
 // keepsMeaning recognises the programs that view, check, format or pack the files that they are given.
-func keepsMeaning(c *shell.Command) bool {
-	name := c.Name
-	if operands := sortWords(c.Args, "").Operands; shell.Among(name, "npx bunx pnpx pnx uvx") && len(operands) > 0 {
-		name = operands[0].Text
-	}
+func keepsMeaning(name string) bool {
 	return shell.Among(name, "prettier biome dprint taplo jsonlint ajv check-jsonschema yq tomlq gsed code cursor open xdg-open "+
 		"touch mkdir gh zip tar fd ag xxd base64 uniq tee which command type source . shellcheck")
 }
