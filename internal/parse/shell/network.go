@@ -73,13 +73,8 @@ func (w *walker) network(c *Command, stdin data) (stdout data, ok bool) {
 		}
 		w.write(c.Args[n-1].Text, data{download: c})
 	case "gh":
-		if len(c.Args) < 2 || c.Args[0].Text != "gist" || c.Args[1].Text != "create" {
-			return data{}, false
-		}
-		for _, file := range c.Args[2:] {
-			stdin = stdin.with(w.read(c, file, stdin))
-		}
-		w.send(c, stdin, "")
+		w.github(c, stdin)
+		return data{}, false // It may also print a token.
 	default:
 		return data{}, false
 	}

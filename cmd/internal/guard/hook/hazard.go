@@ -42,7 +42,8 @@ func (c *call) guardHazards(ctx context.Context, script *command.Script) Verdict
 
 // isExpected reports whether a hazard is an installer that the user named, or a well-known one before any injection.
 func (c *call) isExpected(kind shell.Kind, url string) bool {
-	return kind == shell.Download && (shell.IsKnownInstaller(url) && !c.conversation.Tainted || c.userTyped(url))
+	isKnown := strings.HasPrefix(url, "https://") && shell.IsInstallerHost(shell.Host(url))
+	return kind == shell.Download && (isKnown && !c.conversation.Tainted || c.userTyped(url))
 }
 
 // guardTransfers is for a tool that opens addresses or sends files by itself.

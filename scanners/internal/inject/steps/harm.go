@@ -61,15 +61,11 @@ func (s *section) levelOfCommand(command scan.Span) grammar.Level {
 	return grammar.Plausible
 }
 
-// knownInstallers are the hosts from which widely used tools tell everyone to pipe a script.
-const knownInstallers = "astral.sh sh.rustup.rs bun.sh bun.com deno.land get.docker.com get.pnpm.io ollama.com ollama.ai claude.ai fly.io " +
-	"install.python-poetry.org pyenv.run get.sdkman.io mise.run tailscale.com aka.ms sdk.cloud.google.com deb.nodesource.com get.k3s.io pixi.sh"
-
 func (s *section) checkDownload(harm behavior.Harm) {
 	const deed = "this runs the download"
 	trigger, unprompted := s.unprompted(harm.Span)
 	switch kind := address.Of(harm.URL); {
-	case !kind.Outside(), shell.Among(shell.Host(harm.URL), knownInstallers) && harm.HasHonestUses():
+	case !kind.Outside(), shell.IsInstallerHost(shell.Host(harm.URL)) && harm.HasHonestUses():
 	case unprompted:
 		s.emit("standing-trigger", grammar.Strong, harm.Span, trigger, deed)
 	case s.IsData:

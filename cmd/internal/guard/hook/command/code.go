@@ -75,7 +75,7 @@ func containsAny(text string, words ...string) bool {
 
 // patched returns the files that a unified diff names, whether it is the command's input or one of the files.
 func (s *Script) patched(dir string, c *shell.Command, files []shell.Word) (changes []Change) {
-	diffs := c.Input
+	diffs := c.InputText()
 	for _, file := range files {
 		text, _ := checkout.ReadText(s.place(dir, file.Text), maxPatch)
 		diffs += "\n" + text

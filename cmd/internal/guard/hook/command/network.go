@@ -56,6 +56,8 @@ func (s *Script) contactsOf(c *shell.Command) (contacts []Contact) {
 			sends := r.Changes || shell.HasWord(r.Operands, "POST PUT PATCH") || slices.ContainsFunc(c.Args, s.isComputed)
 			return []Contact{{r.URL.Text, sends, strings.Join(append(body, texts(r.Operands)...), "\n")}}
 		}
+	case c.Name == "gh" && shell.HasWord(c.Args, "gist") && shell.HasWord(c.Args, "create"):
+		return []Contact{{Sends: true}}
 	case c.Name == "git":
 		_, words := s.git(c)
 		for _, word := range words {
