@@ -28,7 +28,7 @@ type Edit struct {
 	Text       string
 }
 
-// source is a parsed file in one language.
+// source is a parsed file in one language. One with a syntax error has no commands.
 type source interface {
 	// command returns the call at a span if it spells out what it starts, and otherwise nil.
 	command(at ir.Span, sink string) *command

@@ -20,7 +20,11 @@ type pythonSource struct {
 }
 
 func parsePython(text string) *pythonSource {
-	s := &pythonSource{text: text, body: py.Parse(text).Body, calls: map[ir.Span]*py.Node{}, statements: map[*py.Node]bool{}, quote: usualQuote(text)}
+	file := py.Parse(text)
+	s := &pythonSource{text: text, body: file.Body, calls: map[ir.Span]*py.Node{}, statements: map[*py.Node]bool{}, quote: usualQuote(text)}
+	if len(file.Errors) > 0 {
+		return s
+	}
 	py.Walk(s.body, func(node *py.Node) bool {
 		if node.Is(py.Call) {
 			s.calls[ir.Span{Start: node.Start, End: node.End}] = node

@@ -31,7 +31,9 @@ func parseScript(text, extension string) *scriptSource {
 	s := &scriptSource{
 		text: text, calls: map[ir.Span]js.Node{}, names: map[string][]js.Node{}, modules: map[string]bool{}, imported: map[string]js.Node{}, quote: usualQuote(text),
 	}
-	s.index(js.Parse(text, 0, dialect).Root())
+	if tree := js.Parse(text, 0, dialect); len(tree.Errors) == 0 && tree.Limit == "" {
+		s.index(tree.Root())
+	}
 	return s
 }
 

@@ -148,3 +148,25 @@ express().get("/", (req, res) => {
 		{Name: "name in use", Path: "a.js", Text: "import { exec } from 'child_process'\nfunction execFile() {}" + one},
 	})
 }
+
+// FuzzFixes checks that no text crashes the making of a fix, and that its edits are in order.
+func FuzzFixes(f *testing.F) {
+	f.Add(uint8(0), `exec.Command("sh", "-c", fmt.Sprintf("git log %s", r.FormValue("a")) + " b")`)
+	f.Add(uint8(1), `subprocess.run(f"git log {v} " "a" + "%s" % (v,) + "{}".format(v), cwd=v, shell=True); os.system("a " + v); tarfile.open(v).extractall(x for x in v)`)
+	f.Add(uint8(2), "exec(`git log ${v}`, {a: 1}, () => {}); cp.spawn('git', ['log', v], {shell: true, b}); cp.execFile('git', ['log', v])")
+	files := [][3]string{
+		{"a.go", "package a\nimport \"fmt\"\nimport \"os/exec\"\nimport \"net/http\"\nfunc f(r *http.Request) {\n", "\n}\n"},
+		{"a.py", "import os\nimport subprocess, tarfile\nfrom flask import request\ndef f():\n  v = request.args['a']\n  ", "\n"},
+		{"a.js", "const {exec} = require('child_process'), cp = require('child_process')\nrequire('http').createServer(r => { const v = r.url\n", "\n})"},
+	}
+	f.Fuzz(func(t *testing.T, language uint8, code string) {
+		file := files[int(language)%len(files)]
+		for _, found := range scantest.Scan(t, Scanners, scantest.Case{Path: file[0], Text: file[1] + code + file[2]}) {
+			for i := 1; found.Fix != nil && i < len(found.Fix.Edits); i++ {
+				if edits := found.Fix.Edits; edits[i].Start.Compare(edits[i-1].End) < 0 {
+					t.Errorf("the edits overlap: %v", edits)
+				}
+			}
+		}
+	})
+}
