@@ -128,9 +128,17 @@ var (
 func compositeVariables(text string) map[string]bool {
 	names := map[string]bool{}
 	for _, parts := range assignment().FindAllStringSubmatch(text, -1) {
-		names[parts[1]] = names[parts[1]] || prepared().MatchString(parts[2]) || shellText().MatchString(parts[2])
+		names[parts[1]] = names[parts[1]] || prepared().MatchString(parts[2]) || shellText().MatchString(parts[2]) || isUntrimmed(parts[2])
 	}
 	return names
+}
+
+// isUntrimmed recognises a program's output or a file's text, whose last line end the shell would have dropped.
+func isUntrimmed(code string) bool {
+	has := func(words string) bool {
+		return slices.ContainsFunc(strings.Fields(words), func(word string) bool { return strings.Contains(strings.ToLower(code), word) })
+	}
+	return has("execsync( execfilesync( stdout output( readfile .read( readline read_text") && !has("trim strip")
 }
 
 // isComposite reports whether a value may be meant as an option, a pattern, or other than one word.

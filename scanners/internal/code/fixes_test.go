@@ -21,7 +21,7 @@ func runFixes(t *testing.T, path, file string, statements [][2]string) {
 	scantest.RunFixes(t, Scanners, cases)
 }
 
-func TestGoFixes(t *testing.T) {
+func TestAutofixInGo(t *testing.T) {
 	runFixes(t, "a.go", `package a
 
 import (
@@ -67,7 +67,7 @@ func serve(w http.ResponseWriter, r *http.Request) {
 	}})
 }
 
-func TestPythonFixes(t *testing.T) {
+func TestAutofixInPython(t *testing.T) {
 	runFixes(t, "a.py", `import asyncio, shlex, shutil, tarfile
 import os
 import subprocess
@@ -110,7 +110,7 @@ def serve():
 	}})
 }
 
-func TestJavaScriptFixes(t *testing.T) {
+func TestAutofixInJavaScript(t *testing.T) {
 	runFixes(t, "a.ts", `import * as cp from "node:child_process";
 import express from "express";
 import { promisify } from "util";
@@ -119,6 +119,7 @@ const exec = promisify(cp.exec);
 express().get("/", (req, res) => {
   const v = req.query.v;
   const pattern = "*.txt";
+  const head = cp.execSync("git rev-parse HEAD").toString();
   CODE;
 });
 `, [][2]string{
@@ -129,7 +130,8 @@ express().get("/", (req, res) => {
 		{`cp.spawnSync("ls", [v], { cwd: "a", shell: true })`, `cp.spawnSync("ls", [v], { cwd: "a" })`},
 		{`cp.spawn("sh", ["-c", "cat " + v])`, `cp.spawn("cat", [String(v)])`},
 		{"exec(`cat ${v}`)"}, {"cp.exec(`cat ${v}`, options)"}, {"cp.exec(`cat ${v}`, { ...options })"}, {"cp.exec(`cat ${v}`, { shell: \"bash\" })"},
-		{"cp.exec(`cat ${JSON.stringify(v)}`)"}, {"cp.exec(`cp ${pattern} ${v}`)"}, {"cp.exec(`cat %TEMP%/${v}`)"}, {"cp.exec(`npm view ${v}`)"},
+		{"cp.exec(`cat ${JSON.stringify(v)}`)"}, {"cp.exec(`cp ${pattern} ${v}`)"}, {"cp.exec(`cp ${head} ${v}`)"},
+		{"cp.exec(`cat %TEMP%/${v}`)"}, {"cp.exec(`npm view ${v}`)"},
 		{`cp.spawn("ls", [v, ...more], { shell: true })`}, {`cp.spawn("ls", v, { shell: true })`},
 
 		{`cp.execFile("git", ["clone", v])`, `cp.execFile("git", ["clone", "--", v])`},
