@@ -29,6 +29,7 @@ func workloads() []workload {
 		{"staged", staged},
 		{"history", history},
 		{"lockfile", lockfile},
+		{"keystroke", keystroke},
 		{"hook", hookCall},
 		{"proxy", mcpProxy},
 	}

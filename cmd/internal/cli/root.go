@@ -59,6 +59,7 @@ func newRootCommand() *cobra.Command {
 		newRulesCommand(),
 		newExplainCommand(),
 		newPreCommitCommand(),
+		newLSPCommand(),
 		newHookCommand(),
 		newProxyCommand(),
 	)

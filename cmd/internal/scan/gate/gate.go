@@ -21,6 +21,8 @@ import (
 
 // Request says what to scan and how.
 type Request struct {
+	// Dir, if set, takes the place of the working directory in finding the root. Paths must then be absolute.
+	Dir string
 	// Paths are as the user gave them. Nil means the working directory, and empty means nothing.
 	Paths []string
 	// Stdin, if not nil, is scanned as well, in place of the file of its name.
@@ -73,7 +75,7 @@ func Run(ctx context.Context, request Request) (*Outcome, error) {
 			return nil, fmt.Errorf("--only: %w", err)
 		}
 	}
-	root, err := source.Find(ctx, request.Paths)
+	root, err := source.FindFrom(ctx, request.Dir, request.Paths)
 	if err != nil {
 		return nil, err
 	}

@@ -38,7 +38,7 @@ func newSARIFRule(rule *finding.Rule, level finding.Severity) sarifRule {
 		ID:               rule.ID,
 		ShortDescription: sarifMessage{Text: strings.ReplaceAll(rule.Summary(), "`", "")},
 		FullDescription:  sarifMessage{Text: fullDescription(rule)},
-		Help:             sarifMessage{Text: rulepage.Plain(help(rule)), Markdown: rulepage.Markdown(help(rule), 0)},
+		Help:             sarifMessage{Text: rulepage.Plain(Help(rule)), Markdown: rulepage.Markdown(Help(rule), 0)},
 		HelpURI:          version.Home + "/blob/main/docs/rules.md#" + anchor(rule),
 	}
 	for word := range strings.FieldsFuncSeq(string(rule.ID), func(r rune) bool { return r == '/' || r == '-' }) {
@@ -61,8 +61,8 @@ func newSARIFRule(rule *finding.Rule, level finding.Severity) sarifRule {
 	return r
 }
 
-// help is the rule's page. An injection rule's examples are payloads, so its page ends before them.
-func help(rule *finding.Rule) string {
+// Help is the rule's page. An injection rule's examples are payloads, so its page ends before them.
+func Help(rule *finding.Rule) string {
 	if rule.ID.Family() != finding.Inject {
 		return rule.Doc
 	}

@@ -35,8 +35,11 @@ type Root struct {
 
 // Find returns the root for the paths, or for the working directory if there are none:
 // the top of their repository, or else the working directory if it holds them.
-func Find(ctx context.Context, paths []string) (*Root, error) {
-	cwd, err := filepath.Abs(".")
+func Find(ctx context.Context, paths []string) (*Root, error) { return FindFrom(ctx, "", paths) }
+
+// FindFrom is Find with another folder as the working directory, unless dir is "".
+func FindFrom(ctx context.Context, dir string, paths []string) (*Root, error) {
+	cwd, err := filepath.Abs(dir)
 	if err == nil {
 		cwd, err = filepath.EvalSymlinks(cwd)
 	}
