@@ -63,7 +63,8 @@ func (c *call) judgeTool(ctx context.Context) (Verdict, error) {
 		w, scriptErr := c.judgeScript(ctx, script)
 		v, err, changes = v.and(w), cmp.Or(err, scriptErr), append(changes, script.Changes()...)
 	}
-	if v.Action < Refuse && c.canWriteUnseen() {
+	// A slow snapshot must not cost an objection its deadline.
+	if v.Action < Ask && c.canWriteUnseen() {
 		c.snapshot(ctx, changes)
 	}
 	return v, err

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pawl/pawl/cmd/internal/guard/hook/checkout"
 	"github.com/pawl/pawl/cmd/internal/guard/hook/command"
@@ -189,16 +190,29 @@ func (c *call) guardSettingsScript(ctx context.Context, script *command.Script) 
 // guardOtherFolders is for a host that does not say where a command runs. A file that is not
 // in the reported folder, but is in one of pawl's or the agent's, may be meant there.
 func (c *call) guardOtherFolders(changes []command.Change) Verdict {
+	if strings.Contains(c.Command, c.Dir) {
+		return Verdict{}
+	}
+	// elsewhere holds the relative names by which those files can be reached.
+	elsewhere := sync.OnceValue(func() map[string]bool {
+		names := map[string]bool{}
+		entries, _ := os.ReadDir(c.home)
+		for _, entry := range entries {
+			names[entry.Name()] = !entry.IsDir()
+		}
+		for _, file := range c.settingsFiles() {
+			if file.Protects() {
+				names[filepath.Base(file.Path)], names[filepath.FromSlash(file.Label)] = true, true
+			}
+		}
+		return names
+	})
 	for _, change := range changes {
 		name, err := filepath.Rel(c.Dir, change.Path)
-		if _, statErr := os.Lstat(change.Path); err != nil || statErr == nil || change.How == command.Named || !filepath.IsLocal(name) ||
-			strings.Contains(c.Command, c.Dir) {
+		if err != nil || change.How == command.Named || !elsewhere()[name] {
 			continue
 		}
-		inHome, _ := filepath.Glob(filepath.Join(c.home, name))
-		if c.home != "" && len(inHome) > 0 && name != "*" || slices.ContainsFunc(c.settingsFiles(), func(file wiring.File) bool {
-			return strings.HasSuffix(file.Path, string(filepath.Separator)+name) && file.Protects()
-		}) {
+		if _, err := os.Lstat(change.Path); err != nil {
 			return verdict(Refuse, "this agent does not tell hooks where a command runs, and the file that this one changes could be "+
 				"one of pawl's settings. If it is not, name it by its absolute path.")
 		}
