@@ -16,15 +16,23 @@ type workspace struct {
 	folders map[string]bool
 	// projects remembers the project of each folder.
 	projects map[string]project
+	hasInit map[string]bool
 }
 
 func open(tree flow.Tree) flow.Workspace {
-	return &workspace{tree: tree, projects: map[string]project{}}
+	return &workspace{tree: tree, projects: map[string]project{}, hasInit: map[string]bool{}}
 }
 
 func initFile(dir string) string { return path.Join(dir, "__init__.py") }
 
-func (w *workspace) isPackage(dir string) bool { return w.tree.IsFile(initFile(dir)) }
+func (w *workspace) isPackage(dir string) bool {
+	is, known := w.hasInit[dir]
+	if !known {
+		is = w.tree.IsFile(initFile(dir))
+		w.hasInit[dir] = is
+	}
+	return is
+}
 
 // Resolve also takes "/dir/a.b", for the module a.b below a folder of the tree.
 func (w *workspace) Resolve(from, module string) flow.Module {

@@ -61,34 +61,3 @@ func pathlib() model.Library {
 	}
 }
 
-// documents are the libraries that read or write a file by its name.
-func documents() model.Library {
-	return model.Library{
-		{Names: "{pandas,polars,geopandas}.{read_csv,read_table,read_excel,read_parquet,read_pickle,read_feather,read_hdf,read_file,scan_csv,scan_parquet,ExcelFile,ExcelWriter}", Sinks: opens("0")},
-		{Names: "?.{to_csv,to_excel,to_parquet,to_pickle,write_csv,write_parquet,savefig,write_html,write_image} matplotlib.pyplot.savefig", Sinks: opens("0")},
-		{Names: "numpy.{load,loadtxt,genfromtxt,save,savez,savetxt} {torch,joblib}.load cv2.{imread,imwrite} h5py.File", Sinks: opens("0")},
-		{Names: "{torch,joblib}.{save,dump}", Sinks: opens("1")},
-		{Names: "{pypdf,PyPDF2}.{PdfReader,PdfFileReader} pdfplumber.open {fitz,pymupdf}.open", Sinks: opens("0|filename=")},
-		{Names: "PIL.Image.open", Returns: "PIL.Image.Image", Sinks: opens("0|fp=")},
-		{Names: "PIL.Image.{new,fromarray} PIL.Image.Image.{convert,resize,crop,rotate}", Returns: "PIL.Image.Image", Does: model.Fresh},
-		{Names: "openpyxl.load_workbook", Returns: "openpyxl.Workbook", Sinks: opens("0|filename=")},
-		{Names: "?.save", Sinks: []model.Sink{{Danger: model.Traversal, Arg: "0", OnlyPaths: true}}},
-		{Names: "docx.Document pptx.Presentation xlsxwriter.Workbook", Sinks: opens("0")},
-		{Names: "{PIL.Image.Image,openpyxl.Workbook,docx.Document,pptx.Presentation}.save", Sinks: opens("0|filename=")},
-	}
-}
-
-// sanitizers are the libraries that make a safe name.
-func sanitizers() model.Library {
-	return model.Library{
-		{Names: "werkzeug.{utils.secure_filename,secure_filename} django.utils.text.{slugify,get_valid_filename}", Sanitizes: model.Traversal | model.Shell},
-		{Names: "slugify.slugify", Sanitizes: model.Everything},
-		{Names: "{werkzeug.utils,werkzeug.security,flask,flask.helpers,django.utils._os}.safe_join", Sanitizes: model.Traversal, Path: model.FilePath},
-		{Names: "pathvalidate.sanitize_filename django.core.files.utils.validate_file_name", Sanitizes: model.Traversal},
-		{Names: "pathvalidate.validate_filename django.core.files.utils.validate_file_name", Asserts: model.Traversal},
-		{Names: "pathvalidate.is_valid_filename", Checks: model.Traversal},
-		{Names: "uuid.UUID ipaddress.{ip_address,ip_network,IPv4Address,IPv6Address} bson.ObjectId", Sanitizes: model.Everything, Asserts: model.Everything},
-		{Names: "pydantic.{UUID1,UUID3,UUID4,UUID5,PositiveInt,NonNegativeInt,StrictInt,StrictBool,PositiveFloat,IPvAnyAddress}", Sanitizes: model.Everything},
-		{Names: "pydantic.{HttpUrl,AnyHttpUrl}", Sanitizes: model.Option},
-	}
-}

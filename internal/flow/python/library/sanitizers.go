@@ -1,0 +1,18 @@
+package library
+
+import "github.com/pawl/pawl/internal/flow/model"
+
+// sanitizers are the libraries that make a safe name.
+func sanitizers() model.Library {
+	return model.Library{
+		{Names: "werkzeug.{utils.secure_filename,secure_filename} django.utils.text.{slugify,get_valid_filename}", Sanitizes: model.Traversal | model.Shell},
+		{Names: "slugify.slugify", Sanitizes: model.Everything},
+		{Names: "{werkzeug.utils,werkzeug.security,flask,flask.helpers,django.utils._os}.safe_join", Sanitizes: model.Traversal, Path: model.FilePath},
+		{Names: "pathvalidate.sanitize_filename django.core.files.utils.validate_file_name", Sanitizes: model.Traversal},
+		{Names: "pathvalidate.validate_filename django.core.files.utils.validate_file_name", Asserts: model.Traversal},
+		{Names: "pathvalidate.is_valid_filename", Checks: model.Traversal},
+		{Names: "uuid.UUID ipaddress.{ip_address,ip_network,IPv4Address,IPv6Address} bson.ObjectId", Sanitizes: model.Everything, Asserts: model.Everything},
+		{Names: "pydantic.{UUID1,UUID3,UUID4,UUID5,PositiveInt,NonNegativeInt,StrictInt,StrictBool,PositiveFloat,IPvAnyAddress}", Sanitizes: model.Everything},
+		{Names: "pydantic.{HttpUrl,AnyHttpUrl}", Sanitizes: model.Option},
+	}
+}
