@@ -19,7 +19,7 @@ var Language = &flow.Language{
 	Owns:      owns,
 	Triggers:  literals(),
 	Focus:     focus,
-	Lower:     func(file, text string) (*ir.File, error) { return lower.File(file, text), nil },
+	Lower:     lowerFile,
 	Libraries: library.All,
 	Open:      open,
 	Private: func(name string) bool {
@@ -35,4 +35,10 @@ var Language = &flow.Language{
 func owns(file string) bool {
 	name := strings.ToLower(path.Base(file))
 	return slices.Contains([]string{".py", ".pyw", ".pyx"}, path.Ext(name)) || name == "sconstruct" || name == "sconscript"
+}
+
+func lowerFile(file, text string) (*ir.File, error) {
+	// Cython's own statements are no errors.
+	isCython := strings.EqualFold(path.Ext(file), ".pyx")
+	return lower.File(file, text, func(line string) bool { return !isCython && holdsTrigger(line) }), nil
 }

@@ -73,6 +73,15 @@ func literals() []string {
 	return all
 }
 
+// holdsTrigger looks at a line that has a syntax error. A process may have been imported under any name.
+func holdsTrigger(line string) bool {
+	holds := func(t trigger) bool {
+		before, after, found := strings.Cut(line, t.literal)
+		return found && (t.matters == nil || t.matters(before[strings.LastIndexByte(before, '\n')+1:], after))
+	}
+	return strings.Contains(line, "shell=") || slices.ContainsFunc(sinkTriggers, holds) || slices.ContainsFunc(inputTriggers, holds)
+}
+
 func writesFiles(text string) bool {
 	return slices.ContainsFunc([]string{`"wb"`, "'wb'", `"w"`, "'w'", ".write_bytes(", ".write_text(", "urlretrieve("}, func(sign string) bool {
 		return strings.Contains(text, sign)

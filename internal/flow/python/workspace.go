@@ -16,7 +16,7 @@ type workspace struct {
 	folders map[string]bool
 	// projects remembers the project of each folder.
 	projects map[string]project
-	hasInit map[string]bool
+	hasInit  map[string]bool
 }
 
 func open(tree flow.Tree) flow.Workspace {

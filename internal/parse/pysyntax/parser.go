@@ -22,6 +22,8 @@ type File struct {
 // Error is a place where the parser could not go on, and started a new statement.
 type Error struct {
 	Offset int
+	// LineStart and LineEnd are the ends of the logical line, which may not have been read as it was meant.
+	LineStart, LineEnd int
 	// TooDeep is set if the cause is MaxDepth.
 	TooDeep bool
 }
@@ -31,6 +33,7 @@ func Parse(src string) *File {
 	p := &parser{src: src, tokens: pytoken.New(src), chunk: min(len(src)/8+1, 512)}
 	p.advance()
 	body := p.indented(-1)
+	p.startLine()
 	return &File{Body: body, Errors: p.errors}
 }
 
@@ -43,6 +46,7 @@ type parser struct {
 	// failed is set from an error until the next statement starts.
 	failed     bool
 	lineFailed bool
+	lineStart  int
 	// indent is the column of the latest line that the tokenizer reached, or -1 at the end.
 	indent int
 	// end is the offset after the last token that was consumed.
@@ -84,7 +88,7 @@ func column(before string) int {
 	// After an unclosed bracket, the tokenizer starts a line at "def".
 	before = strings.TrimSuffix(before, "async ")
 	width := 0
-	for _, c := range before[len(strings.TrimRight(before, " \t")):] {
+	for _, c := range before[len(strings.TrimRight(before, " \t\u00a0")):] {
 		if width++; c == '\t' {
 			width = (width + tab - 1) / tab * tab
 		}
@@ -93,7 +97,12 @@ func column(before string) int {
 }
 
 // startLine moves from the end of one line to the first token of the next.
-func (p *parser) startLine() { p.tok, p.lineFailed = p.held, false }
+func (p *parser) startLine() {
+	if p.lineFailed {
+		p.errors[len(p.errors)-1].LineEnd = p.end
+	}
+	p.tok, p.lineStart, p.lineFailed = p.held, p.held.Start, false
+}
 
 func (p *parser) peek() token.Token {
 	ahead := p.tokens
@@ -120,7 +129,7 @@ func (p *parser) want(text string) {
 // note records an error after which the statement can go on.
 func (p *parser) note(tooDeep bool) {
 	if !p.lineFailed {
-		p.errors = append(p.errors, Error{Offset: p.tok.Start, TooDeep: tooDeep})
+		p.errors = append(p.errors, Error{Offset: p.tok.Start, LineStart: p.lineStart, TooDeep: tooDeep})
 	}
 	p.lineFailed = true
 }

@@ -70,6 +70,7 @@ var valid = map[string]string{
 	"class A(B, metaclass=C): ...":                                           "(class A [B (keyword metaclass C)] {...})",
 	"print 'a', `b`\nexec c in d\ne <> f":                                    "(call print [\"a\" (unary ` b)]); (call exec [(binary in [c d])]); (binary != [e f])",
 	"[a for a in b, c]":                                                      "(comprehension [ a [(iteration a b) c])",
+	"if\u00a0a:\n\u00a0b":                                                    "(if [(clause a {b})])",
 	"f(async=await)":                                                         "(call f [(keyword async await)])",
 }
 
@@ -90,6 +91,7 @@ var broken = map[string]string{
 	"if a\n  b()\nelse:\n  c()":    "(if [(clause a {(call b)}) (clause {(call c)})])",
 	"a = f(b,\ndef g():\n  c()":    "(assign (call f [b (bad)]) [a]); (def g {(call c)})",
 	"a\n    b()\nc":                "a; (call b); c",
+	"a = 'b\nf()":                  `(assign "b" [a]); (call f)`,
 	"defer f(a)":                   "defer; (call f [a])",
 	"def f():\ng()":                "(def f {}); (call g)",
 	"@a(b)\nc = 1":                 "(tuple [(call a [b])]); (assign 1 [c])",
@@ -161,7 +163,13 @@ func FuzzParse(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, source string) {
-		Walk(Parse(source).Body, func(n *Node) bool {
+		file := Parse(source)
+		for _, err := range file.Errors {
+			if err.LineStart > err.LineEnd || err.LineEnd > len(source) {
+				t.Fatalf("%+v is no line", err)
+			}
+		}
+		Walk(file.Body, func(n *Node) bool {
 			if n.Start < 0 || n.Start > n.End || int(n.End) > len(source) {
 				t.Fatalf("%s has the span %d to %d", dump(n), n.Start, n.End)
 			}

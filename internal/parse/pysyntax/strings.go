@@ -35,7 +35,11 @@ func (p *parser) strings() *Node {
 	for p.atString() {
 		s, body := open(p.tok.Text)
 		if p.tok.Kind == token.String {
-			p.piece(s, strings.TrimSuffix(body, s.quote))
+			body, closed := strings.CutSuffix(body, s.quote)
+			if !closed {
+				p.note(false)
+			}
+			p.piece(s, body)
 			continue
 		}
 		if kind = Format; s.template {
@@ -85,12 +89,15 @@ func (p *parser) fields(s style, head string) {
 		if last = p.tok.Kind == token.Tail; last {
 			closer = s.quote
 		}
-		body = strings.TrimSuffix(body, closer)
+		body, closed := strings.CutSuffix(body, closer)
+		if !closed {
+			p.note(false)
+		}
 		if p.tok.Text[0] == ':' {
 			field.Text, _, _ = strings.Cut(body, "}")
 			specs++
 		}
-		for closed := true; specs > 0 && closed; {
+		for closed = true; specs > 0 && closed; {
 			if _, body, closed = strings.Cut(body, "}"); closed {
 				specs--
 			}

@@ -78,6 +78,9 @@ func (t *Tokenizer) lineBreak(n int) int {
 	}
 }
 
+// atNoBreakSpace finds what code that was pasted from a web page has for spaces.
+func (t *Tokenizer) atNoBreakSpace() bool { return strings.HasPrefix(t.src[t.pos:], "\u00a0") }
+
 func (t *Tokenizer) skipSpace() {
 	for ; t.pos < len(t.src); t.pos++ {
 		switch c := t.src[t.pos]; {
@@ -85,6 +88,8 @@ func (t *Tokenizer) skipSpace() {
 			t.pos += t.lineBreak(1)
 		case c == '\n' || c == '\r':
 			t.startsLine = t.startsLine || t.depth == 0 && len(t.fields) == 0
+		case t.atNoBreakSpace():
+			t.pos++
 		case c > ' ':
 			return
 		}
@@ -139,7 +144,7 @@ func isNameByte(c byte) bool { return token.IsWordByte(c) || c >= utf8.RuneSelf 
 
 func (t *Tokenizer) nameOrPrefixed() token.Kind {
 	start := t.pos
-	for isNameByte(t.peek(0)) {
+	for isNameByte(t.peek(0)) && !t.atNoBreakSpace() {
 		t.pos++
 	}
 	name := t.src[start:t.pos]

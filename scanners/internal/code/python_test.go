@@ -98,6 +98,16 @@ func TestPythonJoins(t *testing.T) {
 	runPython(t, rules.UntrustedPathJoin, "import os\nfrom flask import request, send_file\n", pythonJoins)
 }
 
+func TestPythonThatDoesNotParse(t *testing.T) {
+	const preamble = "from subprocess import run\nimport os\n"
+	scantest.Run(t, pythonOnly, []scantest.Case{
+		{Name: "elsewhere", Path: "a.py", Text: preamble + "def f(a b): ?\ndef g(a):\n    «os.system('ls ' + a)»\n"},
+		{Name: "in a process", Path: "a.py", Text: preamble + "run(a ? b, shell=True)\n", Incomplete: "syntax error"},
+		{Name: "unclosed string", Path: "a.py", Text: preamble + "a = '''\nos.system(a + b)\n", Incomplete: "syntax error"},
+		{Name: "too deep", Path: "a.py", Text: preamble + strings.Repeat("(", 5000) + "\n", Incomplete: "limit"},
+	})
+}
+
 // runPython puts the preamble before each case that has no path of its own.
 func runPython(t *testing.T, rule *finding.Rule, preamble string, cases []scantest.Case) {
 	t.Helper()

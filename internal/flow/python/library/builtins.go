@@ -78,4 +78,3 @@ func collections() model.Library {
 		{Names: "functools.partial", Does: model.Binds},
 	}
 }
-

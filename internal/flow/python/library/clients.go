@@ -12,4 +12,3 @@ func clients() model.Library {
 		{Names: "urllib.request.urlretrieve", Sinks: opens("1|filename=")},
 	}
 }
-

@@ -18,4 +18,3 @@ func documents() model.Library {
 		{Names: "{PIL.Image.Image,openpyxl.Workbook,docx.Document,pptx.Presentation}.save", Sinks: opens("0|filename=")},
 	}
 }
-

@@ -60,4 +60,3 @@ func pathlib() model.Library {
 		{Names: "?.{exists,is_file,is_dir,is_symlink} pathlib.Path.{stat,lstat}", Sinks: probes("this")},
 	}
 }
-

@@ -68,4 +68,3 @@ func unpack(targets []*py.Node, whole *ir.Node, pair func(target *py.Node, part 
 		}
 	}
 }
-

@@ -4,7 +4,6 @@ package lower
 
 import (
 	"fmt"
-	"strings"
 	"sync"
 
 	"github.com/pawl/pawl/internal/flow/ir"
@@ -35,15 +34,17 @@ type context struct {
 	mustRaise bool
 }
 
-// File lowers a whole file. The parser reads on after a syntax error, so only what is nested too deeply is skipped.
-func File(path, text string) *ir.File {
+// File lowers a whole file. A line with a syntax error is read as far as it can be, and counts as skipped if it matters.
+func File(path, text string, matters func(line string) bool) *ir.File {
 	parsed := py.Parse(text)
 	l := &lowerer{Builder: ir.NewBuilder(path, text), groups: sync.OnceValue(func() map[string]string { return namedGroups(text) })}
 	for _, err := range parsed.Errors {
+		if !err.TooDeep && !matters(text[err.LineStart:err.LineEnd]) {
+			continue
+		}
+		l.File.Skipped = append(l.File.Skipped, ir.At(err.LineStart, err.LineEnd))
 		if err.TooDeep {
-			line, _, _ := strings.Cut(text[err.Offset:], "\n")
 			l.File.SkipCause = fmt.Sprintf("it has more than %d levels of expressions or %d of blocks, which is the limit", py.MaxDepth, py.MaxDepth/2)
-			l.File.Skipped = append(l.File.Skipped, ir.At(err.Offset, err.Offset+len(line)))
 		}
 	}
 	l.File.Top.Body = l.block(parsed.Body)

@@ -106,4 +106,3 @@ func (l *lowerer) discard(n *py.Node) *ir.Node {
 	}
 	return ir.New(ir.Discard, span(n), l.expr(n))
 }
-
