@@ -87,7 +87,9 @@ func (p *parser) entry() *Node {
 	return key
 }
 
-func (p *parser) atComprehension() bool { return p.tok.Text == "for" || p.tok.Text == "async" }
+func (p *parser) atComprehension() bool {
+	return p.tok.Text == "for" || p.tok.Text == "async" && p.peek().Text == "for"
+}
 
 func (p *parser) clauses(closer string) []*Node {
 	mark := len(p.stack)
