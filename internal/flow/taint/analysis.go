@@ -90,6 +90,8 @@ type analysis struct {
 const (
 	// maxLoaded is how many bytes of source are kept in lowered form, unless one file needs more.
 	maxLoaded = 6 << 20
+	// maxOrigins is how many origins are kept from one file to the next.
+	maxOrigins = 100_000
 	// maxCallerRounds is how many callers up a parameter is traced.
 	maxCallerRounds = 4
 )
@@ -116,7 +118,7 @@ func (e *Engine) Analyze(options Options) Result {
 	}
 	for round := 0; len(work) > 0; round++ {
 		for _, path := range slices.Sorted(maps.Keys(work)) {
-			if in.loaded > maxLoaded {
+			if in.loaded > maxLoaded || len(in.origins) > maxOrigins {
 				in = a.newInterpreter()
 			}
 			if !in.survives(path, func() { in.runFile(path, work[path], round > 0) }) {

@@ -57,6 +57,7 @@ func (in *interpreter) commit(r *run, c *closure) {
 	for _, info := range r.called {
 		info.called = true
 	}
+	noteBackedUp(r.tests)
 	for _, test := range r.tests {
 		if h, ok := in.containmentHit(test); ok {
 			r.hits = append(r.hits, h)

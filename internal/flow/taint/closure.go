@@ -37,6 +37,8 @@ type closure struct {
 	unbound *closure
 	// invoked is set once it has been run, and handles once that was for a framework.
 	invoked, handles bool
+	// isCallback is set when a library calls it, so that its parameters are no caller's.
+	isCallback bool
 	// native stands in for fn in a function that the engine supplies.
 	native func(*call) *value
 }
@@ -129,6 +131,7 @@ func (in *interpreter) callClosure(c *closure, k *call) *value {
 	case idle < maxIdleCalls && (in.isInFocus(c) || in.isHelper(c, k)) && (!in.language.DetachedMethods || in.mayReturnSource(c, k)):
 		return in.follow(c, k, idle+1)
 	}
+	c.original().isCallback = k.node == nil
 	return in.skip(&value{kind: function, text: c.fn.Name, closure: c}, k)
 }
 
@@ -254,7 +257,9 @@ func (in *interpreter) execute(c *closure, k *call, f *frame) *value {
 	in.bind(c, k)
 	in.eval(fn.Body)
 	in.leave(newNull())
+	shareContainment(f.returns.ends)
 	result := in.meet(&f.returns)
+	in.forget(&f.returns, f.slots)
 	in.frame, in.run.deciding, in.run.condition = saved, deciding, condition
 	switch {
 	case f.yields != nil:

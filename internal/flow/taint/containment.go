@@ -278,3 +278,33 @@ func (in *interpreter) reportDiscarded(k *call, name string) {
 		in.run.hits = append(in.run.hits, hit{kind: DiscardedAnswer, at: at, sink: at, name: name, fails: true})
 	}
 }
+
+// shareContainment lets every answer of a predicate prove what its containment test does. Its other ways to
+// say yes are special cases, such as a root that is the top of the file system.
+func shareContainment(returns []pathEnd) {
+	var confined []fact
+	for _, end := range returns {
+		if end.result != nil && end.result.kind == boolean && end.result.truth != falsy && len(end.result.tests()) > 0 {
+			shown, _ := end.result.shows(truthy)
+			for _, f := range append(shown, end.learnt...) {
+				if f.origin != nil && f.safe != everything && f.safe.covers(traversal) {
+					confined = append(confined, fact{origin: f.origin, safe: traversal})
+				}
+			}
+		}
+	}
+	for i, end := range returns {
+		if len(confined) > 0 && end.result != nil && end.result.kind == boolean && end.result.truth != falsy {
+			returns[i].result = end.result.proving(func(p *proof) { p.ifTrue = latest(p.ifTrue, confined) })
+		}
+	}
+}
+
+// noteBackedUp marks the lexical tests of a path that is also tested with its links resolved.
+func noteBackedUp(tests []*containment) {
+	for _, sound := range tests[:min(len(tests), maxItems)] {
+		for _, test := range tests {
+			test.redundant = test.redundant || sound.resolved && !test.resolved && test.flaw != byCharacters && sharesOrigin(test.subject, sound.subject)
+		}
+	}
+}

@@ -3,26 +3,28 @@ package taint
 import (
 	"slices"
 	"strings"
-
-	"github.com/pawl/pawl/internal/flow/ir"
 )
 
 // callShape is what decides, roughly, where input goes within a function.
 type callShape struct {
-	fn *ir.Func
+	callee *closure
 	// args has a letter for each argument that holds input, and the text of each constant.
 	args string
 }
 
 // followUnlessFruitless follows a call that is given input. Most of an application's routes pass their requests to the
 // same large functions, so one that took such input to no sink, and checked nothing, is put off from then on.
+// So are the deeper calls of one that has long gone on without reaching a sink.
 func (in *interpreter) followUnlessFruitless(c *closure, k *call) *value {
-	const large = 600
-	if c.home.outer != nil || in.wanted[c.fn.Name] || slices.ContainsFunc(k.args, func(arg *item) bool { return arg.value.kind == function }) {
+	const large, shallow, patience = 600, 2, 4_000
+	if in.frame.calls < shallow {
+		in.run.progress = in.steps
+	}
+	if c.home.outer != nil && c.home.outermost() == in.frame.outermost() || in.wanted[c.fn.Name] || slices.ContainsFunc(k.args, func(arg *item) bool { return arg.value.kind == function }) {
 		return in.follow(c, k, in.frame.idleCalls)
 	}
 	shape := shapeOf(c, k)
-	if in.fruitless[shape] {
+	if in.fruitless[shape] || in.steps-in.run.progress > patience && !in.isInFocus(c) {
 		return in.skip(&value{kind: function, text: c.fn.Name, closure: c}, k)
 	}
 	steps, reached, before := in.steps, in.sinksReached, in.facts
@@ -55,5 +57,5 @@ func shapeOf(c *closure, k *call) callShape {
 		}
 		args.WriteByte(',')
 	}
-	return callShape{fn: c.fn, args: args.String()}
+	return callShape{callee: c.original(), args: args.String()}
 }

@@ -17,6 +17,7 @@ func (in *interpreter) callLibrary(s *symbol, callee *value, k *call) *value {
 	}
 	if (len(s.Sinks) > 0 || s.Process != nil) && slices.ContainsFunc(k.valuesAndReceiver(), isUntrusted) {
 		in.sinksReached++
+		in.run.progress = in.steps
 	}
 	for _, sink := range s.Sinks {
 		in.checkSink(sink, s.name, k)

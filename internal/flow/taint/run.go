@@ -18,7 +18,7 @@ const (
 	// idleSteps is how far calls that are given nothing untrusted are followed. Later ones are put off.
 	idleSteps = 2_500
 	// stepsPerByte keeps the whole analysis linear. When that is used up, a run gets only fewSteps.
-	stepsPerByte = 12
+	stepsPerByte = 2
 	fewSteps     = 2_000
 )
 
@@ -31,6 +31,8 @@ type run struct {
 	hasMiddleware bool
 	// limit is the count of steps at which calls are no longer followed, and idleLimit the same for those given nothing untrusted.
 	limit, idleLimit int
+	// progress is the count of steps when input last reached a sink, or a call near the root.
+	progress int
 	// forcedUntil bounds the limits of calls that were put off, within one another.
 	forcedUntil int
 
@@ -74,7 +76,7 @@ func (r *run) forcing(steps int) *run {
 	// One such call leads to others, which together get no more than one run.
 	end := cmp.Or(r.forcedUntil, steps+4*fewSteps)
 	return &run{
-		root: r.root, limit: min(steps+fewSteps, end), idleLimit: steps + fewSteps/4, forcedUntil: end,
+		root: r.root, limit: min(steps+fewSteps, end), idleLimit: steps + fewSteps/4, forcedUntil: end, progress: steps,
 		summaries: map[memoKey]summary{}, costly: map[*ir.Func]bool{},
 	}
 }
@@ -259,6 +261,9 @@ func (in *interpreter) unknownCall(c *closure) *call {
 }
 
 func (in *interpreter) parameter(c *closure, name string, p ir.Param) *value {
+	if c.isCallback {
+		return opaque(p.Name)
+	}
 	read := &sighting{site: site{in: c.home.module, Span: p.Span}, fn: c.fn}
 	return &value{text: p.Name, taints: []taint{{origin: &origin{name: name, source: model.Parameter}, read: read}}}
 }

@@ -96,7 +96,8 @@ func (in *interpreter) handedOver(v *value, k *call, mostLines int, inList bool)
 	for f := in.frame; f.caller != nil; f = f.caller {
 		isGiven := slices.ContainsFunc(f.given, func(arg *value) bool {
 			return arg != nil && (arg == v && !inList || arg.may(func(alt *value) bool {
-				return slices.ContainsFunc(alt.items(), func(it *item) bool { return it.value == v })
+				return lists(alt, v) || alt.kind == record && inList &&
+					slices.ContainsFunc(alt.object.members, func(m *member) bool { return m.value != nil && lists(m.value, v) })
 			}))
 		})
 		switch {
@@ -107,6 +108,10 @@ func (in *interpreter) handedOver(v *value, k *call, mostLines int, inList bool)
 		}
 	}
 	return at.place()
+}
+
+func lists(all, v *value) bool {
+	return slices.ContainsFunc(all.items(), func(it *item) bool { return it.value == v })
 }
 
 // isExcused reports whether an allow comment may stand at a site, which must then keep its finding.

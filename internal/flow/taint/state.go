@@ -82,6 +82,22 @@ func (in *interpreter) arriveWithout(f *fork, result *value, ended *frame) {
 	f.ends = append(f.ends, pathEnd{learnt: in.facts.since(f.facts), changes: in.changesSince(f, ended), result: result})
 }
 
+// forget makes the variables of a function that has returned stay as they are, for its closures. Its callers' paths never differ in them.
+func (in *interpreter) forget(f *fork, ended []cell) {
+	if len(in.undo) == f.undo {
+		return
+	}
+	own := in.scratch()
+	for i := range ended {
+		own[&ended[i]] = 0
+	}
+	kept := slices.DeleteFunc(in.undo[f.undo:], func(c change) bool {
+		_, isOwn := own[c.at]
+		return isOwn
+	})
+	in.undo = in.undo[:f.undo+len(kept)]
+}
+
 // changesSince returns the cells that were changed after the fork, other than the ended ones, with what they hold now.
 func (in *interpreter) changesSince(f *fork, ended *frame) []change {
 	if len(in.undo) == f.undo {

@@ -177,8 +177,8 @@ func TestJavaScriptLibraryInterface(t *testing.T) {
 	})
 }
 
-// TestJavaScriptFixes holds helpers with which people fix a path. Each is followed by a use that it must make safe.
-func TestJavaScriptFixes(t *testing.T) {
+// TestJavaScriptHelpersThatCheck holds helpers with which people fix a path. Each is followed by a use that it must make safe.
+func TestJavaScriptHelpersThatCheck(t *testing.T) {
 	const use, pass = "\n--\ncheck(name); fs.rm(path.join(root, name))", "\n--\nfs.rm(check(name))"
 	runInHandler(t, map[string]string{
 		"deny list":       "const BAD = ['..', '/', '\\0']; function check(n) { if (BAD.some((b) => n.includes(b))) throw new Error() }" + use,
@@ -210,5 +210,19 @@ func TestJavaScriptFixes(t *testing.T) {
 		"quoted list":    "const esc = (s) => `'${s.split(\"'\").join(\"'\\\\''\")}'`\n--\nexec(['ls', name].map(esc).join(' '))",
 		"no dash":        "function check(...all) { all.forEach((a) => { if (/^-/.test(a)) throw new Error() }) }\n--\ncheck(name); execFile('git', ['log', name])",
 		"scheme":         "if (!['http:', 'https:'].includes(new URL(name).protocol)) return; execFile('git', ['clone', name])",
+	})
+}
+
+func TestJavaScriptContainmentLevels(t *testing.T) {
+	runSnippets(t, finding.Warning, map[string]string{
+		"special cases and a second test": `
+			function inside(p, roots) {
+				return roots.some((r) => { const root = path.resolve(r); if (root === path.sep) return p.startsWith("/"); return «p.startsWith(root + path.sep)» })
+			}
+			express().get("/", async (q) => {
+				const p = path.resolve(q.query.a)
+				if (!inside(p, roots) || !inside(fs.realpathSync(p), roots)) return
+				fs.rm(p)
+			})`,
 	})
 }

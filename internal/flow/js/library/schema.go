@@ -26,6 +26,8 @@ func validators() model.Library {
 			Names:  "validator.{isUUID,isInt,isNumeric,isFloat,isAlpha,isAlphanumeric,isHexadecimal,isHash,isIP,isFQDN,isPort,isSemVer,isMongoId,isIn,isSlug}",
 			Checks: model.Everything, Of: of("0"),
 		},
+		// What a signed token holds is the server's own.
+		{Names: "jsonwebtoken.verify jose.{jwtVerify,jwtDecrypt} next-auth.{decode,getToken,getServerSession}", Does: model.Fresh},
 		{Names: "valid-filename", Checks: model.Traversal},
 	}
 }

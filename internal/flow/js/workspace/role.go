@@ -49,7 +49,7 @@ func inTestFolder(file string) bool {
 		case "test", "tests", "__tests__", "e2e", "__mocks__", "__fixtures__", "fixtures", "testdata", "cypress", "test-utils", "__utils__":
 			return true
 		}
-		if hasSuffix(folder, "-tests", "_tests") {
+		if hasSuffix(folder, "-tests", "_tests", "-e2e", "test-helpers", "e2e-utils") {
 			return true
 		}
 	}
@@ -79,7 +79,7 @@ func (w *workspace) isTool(file, name string) bool {
 			if path.Base(parent) != "src" && !w.tree.IsFile(path.Join(parent, "SKILL.md")) {
 				return true
 			}
-		case "tools", "build", "tasks", "dev", "extra", "hack", "ci", "evals", "docs", "tooling":
+		case "tools", "build", "tasks", "dev", "extra", "hack", "ci", "evals", "docs", "website", "tooling":
 			if (parent == root || parent == ".") && !p.ships(dir) {
 				return true
 			}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pawl/pawl/internal/flow"
 	"github.com/pawl/pawl/internal/flow/taint"
 )
 
@@ -109,7 +110,9 @@ func (p *project) ownPaths() []string {
 func (p *project) importers(paths []string) []string {
 	if !p.indexedAll {
 		p.indexedAll = true
-		p.index(p.ownPaths())
+		// What tests pass says nothing of what the program does.
+		workspace := p.language.Open(p)
+		p.index(slices.DeleteFunc(p.ownPaths(), func(name string) bool { return workspace.Role(name) == flow.Test }))
 	}
 	return p.reach(paths, 2)
 }
