@@ -259,7 +259,7 @@ func (in *interpreter) execute(c *closure, k *call, f *frame) *value {
 	in.leave(newNull())
 	shareContainment(f.returns.ends)
 	result := in.meet(&f.returns)
-	in.forget(&f.returns, f.slots)
+	in.release(&f.returns, f.slots)
 	in.frame, in.run.deciding, in.run.condition = saved, deciding, condition
 	switch {
 	case f.yields != nil:

@@ -82,8 +82,8 @@ func (in *interpreter) arriveWithout(f *fork, result *value, ended *frame) {
 	f.ends = append(f.ends, pathEnd{learnt: in.facts.since(f.facts), changes: in.changesSince(f, ended), result: result})
 }
 
-// forget makes the variables of a function that has returned stay as they are, for its closures. Its callers' paths never differ in them.
-func (in *interpreter) forget(f *fork, ended []cell) {
+// release makes the variables of a function that has returned stay as they are, for its closures. Its callers' paths never differ in them.
+func (in *interpreter) release(f *fork, ended []cell) {
 	if len(in.undo) == f.undo {
 		return
 	}
