@@ -83,6 +83,9 @@ func (w *workspace) Role(file string) flow.Role {
 	if isTest(file) {
 		return flow.Test
 	}
+	if path.Base(file) == "_version.py" { // written by a release tool, and replaced in a distribution
+		return flow.Tool
+	}
 	for name := file; name != "."; name = path.Dir(name) {
 		switch path.Base(name) {
 		case "setup.py", "noxfile.py", "fabfile.py", "pavement.py", "hatch_build.py", "versioneer.py", "SConstruct", "SConscript",

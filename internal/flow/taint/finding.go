@@ -52,10 +52,11 @@ const (
 	LinksUnchecked Detail = "links-unchecked"
 	ToolExtraction Detail = "tool-extraction"
 
-	ScriptText   Detail = "script"
-	BatchFile    Detail = "batch"
-	WindowsShell Detail = "windows"
-	ProgramText  Detail = "program-text"
+	ScriptText    Detail = "script"
+	BatchFile     Detail = "batch"
+	WindowsShell  Detail = "windows"
+	OptionalShell Detail = "optional"
+	ProgramText   Detail = "program-text"
 
 	ProgramName Detail = "program-name"
 )

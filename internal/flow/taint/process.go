@@ -55,6 +55,8 @@ func shellOption(option *value, k *call, text string) Detail {
 	case option.truth != truthy && option.may(func(alt *value) bool { return alt.kind == boolean }) &&
 		hasAny(words(text[max(0, int(k.at.Start)-600):k.at.End]), "win", "windows", "nt", "mswindows"):
 		return WindowsShell
+	case option.kind == unknown && option.truth == either:
+		return OptionalShell
 	default:
 		return ScriptText
 	}

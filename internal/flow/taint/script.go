@@ -35,6 +35,7 @@ func (in *interpreter) checkScript(script *value, detail Detail, name string, k 
 			h.fails = isOutside(p.source) || role != flow.Test && !onlyOnWindows
 			h.at = in.handedOver(script, k, thinWrapper, false)
 		case role == flow.Test || onlyOnWindows:
+		case p.whole && detail == OptionalShell: // Whoever chooses the command also chooses the shell.
 		case p.source == model.Parameter:
 			// A whole command in a field is one that the user configured.
 			h.fails = !p.whole || p.parent == nil
