@@ -196,7 +196,7 @@ func (w *exportWalker) value(v *value, depth int) {
 
 // seekCallers returns, for each file, the places that may call a function whose parameter reaches a sink.
 func (in *interpreter) seekCallers() map[string][]ir.Span {
-	const mostFiles, mostFunctions = 48, 500
+	const mostFiles, mostFunctions, mostInTests = 48, 500, 3
 	sought := 0
 	calls := map[string][]ir.Span{}
 	for _, h := range in.hits {
@@ -219,7 +219,7 @@ func (in *interpreter) seekCallers() map[string][]ir.Span {
 			if len(spans) == 0 {
 				continue
 			}
-			if found++; found > mostFiles {
+			if found++; found > mostFiles || len(spans) > mostInTests && in.workspace.Role(file) == flow.Test {
 				info.crowded = true
 				break
 			}
