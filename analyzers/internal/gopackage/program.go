@@ -48,8 +48,12 @@ func (p *Program) Findings(predicates []string) []taint.Finding {
 		}
 		return nil
 	}
+	starts := map[string][]ir.Span{}
+	for _, name := range p.own {
+		starts[name] = focus(name)
+	}
 	findings := engine().Analyze(taint.Options{
-		Tree: p, Starts: p.own, Focus: focus, Hits: focus, Predicates: predicates,
+		Tree: p, Starts: starts, Focus: focus, Hits: focus, Predicates: predicates,
 		// Those that import this package are analysed after it.
 		Importers: func([]string) []string { return nil },
 	}).Findings

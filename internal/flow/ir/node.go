@@ -2,6 +2,8 @@
 // It imports only the standard library.
 package ir
 
+import "sort"
+
 // Span is the bytes Text[Start:End] of a file.
 type Span struct {
 	Start, End int32
@@ -9,6 +11,12 @@ type Span struct {
 
 // At returns the span between two offsets.
 func At(start, end int) Span { return Span{Start: int32(start), End: int32(end)} }
+
+// Overlaps reports whether one of the ordered spans overlaps another.
+func Overlaps(spans []Span, with Span) bool {
+	i := sort.Search(len(spans), func(i int) bool { return spans[i].End > with.Start })
+	return i < len(spans) && spans[i].Start < with.End
+}
 
 // Node is one instruction. Every node has a value; that of a statement is unknown.
 // A nil *Node is allowed anywhere, and is an unknown value that does nothing.

@@ -36,8 +36,8 @@ func New(language *flow.Language) *Engine {
 // Options say what to analyse.
 type Options struct {
 	Tree flow.Tree
-	// Starts are the files to start from.
-	Starts []string
+	// Starts are the files to start from, with ordered spans that pick their functions.
+	Starts map[string][]ir.Span
 	// Focus returns the ordered spans of any file whose functions are worth running, and Hits those of its triggers.
 	Focus, Hits func(path string) []ir.Span
 	// Importers returns the files that may import some others, also through a third.
@@ -83,6 +83,8 @@ type analysis struct {
 	interfaces map[string]map[Place]bool
 	// wanted are the names of the functions whose callers are sought.
 	wanted map[string]bool
+	// startFile is the one whose functions are being run.
+	startFile string
 	// steps counts the work done, and allowance is what the loaded files justify.
 	steps, allowance int
 }
@@ -112,15 +114,13 @@ func (e *Engine) Analyze(options Options) Result {
 		a.predicates = append(a.predicates, coderule.PredicateName(name))
 	}
 	in := a.newInterpreter()
-	work := map[string][]ir.Span{}
-	for _, path := range options.Starts {
-		work[path] = options.Focus(path)
-	}
+	work := options.Starts
 	for round := 0; len(work) > 0; round++ {
 		for _, path := range slices.Sorted(maps.Keys(work)) {
 			if in.loaded > maxLoaded || len(in.origins) > maxOrigins {
 				in = a.newInterpreter()
 			}
+			a.startFile = path
 			if !in.survives(path, func() { in.runFile(path, work[path], round > 0) }) {
 				in = a.newInterpreter()
 			}

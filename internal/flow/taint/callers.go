@@ -212,7 +212,7 @@ func (in *interpreter) seekCallers() map[string][]ir.Span {
 		found := 0
 		for _, file := range files {
 			text, _ := in.read(file)
-			spans := mentions(text, info.names[0])
+			spans := Mentions(text, info.names[0])
 			if file == info.path {
 				spans = slices.DeleteFunc(spans, func(s ir.Span) bool { return info.span.Start <= s.Start && s.End <= info.span.End })
 			}
@@ -256,7 +256,8 @@ func (in *interpreter) mayCall(info *funcInfo, kind Kind) []string {
 	})
 }
 
-func mentions(text, name string) (spans []ir.Span) {
+// Mentions returns where a text has a name as a whole word.
+func Mentions(text, name string) (spans []ir.Span) {
 	findWord(text, name, func(after string) bool {
 		end := len(text) - len(after)
 		spans = append(spans, ir.At(end-len(name), end))

@@ -77,6 +77,8 @@ type Finding struct {
 	Danger        model.Danger
 	// Key is what the finding means, which survives renaming, reformatting and moving.
 	Key string
+	// Starts are the files from which the analysis came here.
+	Starts []string
 	// Steps lead from the source to the sink.
 	Steps []Step
 	// Sink is the call itself, with its callee and first argument.
@@ -123,8 +125,9 @@ type hit struct {
 	// slight is set for outside input that can do little harm here.
 	slight bool
 	// open is set when what counts is the callers of the run's root.
-	open bool
-	root *funcInfo
+	open      bool
+	root      *funcInfo
+	startFile string
 }
 
 type hitKey struct {
@@ -140,7 +143,7 @@ type hitKey struct {
 func (a *analysis) keep(h hit) {
 	key := hitKey{kind: h.kind, detail: h.detail, at: h.at, source: h.source, origin: h.origin, function: h.function, fails: h.fails, root: h.root}
 	if !a.kept[key] {
-		a.kept[key] = true
+		a.kept[key], h.startFile = true, a.startFile
 		a.hits = append(a.hits, h)
 	}
 }
@@ -192,7 +195,7 @@ func (a *analysis) findings() []Finding {
 		kind Kind
 		at   Place
 	}
-	best, sources := map[key]Finding{}, map[key][]string{}
+	best, sources, starts := map[key]Finding{}, map[key][]string{}, map[key][]string{}
 	// A join that is reported stands for the later uses of its path.
 	reported := map[Place]bool{}
 	for _, h := range a.hits {
@@ -204,6 +207,7 @@ func (a *analysis) findings() []Finding {
 			continue
 		}
 		k := key{h.kind, h.at}
+		starts[k] = append(starts[k], h.startFile)
 		if f.Source != "" {
 			sources[k] = append(sources[k], string(f.Source)+" "+h.origin+" in "+h.function)
 		}
@@ -222,6 +226,7 @@ func (a *analysis) findings() []Finding {
 			level = "error"
 		}
 		slices.Sort(sources[k])
+		f.Starts = slices.Compact(starts[k])
 		f.Key = strings.Join(append([]string{level, f.Name, f.Program, string(f.Detail)}, slices.Compact(sources[k])...), "|")
 		all = append(all, f)
 	}

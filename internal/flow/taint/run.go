@@ -120,12 +120,12 @@ func (in *interpreter) runFile(path string, spans []ir.Span, again bool) {
 	}
 	in.frame = m.frame
 	if m.Pending != nil {
-		m.Pending.Within(func(at ir.Span) bool { return overlaps(spans, at) })
+		m.Pending.Within(func(at ir.Span) bool { return ir.Overlaps(spans, at) })
 	}
 	in.evalDeclarations(m, spans)
 	in.runPending()
 	for _, fn := range m.Funcs {
-		if overlaps(spans, fn.Span) {
+		if ir.Overlaps(spans, fn.Span) {
 			c := m.closures[fn]
 			if c == nil {
 				c = &closure{fn: fn, home: m.frame}
@@ -142,7 +142,7 @@ func (in *interpreter) runFile(path string, spans []ir.Span, again bool) {
 	}
 	in.runPending()
 	for _, skipped := range m.Skipped {
-		if overlaps(in.options.Hits(path), skipped) {
+		if ir.Overlaps(in.options.Hits(path), skipped) {
 			in.problems[path] = Problem{Path: path, Offset: int(skipped.Start), Cause: cmp.Or(m.SkipCause, "it has a syntax error, or syntax that pawl does not know")}
 			break
 		}
@@ -180,7 +180,7 @@ func (in *interpreter) evalDeclarations(m *module, spans []ir.Span) {
 	var all []declaration
 	for exported, nodes := range map[bool]map[string]*ir.Node{false: m.Bindings, true: m.Exports} {
 		for name, n := range nodes {
-			if n != nil && overlaps(spans, n.Span) {
+			if n != nil && ir.Overlaps(spans, n.Span) {
 				all = append(all, declaration{lookup{name: name, exported: exported}, n})
 			}
 		}
@@ -200,14 +200,8 @@ func (in *interpreter) evalDeclarations(m *module, spans []ir.Span) {
 	in.pending = append(in.pending, in.run.handlers...)
 }
 
-// overlaps reports whether one of the ordered spans overlaps another.
-func overlaps(spans []ir.Span, with ir.Span) bool {
-	i := sort.Search(len(spans), func(i int) bool { return spans[i].End > with.Start })
-	return i < len(spans) && spans[i].Start < with.End
-}
-
 func (in *interpreter) isInFocus(c *closure) bool {
-	return c.fn != nil && overlaps(in.options.Focus(c.home.module.Path), c.fn.Span)
+	return c.fn != nil && ir.Overlaps(in.options.Focus(c.home.module.Path), c.fn.Span)
 }
 
 // start runs a function by itself, then the handlers that it registers and the closures that it never calls.
@@ -231,7 +225,7 @@ func (in *interpreter) start(c *closure, root *funcInfo, spans []ir.Span, argume
 		}
 		for _, inner := range r.closures {
 			if !inner.invoked && inner.fn != c.fn && inner.home.module == c.home.module && c.fn.Start <= inner.fn.Start && inner.fn.End <= c.fn.End &&
-				overlaps(spans, inner.fn.Span) {
+				ir.Overlaps(spans, inner.fn.Span) {
 				in.start(inner, root, spans, func() *call { return in.unknownCall(inner) })
 			}
 		}

@@ -26,13 +26,13 @@ func Dependents(job Job, listing treefs.Listing) []string {
 		if !slices.ContainsFunc(scanner.Rules, job.Enabled) {
 			continue
 		}
+		if scanner.Affected != nil {
+			names = append(names, scanner.Affected(job.Tree, job.Base, aliases, &job.Settings)...)
+		}
 		worthIt := scanner.WorthFollowing == nil
 		for _, tree := range trees {
 			if scanner.Dependents != nil {
 				names = append(names, scanner.Dependents(tree, aliases)...)
-			}
-			if scanner.Affected != nil {
-				names = append(names, scanner.Affected(tree, aliases, &job.Settings)...)
 			}
 			worthIt = worthIt || scanner.WorthFollowing(tree, aliases)
 		}

@@ -61,8 +61,8 @@ type Scanner struct {
 	// Finish, if set, runs once after all the paths have been scanned, for findings that take many files together.
 	// Its pass has an empty File, so it reports in companions.
 	Finish func(pass *Pass, paths []string)
-	// Affected is like Dependents, for a scanner whose answer depends on the settings.
-	Affected func(tree *Tree, changed []string, settings *Settings) []string
+	// Affected is like Dependents, for a scanner that compares the tree with its base, which may be nil, and needs the settings.
+	Affected func(tree, base *Tree, changed []string, settings *Settings) []string
 }
 
 // Margin is the context, in bytes, that a streaming scanner can count on around any place.

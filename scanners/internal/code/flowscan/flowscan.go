@@ -10,6 +10,7 @@ import (
 	"github.com/pawl/pawl/internal/flow"
 	"github.com/pawl/pawl/internal/flow/codefix"
 	"github.com/pawl/pawl/internal/flow/coderule"
+	"github.com/pawl/pawl/internal/flow/ir"
 	"github.com/pawl/pawl/internal/flow/taint"
 	"github.com/pawl/pawl/scanners/internal/code/rules"
 	"github.com/pawl/pawl/scanners/internal/scan"
@@ -65,7 +66,13 @@ func (s *scanner) literals(settings *scan.Settings) []string {
 func (s *scanner) finish(pass *scan.Pass, paths []string) {
 	p := s.projectOf(pass.Tree, pass.Settings, pass.Exhaustive)
 	scanned := p.markScanned(paths)
-	result := p.analyze(scanned)
+	starts := map[string][]ir.Span{}
+	for _, path := range scanned {
+		if focus := p.triggersOf(path).focus; len(focus) > 0 {
+			starts[path] = focus
+		}
+	}
+	result := p.analyze(starts)
 	files := map[string]*scan.File{}
 	open := func(path string) *scan.File {
 		if _, ok := files[path]; !ok {
@@ -79,7 +86,9 @@ func (s *scanner) finish(pass *scan.Pass, paths []string) {
 	}
 	var fixer codefix.Fixer
 	for _, f := range result.Findings {
-		if i := slices.IndexFunc(rules.Flow, func(rule *finding.Rule) bool { return rule.ID == f.Rule() }); i >= 0 && isScanned(f.Path) {
+		// In a file that was not scanned, only what is seen to come from a source is known.
+		i := slices.IndexFunc(rules.Flow, func(rule *finding.Rule) bool { return rule.ID == f.Rule() })
+		if i >= 0 && (isScanned(f.Path) || f.Source != "" && open(f.Path) != nil) {
 			d := s.diagnostic(rules.Flow[i], &f, open)
 			d.Fix = asScanFix(fixer.Fix(s.language.Name, d.File.Text, &f))
 			pass.Emit(d)
@@ -91,15 +100,6 @@ func (s *scanner) finish(pass *scan.Pass, paths []string) {
 			pass.Fail(file, scan.Unparsable(min(problem.Offset, len(file.Text)), problem.Cause))
 		}
 	}
-}
-
-// affected returns the files with findings whose values may pass through a changed file.
-func (s *scanner) affected(tree *scan.Tree, changed []string, settings *scan.Settings) (paths []string) {
-	own := slices.DeleteFunc(slices.Clone(changed), func(path string) bool { return !s.language.Owns(path) })
-	for _, f := range s.projectOf(tree, settings, false).analyze(own).Findings {
-		paths = append(paths, f.Path)
-	}
-	return paths
 }
 
 func (s *scanner) diagnostic(rule *finding.Rule, f *taint.Finding, open func(string) *scan.File) scan.Diagnostic {

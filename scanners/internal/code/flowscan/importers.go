@@ -10,12 +10,8 @@ import (
 	"github.com/pawl/pawl/internal/flow/taint"
 )
 
-const (
-	// maxHops is how many imports away a file's callers are looked for.
-	maxHops = 4
-	// maxNeighbours is how many other files, nearest first, a scan of some files searches for their callers.
-	maxNeighbours = 2000
-)
+// maxNeighbours is how many other files, nearest first, a scan of some files searches for their callers.
+const maxNeighbours = 2000
 
 // importIndex lists, for each word in an import, the files that have it.
 type importIndex struct {
@@ -106,33 +102,26 @@ func (p *project) ownPaths() []string {
 	return slices.DeleteFunc(slices.Clone(p.Paths()), func(name string) bool { return !p.language.Owns(name) })
 }
 
-// importers returns the files that may import some others, directly or through a file that exports them again.
-func (p *project) importers(paths []string) []string {
+// allImporters returns the files that may import some others, directly or through a file that exports them again.
+func (p *project) allImporters(paths []string) []string {
 	if !p.indexedAll {
 		p.indexedAll = true
 		// What tests pass says nothing of what the program does.
 		workspace := p.language.Open(p)
 		p.index(slices.DeleteFunc(p.ownPaths(), func(name string) bool { return workspace.Role(name) == flow.Test }))
 	}
-	return p.reach(paths, 2)
+	return p.reach(paths, p.hops())
 }
 
-// withCallers adds to some sorted files those that may call into them.
-func (p *project) withCallers(paths []string) []string {
+// indexNeighbours indexes the files that are nearest to some others.
+func (p *project) indexNeighbours(paths []string) {
 	dirs := map[string]bool{}
 	for _, name := range paths {
 		for dir := path.Dir(name); !dirs[dir]; dir = path.Dir(dir) {
 			dirs[dir] = true
 		}
 	}
-	others := slices.DeleteFunc(p.ownPaths(), func(name string) bool {
-		_, found := slices.BinarySearch(paths, name)
-		return found
-	})
-	if len(others) == 0 {
-		return slices.Clone(paths)
-	}
-	depth := map[string]int{}
+	others, depth := p.ownPaths(), map[string]int{}
 	for _, name := range others {
 		dir := path.Dir(name)
 		for !dirs[dir] {
@@ -141,17 +130,5 @@ func (p *project) withCallers(paths []string) []string {
 		depth[name] = len(dir)
 	}
 	slices.SortStableFunc(others, func(a, b string) int { return cmp.Compare(depth[b], depth[a]) })
-	others = others[:min(len(others), maxNeighbours)]
-	p.index(others)
-	all := p.reach(paths, maxHops)
-	if p.language.DetachedMethods {
-		// A package's files call each other without imports.
-		packages := map[string]bool{}
-		for _, name := range all {
-			packages[path.Dir(name)] = true
-		}
-		all = append(all, slices.DeleteFunc(others, func(name string) bool { return !packages[path.Dir(name)] })...)
-	}
-	slices.Sort(all)
-	return slices.Compact(all)
+	p.index(others[:min(len(others), maxNeighbours)])
 }

@@ -111,14 +111,10 @@ func (p *project) triggersOf(name string) triggers {
 	return found
 }
 
-// analyze follows all values that may pass through some files.
-func (p *project) analyze(paths []string) taint.Result {
-	if len(paths) == 0 {
-		return taint.Result{}
-	}
-	starts := slices.DeleteFunc(p.withCallers(paths), func(name string) bool { return len(p.triggersOf(name).focus) == 0 })
+// analyze follows values from the functions that overlap some spans.
+func (p *project) analyze(starts map[string][]ir.Span) taint.Result {
 	return p.engine.Analyze(taint.Options{
-		Tree: p, Starts: starts, Importers: p.importers,
+		Tree: p, Starts: starts, Importers: p.allImporters,
 		Focus:      func(name string) []ir.Span { return p.triggersOf(name).focus },
 		Hits:       func(name string) []ir.Span { return p.triggersOf(name).hits },
 		Predicates: p.settings.Predicates,
