@@ -18,11 +18,13 @@ const (
 	maxLevels = 5
 	// maxCallingFiles is how many files that mention one level's functions are parsed.
 	maxCallingFiles = 60
+	maxKept         = 24 << 20
 )
 
 // affected returns the files that hold the sources and the sinks of the values that pass through an edit.
 func (s *scanner) affected(tree, base *scan.Tree, changed []string, settings *scan.Settings) (paths []string) {
 	p := s.projectOf(tree, settings, false)
+	p.kept, p.room = map[string]*scan.File{}, maxKept
 	edits := map[string][]ir.Span{}
 	for _, name := range changed {
 		if !s.language.Owns(name) {

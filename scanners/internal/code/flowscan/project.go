@@ -26,6 +26,9 @@ type project struct {
 	sighted    map[string]triggers
 	imports    importIndex
 	indexedAll bool
+	// kept are files that were read, while there is room for so many more bytes. Reading from git is slow.
+	kept map[string]*scan.File
+	room int
 }
 
 // triggers are those in one file, and the spans that they make worth analysing.
@@ -124,6 +127,9 @@ func (p *project) analyze(starts map[string][]ir.Span) taint.Result {
 
 // open returns a file, also through a link, or nil. One that cannot be read is reported when it is scanned.
 func (p *project) open(name string) *scan.File {
+	if file, ok := p.kept[name]; ok {
+		return file
+	}
 	file, err := p.tree.Open(name)
 	if err != nil {
 		if target, info := p.tree.Resolve(name); info != nil && target != name {
@@ -132,6 +138,9 @@ func (p *project) open(name string) *scan.File {
 	}
 	if file == nil || file.Binary || len(file.Text) > maxSize {
 		return nil
+	}
+	if p.room -= len(file.Text); p.room > 0 {
+		p.kept[name] = file
 	}
 	return file
 }
@@ -145,7 +154,10 @@ func (p *project) Read(name string) (string, bool) {
 }
 
 // IsFile implements flow.Tree.
-func (p *project) IsFile(name string) bool { return p.tree.IsFile(name) }
+func (p *project) IsFile(name string) bool {
+	_, found := slices.BinarySearch(p.Paths(), name)
+	return found
+}
 
 // List implements flow.Tree.
 func (p *project) List(dir string) (names []string) {
