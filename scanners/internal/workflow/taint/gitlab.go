@@ -1,8 +1,9 @@
 package taint
 
 import (
-	"os"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/workflow/gitlab"
@@ -46,6 +47,8 @@ func AnalyzeGitLab(repo *model.Repo, pipeline *gitlab.Pipeline) ([]Flow, error) 
 	return a.result()
 }
 
+var variableUse = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\w+|\$\{\w+\}`) })
+
 func (s *scope) setGitLabVariables(variables model.Vars) {
 	s.env["ci_project_dir"] = literal(workspace)
 	for _, source := range gitLabSources {
@@ -56,16 +59,13 @@ func (s *scope) setGitLabVariables(variables model.Vars) {
 	// A variable may use one that is written after it.
 	for pass := 0; pass < 2 && s.work.Spend(len(variables)); pass++ {
 		for _, variable := range variables {
+			text, done := variable.Value.String(), 0
 			var parts []value
-			const gap = "\x00"
-			between := strings.Split(os.Expand(strings.ReplaceAll(variable.Value.String(), gap, ""), func(name string) string {
-				parts = append(parts, s.getenv(strings.ToLower(name)))
-				return gap
-			}), gap)
-			v := literal(between[0])
-			for i, part := range parts {
-				v = concat(v, part, literal(between[i+1]))
+			for _, use := range variableUse().FindAllStringIndex(text, -1) {
+				name := strings.ToLower(strings.Trim(text[use[0]:use[1]], "${}"))
+				parts, done = append(parts, literal(text[done:use[0]]), s.getenv(name)), use[1]
 			}
+			v := concat(append(parts, literal(text[done:]))...)
 			s.work.Spend(len(v.text) / bytesPerUnit)
 			s.env[variable.Name] = v.via(variable.Key.Place(), "it goes into the variable "+scan.Quote(variable.Key.String()))
 		}
