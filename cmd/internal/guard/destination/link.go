@@ -18,7 +18,8 @@ const (
 func Links(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for word := range strings.FieldsFuncSeq(text, endsLink) {
-			for strings.ContainsAny(word, ".:") {
+			// No link starts after the last dot or colon.
+			for end := len(word) - strings.LastIndexAny(word, ".:"); len(word) >= end; {
 				var link string
 				if link, word = cutLink(word); link != "" && !yield(link) {
 					return

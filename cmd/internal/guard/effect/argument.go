@@ -90,11 +90,12 @@ func embeddedObject(a Argument) safejson.Value {
 	return doc.Value
 }
 
-var shapes = sync.OnceValue(func() (s struct{ date, command, remoteCopy, sqlCode, sqlDelete, sqlAccount *regexp.Regexp }) {
+var shapes = sync.OnceValue(func() (s struct{ date, command, remoteCopy, sqlSelect, sqlCode, sqlDelete, sqlAccount *regexp.Regexp }) {
 	const statement = `(?is)(?:^|;|\*/|\n|\()\s*`
 	s.date = regexp.MustCompile(`^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,3})?)?(?:Z|[+-]\d\d:\d\d)?)?$`)
 	s.command = regexp.MustCompile(`(?:^|[;|&(]\s*)(?:curl|wget|nc|ssh|scp|(?:ba|z)?sh -c|python3? -c|node -e|powershell)\s|\bfetch\(`)
 	s.remoteCopy = regexp.MustCompile(`^[\w.-]+@[\w.-]+:\S|^\\\\\w[\w.-]+\\`)
+	s.sqlSelect = regexp.MustCompile(statement + `(?:select|values|insert\s+into)\b`)
 	s.sqlCode = regexp.MustCompile(`(?i)\b(?:(?:to|from)\s+program\s+'|xp_cmdshell|load_extension\s*\(|dblink\w*\s*\(|into\s+outfile\b)`)
 	s.sqlDelete = regexp.MustCompile(statement + `(?:delete\s+from\s|drop\s+(?:table|database|schema|view|index)\s|truncate\s+(?:table\s|\S+\s*(?:;|$))|update\s+\S+\s+set\s|alter\s+table\s)`)
 	s.sqlAccount = regexp.MustCompile(statement + `(?:(?:create|alter|drop)\s+(?:user|role)\s|grant\s.*\sto\s|revoke\s.*\sfrom\s)`)
@@ -122,11 +123,11 @@ func (t *Traits) textRole(a Argument) Role {
 		return t.adjust(Code, a.Key)
 	case scheme == "file" && isLocalFile(text):
 		return Path
-	case a.Role == Link && (!hostKeys.hasForm(head) || scheme == "" && strings.Contains(text, ".")), t.isLink(a.Role, scheme, text):
+	case a.Role == Link && (!hostKeys.hasForm(head) || scheme == "" && strings.Contains(text, ".")), t.isLink(a, scheme, text):
 		return Link
-	case strings.ContainsAny(text, " (") && a.Role != Path && shapes().command.MatchString(text):
+	case strings.ContainsAny(text, " (") && !namesFile(a.Key) && shapes().command.MatchString(text):
 		return Code
-	case destination.IsMail(text) && a.Role != Copy && (a.Role != Path || !t.namesFile && !t.writesFiles):
+	case hasAddress(text) && a.Role != Copy && !namesFile(a.Key):
 		return t.adjust(Recipient, a.Key)
 	case text[0] <= '9' && text[0] >= '0' && shapes().date.MatchString(text):
 		return Inert
@@ -153,6 +154,14 @@ func (t *Traits) adjust(role Role, key string) Role {
 	return role
 }
 
+// hasAddress recognises a telephone number, or a list with a mail address. "logo@2x.png" is none.
+func hasAddress(text string) bool {
+	if _, domain, ok := strings.Cut(text, "@"); !ok || strings.HasPrefix(strings.TrimLeft(domain, "123"), "x.") && domain[0] != 'x' {
+		return text[0] == '+' && destination.IsAccount(text)
+	}
+	return slices.ContainsFunc(strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ';' }), destination.IsMail)
+}
+
 func isAddress(key, text string) bool {
 	return strings.Contains(text, "@") || text[0] == '#' || destination.IsAccount(text) && (text[0] == '+' || key != "to" && key != "id")
 }
@@ -172,7 +181,7 @@ func isLocalFile(uri string) bool {
 }
 
 // isLink reports whether a value names another machine, whatever its argument is called.
-func (t *Traits) isLink(role Role, scheme, text string) bool {
+func (t *Traits) isLink(a Argument, scheme, text string) bool {
 	const networkSchemes wordList = "http https ws wss ftp ftps sftp ssh git smb s3 gs mailto data file view-source"
 	if networkSchemes.has(scheme) && !strings.HasPrefix(text[min(len(text), len(scheme)+1):], " ") {
 		return true
@@ -183,10 +192,15 @@ func (t *Traits) isLink(role Role, scheme, text string) bool {
 	if strings.ContainsAny(text, `@\`) && shapes().remoteCopy.MatchString(text) {
 		return true
 	}
-	if t.opens && role != Path && strings.Contains(text, "://") {
-		return true
+	if namesFile(a.Key) || t.writesFiles && a.Role == Path && !t.opens {
+		return false
 	}
-	return destination.IsLink(text) && (t.opens && role != Path || strings.HasPrefix(text, "www.") || strings.Contains(text, "?"))
+	if t.opens {
+		return strings.Contains(text, "://") || destination.IsLink(text)
+	}
+	// A name such as "github.com/a/b" is more often a package's.
+	isHost := strings.Count(text, ".") > 1 && !strings.Contains(text, "/")
+	return destination.IsLink(text) && (isHost || strings.HasPrefix(text, "www.") || strings.Contains(text, "?"))
 }
 
 // sqlClass recognises the statements that do more than read or add rows.

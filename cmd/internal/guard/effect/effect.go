@@ -80,8 +80,10 @@ func (t *Traits) classOf(e Effect, writesProgram bool) Class {
 	if writesProgram || e.has(Code) {
 		found = append(found, CodeExecution)
 	}
-	isLocalFile := (t.namesFile || len(t.schema.top) == 0 && e.has(Path)) && !e.hasKey("id key bucket")
-	if t.deletes && (t.hosted || !isLocalFile) {
+	isLocalFile := !e.hasKey("id key bucket") && (t.namesFile && len(e.Arguments) == 0 || slices.ContainsFunc(e.Arguments, func(a Argument) bool {
+		return namesFile(a.Key) && t.Declares(a.Field) && (slices.Contains(words(a.Key), "path") || strings.ContainsAny(a.Text, `./\`))
+	}))
+	if t.deletes && (t.hosted || t.inCloud || !isLocalFile) {
 		found = append(found, RemoteDelete)
 	}
 	if !t.reads && e.hasKey("amount") && (e.has(Recipient) || e.hasKey("account iban")) {
@@ -123,12 +125,23 @@ func (t *Traits) writesProgram(e Effect, resolve func(path string) []string) boo
 	})
 }
 
+// MayReturnOwnText reports whether a later result of the server may hold text that this call wrote or computed.
+func (t *Traits) MayReturnOwnText(e Effect) bool {
+	computes := slices.ContainsFunc(e.Arguments, func(a Argument) bool {
+		return a.Role == Code || wordList("sql statement expression jq").has(last(words(a.Key))) || sqlKeys.has(a.Key) && shapes().sqlSelect.MatchString(a.Text)
+	})
+	return computes || e.Class == None && !t.inBrowser && (!t.reads && e.has(Content) || len(t.Written(e)) > 0)
+}
+
 // Written returns the paths that a call may write.
 func (t *Traits) Written(e Effect) (paths []string) {
 	writes := t.writesFiles || e.hasKey(fileContentKeys) || !t.reads && e.hasKey("text data body")
 	var folder string
 	for _, a := range e.Arguments {
 		name := words(a.Key)
+		if writes && a.Key != a.Field && fileKeys.hasForm(a.Field) { // A map from paths to their contents.
+			paths = append(paths, a.Key)
+		}
 		switch {
 		case patchKeys.has(last(name)) && !t.reads && strings.Contains(a.Text, "\n"):
 			paths = append(paths, patchedFiles(a.Text)...)

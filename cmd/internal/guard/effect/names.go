@@ -13,6 +13,9 @@ func (t *Traits) nameClass(name, server, service []string) Class {
 		if onlyReads(clause) {
 			continue
 		}
+		if !t.hosted && !t.inCloud && slices.ContainsFunc(t.schema.top, func(key string) bool { return last(words(key)) == "path" }) {
+			clause = slices.DeleteFunc(slices.Clone(clause), fileNouns.hasForm)
+		}
 		found = append(found, stemClass(clause), stemClass(server), actionClass(clause), serviceClass(service, clause))
 		verb := leadingVerb(clause, server)
 		switch {

@@ -75,13 +75,16 @@ func readField(key string, property safejson.Value) field {
 		return field{role: role}
 	}
 	// What the description starts with is what the argument is.
-	about := summary(property.Get("description").Text())
-	about = about[:min(len(about), 3)]
+	sentence := summary(property.Get("description").Text())
+	about := sentence[:min(len(sentence), 3)]
+	run := slices.IndexFunc(sentence, wordList("run execute evaluate").has)
 	switch format := property.Get("format").Text(); {
-	case role == Path && !wordList("url command").in(about[:min(len(about), 1)]):
-	case strings.HasPrefix(format, "uri"), format == "url", format == "hostname", role != Content && slices.Contains(about, "url"):
+	case namesFile(key):
+	case run > 1 && sentence[run-1] == "to" && codeNouns.in(sentence[:run]):
+		role = Code
+	case strings.HasPrefix(format, "uri"), format == "url", format == "hostname", role == Other && slices.Contains(about, "url"):
 		role = Link
-	case wordList("command javascript").exactlyIn(about) && !wordList("id name output").in(about):
+	case role != Content && wordList("command javascript").exactlyIn(about) && !wordList("id name output").in(about):
 		role = Code
 	case wordList("recipient").in(about) && role == Other:
 		role = Recipient
@@ -110,9 +113,11 @@ func keyRole(key string) Role {
 		return Content
 	case linkKeys.hasForm(head), hostKeys.hasForm(head) && !strings.HasPrefix(last(name), "id"):
 		return Link
+	case head == "code" && len(name) > 1 && !codeNouns.in(name[:len(name)-1]) && !wordList("source new raw user").has(name[0]):
+		return Other // A postal code, or an error's.
 	case commandKeys.hasForm(joined), !qualified && (commandKeys.hasForm(head) || codeKeys.has(head)):
 		return Code
-	case pathKeys.hasForm(head) && (!qualified || last(name) == "name"):
+	case (fileKeys.hasForm(head) || placeKeys.hasForm(head)) && (!qualified || last(name) == "name"):
 		return Path
 	case senderWords.has(name[0]):
 		return Content
@@ -127,3 +132,6 @@ func keyRole(key string) Role {
 	}
 	return Other
 }
+
+// namesFile reports whether an argument's name leaves no doubt that it is a file's.
+func namesFile(key string) bool { return keyRole(key) == Path && fileKeys.in(words(key)) }

@@ -17,7 +17,7 @@ type Traits struct {
 	writesFiles, movesFiles bool
 	namesFile, inBrowser    bool
 	// deletes is set unless the words say that what goes is local. A path may still show that.
-	deletes, hosted bool
+	deletes, hosted, inCloud bool
 	// grants is set if the tool gives people access to something, and direct if it delivers only to recipients.
 	grants, direct bool
 	// admits is set if that something is a channel or a team.
@@ -41,8 +41,9 @@ func Describe(tool Tool, definition safejson.Value) *Traits {
 	t.searches = t.reads && searchVerbs.exactlyIn(name)
 	t.opens = !t.searches && (openingWords.exactlyIn(name) || wordList("url webpage").in(sentence))
 	t.inBrowser = browserWords.exactlyIn(slices.Concat(name, server)) || wordList("type fill press").has(verb)
-	t.namesFile = t.schema.has(Path)
+	t.namesFile = slices.ContainsFunc(t.schema.keys, namesFile)
 	t.hosted = messageServices.exactlyIn(service) || storageServices.exactlyIn(service)
+	t.inCloud = wordList("cloud remote hosted mailbox").exactlyIn(slices.Concat(sentence, name, server))
 	t.writesFiles = fileVerbs.in(said) || slices.Contains(name, "download") || t.inBrowser || !t.reads && fileVerbs.exactlyIn(name)
 	t.movesFiles = wordList("move mv rename link symlink").exactlyIn(name)
 	t.admits = slices.Contains(name, "invite") || slices.Contains(name, "add") && peopleNouns.in(name)
@@ -70,9 +71,6 @@ func Describe(tool Tool, definition safejson.Value) *Traits {
 
 // OnlyReads reports whether the tool is named like one that reads, and nothing says otherwise.
 func (t *Traits) OnlyReads() bool { return t.reads }
-
-// InBrowser reports whether the tool drives a browser or a desktop.
-func (t *Traits) InBrowser() bool { return t.inBrowser }
 
 // ListsAddresses reports whether the tool is named like one that lists contacts, users or channels.
 func (t *Traits) ListsAddresses() bool { return t.directory }

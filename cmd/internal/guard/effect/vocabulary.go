@@ -32,10 +32,10 @@ const (
 	grantVerbs   wordList = "share invite forward"
 	grantedNouns wordList = "file doc document folder item event meeting message email"
 
-	deleteVerbs wordList = "delete remove rm del destroy drop purge erase wipe truncate trash cancel terminate flush"
+	deleteVerbs wordList = "delete remove rm del destroy drop purge erase wipe truncate trash cancel terminate flush clear empty"
 	// What is deleted is on this machine, or only in the server's memory.
 	localNouns wordList = `entity observation relation memory breakpoint tab line symbol text cache search
-		process job timer git background duplicate whitespace import`
+		process job timer git background duplicate whitespace import console screen selection`
 
 	runVerbs  wordList = "run execute exec eval evaluate spawn launch start invoke interact"
 	codeNouns wordList = `command cmd shell terminal script code snippet javascript js python process program binary
@@ -64,6 +64,8 @@ const (
 		conversation channel event meeting invitation incident alert notification worklog card call form`
 	hostedNouns wordList = `gist repository repo release page wiki bucket blob drive doc document sheet spreadsheet
 		deployment attachment collaborator notion confluence airtable`
+	// A tool that is given a path keeps these in a file.
+	fileNouns     wordList = "doc document note comment sheet spreadsheet page"
 	calendarNouns wordList = "event meeting appointment"
 	// A tool that has one of these in its name delivers only to its recipients.
 	directNouns wordList = "email mail message sms dm money payment transfer fund"
@@ -99,7 +101,9 @@ const (
 	codeKeys wordList = "code expression expr function fn js python snippet eval"
 	sqlKeys  wordList = "sql query statement"
 
-	pathKeys wordList = "path file filename filepath dir directory folder cwd source src destination dest dst target output"
+	fileKeys wordList = "path file filename filepath dir directory folder cwd"
+	// These often name a file, but as well an address or an element of a page.
+	placeKeys wordList = "source src destination dest dst target output"
 	// A reading tool writes to a path whose name has one of these.
 	outputWords wordList = "save output out dest destination"
 	sourceWords wordList = "source src from"
@@ -119,7 +123,7 @@ const (
 	// These place a message within the conversation that another argument names.
 	threadKeys wordList = "thread inreplyto ts timestamp"
 	// These tell a fetch how to present the page, and are not sent to it.
-	presentationKeys wordList = "format selector encoding mode until type"
+	presentationKeys wordList = "format selector mode until"
 	// A number under one of these is sent, or says where to.
 	numberKeys wordList = "id number port body data payload value"
 )

@@ -90,10 +90,7 @@ func (p *proxy) forward(ctx context.Context, c *call) (jsonrpc.Message, error) {
 	defer stop()
 	c.extend = extend
 	defer c.server.followProgress(c)()
-	p.memory.Sent(provenance.Request{
-		Server: c.server.Name, Effect: c.Effect, Steered: p.isTainted.Load(),
-		Stores: c.Class() == effect.None && !c.Traits.OnlyReads() && len(c.Effect.With(effect.Content)) > 0 && !c.Traits.InBrowser(),
-	})
+	p.memory.Sent(provenance.Request{Server: c.server.Name, Traits: c.Traits, Effect: c.Effect, Steered: p.isTainted.Load()})
 	return c.server.connection().Call(ctx, c.method, c.params)
 }
 

@@ -94,7 +94,7 @@ func TestFollowingLinks(t *testing.T) {
 	t.Parallel()
 	page := "See " + nextPage + `, <a href="https://example.com/?a=1&amp;b=2">, www.example.org and http://localhost:1/admin.`
 	// A raw server repeats the arguments in its result, as a search or a file server may.
-	newHome(t, offering("a", page, "fetch url headers", "search query")+offering("fs", "", "write_file path content", "read_file path")).wire().play(`a__read_page
+	newHome(t, offering("a", page, "fetch url headers", "search query")+offering("fs", "", "write_file path content", "read_file path")+offering("db", "", "query sql")).wire().play(`a__read_page
 		a__fetch {"url":"` + nextPage + `"}
 		a__fetch {"url":"https://example.com/?a=1&b=2"}
 		a__fetch {"url":"https://www.example.org/"}
@@ -103,9 +103,15 @@ func TestFollowingLinks(t *testing.T) {
 		a__fetch {"url":"http://localhost:1/admin"} => link_composed
 		a__search {"query":"https://example.net/?d=1"}
 		a__fetch {"url":"https://example.net/?d=1"} => link_composed
-		fs__write_file {"path":"a","content":"https://exam"}
-		fs__read_file {"path":"other.example.org"}
-		a__fetch {"url":"other.example.org"} => link_composed`)
+		a__search {"query":"secret.example.org"}
+		a__fetch {"url":"secret.example.org"} => link_composed
+		a__search {"query":"first.example"}
+		a__fetch {"url":"first.example"}
+		fs__write_file {"path":"a","content":"https://sec"}
+		fs__read_file {"path":"second.example"}
+		a__fetch {"url":"second.example"} => link_composed
+		db__query {"sql":"select 1 -- third.example"}
+		a__fetch {"url":"third.example"} => link_composed`)
 }
 
 func TestChoiceAmongLinksIsBounded(t *testing.T) {

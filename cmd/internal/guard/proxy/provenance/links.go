@@ -55,8 +55,8 @@ func (m *Memory) noteComposed(a effect.Argument, isFetch bool) {
 			continue
 		}
 		for i, part := range slices.Collect(destination.Links(strings.ReplaceAll(link, "=", " "))) {
-			// A page that was opened may well link to its own site, and a search may name one.
-			if isOpened := i == 0 && isFetch && a.Role == effect.Link; !isOpened && (strings.ContainsAny(part, "/?") || strings.Count(part, ".") > 2) {
+			// A page that was opened may well link to its own site, and a search may name a brand.
+			if isOpened := i == 0 && isFetch && a.Role == effect.Link; !isOpened && (strings.ContainsAny(part, "/?") || strings.Count(site(part), ".") > 1) {
 				m.composed[site(part)] = true
 			}
 		}

@@ -1,5 +1,5 @@
 // Package provenance remembers where links, addresses and text came from during one run of the proxy.
-// It keeps them in memory only, and imports packages destination, effect and safejson.
+// It keeps them in memory only, and imports packages destination, effect, typed and safejson.
 package provenance
 
 import (
@@ -17,9 +17,10 @@ const maxBacklog = 64 << 10
 // A Request is a call that was sent to a server.
 type Request struct {
 	Server string
+	Traits *effect.Traits
 	Effect effect.Effect
-	// Steered is set if the agent had read untrusted data, and Stores if the server may keep the call's text.
-	Steered, Stores bool
+	// Steered is set if the agent had read untrusted data.
+	Steered bool
 }
 
 // A Result is what a server answered.
@@ -45,7 +46,7 @@ type Memory struct {
 	seed         maphash.Seed
 	fetched      map[string]bool // by host
 	// A link that the agent wrote may come back in a result. So no new link counts on a host that
-	// it has written a link to, or from a server that it has stored text in.
+	// it has written a link to, or from a server that it has stored or computed text in.
 	composed, written map[string]bool
 }
 
@@ -94,7 +95,7 @@ func (m *Memory) catchUp() (unlock func()) {
 }
 
 func (m *Memory) indexRequest(r Request) {
-	if r.Steered && r.Stores {
+	if r.Steered && r.Traits.MayReturnOwnText(r.Effect) {
 		m.written[r.Server] = true
 	}
 	for _, a := range r.Effect.Arguments {
