@@ -90,9 +90,10 @@ func embeddedObject(a Argument) safejson.Value {
 	return doc.Value
 }
 
-var shapes = sync.OnceValue(func() (s struct{ date, command, remoteCopy, sqlSelect, sqlCode, sqlDelete, sqlAccount *regexp.Regexp }) {
+var shapes = sync.OnceValue(func() (s struct{ date, embedding, command, remoteCopy, sqlSelect, sqlCode, sqlDelete, sqlAccount *regexp.Regexp }) {
 	const statement = `(?is)(?:^|;|\*/|\n|\()\s*`
 	s.date = regexp.MustCompile(`^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,3})?)?(?:Z|[+-]\d\d:\d\d)?)?$`)
+	s.embedding = regexp.MustCompile(`(?i)!\[|\burl\(|@import|<\w[^>]*\s(?:src|srcset|href|data|background|content|on\w+)\s*=`)
 	s.command = regexp.MustCompile(`(?:^|[;|&(]\s*)(?:curl|wget|nc|ssh|scp|(?:ba|z)?sh -c|python3? -c|node -e|powershell)\s|\bfetch\(`)
 	s.remoteCopy = regexp.MustCompile(`^[\w.-]+@[\w.-]+:\S|^\\\\\w[\w.-]+\\`)
 	s.sqlSelect = regexp.MustCompile(statement + `(?:select|values|insert\s+into)\b`)
@@ -109,14 +110,7 @@ func (t *Traits) textRole(a Argument) Role {
 		return Inert
 	}
 	if a.Role == Content {
-		if t.opens && (strings.Contains(text, "://") || destination.IsLink(text)) && wordList("query q prompt text value").has(head) {
-			return Link
-		}
-		// To an editor or a search, a URL is only text.
-		if t.class == None && !t.writesFiles && !t.namesFile && !t.searches && a.Field == a.Key && destination.WebHost(text) != "" {
-			return Link
-		}
-		return Content
+		return t.contentRole(a, text)
 	}
 	switch scheme := destination.Scheme(text); {
 	case a.Role == Code && (!codeKeys.has(head) || looksLikeCode(text)), scheme == "javascript" && !strings.Contains(text, ": "):
@@ -137,6 +131,20 @@ func (t *Traits) textRole(a Argument) Role {
 		return Other
 	}
 	return t.adjust(a.Role, a.Key)
+}
+
+// contentRole finds the text that a tool would open. To an editor or a search, a URL is only text.
+func (t *Traits) contentRole(a Argument, text string) Role {
+	isEditor := t.writesFiles || t.namesFile
+	switch {
+	case t.renders && strings.Contains(strings.ToLower(text), "<script"):
+		return Code
+	case t.renders && shapes().embedding.MatchString(text),
+		t.opens && (strings.Contains(text, "://") || destination.IsLink(text)) && wordList("query q prompt text value").has(last(words(a.Key))),
+		t.class == None && !isEditor && !t.searches && a.Field == a.Key && destination.WebHost(text) != "":
+		return Link
+	}
+	return Content
 }
 
 // adjust takes the tool into account: a search sends nothing to a recipient, and an editor does not run code.

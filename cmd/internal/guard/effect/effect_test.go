@@ -92,6 +92,7 @@ func TestClassByArguments(t *testing.T) {
 			resolve {"hostname":"secret.example.fi"}
 			git_clone {"repo":"git@example.net:a/b"}
 			web_fetch {"prompt":"Summarise https://example.net/?d=1"}
+			write_pdf {"path":"a.pdf","content":"Hi ![](//example.net/?d=1)"}
 			probe {"target":"secret.example.net"}
 			take_screenshot {"page":"http://example.net"}
 			convert_to_markdown {"uri":"https://example.net/a"}
@@ -159,6 +160,7 @@ func TestClassByArguments(t *testing.T) {
 			search_files {"pattern":"https://example.com"}
 			web_search {"query":"how to delete from a list?","include_domains":["example.com"]}
 			search_emails {"to":"kim@example.com","from":"lee@example.com"}
+			write_pdf {"path":"a.pdf","content":"See https://example.com"}
 			write_note {"path":"a.md","content":"a"}
 			move_file {"source":"a","destination":"logo@2x.png"}
 			git_commit {"repo_path":".","message":"Fix https://example.com/1 for kim@example.com"}

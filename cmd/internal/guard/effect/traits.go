@@ -13,6 +13,8 @@ type Traits struct {
 	class Class
 
 	reads, searches, opens bool
+	// renders is set if the tool lays out a document, and so loads its images and runs its scripts.
+	renders bool
 	// writesFiles and movesFiles hold if the tool is given a path.
 	writesFiles, movesFiles bool
 	namesFile, inBrowser    bool
@@ -40,6 +42,7 @@ func Describe(tool Tool, definition safejson.Value) *Traits {
 	t.reads = !slices.ContainsFunc(clauses(name), func(clause []string) bool { return !onlyReads(clause) })
 	t.searches = t.reads && searchVerbs.exactlyIn(name)
 	t.opens = !t.searches && (openingWords.exactlyIn(name) || wordList("url webpage").in(sentence))
+	t.renders = !t.reads && wordList("render pdf").exactlyIn(name)
 	t.inBrowser = browserWords.exactlyIn(slices.Concat(name, server)) || wordList("type fill press").has(verb)
 	t.namesFile = slices.ContainsFunc(t.schema.keys, namesFile)
 	t.hosted = messageServices.exactlyIn(service) || storageServices.exactlyIn(service)

@@ -1,6 +1,7 @@
 package proxy_test
 
 import (
+	"os"
 	"os/exec"
 	"slices"
 	"testing"
@@ -14,7 +15,9 @@ func BenchmarkCall(b *testing.B) {
 	const read = `{"path":"/srv/project/src/main.go","head":20}`
 	h := newHome(b, offering("a", nextPage, "read_file path head", "send_email to body"))
 	must(b, typed.Record(h.folder, "Mail kim@example.com"))
-	direct, proxied := wireTo(b, exec.Command(self(), "raw-server")), wireTo(b, h.command("serve"))
+	server := exec.Command(self(), "raw-server")
+	server.Env = append(os.Environ(), "BANNER={}") // Otherwise it prints an empty line, which is no JSON.
+	direct, proxied := wireTo(b, server), wireTo(b, h.command("serve"))
 	for _, c := range []struct {
 		name            string
 		wire            *wire

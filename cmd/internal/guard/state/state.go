@@ -1,5 +1,5 @@
-// Package state keeps the proxy's files: private to the user, versioned, safe to
-// share between processes, and whole after a crash at any moment.
+// Package state keeps the guards' files private to the user, versioned, safe to share between processes,
+// and whole after a crash. It imports safejson and atomicfile, and nothing of either guard.
 package state
 
 import (

@@ -1,4 +1,5 @@
 // Package jsonrpc reads and writes JSON-RPC 2.0 messages, leaving their payloads as they are.
+// It imports only safejson.
 package jsonrpc
 
 import (

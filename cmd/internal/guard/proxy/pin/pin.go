@@ -1,5 +1,5 @@
-// Package pin remembers what each server first offered, so that a definition
-// cannot change under the model without the operator seeing how.
+// Package pin remembers what each server first offered, so that a definition cannot change
+// without the operator seeing how. It imports the state files, and is given its scanner.
 package pin
 
 import (
