@@ -37,7 +37,11 @@ type Argument struct {
 	Field, Key string
 	Role       Role
 	Text       string
+	// name holds the words of Key.
+	name []string
 }
+
+func (a Argument) namesFile() bool { return a.Role == Path && fileKeys.in(a.name) }
 
 // flatten appends the arguments in a value. parent is the role of the object around it.
 func (t *Traits) flatten(into []Argument, at Argument, value safejson.Value, parent Role) []Argument {
@@ -57,7 +61,7 @@ func (t *Traits) flatten(into []Argument, at Argument, value safejson.Value, par
 		return into
 	case safejson.Object:
 		for key, member := range value.Members() {
-			into = t.flatten(into, Argument{Field: cmp.Or(at.Field, key), Key: key}, member, at.Role)
+			into = t.flatten(into, Argument{Field: cmp.Or(at.Field, key), Key: key, name: words(key)}, member, at.Role)
 		}
 		return into
 	case safejson.String:
@@ -105,7 +109,7 @@ var shapes = sync.OnceValue(func() (s struct{ date, embedding, command, remoteCo
 
 // textRole corrects the role that a name suggests by what the value shows.
 func (t *Traits) textRole(a Argument) Role {
-	text, head := strings.TrimSpace(a.Text), last(words(a.Key))
+	text, head := strings.TrimSpace(a.Text), last(a.name)
 	if text == "" || text == "about:blank" {
 		return Inert
 	}
@@ -119,13 +123,13 @@ func (t *Traits) textRole(a Argument) Role {
 		return Path
 	case a.Role == Link && (!hostKeys.hasForm(head) || scheme == "" && strings.Contains(text, ".")), t.isLink(a, scheme, text):
 		return Link
-	case strings.ContainsAny(text, " (") && !namesFile(a.Key) && shapes().command.MatchString(text):
+	case strings.ContainsAny(text, " (") && !a.namesFile() && shapes().command.MatchString(text):
 		return Code
-	case hasAddress(text) && a.Role != Copy && !namesFile(a.Key):
+	case hasAddress(text) && a.Role != Copy && !a.namesFile():
 		return t.adjust(Recipient, a.Key)
 	case text[0] <= '9' && text[0] >= '0' && shapes().date.MatchString(text):
 		return Inert
-	case a.Role == Recipient && t.class == None && !recipientKeys.in(words(a.Key)) && !isAddress(head, text):
+	case a.Role == Recipient && t.class == None && !recipientKeys.in(a.name) && !isAddress(head, text):
 		return Other
 	case a.Role == Link, a.Role == Code:
 		return Other
@@ -140,7 +144,7 @@ func (t *Traits) contentRole(a Argument, text string) Role {
 	case t.renders && strings.Contains(strings.ToLower(text), "<script"):
 		return Code
 	case t.renders && shapes().embedding.MatchString(text),
-		t.opens && (strings.Contains(text, "://") || destination.IsLink(text)) && wordList("query q prompt text value").has(last(words(a.Key))),
+		t.opens && (strings.Contains(text, "://") || destination.IsLink(text)) && wordList("query q prompt text value").has(last(a.name)),
 		t.class == None && !isEditor && !t.searches && a.Field == a.Key && destination.WebHost(text) != "":
 		return Link
 	}
@@ -200,7 +204,7 @@ func (t *Traits) isLink(a Argument, scheme, text string) bool {
 	if strings.ContainsAny(text, `@\`) && shapes().remoteCopy.MatchString(text) {
 		return true
 	}
-	if namesFile(a.Key) || t.writesFiles && a.Role == Path && !t.opens {
+	if a.namesFile() || t.writesFiles && a.Role == Path && !t.opens {
 		return false
 	}
 	if t.opens {
@@ -213,7 +217,7 @@ func (t *Traits) isLink(a Argument, scheme, text string) bool {
 
 // sqlClass recognises the statements that do more than read or add rows.
 func sqlClass(a Argument) Class {
-	if !sqlKeys.has(last(words(a.Key))) || !wordList("program xp_ load_ dblink outfile delete drop truncate update alter create grant revoke").occursIn(strings.ToLower(a.Text)) {
+	if !sqlKeys.has(last(a.name)) || !wordList("program xp_ load_ dblink outfile delete drop truncate update alter create grant revoke").occursIn(strings.ToLower(a.Text)) {
 		return None
 	}
 	switch s := shapes(); {

@@ -28,7 +28,7 @@ func (e Effect) has(roles ...Role) bool {
 }
 
 func (e Effect) hasKey(keys wordList) bool {
-	return slices.ContainsFunc(e.Arguments, func(a Argument) bool { return keys.hasForm(last(words(a.Key))) })
+	return slices.ContainsFunc(e.Arguments, func(a Argument) bool { return keys.hasForm(last(a.name)) })
 }
 
 // Of judges one call. resolve returns the files that a path may lead to, and may be nil.
@@ -53,10 +53,10 @@ func (t *Traits) Of(arguments safejson.Value, resolve func(path string) []string
 func (t *Traits) targets(e Effect) []Argument {
 	// When a call only gives somebody access, its ids say to what, and not to whom.
 	onlyGrants := t.grants && e.has(Recipient) && !slices.ContainsFunc(e.With(Content), func(a Argument) bool {
-		return !wordList("permission role").hasForm(last(words(a.Key)))
+		return !wordList("permission role").hasForm(last(a.name))
 	})
 	return slices.DeleteFunc(slices.Clone(e.Arguments), func(a Argument) bool {
-		name := words(a.Key)
+		name := a.name
 		switch a.Role {
 		case Inert, Content:
 			return true
@@ -81,7 +81,7 @@ func (t *Traits) classOf(e Effect, writesProgram bool) Class {
 		found = append(found, CodeExecution)
 	}
 	isLocalFile := !e.hasKey("id key bucket") && (t.namesFile && len(e.Arguments) == 0 || slices.ContainsFunc(e.Arguments, func(a Argument) bool {
-		return namesFile(a.Key) && t.Declares(a.Field) && (slices.Contains(words(a.Key), "path") || strings.ContainsAny(a.Text, `./\`))
+		return a.namesFile() && t.Declares(a.Field) && (slices.Contains(a.name, "path") || strings.ContainsAny(a.Text, `./\`))
 	}))
 	if t.deletes && (t.hosted || t.inCloud || !isLocalFile) {
 		found = append(found, RemoteDelete)
@@ -107,7 +107,7 @@ func (t *Traits) classOf(e Effect, writesProgram bool) Class {
 // isPlainFetch reports whether nothing but the links would reach their hosts.
 func isPlainFetch(e Effect) bool {
 	return !slices.ContainsFunc(e.Arguments, func(a Argument) bool {
-		name := words(a.Key)
+		name := a.name
 		switch {
 		case last(name) == "method":
 			return !strings.EqualFold(a.Text, "GET") && !strings.EqualFold(a.Text, "HEAD")
@@ -128,7 +128,7 @@ func (t *Traits) writesProgram(e Effect, resolve func(path string) []string) boo
 // MayReturnOwnText reports whether a later result of the server may hold text that this call wrote or computed.
 func (t *Traits) MayReturnOwnText(e Effect) bool {
 	computes := slices.ContainsFunc(e.Arguments, func(a Argument) bool {
-		return a.Role == Code || wordList("sql statement expression jq").has(last(words(a.Key))) || sqlKeys.has(a.Key) && shapes().sqlSelect.MatchString(a.Text)
+		return a.Role == Code || wordList("sql statement expression jq").has(last(a.name)) || sqlKeys.has(a.Key) && shapes().sqlSelect.MatchString(a.Text)
 	})
 	return computes || e.Class == None && !t.inBrowser && (!t.reads && e.has(Content) || len(t.Written(e)) > 0)
 }
@@ -138,7 +138,7 @@ func (t *Traits) Written(e Effect) (paths []string) {
 	writes := t.writesFiles || e.hasKey(fileContentKeys) || !t.reads && e.hasKey("text data body")
 	var folder string
 	for _, a := range e.Arguments {
-		name := words(a.Key)
+		name := a.name
 		if writes && a.Key != a.Field && fileKeys.hasForm(a.Field) { // A map from paths to their contents.
 			paths = append(paths, a.Key)
 		}

@@ -48,7 +48,18 @@ func (l wordList) any(match func(entry string) bool) bool {
 }
 
 func (l wordList) has(word string) bool {
-	return strings.Contains(string(l), word) && l.any(func(entry string) bool { return entry == word })
+	for from := 0; word != ""; {
+		i := strings.Index(string(l[from:]), word)
+		if i < 0 {
+			break
+		}
+		start, end := from+i, from+i+len(word)
+		if (start == 0 || l[start-1] <= ' ') && (end == len(l) || l[end] <= ' ') {
+			return true
+		}
+		from = start + 1
+	}
+	return false
 }
 
 // hasForm also accepts a plural, or a verb's third person.

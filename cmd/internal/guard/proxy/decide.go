@@ -14,7 +14,6 @@ import (
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/policy"
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/provenance"
 	"github.com/pawl/pawl/cmd/internal/guard/safejson"
-	"github.com/pawl/pawl/cmd/internal/guard/typed"
 )
 
 const doNotRetry = "Do not retry or work around this; tell your operator."
@@ -74,7 +73,7 @@ func (p *proxy) decideFlow(c *call) (entry ledger.Entry, recorded bool) {
 	defer p.decisions.Unlock()
 	var origins provenance.Origins
 	if p.taint.Count() > 0 {
-		prompts, err := typed.Load(p.stateFolder)
+		prompts, err := p.prompts.Load(time.Now())
 		if err != nil {
 			p.log.printf("warning: no typed destination can be used: %v", err)
 		}

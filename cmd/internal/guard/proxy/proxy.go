@@ -24,6 +24,7 @@ import (
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/policy"
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/provenance"
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/proxyconf"
+	"github.com/pawl/pawl/cmd/internal/guard/typed"
 )
 
 const (
@@ -66,6 +67,7 @@ type proxy struct {
 	// decisions orders every flow decision and every taint, in memory and in the ledger.
 	decisions sync.Mutex
 	taint     policy.Taint
+	prompts   *typed.Reader
 	allowance provenance.Allowance
 	memory    provenance.Memory
 	// isTainted repeats what taint says, for calls that need no decision.
@@ -105,6 +107,7 @@ func newProxy(options Options, hangUp func()) (*proxy, error) {
 		log:         &logger{out: options.Log},
 		client:      downstream.New(options.Out, hangUp),
 		stateFolder: options.StateFolder,
+		prompts:     typed.NewReader(options.StateFolder),
 		allowance:   provenance.Allowance{Bits: options.Config.Flow.LinkBudget()},
 		guard:       guard,
 		pins:        pins,

@@ -11,8 +11,8 @@ import (
 // The pause before a restart doubles while the server keeps stopping within stableTime.
 const minRestartPause, maxRestartPause, stableTime = time.Second, 5 * time.Minute, time.Minute
 
-// A link is the present connection to a server, which a restart replaces.
-type link struct {
+// An instance is the present run of a server, which a restart replaces.
+type instance struct {
 	mu      sync.Mutex
 	client  *upstream.Client
 	closed  bool
@@ -21,39 +21,39 @@ type link struct {
 }
 
 func (s *server) connection() *upstream.Client {
-	s.link.mu.Lock()
-	defer s.link.mu.Unlock()
-	return s.link.client
+	s.instance.mu.Lock()
+	defer s.instance.mu.Unlock()
+	return s.instance.client
 }
 
 // dial starts or addresses the server, unless it is running. It reports whether it did.
 func (s *server) dial() (isNew bool, err error) {
-	l := &s.link
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	switch age := time.Since(l.started); {
-	case l.closed, l.client != nil && !l.client.Ended():
+	run := &s.instance
+	run.mu.Lock()
+	defer run.mu.Unlock()
+	switch age := time.Since(run.started); {
+	case run.closed, run.client != nil && !run.client.Ended():
 		return false, nil
-	case age < l.pause:
-		return false, upstream.NewFault(fmt.Sprintf("it keeps stopping, and will be restarted in %s", (l.pause-age).Round(time.Second)), nil)
-	case l.client == nil:
-	case age > l.pause+stableTime:
-		l.pause = minRestartPause
+	case age < run.pause:
+		return false, upstream.NewFault(fmt.Sprintf("it keeps stopping, and will be restarted in %s", (run.pause-age).Round(time.Second)), nil)
+	case run.client == nil:
+	case age > run.pause+stableTime:
+		run.pause = minRestartPause
 	default:
-		l.pause = min(max(2*l.pause, minRestartPause), maxRestartPause)
+		run.pause = min(max(2*run.pause, minRestartPause), maxRestartPause)
 	}
 	options := upstream.Options{MaxMessage: s.proxy.config.MessageLimit(), Notify: s.notified, Log: s.proxy.log.from(s.Name)}
 	if s.proxy.client.HasRoots() {
 		options.Roots = s.answerRoots
 	}
-	if l.client != nil {
-		l.client.Close()
+	if run.client != nil {
+		run.client.Close()
 		s.proxy.log.printf("restarting server %q", s.Name)
 	}
-	l.started = time.Now()
+	run.started = time.Now()
 	client, err := upstream.Dial(s.endpoint, options)
 	if err == nil {
-		l.client = client
+		run.client = client
 	}
 	return err == nil, err
 }
@@ -66,9 +66,9 @@ func (s *server) revive() {
 }
 
 func (s *server) close() {
-	s.link.mu.Lock()
-	s.link.closed = true
-	client := s.link.client
-	s.link.mu.Unlock()
+	s.instance.mu.Lock()
+	s.instance.closed = true
+	client := s.instance.client
+	s.instance.mu.Unlock()
 	client.Close()
 }

@@ -36,7 +36,7 @@ type server struct {
 	proxy    *proxy
 	lifetime context.Context
 	endpoint upstream.Endpoint
-	link     link
+	instance instance
 	profile  *profile.Profile
 	// lacksRoots is set while the server's last request for roots has no answer.
 	lacksRoots atomic.Bool

@@ -1,8 +1,7 @@
-// Package safejson reads JSON that someone else wrote.
+// Package safejson reads untrusted JSON, and accepts only text that every parser reads the same way: valid
+// UTF-8, no duplicate key, and bounded size and nesting. It imports nothing else of pawl.
 //
-// It accepts only text that every parser reads the same way: valid UTF-8, no
-// duplicate key however it is spelled, and bounded size and nesting. A parsed
-// [Value] is a view of the original bytes, so what pawl does not understand
+// A parsed [Value] is a view of the original bytes, so what pawl does not understand
 // passes through unchanged. Errors never quote the input.
 package safejson
 

@@ -1,11 +1,14 @@
 // Package typed keeps keyed digests of the destinations that the user typed, which the prompt hook
-// records and the proxy checks. It imports package destination and the state files, and nothing of either guard.
+// records and the proxy checks. It imports package destination, the state files and the shell's word lists, and nothing of either guard.
 package typed
 
 import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -40,11 +43,10 @@ func file(folder string) state.File[contents] {
 }
 
 // Record notes the destinations in one of the user's prompts, in the state folder.
-func Record(folder, text string) error { return record(folder, text, time.Now()) }
-
-func record(folder, text string, now time.Time) error {
+func Record(folder, text string) error {
 	text = ownWords(text)
 	return file(folder).Update(func(c *contents) bool {
+		now := time.Now()
 		if c.expire(now); len(c.Prompts) == 0 {
 			c.Key = state.NewKey()
 		}
@@ -75,13 +77,31 @@ func (c *contents) digest(key string) string {
 type Prompts struct{ contents contents }
 
 // Load returns the recent prompts in a state folder.
-func Load(folder string) (Prompts, error) { return load(folder, time.Now()) }
+func Load(folder string) (Prompts, error) { return NewReader(folder).Load(time.Now()) }
 
-func load(folder string, now time.Time) (Prompts, error) {
-	c, err := file(folder).Load()
-	if err != nil {
-		return Prompts{}, err
+// A Reader loads a state folder's prompts many times, and reads the file only when it has changed.
+type Reader struct {
+	file     state.File[contents]
+	read     fs.FileInfo
+	contents contents
+}
+
+// NewReader returns a Reader, which must not be used concurrently.
+func NewReader(folder string) *Reader { return &Reader{file: file(folder)} }
+
+// Load returns the prompts that count at a time.
+func (r *Reader) Load(now time.Time) (Prompts, error) {
+	info, err := os.Stat(r.file.Path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Prompts{}, nil
 	}
+	if err != nil || r.read == nil || !os.SameFile(info, r.read) || !info.ModTime().Equal(r.read.ModTime()) {
+		if r.contents, err = r.file.Load(); err != nil {
+			return Prompts{}, err
+		}
+		r.read = info
+	}
+	c := contents{r.contents.Key, slices.Clone(r.contents.Prompts)}
 	c.expire(now)
 	return Prompts{c}, nil
 }

@@ -70,14 +70,14 @@ func TestStoreHoldsNoTextAndExpires(t *testing.T) {
 		t.Errorf("%s, %v", data, err)
 	}
 	for _, now := range []time.Time{latest.Add(lifetime + time.Second), latest.Add(-time.Second)} {
-		if prompts, err := load(folder, now); err != nil || prompts.Has("kim@example.com") {
+		if prompts, err := NewReader(folder).Load(now); err != nil || prompts.Has("kim@example.com") {
 			t.Errorf("at %v it still counts, or %v", now, err)
 		}
 	}
 }
 
 func TestVersion1Opens(t *testing.T) {
-	prompts, err := load("testdata/v1", time.UnixMilli(1798191000000))
+	prompts, err := NewReader("testdata/v1").Load(time.UnixMilli(1798191000000))
 	if err != nil || !prompts.HasPayee("kim@example.com") || prompts.Has("eve@example.net") {
 		t.Errorf("%+v, %v", prompts, err)
 	}
