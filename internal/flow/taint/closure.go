@@ -120,8 +120,8 @@ func (in *interpreter) callClosure(c *closure, k *call) *value {
 	}
 	idle := in.frame.idleCalls
 	if in.wanted[c.fn.Name] || c.holdsUntrusted() || slices.ContainsFunc(k.valuesAndReceiver(), carriesInput) && in.isLive(k) {
-		steps := in.steps
-		defer func() { in.run.idleLimit += (in.steps - steps) / 2 }()
+		steps, limit := in.steps, in.run.idleLimit
+		defer func() { in.run.idleLimit = limit + (in.steps-steps)/2 }()
 		return in.followUnlessFruitless(c, k)
 	}
 	switch isOwn := c.home.outer != nil && c.home.outermost() == in.frame.outermost(); {

@@ -45,6 +45,16 @@ func (f *facts) safetyOf(t taint) safety {
 	return safe
 }
 
+// repeats reports whether a fact about an origin adds nothing to the latest ones.
+func (f *facts) repeats(next fact) bool {
+	for n := 0; f != nil && n < maxLearnt/2; f, n = f.earlier, n+1 {
+		if f.origin == next.origin && f.safe&next.safe == next.safe {
+			return true
+		}
+	}
+	return false
+}
+
 func (f fact) about(o *origin) safety {
 	for ; f.origin != nil && o != nil && o.depth >= f.origin.depth; o = o.parent {
 		if o == f.origin {
@@ -164,7 +174,12 @@ func (v *value) given(known []fact) *value {
 
 func latest(a, b []fact) []fact {
 	const most = 24
-	all := slices.Concat(a, b)
+	all := slices.Clip(a)
+	for _, f := range b {
+		if !slices.Contains(all, f) {
+			all = append(all, f)
+		}
+	}
 	return all[max(0, len(all)-most):]
 }
 
@@ -302,7 +317,9 @@ func (in *interpreter) assume(known []fact) {
 	all := in.run.thorough || len(in.run.tests) > 0 || in.frame.outer == nil
 	for _, f := range known {
 		if all || f.origin == nil || (taint{origin: f.origin}).untrusted() {
-			in.facts = &facts{fact: f, earlier: in.facts}
+			if f.origin == nil || !in.facts.repeats(f) {
+				in.facts = &facts{fact: f, earlier: in.facts}
+			}
 		}
 	}
 }

@@ -20,11 +20,14 @@ func (in *interpreter) followUnlessFruitless(c *closure, k *call) *value {
 	if in.frame.calls < shallow {
 		in.run.progress = in.steps
 	}
+	if in.steps-in.run.progress > patience && !in.wanted[c.fn.Name] {
+		return in.skip(&value{kind: function, text: c.fn.Name, closure: c}, k)
+	}
 	if c.home.outer != nil && c.home.outermost() == in.frame.outermost() || in.wanted[c.fn.Name] || slices.ContainsFunc(k.args, func(arg *item) bool { return arg.value.kind == function }) {
 		return in.follow(c, k, in.frame.idleCalls)
 	}
 	shape := shapeOf(c, k)
-	if in.fruitless[shape] || in.steps-in.run.progress > patience && !in.isInFocus(c) {
+	if in.fruitless[shape] {
 		return in.skip(&value{kind: function, text: c.fn.Name, closure: c}, k)
 	}
 	steps, reached, before := in.steps, in.sinksReached, in.facts

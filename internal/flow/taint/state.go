@@ -147,9 +147,10 @@ func (in *interpreter) merged(ends []pathEnd) pathEnd {
 	checks := make([][]fact, len(ends))
 	add := func(c *change, content cell, checks []fact) {
 		c.value, c.items = join(c.value, settledVariable(content.value, checks)), bounded(joinItems(c.items, content.items))
-		in.steps++
+		in.steps += 1 + len(checks)/4
 	}
 	for n, end := range ends {
+		in.steps += len(end.learnt) / 2
 		all.learnt, all.result = common(all.learnt, end.learnt), join(all.result, settled(end.result, end.learnt))
 		if len(end.changes) > 0 || len(ends) <= few {
 			checks[n] = originFacts(end.learnt)

@@ -39,6 +39,8 @@ func textMethods() model.Library {
 		{Names: "?.{slice,substring,substr}", Does: model.Cuts},
 		{Names: "?.split", Does: model.Splits},
 		{Names: "?.{replace,replaceAll}", Does: model.Replaces},
+		// A replace that leaves later matches in place sanitizes nothing.
+		{Names: "?.replaceFirst", Does: model.Concatenates, Of: of("this", "1")},
 		{Names: "?.startsWith", Does: model.HasPrefix},
 		{Names: "?.{includes,has,hasOwnProperty}", Does: model.Contains},
 		{Names: "?.{indexOf,lastIndexOf}", Does: model.IndexOf},

@@ -43,10 +43,10 @@ func (l *lowerer) call(n js.Node) *ir.Node {
 }
 
 // replacesOnce reports whether replace leaves later matches of that argument in place.
-// A pattern that is tied to the start has no later match.
+// That does not matter for a longer text, which is a placeholder, or for a pattern that is tied to the start.
 func replacesOnce(pattern js.Node) bool {
-	if _, isText := constant(pattern); isText {
-		return true
+	if text, isText := constant(pattern); isText {
+		return len(text) == 1
 	}
 	source := pattern.Source()
 	return pattern.Kind() == js.Regexp && !strings.Contains(source[strings.LastIndexByte(source, '/'):], "g") && source[1] != '^'
