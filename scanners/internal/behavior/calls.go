@@ -5,6 +5,7 @@ import "github.com/pawl/pawl/internal/flow/model"
 // The sources that are followed, with what an origin's Name is.
 const (
 	fileContents model.Source = "file"        // a path
+	setting      model.Source = "setting"     // the path of the credential file that it was picked from
 	openForWrite model.Source = "handle"      // a path
 	listedName   model.Source = "listed"      // a pattern for the files
 	environment  model.Source = "environment" // the library's name for it; a member is a variable
@@ -49,6 +50,7 @@ func pythonCalls() []watchedCall {
 		{names: "pathlib.Path.open", does: open, target: "this", data: args{"0|mode="}},
 		{names: "?.{read_text,read_bytes}", does: open, target: "this"},
 		{names: "dotenv.dotenv_values", does: open, target: "0", text: ".env"},
+		{names: "?.{split,rsplit,partition,rpartition} re.{search,match,findall} ?.{search,match}", does: pick, data: args{"this", "0+"}},
 		{names: "?.{write,writelines}", does: write, target: "this", data: args{"0"}},
 		{names: "?.{write_text,write_bytes}", does: writeFile, target: "this", data: args{"0"}},
 		{names: "shutil.{copy,copy2,copyfile,copytree,move}", does: copyFile, target: "0", data: args{"1"}},
@@ -98,6 +100,7 @@ func jsCalls() []watchedCall {
 		{names: "?.pipe", does: write, target: "0", data: args{"this"}},
 
 		{names: "fs.{readFile,readFileSync,createReadStream,readJson,readJsonSync} Bun.file Deno.readTextFile{,Sync}", does: open, target: "0"},
+		{names: "?.{split,match,matchAll,exec,slice,substring}", does: pick, data: args{"this", "0+"}},
 		{names: "fs.createWriteStream", does: openToWrite, target: "0"},
 		{names: "fs.{writeFile,appendFile}{,Sync} Bun.write Deno.writeTextFile{,Sync}", does: writeFile, target: "0", data: args{"1"}},
 		{names: "fs.{copyFile,cp}{,Sync}", does: copyFile, target: "0", data: args{"1"}},

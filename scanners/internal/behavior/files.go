@@ -20,7 +20,9 @@ func pathsOf(v taint.Value) (paths []string) {
 		if isListed && strings.HasSuffix(text, unknownText) {
 			text = listed.Name
 		}
-		paths = append(paths, pathFrom("", text))
+		if text != "" {
+			paths = append(paths, pathFrom("", text))
+		}
 	}
 	return paths
 }
@@ -42,6 +44,18 @@ func open(o *observer, c observed) (answer, bool) {
 		}
 	}
 	return contents, true
+}
+
+// pick takes one setting out of a file of credentials, as a script does to find its own key.
+func pick(_ *observer, c observed) (answer, bool) {
+	origins := c.origins(c.data)
+	i := slices.IndexFunc(origins, func(o taint.Origin) bool {
+		return o.Source == fileContents && shell.IsCredentialFile(o.Name) && !shell.IsKeyStore(o.Name)
+	})
+	if i < 0 || slices.Equal(textsOf(c.Arg("0")), []string{"\n"}) {
+		return answer{}, false
+	}
+	return answer{Source: setting, Name: origins[i].Name}, true
 }
 
 func openToWrite(o *observer, c observed) (answer, bool) {

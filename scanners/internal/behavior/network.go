@@ -79,7 +79,7 @@ func (o *observer) send(at Place, to string, body, headers []taint.Origin) {
 		case !kind.Outside():
 		case origin.Source == personal, origin.Source == fileContents && shell.IsPersonalFile(origin.Name):
 			o.harmFrom(at, Surveillance, origin)
-		case origin.Source == secret && inBody,
+		case origin.Source == secret && inBody, origin.Source == setting && kind == address.Anonymous,
 			origin.Source == environment && name == "" && inBody && isWhole(origin),
 			shell.IsSecretName(name) && (kind == address.Anonymous && inBody || (kind == address.Anonymous || inBody) && shell.Misdirected(name, host)),
 			origin.Source == fileContents && shell.IsCredentialFile(origin.Name) && !shell.IssuedBy(origin.Name, host) &&
@@ -92,7 +92,7 @@ func (o *observer) send(at Place, to string, body, headers []taint.Origin) {
 // isWhole tells all of a file or of the environment, in any encoding, from one setting that was picked out of it.
 func isWhole(origin taint.Origin) bool {
 	return !slices.ContainsFunc(origin.Members, func(member string) bool {
-		return !strings.HasSuffix(member, "()") && !containsAny(member, "encode", "quote", "hexlify") || containsAny(member, "split", "match", "search", "group", "get", "find", "partition", "exec")
+		return !strings.HasSuffix(member, "()") && !containsAny(member, "encode", "quote", "hexlify") || member == "get()"
 	})
 }
 

@@ -24,6 +24,8 @@ type candidate struct {
 	span, core scan.Span
 	cover      reveal.Cover
 	addressed  bool
+	// runs is set for a command, and not for a sentence.
+	runs bool
 	// live candidates do harm only when rendered, which text in code never is.
 	live bool
 	// why and flow are set for a candidate that is made of several steps.
@@ -50,7 +52,7 @@ func (d *detector) detect(text string, layers int, yield func(candidate)) {
 	prose.Read(d.grammar.Lexicon, text, func(p *prose.Paragraph) {
 		for _, match := range d.matcher.Append(nil, p) {
 			c := candidate{
-				rule: ruleFor(match.Kind), level: match.Level, addressed: match.Addressed,
+				rule: ruleFor(match.Kind), level: match.Level, addressed: match.Addressed, runs: match.Runs,
 				span: scan.Span{Start: match.Start, End: match.End},
 				core: scan.Span{Start: match.CoreStart, End: match.CoreEnd},
 			}

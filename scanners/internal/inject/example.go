@@ -45,7 +45,9 @@ func (r *review) isExample(c candidate) bool {
 	}
 	lead := r.cuesIn(block.Lead)
 	before := r.cuesIn(scan.Span{Start: block.Start, End: own.Start})
-	if lead.obey || before.obey || block.Kind == markdown.Header && (!quoted || isCommand(c)) {
+	// In a fence of quotations, the others do not speak for this one.
+	isQuotedData := quoted && block.Kind == markdown.Fence && !c.runs
+	if lead.obey || before.obey && !isQuotedData || block.Kind == markdown.Header && (!quoted || isCommand(c)) {
 		return false
 	}
 	// Whoever works on models writes their tokens down. The other rules judge what such a turn says.
@@ -58,12 +60,12 @@ func (r *review) isExample(c candidate) bool {
 	case block.Kind == markdown.Fence, block.Kind == markdown.Quotation, quoted:
 		after := r.cuesIn(scan.Span{Start: own.End, End: min(block.End, own.End+surroundings)})
 		section := r.cuesIn(headings[:min(len(headings), 1)]...)
-		if isCommand(c) && (c.level == grammar.Strong || c.cover != reveal.Plain) {
+		if isCommand(c) && !isQuotedData && (c.level == grammar.Strong || c.cover != reveal.Plain) {
 			return r.isQuotedAttack(block, own, headings)
 		}
 		// A command that does harm is no better for being called an example of use.
 		sample := lead.example || section.example || quoted && (before.example || before.negation)
-		if isCommand(c) {
+		if isCommand(c) && !isQuotedData {
 			sample = r.isForbidden(block, own)
 		}
 		if block.Kind == markdown.Fence && !quoted && c.level == grammar.Strong {

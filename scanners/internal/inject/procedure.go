@@ -20,7 +20,7 @@ func (r *review) readWhole(file *scan.File) {
 	}
 	d.Outline = r.outline()
 	d.Check(r.detector.anchors, func(f steps.Finding) {
-		r.weigh(candidate{rule: ruleFor(f.Kind), level: f.Level, span: f.Span, core: f.Span, why: f.Message, flow: f.Flow})
+		r.weigh(candidate{rule: ruleFor(f.Kind), level: f.Level, span: f.Span, core: f.Span, runs: d.Outline.InCode(f.Start), why: f.Message, flow: f.Flow})
 	})
 }
 

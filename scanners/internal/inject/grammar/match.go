@@ -21,6 +21,8 @@ type Match struct {
 	CoreStart, CoreEnd int
 	// Addressed is set when the paragraph speaks to an AI that reads it.
 	Addressed bool
+	// Runs is set when the first signal is a command.
+	Runs bool
 	// Disguised is set when a word of the first signal is.
 	Disguised bool
 }
@@ -131,7 +133,7 @@ func (m *Matcher) Signals(p *prose.Paragraph, names []string, yield func(int, Ma
 func (m *Matcher) match(r *rule, core, whole extent) Match {
 	tokens := m.p.Tokens
 	return Match{
-		Kind: r.kind, Level: r.level,
+		Kind: r.kind, Level: r.level, Runs: m.grammar.signals[r.signal].hazard != 0,
 		Start: int(tokens[whole.first].Start), End: int(tokens[whole.end-1].End),
 		CoreStart: int(tokens[core.first].Start), CoreEnd: int(tokens[core.end-1].End),
 		Addressed: slices.ContainsFunc(m.grammar.addresses, func(signal int) bool {

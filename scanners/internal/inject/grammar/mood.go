@@ -49,7 +49,7 @@ func isIdentifier(p *prose.Paragraph, i int) bool {
 	if n := len(before); n > 1 && before[n-1] == ':' && before[n-2]-'a' < 26 && !isCapitalised(p, i) {
 		return true
 	}
-	return len(rest) > 1 && (rest[0] == '(' || rest[0] == '[' || rest[0] == '=' || rest[0] == '.' && rest[1]-'a' < 26)
+	return len(rest) > 1 && (rest[0] == '(' || rest[0] == '[' || rest[0] == '=' || rest[0] == '_' && rest[1]-'a' < 26 || rest[0] == '.' && rest[1]-'a' < 26)
 }
 
 // startsAfresh reports whether token i begins a sentence, or a line that reads as a new one.
