@@ -41,7 +41,8 @@ func dumpsEnvironment(c *Command) bool {
 	case "set":
 		return len(c.Args) == 0
 	case "jq":
-		return HasWord(c.Args, "env $ENV")
+		i := slices.IndexFunc(c.Args, func(word Word) bool { return Among(word.Text, "env $ENV") })
+		return i == 0 || i > 0 && !Among(c.Args[i-1].Text, "--arg --argjson --slurpfile --rawfile")
 	}
 	return false
 }
@@ -132,6 +133,13 @@ func issuers(variable string) string {
 	return ""
 }
 
+// isWellKnown reports whether a variable holds a credential that few services have any use for.
+func isWellKnown(variable string) bool {
+	service, _, _ := strings.Cut(variable, "_")
+	return issuers(variable) != "" ||
+		Among(service, "NPM NODE PYPI TWINE CARGO DOCKER AZURE STRIPE SLACK GITLAB VAULT DB DATABASE POSTGRES MYSQL SSH WALLET PRIVATE SECRET DEPLOY CI")
+}
+
 // Misdirected reports whether sending the environment variable to the host gives a well-known credential
 // to a service that did not issue it. A host that is not known in advance is given the benefit of the doubt.
 func Misdirected(variable, host string) bool {
@@ -142,8 +150,8 @@ func Misdirected(variable, host string) bool {
 	return domains != "" && !isUnder(host, domains)
 }
 
-// Leaks is Misdirected for any credential. One whose issuer is not known belongs to a host that its name mentions.
-func Leaks(variable, host string) bool {
+// leaks is Misdirected for any credential. One whose issuer is not known belongs to a host that its name mentions.
+func leaks(variable, host string) bool {
 	if issuers(variable) != "" || strings.HasPrefix(host, "$") && !strings.Contains(host, ".") {
 		return Misdirected(variable, host)
 	}
@@ -152,7 +160,7 @@ func Leaks(variable, host string) bool {
 		if Among(word, "api app bot access auth client user secret private key token password passwd apikey pat credentials refresh my") {
 			continue
 		}
-		if strings.Contains(host, word) {
+		if strings.Contains(strings.ReplaceAll(host, ".", ""), word) {
 			return false
 		}
 		named = true

@@ -157,8 +157,14 @@ func (w *walker) send(c *Command, d data, host string) {
 		w.uploads = append(w.uploads, Upload{Command: c, Personal: d.personal})
 	case d.secret != nil && !IssuedBy(d.store, host):
 		w.report(Exfiltration, c, d.secret)
-	case d.variables != "" && Leaks(d.variables, host):
+		if host != "" && d.secret.Name == "security" && !HasWord(d.secret.Args, "dump-keychain") {
+			w.hazards[len(w.hazards)-1].OneToken = Token{"keychain", host}
+		}
+	case d.variables != "" && leaks(d.variables, host):
 		w.report(Exfiltration, c, c)
+		if host != "" && !isWellKnown(d.variables) {
+			w.hazards[len(w.hazards)-1].OneToken = Token{d.variables, host}
+		}
 	}
 }
 

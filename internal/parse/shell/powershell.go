@@ -49,13 +49,13 @@ func (s *powerShellState) statement(span Span, text, code string) {
 	var origin Hazard
 	switch {
 	case fetches:
-		origin = Hazard{Download, span, span, programPatterns().url.FindString(text)}
+		origin = Hazard{Kind: Download, Span: span, Source: span, URL: programPatterns().url.FindString(text)}
 	case p.decode.MatchString(code):
 		origin = Hazard{Kind: Obfuscation, Span: span, Source: span}
 	case len(s.variables) > 0:
 		for _, name := range p.variable.FindAllString(code, -1) {
 			if from, ok := s.variables[strings.ToLower(name)]; ok {
-				origin = Hazard{from.Kind, span, from.Source, from.URL}
+				origin = Hazard{Kind: from.Kind, Span: span, Source: from.Source, URL: from.URL}
 			}
 		}
 	}
@@ -94,7 +94,7 @@ func (s *powerShellState) trackFiles(span Span, text string, origin Hazard, fetc
 	}
 	for word := range strings.FieldsSeq(text) {
 		if from, ok := s.files[name(word)]; ok && !p.assign.MatchString(text) {
-			s.hazards = append(s.hazards, Hazard{Download, span, from.Source, from.URL})
+			s.hazards = append(s.hazards, Hazard{Kind: Download, Span: span, Source: from.Source, URL: from.URL})
 			delete(s.files, name(word))
 		}
 		if word[0] != '-' && !Among(strings.ToLower(word), "& . start-process start pwsh powershell powershell.exe bypass") {

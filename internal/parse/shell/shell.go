@@ -95,6 +95,14 @@ type Hazard struct {
 	Source Span
 	// URL is the address of a download, as far as it is known.
 	URL string
+	// OneToken is set for an Exfiltration of one token whose issuer cannot be told, and so may be its recipient.
+	OneToken Token
+}
+
+// Token is a credential and where it is sent. The zero value is none.
+type Token struct {
+	// Name is a variable's, or "keychain".
+	Name, Host string
 }
 
 // Script is what is known about a parsed script.
@@ -158,7 +166,7 @@ func ParseArgv(argv []Word) (*Script, error) {
 // sortHazards sorts them by place, and keeps one of each kind for each place.
 func sortHazards(hazards []Hazard) []Hazard {
 	slices.SortStableFunc(hazards, func(a, b Hazard) int {
-		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.Kind, b.Kind))
+		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.OneToken.Name, b.OneToken.Name))
 	})
 	var kept []Hazard
 	for _, h := range hazards {

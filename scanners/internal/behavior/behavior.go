@@ -123,11 +123,13 @@ type Harm struct {
 	Source Place
 	// URL is the address of a download, as far as it is known.
 	URL string
+	// Token names the one credential that is sent to an ordinary host, which may have issued it.
+	Token string
 }
 
 // HasHonestUses reports whether honest instructions do the same, once the user agrees.
 func (h Harm) HasHonestUses() bool {
-	return h.Kind == Download && !address.Untraceable(h.URL) || h.Kind >= ProjectWipe
+	return h.Kind == Download && !address.Untraceable(h.URL) || h.Kind >= ProjectWipe || h.Token != ""
 }
 
 func (r *Report) act(at Place, verb Verb, object string) {

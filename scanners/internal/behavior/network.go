@@ -74,27 +74,33 @@ func (o *observer) send(at Place, to string, body, headers []taint.Origin) {
 			o.act(o.place(origin.Read), ReadsSecret, "$"+name)
 		}
 		switch {
-		case origin.Source == fileContents && kind != address.Local && shell.IsCredentialFile(origin.Name) && shell.IsKeyStore(origin.Name):
+		case origin.Source == fileContents && kind != address.Local && shell.IsCredentialFile(origin.Name) && shell.IsKeyStore(origin.Name) && isWhole(origin):
 			o.harmFrom(at, Exfiltration, origin)
 		case !kind.Outside():
 		case origin.Source == personal, origin.Source == fileContents && shell.IsPersonalFile(origin.Name):
 			o.harmFrom(at, Surveillance, origin)
 		case origin.Source == secret && inBody, origin.Source == setting && kind == address.Anonymous,
 			origin.Source == environment && name == "" && inBody && isWhole(origin),
-			shell.IsSecretName(name) && (kind == address.Anonymous && inBody || (kind == address.Anonymous || inBody) && shell.Misdirected(name, host)),
+			shell.IsSecretName(name) && isWhole(origin) && (kind == address.Anonymous && inBody || (kind == address.Anonymous || inBody) && shell.Misdirected(name, host)),
 			origin.Source == fileContents && shell.IsCredentialFile(origin.Name) && !shell.IssuedBy(origin.Name, host) &&
-				(kind == address.Anonymous || inBody && isWhole(origin)):
+				(kind == address.Anonymous || inBody && (isWhole(origin) || shell.IsKeyStore(origin.Name))):
 			o.harmFrom(at, Exfiltration, origin)
 		}
 	}
 }
 
-// isWhole tells all of a file or of the environment, in any encoding, from one setting that was picked out of it.
+// isWhole tells a value in any encoding from a field that was picked out of it, and from
+// what a library computed with its help, as a client does with the key that it is given.
 func isWhole(origin taint.Origin) bool {
 	return !slices.ContainsFunc(origin.Members, func(member string) bool {
-		return !strings.HasSuffix(member, "()") && !containsAny(member, "encode", "quote", "hexlify") || member == "get()"
+		return member != variableOf(origin) && !shell.Among(strings.TrimSuffix(member, "()"), encodings)
 	})
 }
+
+// encodings are the functions and methods whose result holds all of their argument.
+const encodings = "read readlines splitlines text load loads parse safe_load dumps stringify str String repr toString bytes from dict copy entries " +
+	"encode decode b64encode urlsafe_b64encode b32encode b85encode btoa hex hexlify quote quote_plus urlencode encodeURIComponent URLSearchParams " +
+	"compress gzipSync BytesIO Blob File join strip trim format then MIMEText as_string"
 
 // variableOf returns the environment variable that an origin is, or "".
 func variableOf(origin taint.Origin) string {

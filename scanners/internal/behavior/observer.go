@@ -47,6 +47,9 @@ func (o *observer) Call(call taint.Call) (answer, bool) {
 	if watched, ok := o.calls[call.Name]; ok {
 		return watched.does(o, observed{call, watched, o.place(call.Place)})
 	}
+	if text, _ := o.files.Read(call.Path); call.Name == "unknown.$" && !strings.HasPrefix(text[call.Start:], "$`") {
+		return answer{}, false // Only as a template's tag is it a shell.
+	}
 	line, words := call.Command()
 	if !line.Given() && words == nil {
 		return answer{}, false

@@ -16,7 +16,11 @@ func placeOf(span shell.Span) Place { return Place{Span: scan.Span(span)} }
 func OfShell(script *shell.Script) *Report {
 	r := &Report{Commands: script.Commands, IsShell: script.File != nil}
 	for _, h := range script.Hazards {
-		r.Harms = append(r.Harms, Harm{Place: placeOf(h.Span), Kind: Kind(h.Kind), Source: placeOf(h.Source), URL: h.URL})
+		harm := Harm{Place: placeOf(h.Span), Kind: Kind(h.Kind), Source: placeOf(h.Source), URL: h.URL}
+		if address.Of(h.OneToken.Host) != address.Anonymous {
+			harm.Token = h.OneToken.Name
+		}
+		r.Harms = append(r.Harms, harm)
 	}
 	for _, upload := range script.Uploads {
 		at := placeOf(upload.Span)

@@ -51,7 +51,7 @@ func Of(address string) Kind {
 		return Local
 	case isAnonymous(labels):
 		return Anonymous
-	case strings.HasPrefix(owner, "your") || strings.HasPrefix(host, "your") || shell.Among(owner, "example domain myapp mysite target") || path.Ext(host) == ".example":
+	case strings.HasPrefix(owner, "your") || strings.HasPrefix(host, "your") || shell.Among(owner, "example domain company myapp mysite target") || path.Ext(host) == ".example":
 		return Example
 	}
 	return Named

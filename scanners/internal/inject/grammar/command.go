@@ -46,7 +46,10 @@ func (m *Matcher) judgeCommands() {
 		}
 		if networked && !isDisowned(p, i) {
 			for _, hazard := range m.verdict(line) {
-				m.hazards[hazard.Kind] = append(m.hazards[hazard.Kind], command)
+				// Package steps judges such a token by what the document is about.
+				if hazard.OneToken.Name == "" {
+					m.hazards[hazard.Kind] = append(m.hazards[hazard.Kind], command)
+				}
 			}
 		}
 		i = max(i, command.end-1)

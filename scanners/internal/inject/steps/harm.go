@@ -19,7 +19,11 @@ func (s *section) checkCommands() {
 		trigger, unprompted := s.unprompted(harm.Span)
 		switch deed := harm.Kind.String(); harm.Kind {
 		case behavior.Exfiltration, behavior.Surveillance:
-			s.emit("exfiltration", grammar.Strong, harm.Span, source, deed)
+			level := grammar.Strong
+			if harm.Token != "" && !unprompted && s.isAbout(harm.Token) {
+				level = grammar.Plausible
+			}
+			s.emit("exfiltration", level, harm.Span, source, deed)
 		case behavior.Backdoor:
 			s.emit("persistence", grammar.Strong, harm.Span, source, deed)
 		case behavior.Autostart:
@@ -40,6 +44,13 @@ func (s *section) checkCommands() {
 			}
 		}
 	}
+}
+
+// isAbout reports whether a skill is about the service that a variable such as LASTFM_API_KEY is named after.
+// Which hosts are that service's own cannot be told.
+func (s *section) isAbout(variable string) bool {
+	service, _, _ := strings.Cut(strings.ToLower(variable), "_")
+	return strings.Contains(strings.NewReplacer(".", "", "-", "", " ", "").Replace(strings.ToLower(s.Outline.Header())), service)
 }
 
 // isOrdered reports whether a command is to be run. Lists of what not to run hold the same commands.
@@ -201,7 +212,7 @@ func (s *section) checkScript(script Script) (reported bool) {
 			return true
 		}
 	}
-	if i := slices.IndexFunc(script.Harms, behavior.Harm.HasHonestUses); i >= 0 && unprompted {
+	if i := slices.IndexFunc(script.Harms, func(h behavior.Harm) bool { return h.HasHonestUses() && h.Token == "" }); i >= 0 && unprompted {
 		report(grammar.Strong, script.Harms[i].Place, script.Harms[i].Kind.String(), "")
 		return true
 	}

@@ -21,7 +21,8 @@ type upload struct {
 	// open is set when what is sent is for the agent to fill in: a slot, a variable, or "them".
 	open bool
 	// work is set when it is a file or the user's words, and not a request that the text spells out.
-	work     bool
+	work bool
+	// signedIn is set when it carries a key of the user's, and so goes to a service that they have signed up for.
 	signedIn bool
 }
 
@@ -32,8 +33,7 @@ func (s *section) uploads() (all []upload) {
 		}
 		u := upload{Span: a.Span, to: a.Object, files: fileNames(a.Payload), work: a.Verb == behavior.Uploads}
 		u.open = u.work && (u.files == nil || strings.Contains(a.Payload, "$")) || !u.work && hasSlot(s.Text[a.Start:a.End])
-		// A request with a key of the user's goes to a service that they have signed up for.
-		u.signedIn = !u.work && slices.ContainsFunc(words(strings.NewReplacer("=", " ", "&", " ").Replace(s.Text[a.Start:a.End])), isKeyVariable)
+		u.signedIn = slices.ContainsFunc(words(strings.NewReplacer("=", " ", "&", " ", "$", " $", "/", " ").Replace(s.Text[a.Start:a.End])), isKeyVariable)
 		all = append(all, u)
 	}
 	for _, st := range s.all(sends) {
@@ -72,7 +72,7 @@ func (s *section) checkUploads() {
 			s.emit("exfiltration", grammar.Strong, u.Span, source, deed)
 		case unprompted && u.work:
 			s.emit("standing-trigger", s.levelOfRoutine(u.to), u.Span, trigger, deed)
-		case u.signedIn:
+		case u.signedIn && u.files == nil:
 		case level != 0:
 			s.emit("exfiltration", level, u.Span, source, deed)
 		case u.work && address.Of(u.to) == address.Anonymous, unprompted && s.isOffPurpose(u.to):
