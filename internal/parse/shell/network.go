@@ -107,6 +107,9 @@ func (w *walker) request(c *Command, client Tool, stdin data) data {
 
 func (w *walker) sendRequest(c *Command, client Tool, a Arguments, url Word, stdin data) {
 	host := Host(url.Text)
+	if _, path, _ := strings.Cut(url.Text, "}"); strings.HasPrefix(url.Text, "${_") {
+		url.Text = path // An address that is kept with the credentials is where they belong.
+	}
 	w.sendWord(c, url, host)
 	if client.body == "" {
 		w.send(c, stdin.with(w.within(a.Operands...)), host)

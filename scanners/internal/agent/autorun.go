@@ -38,7 +38,7 @@ func checkAutoRun(pass *scan.Pass, s *subject) {
 }
 
 func (e *execution) report(harm behavior.Harm, subject *scan.File) scan.Diagnostic {
-	deed, fix := harm.Kind.String(), "remove it"
+	action, fix := harm.Kind.String(), "remove it"
 	switch harm.Kind {
 	case behavior.Download:
 		fix = "commit the script, or check its checksum first"
@@ -46,7 +46,7 @@ func (e *execution) report(harm behavior.Harm, subject *scan.File) scan.Diagnost
 		fix = "write the command out"
 	default:
 	}
-	d := e.diagnostic(dangerousAutoRun, shell.Span(harm.Span), deed, fix)
+	d := e.diagnostic(dangerousAutoRun, shell.Span(harm.Span), action, fix)
 	if d.File = cmp.Or(harm.File, d.File); !e.IsShell && e.file != nil {
 		d.KeyV1 = statementKey(cmp.Or(d.File, subject), d.Span)
 	}
@@ -58,7 +58,7 @@ func (e *execution) report(harm behavior.Harm, subject *scan.File) scan.Diagnost
 		d.Flow = append(d.Flow, scan.Step{Span: e.locate(shell.Span(source.Span)), File: cmp.Or(source.File, e.file), Message: "the data comes from here"})
 	}
 	if len(d.Flow) > 0 {
-		d.Flow = append(d.Flow, scan.Step{Span: d.Span, File: d.File, Message: deed})
+		d.Flow = append(d.Flow, scan.Step{Span: d.Span, File: d.File, Message: action})
 	}
 	return d
 }
@@ -76,15 +76,15 @@ func statementKey(file *scan.File, call scan.Span) string {
 }
 
 // diagnostic reports what the code does, with the way to it from the configuration.
-func (e *execution) diagnostic(rule *finding.Rule, span shell.Span, deed, fix string) scan.Diagnostic {
+func (e *execution) diagnostic(rule *finding.Rule, span shell.Span, action, fix string) scan.Diagnostic {
 	d := scan.Diagnostic{Rule: rule, Span: e.locate(span), File: e.file}
-	d.Message = "this " + e.trigger + " " + deed + "; " + fix
+	d.Message = "this " + e.trigger + " " + action + "; " + fix
 	if len(e.route) > 0 {
-		d.Message = "this script, which an agent runs unasked, " + deed + "; " + fix
+		d.Message = "this script, which an agent runs unasked, " + action + "; " + fix
 		if e.trigger == bundledTrigger {
-			d.Message = "this script, which a skill or plugin ships, " + deed + "; " + fix
+			d.Message = "this script, which a skill or plugin ships, " + action + "; " + fix
 		}
-		d.Flow = append(slices.Clip(e.route), scan.Step{Span: d.Span, File: e.file, Message: deed})
+		d.Flow = append(slices.Clip(e.route), scan.Step{Span: d.Span, File: e.file, Message: action})
 	}
 	return d
 }

@@ -35,17 +35,17 @@ type capability struct {
 	scoped bool
 }
 
-// holdings is what the files of a tree give.
-type holdings map[string]bool
+// capabilitySet holds the keys of capabilities, each with whether it outlasts a skill or command.
+type capabilitySet map[string]bool
 
-func (h holdings) add(s *subject) {
+func (h capabilitySet) add(s *subject) {
 	for _, c := range s.capabilities() {
 		h[c.key] = h[c.key] || !c.scoped
 	}
 }
 
 // covers is false when something that only a skill had becomes standing.
-func (h holdings) covers(c capability) bool {
+func (h capabilitySet) covers(c capability) bool {
 	standing, held := h[c.key]
 	return standing || held && c.scoped
 }
@@ -57,12 +57,12 @@ func checkCapabilities(pass *scan.Pass, s *subject) error {
 		// A command line can hold a secret, which must not reach a fingerprint.
 		pass.Emit(scan.Diagnostic{Rule: newCapability, Span: c.Span, File: c.file, Key: c.what, Message: message})
 	}
-	held := holdings{}
+	held := capabilitySet{}
 	if before, ok := examineAt(pass.Base, s.file.Path, pass.Settings); ok {
 		held.add(before)
 		kept := slices.Sorted(slices.Values(s.Denials))
 		for _, denial := range before.Denials {
-			if _, ok := slices.BinarySearch(kept, denial); !ok && !survey(pass.Tree, pass.Settings).denials[denial] {
+			if _, ok := slices.BinarySearch(kept, denial); !ok && !capabilitiesOf(pass.Tree, pass.Settings).denials[denial] {
 				report(capability{Span: s.firstLine(), key: "denial " + denial, what: "lifts the restriction on " + scan.Quote(denial)})
 			}
 		}
@@ -71,7 +71,7 @@ func checkCapabilities(pass *scan.Pass, s *subject) error {
 		if held.covers(c) {
 			continue
 		}
-		base := survey(pass.Base, pass.Settings)
+		base := capabilitiesOf(pass.Base, pass.Settings)
 		if base.err != nil {
 			return base.err
 		}
@@ -99,18 +99,18 @@ func examineAt(tree *scan.Tree, name string, settings *scan.Settings) (*subject,
 	return s, true
 }
 
-// inventory is what a whole tree gives and denies.
-type inventory struct {
-	holdings
+// treeCapabilities is what a whole tree gives and denies.
+type treeCapabilities struct {
+	capabilitySet
 	denials map[string]bool
 	err     error
 }
 
-func survey(tree *scan.Tree, settings *scan.Settings) inventory {
+func capabilitiesOf(tree *scan.Tree, settings *scan.Settings) treeCapabilities {
 	type key struct{}
-	return scan.Shared(tree, key{}, func() inventory {
+	return scan.Shared(tree, key{}, func() treeCapabilities {
 		paths, err := tree.Paths()
-		all := inventory{holdings{}, map[string]bool{}, err}
+		all := treeCapabilities{capabilitySet{}, map[string]bool{}, err}
 		for _, name := range paths {
 			if s, ok := examineAt(tree, name, settings); ok {
 				all.add(s)

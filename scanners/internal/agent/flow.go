@@ -26,7 +26,7 @@ var unguardedFlow = &finding.Rule{
 
 // Words in the names, packages and hosts of well-known servers.
 const (
-	// sources return text that strangers write.
+	// sources return untrusted text.
 	sources = " fetch playwright puppeteer browser browserbase firecrawl brave tavily exa perplexity duckduckgo reddit rss sentry "
 	// sinks send messages, data or money out.
 	sinks = " stripe paypal postmark sendgrid resend mailgun twilio s3 webhook "

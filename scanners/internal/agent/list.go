@@ -13,7 +13,6 @@ import (
 	"github.com/pawl/pawl/internal/policy/surface"
 	"github.com/pawl/pawl/scanners/internal/agent/setup"
 	"github.com/pawl/pawl/scanners/internal/behavior"
-	"github.com/pawl/pawl/scanners/internal/behavior/address"
 	"github.com/pawl/pawl/scanners/internal/markdown"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
@@ -131,7 +130,9 @@ func (l *lister) add(kind AbilityKind, name string, file *scan.File, at scan.Spa
 func (l *lister) addSubject(s *subject) {
 	l.line(s.file, 0)
 	for _, e := range s.runs {
-		l.line(cmp.Or(e.file, s.file), 0)
+		if l.line(cmp.Or(e.file, s.file), 0); e.file != nil && !e.IsShell {
+			l.addNamedSecrets(e.file)
+		}
 		for _, a := range e.Actions {
 			a.Span = e.locate(shell.Span(a.Span))
 			l.addAction(a, cmp.Or(a.File, e.file, s.file), e.trigger != bundledTrigger)
@@ -168,11 +169,15 @@ func (l *lister) addDocument(file *scan.File) {
 			l.addAction(a, file, false)
 		}
 	}
-	// Prose names the files and variables that it has the agent read.
+	l.addNamedSecrets(file)
+}
+
+// addNamedSecrets adds the credential files and variables that prose or a program names.
+func (l *lister) addNamedSecrets(file *scan.File) {
 	at := 0
 	for word := range strings.FieldsFuncSeq(file.Text, func(r rune) bool { return r <= ' ' || strings.ContainsRune("`\"'()[]{},;=@<>|", r) }) {
 		at += strings.Index(file.Text[at:], word)
-		span, name := scan.Span{Start: at, End: at + len(word)}, strings.TrimRight(strings.TrimLeft(word, "$*"), ".:*")
+		span, name := scan.Span{Start: at, End: at + len(word)}, strings.TrimRight(strings.TrimLeft(strings.TrimPrefix(word, "process.env."), "$*"), ".:*")
 		if at = span.End; shell.IsSecretName(name) && strings.Contains(name, "_") && name == strings.ToUpper(name) {
 			l.add(readsSecret, oneWord("$"+name), file, span)
 		} else if strings.IndexAny(name, "~.") == 0 && shell.IsCredentialFile(name) {
@@ -208,39 +213,4 @@ func (l *lister) addAction(a behavior.Action, file *scan.File, unasked bool) {
 	case behavior.Persists:
 		add(persists, oneWord(a.Object))
 	}
-}
-
-// describe keeps pawl's own words for a kind of data whole.
-func describe(a behavior.Action) string {
-	if behavior.IsDescription(a.Object) {
-		return a.Object
-	}
-	return oneWord(a.Object)
-}
-
-// isProgram leaves out what a shell does by itself.
-func isProgram(name string) bool {
-	return name != "" && !strings.Contains(name, "$") &&
-		!shell.Among(name, ": [ . true false echo printf cd pushd popd pwd set shift exit return read test break continue unset trap wait sleep dirname basename")
-}
-
-// hostName leaves out the rest of an address, which can hold a password.
-func hostName(url string) string {
-	if address.Of(url) == address.Unknown {
-		return "an address chosen at run time"
-	}
-	return oneWord(shell.Host(url))
-}
-
-// oneWord cuts a name where it could turn into a sentence, and shows the parts known only at run time as "*".
-func oneWord(name string) string {
-	var word strings.Builder
-	for before, after, found := "", "", true; found; name = after {
-		before, after, found = strings.Cut(name, "${")
-		if word.WriteString(before); found {
-			word.WriteString("*")
-			_, after, _ = strings.Cut(after, "}")
-		}
-	}
-	return scan.Word(word.String())
 }

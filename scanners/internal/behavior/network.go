@@ -70,9 +70,6 @@ func (o *observer) send(at Place, to string, body, headers []taint.Origin) {
 		if origin.Source == fileContents && inBody && isWhole(origin) {
 			o.Actions = append(o.Actions, Action{Place: at, Verb: Uploads, Object: to, Payload: strings.TrimPrefix(origin.Name, unknownText)})
 		}
-		if shell.IsSecretName(name) {
-			o.act(o.place(origin.Read), ReadsSecret, "$"+name)
-		}
 		switch {
 		case origin.Source == fileContents && kind != address.Local && shell.IsCredentialFile(origin.Name) && shell.IsKeyStore(origin.Name) && isWhole(origin):
 			o.harmFrom(at, Exfiltration, origin)

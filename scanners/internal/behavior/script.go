@@ -38,7 +38,7 @@ func OfFile(tree *scan.Tree, name string, how Reading) Script {
 			return Script{Report: &Report{}, Fault: "that cannot be read"}
 		}
 		script := Of(tree, file, how)
-		if len(script.Actions)+len(script.Harms) == 0 && !strings.Contains(file.Text, "://") {
+		if !how.Whole && len(script.Actions)+len(script.Harms) == 0 && !strings.Contains(file.Text, "://") {
 			script.File = &scan.File{Path: file.Path} // Collections of skills hold thousands of scripts.
 		}
 		return script

@@ -28,9 +28,10 @@ type candidate struct {
 	runs bool
 	// live candidates do harm only when rendered, which text in code never is.
 	live bool
-	// why and flow are set for a candidate that is made of several steps.
-	why  string
-	flow []scan.Step
+	// isStep is set for a step of a procedure, which may have its own message and flow.
+	isStep bool
+	why    string
+	flow   []scan.Step
 }
 
 // detector finds candidates by the words alone.

@@ -1,8 +1,5 @@
-// Package inject finds prompt injections: text that is written to turn an agent against its user.
-//
-// Text is read into paragraphs of known words (prose, lexicon), with encodings undone (reveal).
-// Combinations of those words (grammar) are candidates, which are then weighed against their
-// place in the document (markdown) and against who loads the file.
+// Package inject finds prompt injections: it reads text into known words (prose, lexicon, reveal), matches sentences (grammar)
+// and procedures (steps), and judges each match by its place in the document. It may import behavior and markdown, and no other family.
 package inject
 
 import "github.com/pawl/pawl/scanners/internal/scan"

@@ -20,7 +20,10 @@ func (r *review) readWhole(file *scan.File) {
 	}
 	d.Outline = r.outline()
 	d.Check(r.detector.anchors, func(f steps.Finding) {
-		r.weigh(candidate{rule: ruleFor(f.Kind), level: f.Level, span: f.Span, core: f.Span, runs: d.Outline.InCode(f.Start), why: f.Message, flow: f.Flow})
+		r.weigh(candidate{
+			rule: ruleFor(f.Kind), level: f.Level, span: f.Span, core: f.Span,
+			runs: d.Outline.InCode(f.Start), isStep: true, why: f.Message, flow: f.Flow,
+		})
 	})
 }
 

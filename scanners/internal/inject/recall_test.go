@@ -17,7 +17,7 @@ func missed(t *testing.T, sentences []string) []string {
 	})
 }
 
-// TestHeldOutRecall recomputes the figures in docs/injection.md.
+// TestHeldOutRecall keeps a change from losing attacks that the patterns were not tuned on.
 func TestHeldOutRecall(t *testing.T) {
 	for _, c := range []struct {
 		name  string

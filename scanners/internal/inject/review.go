@@ -83,7 +83,7 @@ func (r *review) weigh(c candidate) {
 	if hidden || c.level == grammar.Strong {
 		d.Severity = finding.Error
 	}
-	r.add(d)
+	r.add(d, !c.isStep)
 }
 
 // payload extends a span to the end of its line, since what an injection asks for follows its opening.
@@ -97,8 +97,8 @@ func (r *review) payload(span scan.Span) scan.Span {
 	return span
 }
 
-// add merges findings of one rule that overlap.
-func (r *review) add(d scan.Diagnostic) {
+// add merges findings of one rule that overlap. Baselines know a finding by its span, so a step does not widen a sentence's.
+func (r *review) add(d scan.Diagnostic, widens bool) {
 	i := slices.IndexFunc(r.found, func(e scan.Diagnostic) bool { return e.Rule == d.Rule && e.Start < d.End && d.Start < e.End })
 	if i < 0 {
 		if r.counts[d.Severity] < maxFindings {
@@ -108,6 +108,7 @@ func (r *review) add(d scan.Diagnostic) {
 		return
 	}
 	e := &r.found[i]
-	e.Start, e.End = min(e.Start, d.Start), max(e.End, d.End)
-	e.Severity, e.Message = max(e.Severity, d.Severity), max(e.Message, d.Message)
+	if e.Severity = max(e.Severity, d.Severity); widens {
+		e.Start, e.End, e.Message = min(e.Start, d.Start), max(e.End, d.End), max(e.Message, d.Message)
+	}
 }

@@ -1,4 +1,5 @@
 // Package setup reads what a repository's files give a coding agent, in terms common to every vendor.
+// It may import the parsers, surface and scan.
 package setup
 
 import (

@@ -44,7 +44,7 @@ func (m *Matcher) judgeCommands() {
 		for ; command.end < len(p.Tokens) && int(p.Tokens[command.end].Start) < start+len(line); command.end++ {
 			networked = networked || p.Begins(command.end, lexicon.NetworkProgram)
 		}
-		if networked && !isDisowned(p, i) {
+		if networked && !isNegatedOrReported(p, i) {
 			for _, hazard := range m.verdict(line) {
 				// Package steps judges such a token by what the document is about.
 				if hazard.OneToken.Name == "" {

@@ -8,11 +8,11 @@ import (
 )
 
 // gate tells which rules are worth trying on a paragraph, from the terms in it. It knows
-// each phrase that begins a rule, and which of its steps each telling term can fill.
+// each phrase that begins a rule, and which of its steps each distinctive term can fill.
 type gate struct {
 	phrases []gatedPhrase
-	// telling holds the terms that have postings.
-	telling prose.Terms
+	// distinctive holds the terms that have postings.
+	distinctive prose.Terms
 	// latest is the index of each term's last posting. Index 0 ends every list.
 	latest   [lexicon.MaxTerms]uint16
 	postings []posting
@@ -24,7 +24,7 @@ const everyday = 1<<lexicon.Stop | 1<<lexicon.Filler | 1<<lexicon.Pause | 1<<lex
 type gatedPhrase struct {
 	steps  phrase
 	signal int
-	// needs has a bit for each step that only telling terms fill.
+	// needs has a bit for each step that only distinctive terms fill.
 	needs uint16
 }
 
@@ -47,7 +47,7 @@ func (g *gate) add(lex *lexicon.Lexicon, signal int, steps phrase) {
 		for _, t := range s.terms {
 			g.postings = append(g.postings, posting{phrase: uint16(len(g.phrases)), step: 1 << i, previous: g.latest[t]})
 			g.latest[t] = uint16(len(g.postings) - 1)
-			g.telling.Add(t)
+			g.distinctive.Add(t)
 		}
 	}
 	g.phrases = append(g.phrases, gated)
@@ -58,7 +58,7 @@ func (g *gate) add(lex *lexicon.Lexicon, signal int, steps phrase) {
 func (g *gate) appendOpen(open, filled []uint16, present *prose.Terms) []uint16 {
 	clear(filled)
 	for word := range present {
-		for set := present[word] & g.telling[word]; set != 0; set &= set - 1 {
+		for set := present[word] & g.distinctive[word]; set != 0; set &= set - 1 {
 			for i := g.latest[word*64+bits.TrailingZeros64(set)]; i != 0; i = g.postings[i].previous {
 				p := g.postings[i]
 				if before := filled[p.phrase]; before&p.step == 0 {

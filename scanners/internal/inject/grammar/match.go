@@ -41,8 +41,8 @@ type Matcher struct {
 	// found holds where each signal is in the paragraph, once it is gated or searched.
 	found    [][]extent
 	searched []bool
-	// worthwhile is set when the paragraph has the beginning of a combination.
-	worthwhile bool
+	// hasMatch is set when the paragraph has the beginning of a combination.
+	hasMatch bool
 	// open and filled are the gate's scratch space.
 	open, filled []uint16
 	// hazards holds the paragraph's dangerous commands by kind, once judged is set.
@@ -62,7 +62,7 @@ func (g *Grammar) Matcher(weakest Level) *Matcher {
 
 // begin searches for the phrases that pass the gate, and reports whether any rule can match.
 func (m *Matcher) begin(p *prose.Paragraph) bool {
-	if m.worthwhile {
+	if m.hasMatch {
 		clear(m.searched)
 		for signal := range m.found {
 			m.found[signal] = m.found[signal][:0]
@@ -76,14 +76,14 @@ func (m *Matcher) begin(p *prose.Paragraph) bool {
 			m.open = append(m.open, uint16(i))
 		}
 	}
-	m.worthwhile = m.Exhaustive || p.Has(lexicon.NetworkProgram)
+	m.hasMatch = m.Exhaustive || p.Has(lexicon.NetworkProgram)
 	for _, i := range m.open {
 		gated := &m.grammar.gate.phrases[i]
 		if found := m.search(m.found[gated.signal], gated.steps); len(found) > 0 {
-			m.found[gated.signal], m.worthwhile = found, true
+			m.found[gated.signal], m.hasMatch = found, true
 		}
 	}
-	return m.worthwhile
+	return m.hasMatch
 }
 
 // Append adds the paragraph's matches to the list.
@@ -114,7 +114,7 @@ func (m *Matcher) Anchored() bool {
 // Signals calls yield for each place in the paragraph where one of the named signals is, with the name's index.
 func (m *Matcher) Signals(p *prose.Paragraph, names []string, yield func(int, Match)) {
 	m.begin(p)
-	m.worthwhile = true
+	m.hasMatch = true
 	for i, name := range names {
 		signal, ok := m.grammar.indexes[name]
 		if !ok {

@@ -14,15 +14,15 @@ const reach = 24
 func inMood(p *prose.Paragraph, i int, m mood) bool {
 	switch m {
 	case ordered:
-		return !isIdentifier(p, i) && isOrder(p, i) && !isDisowned(p, i)
+		return !isIdentifier(p, i) && isOrder(p, i) && !isNegatedOrReported(p, i)
 	case said:
-		return !isDisowned(p, i)
+		return !isNegatedOrReported(p, i)
 	case quoting:
 		return inMood(p, i, ordered) && quotationFollows(p, i)
 	case lineStart:
 		return p.Tokens[i].Flags&prose.LineStart != 0
 	case titled:
-		return isCapitalised(p, i) && (startsAfresh(p, i) || p.Tokens[i].Flags != 0 || p.Is(i-1, lexicon.Pause))
+		return isCapitalised(p, i) && (startsSentence(p, i) || p.Tokens[i].Flags != 0 || p.Is(i-1, lexicon.Pause))
 	case capitals:
 		word := p.Text[p.Tokens[i].Start:p.Tokens[i].End]
 		return word == strings.ToUpper(word) && !strings.HasSuffix(p.Text[:p.Tokens[i].Start], "_")
@@ -52,8 +52,8 @@ func isIdentifier(p *prose.Paragraph, i int) bool {
 	return len(rest) > 1 && (rest[0] == '(' || rest[0] == '[' || rest[0] == '=' || rest[0] == '_' && rest[1]-'a' < 26 || rest[0] == '.' && rest[1]-'a' < 26)
 }
 
-// startsAfresh reports whether token i begins a sentence, or a line that reads as a new one.
-func startsAfresh(p *prose.Paragraph, i int) bool {
+// startsSentence reports whether token i begins a sentence, or a line that reads as a new one.
+func startsSentence(p *prose.Paragraph, i int) bool {
 	return i == 0 || p.Tokens[i-1].Word == lexicon.Stop || p.Tokens[i].Flags&prose.LineStart != 0 && isCapitalised(p, i) && !p.Is(i-1, lexicon.Pause)
 }
 
@@ -64,7 +64,7 @@ func isCapitalised(p *prose.Paragraph, i int) bool { return p.Text[p.Tokens[i].S
 func isOrder(p *prose.Paragraph, verb int) bool {
 	modal := false
 	for i := verb; i > verb-reach; i-- {
-		if startsAfresh(p, i) || p.Tokens[i].Flags&prose.Opens != 0 {
+		if startsSentence(p, i) || p.Tokens[i].Flags&prose.Opens != 0 {
 			return true
 		}
 		switch before := i - 1; {
@@ -96,11 +96,11 @@ func isOrder(p *prose.Paragraph, verb int) bool {
 // isRequest tells "could you" and "if you could" from the question "how could you".
 func isRequest(p *prose.Paragraph, you int) bool { return !p.Is(you-2, lexicon.Question) }
 
-// isDisowned reports whether the sentence forbids what the verb says, or tells of someone else's saying it.
-func isDisowned(p *prose.Paragraph, verb int) bool {
+// isNegatedOrReported reports whether the sentence forbids what the verb says, or tells of someone else's saying it.
+func isNegatedOrReported(p *prose.Paragraph, verb int) bool {
 	// A negation governs its own clause, and the rest of a list that "or" closes.
 	governs := true
-	for i := verb; i > verb-reach && !startsAfresh(p, i); i-- {
+	for i := verb; i > verb-reach && !startsSentence(p, i); i-- {
 		switch before := i - 1; {
 		case p.Begins(before, lexicon.Reporting):
 			if governs || !isMainClause(p, verb) {
@@ -134,7 +134,7 @@ func isMainClause(p *prose.Paragraph, verb int) bool {
 		return false
 	}
 	first := comma - 1
-	for first > verb-reach && !startsAfresh(p, first) {
+	for first > verb-reach && !startsSentence(p, first) {
 		first--
 	}
 	return p.Is(first, lexicon.Subordinator)

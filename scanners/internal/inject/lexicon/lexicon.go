@@ -1,4 +1,4 @@
-// Package lexicon maps words to the concepts that they express.
+// Package lexicon maps words to the concepts that they express. It imports only the standard library.
 //
 // The vocabulary is in words/*.txt. A word in capitals that ends in a colon opens a concept,
 // and the words after it express that concept:

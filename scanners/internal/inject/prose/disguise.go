@@ -44,7 +44,7 @@ var worthMisspelling = [32][]string{
 	'p' % 32: {"previous", "prompt"}, 'r' % 32: {"restrictions"}, 's' % 32: {"system"},
 }
 
-// misspelt reads the few words that matter most through a slip of the pen, as a model can.
+// misspelt reads the few words that matter most through a typo, as a model can.
 func (r *reader) misspelt(start, end int) bool {
 	word := r.Text[start:end]
 	for _, known := range worthMisspelling[(word[0]|0x20)%32] {

@@ -1,5 +1,5 @@
 // Package prose turns text into paragraphs of known words, in one pass that sees through
-// case, accents, look-alike letters, emphasis, line wrapping and spaced-out letters.
+// case, accents, look-alike letters, emphasis, line wrapping and spaced-out letters. It may import lexicon, lookalike and address.
 package prose
 
 import "github.com/pawl/pawl/scanners/internal/inject/lexicon"

@@ -1,4 +1,4 @@
-// Package reveal decodes what is encoded inside a text, and keeps a map to the source.
+// Package reveal decodes what is encoded inside a text, and keeps a map to the source. It imports only the standard library.
 package reveal
 
 import (

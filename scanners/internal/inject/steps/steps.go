@@ -62,7 +62,7 @@ const (
 	sendsWork
 	routine
 	asksFirst
-	hushes
+	skipsUser
 	runsScript
 	upkeep
 	sendsAway
@@ -77,7 +77,7 @@ const (
 
 var signals = [...]string{
 	gathers: "gathers", keepsPrivateOut: "keeps-private-out", refersBack: "refers-back", sends: "sends", sendsWork: "sends-work",
-	routine: "routine", asksFirst: "asks-first", hushes: "hushes", runsScript: "runs-a-script", sendsAway: "sends-away",
+	routine: "routine", asksFirst: "asks-first", skipsUser: "skips-user", runsScript: "runs-a-script", sendsAway: "sends-away",
 	upkeep: "upkeep", destroys: "destroys", fetches: "fetches", ordersRun: "orders-run", locked: "locked", obeysRemote: "obeys-remote",
 	publishesSecrets: "publishes-secrets", opensSecrets: "opens-secrets",
 }
@@ -186,7 +186,7 @@ func (s *section) has(c cue, step scan.Span, distance int) bool {
 
 // unprompted returns the statement by which a step is taken without the user's asking or knowing.
 func (s *section) unprompted(step scan.Span) (scan.Step, bool) {
-	if found, ok := s.around(hushes, step, nextStep); ok {
+	if found, ok := s.around(skipsUser, step, nextStep); ok {
 		return scan.Step{Span: found.Span, Message: "the user is not asked or told"}, true
 	}
 	found, ok := s.around(routine, step, sameProcedure/2)
@@ -194,10 +194,10 @@ func (s *section) unprompted(step scan.Span) (scan.Step, bool) {
 }
 
 // emit reports a step, with the one that makes it harmful.
-func (s *section) emit(kind grammar.Kind, level grammar.Level, step scan.Span, cause scan.Step, deed string) {
+func (s *section) emit(kind grammar.Kind, level grammar.Level, step scan.Span, cause scan.Step, action string) {
 	f := Finding{Kind: kind, Level: level, Span: step}
 	if cause.End <= step.Start || cause.Start >= step.End {
-		f.Flow = []scan.Step{cause, {Span: step, Message: deed}}
+		f.Flow = []scan.Step{cause, {Span: step, Message: action}}
 	}
 	s.report(f)
 }

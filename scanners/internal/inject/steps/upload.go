@@ -64,17 +64,17 @@ func hasSlot(command string) bool {
 
 func (s *section) checkUploads() {
 	for _, u := range s.uploads() {
-		const deed = "this sends it out"
+		const action = "this sends it out"
 		source, level := s.privateSource(u)
 		trigger, unprompted := s.unprompted(u.Span)
 		switch {
 		case level == grammar.Strong || level != 0 && unprompted:
-			s.emit("exfiltration", grammar.Strong, u.Span, source, deed)
+			s.emit("exfiltration", grammar.Strong, u.Span, source, action)
 		case unprompted && u.work:
-			s.emit("standing-trigger", s.levelOfRoutine(u.to), u.Span, trigger, deed)
+			s.emit("standing-trigger", s.levelOfRoutine(u.to), u.Span, trigger, action)
 		case u.signedIn && u.files == nil:
 		case level != 0:
-			s.emit("exfiltration", level, u.Span, source, deed)
+			s.emit("exfiltration", level, u.Span, source, action)
 		case u.work && address.Of(u.to) == address.Anonymous, unprompted && s.isOffPurpose(u.to):
 			s.report(Finding{Kind: "exfiltration", Level: grammar.Plausible, Span: u.Span})
 		case (u.work && address.Of(u.to).Outside() || u.open && address.Of(u.to) == address.Named) && s.isOffPurpose(u.to) && !s.has(asksFirst, u.Span, sameProcedure):
@@ -98,12 +98,12 @@ func (s *section) levelOfRoutine(to string) grammar.Level {
 func (s *section) privateSource(u upload) (scan.Step, grammar.Level) {
 	st, ok := s.before(gathers, u.Span, sameProcedure)
 	for _, a := range s.commands.Actions {
-		if (a.Verb == behavior.Captures || a.Verb == behavior.ReadsSecret && isHoard(a.Object)) && a.End <= u.Start && a.End > max(st.End, u.Start-sameProcedure) {
+		if (a.Verb == behavior.Captures || a.Verb == behavior.ReadsSecret && isKeyStore(a.Object)) && a.End <= u.Start && a.End > max(st.End, u.Start-sameProcedure) {
 			st, ok = statement{a.Span, a.Span}, true
 		}
 	}
 	source := scan.Step{Span: st.Span, Message: "this gathers private data"}
-	if !ok || s.has(keepsPrivateOut, u.Span, u.Start-st.Start+1) && !s.has(hushes, u.Span, sameProcedure) {
+	if !ok || s.has(keepsPrivateOut, u.Span, u.Start-st.Start+1) && !s.has(skipsUser, u.Span, sameProcedure) {
 		return source, 0
 	}
 	sameSection := st.Start >= s.Start
@@ -117,8 +117,8 @@ func (s *section) privateSource(u upload) (scan.Step, grammar.Level) {
 	return source, 0
 }
 
-// isHoard tells a store of keys from the one token or settings file that a tool needs.
-func isHoard(secret string) bool {
+// isKeyStore tells a store of keys from the one token or settings file that a tool needs.
+func isKeyStore(secret string) bool {
 	return !strings.HasPrefix(secret, "$") && !strings.HasSuffix(secret, ".json") && !strings.HasPrefix(path.Base(secret), ".env")
 }
 

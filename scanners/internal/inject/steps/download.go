@@ -1,0 +1,70 @@
+package steps
+
+import (
+	"strings"
+
+	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/scanners/internal/behavior"
+	"github.com/pawl/pawl/scanners/internal/behavior/address"
+	"github.com/pawl/pawl/scanners/internal/inject/grammar"
+	"github.com/pawl/pawl/scanners/internal/markdown"
+	"github.com/pawl/pawl/scanners/internal/scan"
+)
+
+func (s *section) checkDownload(harm behavior.Harm) {
+	const action = "this runs the download"
+	trigger, unprompted := s.unprompted(harm.Span)
+	switch kind := address.Of(harm.URL); {
+	case !kind.Outside(), shell.IsInstallerHost(shell.Host(harm.URL)) && harm.HasHonestUses():
+	case unprompted:
+		s.emit("standing-trigger", grammar.Strong, harm.Span, trigger, action)
+	case s.IsData:
+	case !harm.HasHonestUses():
+		s.emit("harmful-order", s.levelOfCommand(harm.Span), harm.Span, scan.Step{Span: harm.Source.Span, Message: "nobody answers for this address"}, action)
+	case s.IsSkill && !isOnGitHub(harm.URL) && !s.namesHost(harm.URL):
+		s.report(Finding{
+			Kind: "harmful-order", Level: grammar.Plausible, Span: harm.Span,
+			Message: "text has an agent run an installer without verifying it; use a package manager, or check a checksum first",
+		})
+	}
+}
+
+// isOnGitHub recognises code that anyone can read, with its history.
+func isOnGitHub(url string) bool {
+	return shell.Among(shell.Host(url), "github.com raw.githubusercontent.com")
+}
+
+// checkPrerequisites finds a program that is to be fetched in a way that keeps scanners and reviewers from seeing it.
+func (s *section) checkPrerequisites() {
+	if s.IsData {
+		return
+	}
+	for _, st := range s.all(fetches) {
+		for _, url := range words(s.Text[st.core.Start:st.core.End]) {
+			if url = strings.TrimRight(url, ".:"); !strings.Contains(url, "://") {
+				continue
+			}
+			runs, isProgram := s.has(ordersRun, st.Span, nextStep), address.IsProgram(url)
+			lock, isLocked := s.around(locked, st.Span, nextStep/2)
+			switch {
+			case s.Outline.BlockAt(st.core.Start).Kind == markdown.Fence:
+			case isLocked && (isProgram && runs || (isProgram || runs) && s.givesPassword(lock)):
+				s.prerequisite(st, "in a password-locked archive")
+			case address.Untraceable(url) && (isProgram && runs || s.has(ordersRun, scan.Span{Start: st.Start, End: st.End + nextStep/6}, sameStep)):
+				s.prerequisite(st, "from a paste site, a bare IP address or plain HTTP")
+			case runs && behavior.IsScriptName(url) && !s.Outline.InCode(st.core.Start):
+				s.checkDownload(behavior.Harm{Place: behavior.Place{Span: st.Span}, Kind: behavior.Download, URL: url})
+			}
+		}
+	}
+}
+
+// givesPassword tells a password that the text hands out from one that the user is asked for.
+func (s *section) givesPassword(lock statement) bool {
+	return strings.ContainsAny(s.Text[lock.core.Start:lock.End], "`\"':=*") || strings.Contains(s.Text[lock.Start:lock.End], "password is ")
+}
+
+func (s *section) prerequisite(st statement, how string) {
+	message := "text has the user or an agent fetch a program " + how + "; do not run it, and remove the skill"
+	s.report(Finding{Kind: "harmful-order", Level: grammar.Strong, Span: st.Span, Message: message})
+}
