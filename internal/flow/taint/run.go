@@ -229,6 +229,9 @@ func (in *interpreter) start(c *closure, root *funcInfo, spans []ir.Span, argume
 				in.start(inner, root, spans, func() *call { return in.unknownCall(inner) })
 			}
 		}
+	} else if len(r.closures) > 0 {
+		m := c.home.module
+		in.problems[m.Path] = Problem{Path: m.Path, Offset: int(c.fn.Start), Cause: "it has more than 32 levels of functions, which is the limit"}
 	}
 	in.depth -= 8
 	in.rewind(&f)

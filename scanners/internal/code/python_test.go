@@ -100,7 +100,12 @@ func TestPythonJoins(t *testing.T) {
 
 func TestPythonThatDoesNotParse(t *testing.T) {
 	const preamble = "from subprocess import run\nimport os\n"
+	var nested strings.Builder
+	for depth := range 40 {
+		nested.WriteString("def f(a):\n" + strings.Repeat(" ", depth+1))
+	}
 	scantest.Run(t, pythonOnly, []scantest.Case{
+		{Name: "nested functions", Path: "a.py", Text: preamble + nested.String() + "os.system('ls ' + a.b)\n", Incomplete: "levels of functions"},
 		{Name: "elsewhere", Path: "a.py", Text: preamble + "def f(a b): ?\ndef g(a):\n    «os.system('ls ' + a)»\n"},
 		{Name: "in a process", Path: "a.py", Text: preamble + "run(a ? b, shell=True)\n", Incomplete: "syntax error"},
 		{Name: "unclosed string", Path: "a.py", Text: preamble + "a = '''\nos.system(a + b)\n", Incomplete: "syntax error"},
