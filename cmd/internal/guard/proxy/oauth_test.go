@@ -2,6 +2,7 @@ package proxy_test
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -24,8 +25,10 @@ type issuer struct {
 	*httptest.Server
 	mu        sync.Mutex
 	challenge string
-	issued    int
-	revoked   bool
+	// asked is the client and the scope of the last sign-in, and secret what the client proved itself with.
+	asked, secret string
+	issued        int
+	revoked       bool
 }
 
 func newIssuer(t *testing.T) *issuer {
@@ -54,11 +57,15 @@ func newIssuer(t *testing.T) *issuer {
 		if !hasCode && r.FormValue("refresh_token") != fmt.Sprint("r", s.issued) {
 			return `{"error":"invalid_grant"}`
 		}
+		_, password, _ := r.BasicAuth()
+		s.secret = cmp.Or(password, r.FormValue("client_secret"))
 		s.issued, s.revoked = s.issued+1, false
 		return fmt.Sprintf(`{"access_token":"a%d","refresh_token":"r%[1]d","token_type":"Bearer","expires_in":3600}`, s.issued)
 	})
 	mux.HandleFunc("/authorize", func(w http.ResponseWriter, r *http.Request) {
-		s.change(func() { s.challenge = r.FormValue("code_challenge") })
+		s.change(func() {
+			s.challenge, s.asked = r.FormValue("code_challenge"), r.FormValue("client_id")+" "+r.FormValue("scope")
+		})
 		http.Redirect(w, r, r.FormValue("redirect_uri")+"?code=code&state="+r.FormValue("state"), http.StatusFound)
 	})
 	mux.HandleFunc("/mcp", func(w http.ResponseWriter, r *http.Request) {
@@ -124,4 +131,19 @@ func TestOAuth(t *testing.T) {
 	expectRun(t, h.command("login", "r", "--forget"), 0)
 	expectRun(t, h.command("tools"), 2, "needs a sign-in")
 	expectRun(t, h.command("login", "other"), 2, "no server")
+}
+
+func TestOAuthWithARegisteredClient(t *testing.T) {
+	t.Parallel()
+	s := newIssuer(t)
+	h := newHome(t, fmt.Sprintf("[[upstream]]\nname = \"r\"\nurl = %q\n", s.URL+"/mcp")+
+		`oauth = { client_id = "mine", client_secret = "${PAWL_TEST_UNSET:-sesame}", scopes = ["read"] }`)
+	h.signIn("r")
+	s.change(func() { s.revoked, s.secret = true, "" })
+	h.wire().play("r__read")
+	s.change(func() {
+		if s.asked != "mine read" || s.secret != "sesame" {
+			t.Errorf("signed in as %q, and refreshed with %q", s.asked, s.secret)
+		}
+	})
 }
