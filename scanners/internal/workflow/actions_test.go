@@ -39,13 +39,19 @@ func TestInputsThatActionsEvaluate(t *testing.T) {
 	expect(t, scriptInjection, finding.Error, steps("issues",
 		using("8398a7/action-slack", `custom_payload: '{text: "«`+title+`»"}'`),
 		using("addnab/docker-run-action", "options: -e A=«"+title+"»"),
+		using("leafo/gh-actions-lua", "luaCompileFlags: «"+title+"»"),
+		using("renovatebot/github-action", "renovate-image: «"+title+"»"),
 		using("tibdex/backport", "title_template: «"+title+"»"),
 		using("Cloudflare/wrangler-action", "preCommands: echo «"+title+"»"),
 		using("asdf-vm/actions/install", "before_install: echo «"+title+"»"),
 		using("vmactions/netbsd-vm", "prepare: echo «"+title+"»"),
 		using("cardinalby/js-eval-action", "expression: «eval(process.env.T)»\n  env: {T: '"+title+"'}"),
 	))
-	expect(t, scriptInjection, finding.Warning, steps("issues", using("JamesIves/github-pages-deploy-action", "commit-message: «"+title+"»")))
+	expect(t, scriptInjection, finding.Warning, steps("issues",
+		using("JamesIves/github-pages-deploy-action", "commit-message: «"+title+"»"),
+		using("TriPSs/conventional-changelog-action", "git-message: «"+title+"»"),
+		using("microsoft/setup-msbuild", "vs-version: «"+title+"»"),
+	))
 	expectQuiet(t, steps("issues",
 		using("8398a7/action-slack", "text: "+title),
 		using("8398a7/action-slack", "custom_payload: '{text: ${{ toJSON(github.event.issue.title) }}}'"),
