@@ -33,13 +33,17 @@ func connectCalls() []string {
 	return []string{
 		"connect(", "_connect (", "connection(", "mysql.new(", "new mysqli(", "new pdo(", "new sequelize(", "ldap_bind(", "simple_bind_s(", "simple_bind(", "ftp(", "ftp_tls(",
 		"imap_open(", "ssh2_auth_password(", "opendsobject(", "new directoryentry(", "sql.newinstance(", "drivermanagerdatasource(",
+		"pqsetdblogin(", "plainauth(",
 	}
 }
 
-// checkConnectCall reads every argument but the first, since drivers differ on the password's place.
+// checkConnectCall reads every argument, since drivers differ on the password's place. Only Oracle's take it in the first.
 func (s *search) checkConnectCall(hit scan.Hit) {
 	arguments, _ := assign.Arguments(s.text, hit.End)
 	for i, argument := range arguments {
+		if text := s.slice(argument.Span); i == 0 && argument.IsString && isOracleLogin(text) {
+			s.checkOracleLogin(argument.Span)
+		}
 		if i == 0 || !argument.IsString {
 			continue
 		}
@@ -50,6 +54,13 @@ func (s *search) checkConnectCall(hit scan.Hit) {
 			s.add(s.matchOf(a, generic, "possible password in a call that connects"))
 		}
 	}
+}
+
+// isOracleLogin tells user/password@service from a URL, a path and Go's user:password@tcp(host)/name.
+func isOracleLogin(text string) bool {
+	login, _, hasService := strings.Cut(text, "@")
+	user, password, _ := strings.Cut(login, "/")
+	return hasService && password != "" && !strings.ContainsAny(user, ":. ")
 }
 
 // isAddress recognises a host's name, host:port and Qt's signatures.

@@ -17,7 +17,7 @@ type client struct {
 	distance int
 	// oracle is set when an argument is user/password@service.
 	oracle bool
-	// bare is set when the password is the only argument that is not a switch, a drive or a share.
+	// bare is set when the password is the only argument that is not a switch, a drive, a share or an account.
 	bare bool
 }
 
@@ -29,6 +29,7 @@ func clientLiterals() []string {
 		"rabbitmq", "mosquitto_", "etcdctl", "smbclient", "rpcclient", "kinit ", "dsconf", "sshpass", "plink", "pscp ", "psexec", "ipmitool", "lftp ",
 		"wget ", "svn ", "twine ", "htpasswd ", "az sql ", "az vm ", "az postgres ", "az mysql ", "aws rds ", "aws redshift ", "aws docdb ", "gcloud sql ",
 		"kubectl create ", "helm repo ", "mc alias ", "openstack ", "ossutil", "net use ", "vault login ", "cf auth ", "doctl ", "dsquery", "dsadd", "dsmod",
+		"mssql-cli", "xfreerdp", "wlfreerdp", "net user ", "ldifde", "csvde", "sql -s ", "sqlcl ",
 	}
 }
 
@@ -42,7 +43,7 @@ func clientNamed(name string) (client, bool) {
 		return client{options: "-p"}, true
 	case "sshpass":
 		return client{options: "-p", runsCommand: true}, true
-	case "sqlcmd", "osql", "bcp", "isql", "tsql", "mosquitto_pub", "mosquitto_sub", "ipmitool":
+	case "sqlcmd", "mssql-cli", "osql", "bcp", "isql", "tsql", "mosquitto_pub", "mosquitto_sub", "ipmitool":
 		return client{options: "-P"}, true
 	case "ldapsearch", "ldapadd", "ldapmodify", "ldapdelete", "ldapwhoami", "ldapcompare", "ldapmodrdn", "dsconf", "vsql":
 		return client{options: "-w"}, true
@@ -60,7 +61,7 @@ func clientNamed(name string) (client, bool) {
 		return client{options: "-u", separator: ","}, true
 	case "etcdctl":
 		return client{options: "--user", separator: ":"}, true
-	case "sqlplus", "sqlldr", "expdp", "impdp", "rman":
+	case "sqlplus", "sqlldr", "expdp", "impdp", "rman", "sql", "sqlcl":
 		return client{oracle: true}, true
 	case "db2":
 		return client{verb: "using USING", distance: 1}, true
@@ -70,6 +71,10 @@ func clientNamed(name string) (client, bool) {
 		return client{verb: "-b -bc -cb -bB -Bb -bcB -Bbc -cbB", distance: 3}, true
 	case "dsadd", "dsmod":
 		return client{options: "-p -pwd"}, true
+	case "ldifde", "csvde":
+		return client{verb: "-b", distance: 3}, true
+	case "xfreerdp", "xfreerdp3", "wlfreerdp":
+		return client{options: "/p:"}, true
 	case "doctl":
 		return client{options: "-t --access-token"}, true
 	case "vault":

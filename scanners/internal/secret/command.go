@@ -47,7 +47,7 @@ func (s *search) checkArguments(c client, words []scan.Span) {
 				password = s.argument(target, target.Start)
 			}
 		case c.bare:
-			if i > 0 && text[0] != '/' && !strings.Contains(text, `\`) {
+			if (i > 1 || i == 1 && s.slice(words[0]) != "user") && text[0] != '/' && !strings.Contains(text, `\`) {
 				password = s.argument(word, word.Start)
 			}
 		case c.oracle && text[0] != '-':
@@ -80,6 +80,8 @@ func (s *search) optionValue(c client, words []scan.Span) scan.Span {
 		span = s.argument(words[1], words[1].Start)
 	case len(text) > len("-p") && slices.Contains(options, text[:len("-p")]):
 		span = s.argument(words[0], words[0].Start+len("-p"))
+	case strings.HasSuffix(c.options, ":") && strings.HasPrefix(text, c.options):
+		span = s.argument(words[0], words[0].Start+len(c.options))
 	}
 	if c.separator == "" || general {
 		return span

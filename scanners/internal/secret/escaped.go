@@ -9,20 +9,29 @@ import (
 	"github.com/pawl/pawl/scanners/internal/secret/value"
 )
 
-// colourStarts are the ways in which a terminal's control sequence is saved.
-var colourStarts = [...]string{"\x1b[", `\u001b[`, `\u001B[`, `\x1b[`, `\x1B[`, `\033[`, `\e[`, "^[["}
+// colourStarts are the ways in which a terminal's control sequence is saved. Those with a round
+// bracket choose a character set, as tput's reset does.
+var colourStarts = [...]string{
+	"\x1b[", `\u001b[`, `\u001B[`, `\x1b[`, `\x1B[`, `\033[`, `\e[`, "^[[", "#033[", "ESC[", "\u241b[", "\u009b", "%1B[", "%1B%5B", "%1b%5b",
+	"\x1b(", `\u001b(`, "^[(",
+}
 
 // escapeLiterals returns the escapes that can split a secret, or join it to what comes before.
 func escapeLiterals() []string {
 	return append([]string{
 		`\/`, "%2f", "%3a", "%3d", "%40", "%2b", "%22", "%20", "%5f", "%2d", "%2e", "%0a", "%253a", "%252f",
 		`\u002`, `\u003`, `\u0040`, "&#x2f;", "&#47;",
+		// What is left of a colour in a log that has lost its control characters.
+		"[0m", "[1m", "[31m", "[32m", "[33m", "[34m", "[35m", "[36m", "[0;3", "[1;3", "[01;3", "[38;5;",
 	}, colourStarts[:]...)
 }
 
 // escapeAt returns the length of the escape that starts text, or 0, and what it stands for.
 // A control sequence stands for a space, so that the words on its two sides stay apart.
 func escapeAt(text string) (length int, plain byte) {
+	if length = controlSequence(text); length > 0 {
+		return length, ' '
+	}
 	switch text[0] {
 	case '%':
 		if strings.HasPrefix(text, "%25") { // encoded twice
@@ -37,16 +46,7 @@ func escapeAt(text string) (length int, plain byte) {
 				return len(slash), '/'
 			}
 		}
-	case '\\', '\x1b', '^':
-		const longestParameters = 40
-		for _, start := range colourStarts {
-			if rest, ok := strings.CutPrefix(text, start); ok {
-				end := value.Span(rest[:min(len(rest), longestParameters)], 0, func(c byte) bool { return value.IsDigit(c) || c == ';' })
-				if end < len(rest) && value.IsLetter(rest[end]) {
-					return len(start) + end + 1, ' '
-				}
-			}
-		}
+	case '\\':
 		for _, slash := range [...]string{`\/`, `\\/`, `\\\/`} {
 			if strings.HasPrefix(text, slash) {
 				return len(slash), '/'
@@ -55,6 +55,33 @@ func escapeAt(text string) (length int, plain byte) {
 		return hexEscape(text, `\u00`)
 	}
 	return 0, 0
+}
+
+// controlSequence returns the length of the terminal's control sequence that starts text, or 0.
+func controlSequence(text string) int {
+	const longestParameters = 40
+	if c := text[0]; c != 'E' && (value.IsLetter(c) || value.IsDigit(c) || c == ' ') {
+		return 0
+	}
+	finalByte := func(from int) (at int, final byte) {
+		at = value.Span(text[:min(len(text), from+longestParameters)], from, func(c byte) bool { return value.IsDigit(c) || c == ';' || c == ':' || c == '?' })
+		if at < len(text) {
+			final = text[at]
+		}
+		return at, final
+	}
+	if at, final := finalByte(1); text[0] == '[' && at > 1 && final == 'm' {
+		return at + 1
+	}
+	for _, start := range colourStarts {
+		if !strings.HasPrefix(text, start) {
+			continue
+		}
+		if at, final := finalByte(len(start)); value.IsLetter(final) {
+			return at + 1
+		}
+	}
+	return 0
 }
 
 // hexEscape reads a mark and the two digits of an ASCII character.

@@ -20,6 +20,7 @@ func TestValuesInStructure(t *testing.T) {
 		"a.yaml api_key:\n  value: "+pw,
 		"a.yaml env:\n- value: "+pw+"\n  name: DB_PASSWORD\n- name: A",
 		`a.json [{"value": "`+pw+`", "name": "DB_PASSWORD"}]`,
+		`a.json [{"ParameterKey": "DBPassword", "ParameterValue": "`+pw+`"}]`,
 		`a.config <add value="`+pw+`" key="SmtpPassword"/>`,
 		`a.json {"adminPassword": {"type": "securestring", "defaultValue": "`+pw+`"}}`,
 		"a.toml password = \"\"\"\n"+pw+"\"\"\"",
@@ -29,7 +30,7 @@ func TestValuesInStructure(t *testing.T) {
 		"a.tsv name\tAPI key\nci\t"+pw,
 		"a.csv setting,value\ndb_password,"+pw,
 		"a.md | Host | **Password** |\n| --- | :-: |\n| a \\| b | `"+pw+"` |\n| c | ask Ann |",
-		"a.md Host | Password\n--- | ---\na | "+pw,
+		"a.md Host | Password\n--- | ---\na | "+pw, "a.md Host | **Password**\n--- | ---\na | "+pw,
 		"a.md | Item | Value |\n|--|--|\n| Client secret | "+pw+" |",
 	)
 	check(t, credentialFile, finding.Error,
@@ -37,6 +38,7 @@ func TestValuesInStructure(t *testing.T) {
 		"a.yaml kind: Secret\ndata:\n  password: !!binary «"+encode("<alnum:21>")+"»",
 		"a.tfstate {\"outputs\": {\"db_password\": {\n\"value\": \"«harbour7»\",\n\"type\": \"string\"}}}",
 		`a.tfstate {"outputs": {"a": {"value": "eu", "type": "string"}, "b": {"value": "`+pw+`", "type": "string", "sensitive": true}}}`,
+		`a.tfstate {"attributes": {"tags": {}, "type": "SecureString", "value": "`+pw+`", "version": 1}}`,
 		`state.json [{"type":"random_password","instances":[{"attributes":{"result":"`+pw+`"}}]},{"mode":"managed","result":"<alnum:20>"}]`,
 		"a.csv name,url,username,password\nmail,https://mail.acme.io,ann,«harbour lantern»\nshop,https://shop.acme.io,ann,",
 		".github/workflows/a.yml container:\n  credentials:\n    username: a\n    password: «lantern»",
@@ -56,7 +58,7 @@ func TestValuesInStructure(t *testing.T) {
 }
 
 func TestEnvironmentFileNames(t *testing.T) {
-	for _, name := range []string{".env-prod", ".env_old", ".env2", ".flaskenv", "env.production", ".env.docker", "api.env", ".env.prod.2024"} {
+	for _, name := range []string{".env-prod", ".env_old", ".env2", ".flaskenv", ".Renviron", "env.production", ".env.docker", "api.env", ".env.prod.2024"} {
 		check(t, credentialFile, finding.Error, name+" DB_PASSWORD=«hunter22»")
 	}
 	for _, name := range []string{".env-example", ".env_sample", ".environment", "env.py", "env.yaml", "env.d.ts"} {
@@ -78,6 +80,8 @@ func TestPassphraseIsCoveredWhole(t *testing.T) {
 func TestEscapes(t *testing.T) {
 	check(t, nil, finding.Error,
 		"a.log as <U+001B>[1;33m«AKIA<upper32:16>»<U+001B>[0m",
+		"a.log as <U+001B>[m<U+001B>(B«AKIA<upper32:16>»", "a.log as <U+001B>[38:5:3m«AKIA<upper32:16>»", "a.log as #033[32m«AKIA<upper32:16>»",
+		"a.log as [1;32m«AKIA<upper32:16>»[0m", "a.log as ESC[32m«AKIA<upper32:16>»", "a.log as <U+241B>[32m«AKIA<upper32:16>»", "a.log ?as=%1B%5B32m«AKIA<upper32:16>»",
 		`a.json "\u001b[36m«gsk_<alnum:52>»\u001b[0m"`,
 		`a.sh printf '\033[1m«sk_live_<alnum:24>»\033[m'`,
 		`a.json "«https:\/\/hooks.slack.com\/services\/T<upper32:10>\/B<upper32:10>\/<alnum:24>»"`,
@@ -128,8 +132,12 @@ func TestConnectCalls(t *testing.T) {
 		`a.pl DBI->connect($dsn, "a", "`+pw+`", { RaiseError => 1 });`,
 		`a.py ssh.connect(host, 22, "a", "`+pw+`")`,
 		`a.php new mysqli('db.acme.io', 'site', '«harbourlantern7»', 'stock');`,
+		`a.c PQsetdbLogin(host, "5432", NULL, NULL, "stock", "a", "`+pw+`");`,
+		`a.go smtp.PlainAuth("", user, "`+pw+`", host)`,
 	)
+	check(t, authHeader, finding.Error, `a.py cx_Oracle.connect("loader/`+pw+`@db.acme.io/PROD")`)
 	quiet(t,
+		`a.py connect("rooms/<alnum:20>"); connect("./run/<alnum:20>@1"); connect("wss://a.acme.io/<alnum:20>@trade"); connect("ws/btcusdt@trade")`,
 		`a.py pymysql.connect("localhost", "root", "root", "stock2024"); connect("<alnum:20>"); c.connect(a, "ec2-3-91-7-20.eu1.compute.acme.io")`,
 		`a.js client.connect(url, "<hex:8>-<hex:4>-<hex:4>-<hex:4>-<hex:12>")`,
 	)
@@ -167,6 +175,7 @@ func TestClients(t *testing.T) {
 		"az login --service-principal -u a -p PW", "az sql server create --admin-password PW", "oc login -u a -p PW", "helm registry login r -u a -p PW",
 		"aws rds create-db-instance --master-user-password PW", "mc alias set s3 https://s a PW", "sshpass -p PW ssh -p 2222 s", "ipmitool -U a -P PW",
 		`net use Z: \\s\d /user:a PW`, "cf auth a PW", "curl -su a:PW s", "docker exec mysql mysql -pPW",
+		"net user ann PW /add", "ldifde -i -f a.ldf -b ann CORP PW", "xfreerdp /u:a /p:PW /v:s", "mssql-cli -U a -P PW", "sql -S a/PW@db",
 		`run(["mongodump", "-u", user, "-p", "PW"])`,
 	} {
 		check(t, authHeader, finding.Error, "a.sh "+strings.Replace(command, "PW", pw, 1))
@@ -175,6 +184,8 @@ func TestClients(t *testing.T) {
 	quiet(t,
 		`a.sh sqlcmd -P "$PW" -i <alnum:20>; mysql -p <alnum:20>; sqlplus / as sysdba @<alnum:20>; sqlplus scott/tiger@orcl; ldapsearch -W -b <alnum:20>`,
 		"a.sh mongosh -p && echo -p <alnum:20>\nsqlcmd -p <alnum:20>\nmongosh --eval 'a -p <alnum:20>'",
+		".bash_history net user ann7smith /delete\nnet user ann * /add\nmysql -s stock/dump1\nnet users ann7smith",
+		"a.md The net user growth was 20%, and the net use case2 is gone.",
 		".bash_history docker run --name mongo -p 27017:27017 mongo",
 	)
 }

@@ -107,7 +107,7 @@ func newIndex(providers []*provider) *index {
 	x.add(trigger{check: (*search).checkIdentified}, "identified ")
 	x.add(trigger{check: (*search).checkAddLogin}, "sp_addlogin ")
 	x.add(trigger{check: (*search).checkGeneratedPassword}, `"random_password"`, `"random_string"`)
-	x.add(trigger{check: (*search).checkSensitiveOutput}, `"sensitive": true`, `"sensitive":true`)
+	x.add(trigger{check: (*search).checkSensitiveOutput}, `"sensitive": true`, `"sensitive":true`, `"type": "securestring"`, `"type":"securestring"`)
 	x.add(trigger{check: (*search).checkUsage}, usageLiterals()...)
 	x.add(trigger{check: (*search).noteEscape}, escapeLiterals()...)
 	x.add(trigger{check: (*search).checkAPIName}, "api =", "api=", `api":`, "api: ")

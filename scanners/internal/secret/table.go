@@ -36,7 +36,7 @@ func (s *search) checkTable(name scan.Span) {
 		return
 	}
 	const longestLead, longestRest = 300, 20
-	if rest, _, _ := strings.Cut(s.after(name.End, longestRest), "\n"); !s.isCode() && (rest == "" || strings.Contains(rest, "|")) {
+	if rest, _, _ := strings.Cut(s.after(name.End, longestRest), "\n"); !s.isCode() && (strings.Trim(rest, "*` ") == "" || strings.Contains(rest, "|")) {
 		s.checkMarkdownTable(name.Start - len(s.lineBefore(name.Start, longestLead)))
 	}
 }

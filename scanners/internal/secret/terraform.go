@@ -28,13 +28,17 @@ func (s *search) checkGeneratedPassword(hit scan.Hit) {
 	}
 }
 
-// checkSensitiveOutput reads the value of an output that Terraform marks as sensitive, whatever its name.
+// checkSensitiveOutput reads the value of an output that Terraform marks as sensitive, or of an
+// encrypted parameter, whatever its name.
 func (s *search) checkSensitiveOutput(hit scan.Hit) {
 	const label = `"value":`
+	if s.text[hit.End-1] == '"' && !strings.Contains(s.file.Path, ".tfstate") { // Azure's templates have that type too.
+		return
+	}
 	object := s.object(scan.Span{Start: hit.Start, End: hit.End})
 	if i := strings.Index(object, label); i >= 0 && strings.Contains(object, `"type":`) {
 		start := hit.Start - strings.Index(object, s.text[hit.Start:hit.End])
-		s.addStateValue(start+i+len(label), "sensitive output")
+		s.addStateValue(start+i+len(label), "sensitive value")
 	}
 }
 

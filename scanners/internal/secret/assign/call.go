@@ -11,7 +11,7 @@ type Argument struct {
 // Arguments returns the first few arguments of the call whose bracket ends at the offset,
 // and reports whether those are all of them.
 func Arguments(text string, start int) (arguments []Argument, complete bool) {
-	const mostArguments = 6
+	const mostArguments = 7
 	c := cursor{text: text, at: start}
 	for range mostArguments {
 		c.skip(isSpace)

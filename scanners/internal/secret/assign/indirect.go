@@ -105,7 +105,7 @@ func (c *cursor) labelled() (Value, bool) {
 		return next.element()
 	}
 	next.skip(isSpace)
-	if !next.eatAny("value:", "value=", "Value=", `"value":`, `"Value":`, "value =") {
+	if !next.eatAny("value:", "value=", "Value=", `"value":`, `"Value":`, "value =", `"ParameterValue":`, "ParameterValue:", "ParameterValue=") {
 		return Value{}, false
 	}
 	next.skip(isBlank)

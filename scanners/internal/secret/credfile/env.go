@@ -13,7 +13,7 @@ const Environment = "an environment file"
 // environmentFile knows .env under the names that people give its variants and copies, such as .env-prod and ".env copy".
 func environmentFile(name string) Kind {
 	const dotted = ".env"
-	if name == ".flaskenv" || name == ".secrets" || name == ".dev.vars" || name == "dotenv" {
+	if name == ".flaskenv" || name == ".renviron" || name == ".secrets" || name == ".dev.vars" || name == "dotenv" {
 		return Kind{Label: Environment}
 	}
 	if name == "env" || name == "_env" || name == "env.txt" {
