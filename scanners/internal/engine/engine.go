@@ -1,5 +1,6 @@
 // Package engine reads each file once, runs the scanners that want it, and turns their
-// spans into findings with every secret masked. It imports no scanner.
+// spans into findings with every secret masked. It imports no scanner, only the test of
+// randomness in secret/value.
 package engine
 
 import (

@@ -48,7 +48,8 @@ func newMasked(file *scan.File, diagnostics []scan.Diagnostic) masked {
 			m.reported = append(m.reported, d.Span)
 		}
 		whole := scan.Span{Start: d.Start, End: valueEnd(file, d.Span)}
-		spans, texts = append(spans, whole), append(texts, m.text[d.Start:d.End], m.text[whole.Start:whole.End])
+		spans, texts = append(spans, whole), append(texts, m.text[whole.Start:whole.End])
+		texts = appendSpellings(texts, m.text[d.Start:d.End])
 	}
 	m.reported, m.values = disjoint(m.reported), newValues(texts)
 	return m.also(append(spans, m.values.find(m.text)...))

@@ -20,6 +20,12 @@ func TestMaskingCoversCopiesAndTheRestOfAValue(t *testing.T) {
 		{"a.yml", "url: x://u:«horse»@host", "url: x://u:*@host"},
 		{"a.py", `f("«horse»", "-phorse", "horse", "horses")`, `f("*", "-p*", "*", "horses")`},
 		{"a.py", `f("«horse123»", "xhorse123x")`, `f("*", "x*x")`},
+		{"a.py", `f("x://u:«horse%21x»@h", "horse!x")`, `f("x://u:*@h", "*")`},
+		{"a.py", `f("«horse!x»", "?p=horse%21x")`, `f("*", "?p=*")`},
+		{"a.yml", "a: «aG9yc2U=» # horse", "a: * # *"},
+		{"a.py", `f("«dTpob3JzZTEyMw==»", "horse123")`, `f("*", "*")`},
+		{"a.py", `f("«horse123»", "aG9yc2UxMjM=")`, `f("*", "*=")`},
+		{"a.py", `f("«horse123 and more»", "horse123", "more")`, `f("*", "*", "more")`},
 	} {
 		start, end := strings.Index(c.text, "«"), strings.Index(c.text, "»")-len("«")
 		file := &scan.File{Path: c.path, Text: strings.NewReplacer("«", "", "»", "").Replace(c.text)}

@@ -55,7 +55,10 @@ func (r *Redactor) Text(text string) string {
 }
 
 // Reason is Text for what a person wrote about a finding, where even a common word may be the password.
-func (r *Redactor) Reason(text string) string { return r.all.mask(r.Text(text)) }
+// So may a word that looks random, whose file was not scanned or is gone.
+func (r *Redactor) Reason(text string) string {
+	return likelySecrets(text).mask(r.all.mask(r.Text(text)))
+}
 
 // Failure is Text for an error. One can come before any scan, and quote a value without the
 // name that would give it away, so a quoted word that looks random is masked too.
@@ -71,9 +74,15 @@ func (r *Redactor) Finding(f finding.Finding) finding.Finding {
 		f.Message = r.Text(f.Message)
 	}
 	if f.Rule.ID.Family() == finding.Ratchet {
-		f.Message = r.all.maskQuoted(f.Message) // It may quote a reason.
+		// It may quote a reason.
+		_, reason, _ := strings.Cut(f.Message, "reason")
+		f.Message = likelySecrets(reason).maskQuoted(r.all.maskQuoted(f.Message))
 	}
 	f.Flow, f.Also, f.Excerpt = r.steps(f.Flow), r.steps(f.Also), r.excerpt(f.Excerpt)
+	// A lockfile's hashes and an encoded payload are random too, and are what their findings are about.
+	if family := f.Rule.ID.Family(); family != finding.Deps && family != finding.Inject {
+		f.Excerpt = maskExcerpt(f.Excerpt, likelySecrets(f.Excerpt.Before+f.Excerpt.Match+f.Excerpt.After))
+	}
 	if f.Fix != nil && slices.ContainsFunc(f.Fix.Edits, func(e finding.Edit) bool { return r.Text(e.Text) != e.Text }) {
 		f.Fix = nil
 	}
@@ -106,8 +115,12 @@ func (r *Redactor) excerpt(e finding.Excerpt) finding.Excerpt {
 	} else if ok {
 		e.After = strings.TrimRightFunc(rest, isAlphanumericRune) + cut
 	}
+	return maskExcerpt(e, r.known)
+}
+
+func maskExcerpt(e finding.Excerpt, secrets values) finding.Excerpt {
 	line := e.Before + e.Match + e.After
-	text, start, end := masked{text: line}.also(r.known.find(line)), len(e.Before), len(e.Before)+len(e.Match)
+	text, start, end := masked{text: line}.also(secrets.find(line)), len(e.Before), len(e.Before)+len(e.Match)
 	e.Before, e.Match, e.After = text.slice(0, start), text.slice(start, end), text.slice(end, len(line))
 	return e
 }

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/pawl/pawl/scanners/internal/scan"
+	"github.com/pawl/pawl/scanners/internal/secret/value"
 )
 
 // A value outside these lengths is not searched for. A shorter one occurs by chance,
@@ -23,14 +24,14 @@ type values struct {
 }
 
 func newValues(list []string) values {
-	list = slices.DeleteFunc(slices.Clone(list), func(value string) bool { return len(value) < shortestValue || len(value) > longestValue })
+	list = slices.DeleteFunc(slices.Clone(list), func(text string) bool { return len(text) < shortestValue || len(text) > longestValue })
 	if len(list) == 0 {
 		return values{}
 	}
 	slices.Sort(list)
 	v := values{sorted: slices.Compact(list), starts: new([1 << 16 / 64]uint64)}
-	for _, value := range v.sorted {
-		pair := firstPair(value)
+	for _, text := range v.sorted {
+		pair := firstPair(text)
 		v.starts[pair/64] |= 1 << (pair % 64)
 	}
 	return v
@@ -104,11 +105,17 @@ func randomWords(text string) (words []string) {
 	return words
 }
 
+// likelySecrets returns the words that may be secrets whose own files were not searched. Unlike
+// randomWords it spares a name such as decodeBase64String.
+func likelySecrets(text string) values {
+	return newValues(slices.DeleteFunc(randomWords(text), func(word string) bool { return !value.Random(word) }))
+}
+
 // isDistinctive reports whether a value means the secret wherever it occurs. Masking a
 // password such as "postgres" in every path and message would give it away.
-func isDistinctive(value string) bool {
-	has := func(class func(rune) bool) bool { return strings.ContainsFunc(value, class) }
-	return len(value) >= 8 && has(unicode.IsDigit) && has(unicode.IsLetter) ||
-		len(value) >= 12 && has(unicode.IsUpper) && has(unicode.IsLower) ||
-		len(value) >= 20
+func isDistinctive(text string) bool {
+	has := func(class func(rune) bool) bool { return strings.ContainsFunc(text, class) }
+	return len(text) >= 8 && has(unicode.IsDigit) && has(unicode.IsLetter) ||
+		len(text) >= 12 && has(unicode.IsUpper) && has(unicode.IsLower) ||
+		len(text) >= 20
 }
