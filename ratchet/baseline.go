@@ -19,6 +19,10 @@ func (j *judgement) applyBaseline(findings []finding.Finding) []finding.Finding 
 		known[i] = &knownFinding{findingKey: e.findingKey, left: e.count, severity: finding.Error, movable: j.canMove(e.findingKey, e.context), context: e.context}
 		if e.isV1() {
 			known[i].findingKey = byFamilyIfSecret(e.findingKey)
+			// In its own file a newer rule may make an error of it. In another, the move has.
+			if rule := j.rule(e.rule); rule != nil && e.rule.Family() == finding.Secret && known[i].movable {
+				known[i].severity = max(finding.Warning, j.levels[e.rule].apply(rule.Severity))
+			}
 		}
 		if e.level == finding.Warning && j.levels[e.rule] != allErrors {
 			known[i].severity = finding.Warning

@@ -116,6 +116,8 @@ func TestVersion1EntryCoversItsTextAndNoOther(t *testing.T) {
 		"calls of a wrapper": {shell, "os.systemc", wrapper, [][]string{{"run(a)", "os.system(c)"}, {"run(b)", "os.system(c)"}}, 0},
 		"only the argument":  {shell, `require("cp").exec"a,)"+x`, `require("cp").exec("a,)" + x, done)`, [][]string{{`"a,)" + x`}}, 0},
 		"over several lines": {shell, `run"a"+x`, "y = run(\n  \"a\" +\n  x,\n  shell=True)", [][]string{{"y = run(\n"}}, 0},
+		"other quotes":       {shell, `runf'a{x["b"]}'`, `run(f"a{x['b']}")`, [][]string{{"run(f"}}, 0},
+		"a trailing comma":   {shell, `run'a'+g(x)`, `run("a" + g(x,),)`, [][]string{{"run("}}, 0},
 		"a longer argument":  {shell, `run"a"+x`, `run("a" + x + y)`, [][]string{{`run("a" + x + y)`}}, 1},
 		"another callee":     {shell, "execx", "cp.exec(x)", [][]string{{"cp.exec(x)"}}, 1},
 		"a copy":             {shell, "execx", "exec(x);\nexec( x)", [][]string{{"exec(x)"}, {"exec( x)"}}, 1},

@@ -116,7 +116,9 @@ func (j *judgement) sitesOf(f finding.Finding, entries map[findingKey]int, files
 			try(0, digest.Of(string(f.Rule.ID), goSyntaxErrorV1, fmt.Sprintf("%x", sha256.Sum256([]byte(file.text)))))
 		default:
 			for offset, text := range expressionsAt(file.text, start, end) {
-				try(offset, digest.Of(string(f.Rule.ID), withoutSpace(text)))
+				for _, spelling := range formerSpellings(withoutSpace(text)) {
+					try(offset, digest.Of(string(f.Rule.ID), spelling))
+				}
 			}
 		}
 	}
@@ -124,6 +126,27 @@ func (j *judgement) sitesOf(f finding.Finding, entries map[findingKey]int, files
 }
 
 func withoutSpace(s string) string { return strings.Join(strings.Fields(s), "") }
+
+// formerSpellings returns code as it is, and as it may have been before a formatter changed
+// its quotes or added trailing commas.
+func formerSpellings(code string) []string {
+	if !strings.ContainsAny(code, `"',`) {
+		return []string{code}
+	}
+	bare := strings.ReplaceAll(strings.ReplaceAll(strings.ReplaceAll(code, ",)", ")"), ",]", "]"), ",}", "}")
+	var spellings []string
+	for _, text := range slices.Compact([]string{code, bare}) {
+		single, double := strings.ReplaceAll(text, `"`, `'`), strings.ReplaceAll(text, `'`, `"`)
+		swapped := []byte(single)
+		for i := range swapped {
+			if text[i] == '\'' {
+				swapped[i] = '"'
+			}
+		}
+		spellings = append(spellings, text, single, double, string(swapped))
+	}
+	return spellings
+}
 
 // secretIDsV1 yields the id that the text, and each value in it, would have had as a secret.
 func secretIDsV1(text string) iter.Seq[string] {
