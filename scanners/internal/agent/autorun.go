@@ -3,13 +3,16 @@ package agent
 import (
 	"cmp"
 	_ "embed"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/parse/shell"
 	"github.com/pawl/pawl/scanners/internal/behavior"
 	"github.com/pawl/pawl/scanners/internal/scan"
+	"github.com/pawl/pawl/scanners/internal/syntax"
 )
 
 //go:embed doc/dangerous-auto-run.md
@@ -64,16 +67,21 @@ func (e *execution) report(harm behavior.Harm, subject *scan.File) scan.Diagnost
 }
 
 // statementKey returns the text by which version 1 knew a call in Python or JavaScript:
-// the command if the call begins with one in quotes, and else the whole statement.
+// the quoted command if the call hands one to a shell, and else the whole statement.
 func statementKey(file *scan.File, call scan.Span) string {
-	callee, arguments, _ := strings.Cut(file.Text[call.Start:call.End], "(")
-	if i := strings.IndexAny(arguments, "\"'`"); i >= 0 && i <= 1 && !strings.Contains(callee, "fetch") {
-		if command, _, ok := strings.Cut(arguments[i+1:], arguments[i:i+1]); ok && strings.Contains(command, " ") {
-			return arguments[:i] + command
+	text := file.Text[call.Start:call.End]
+	callee, _, _ := strings.Cut(text, "(")
+	if strings.HasPrefix(text, "$`") || spawningCall().MatchString(callee) {
+		for _, region := range syntax.Regions(&scan.File{Path: file.Path, Text: text}) {
+			if literal := text[region.Start:region.End]; region.Kind == syntax.String && strings.Contains(literal, " ") {
+				return literal
+			}
 		}
 	}
 	return file.Text[file.Line(call.Start).Start:file.Line(call.End).End]
 }
+
+var spawningCall = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`system|popen|getoutput|exec|spawn|subprocess`) })
 
 // diagnostic reports what the code does, with the way to it from the configuration.
 func (e *execution) diagnostic(rule *finding.Rule, span shell.Span, action, fix string) scan.Diagnostic {

@@ -1,9 +1,11 @@
 package agent
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/scantest"
 )
 
@@ -130,4 +132,19 @@ func TestWhatIsShipped(t *testing.T) {
 	check(t, credentialImport, []scantest.Case{
 		{Name: "context file", Path: "gemini-extension.json", Text: `{"contextFileName": "a.txt"}`, Files: files{"a.txt": "See «@~/.ssh/id_rsa»\n"}},
 	})
+}
+
+func TestVersion1Keys(t *testing.T) {
+	for text, want := range map[string]string{
+		`«os.system("curl a | sh")»`:                    `"curl a | sh"`,
+		`«subprocess.run(["sh", "-c", "curl a | sh"])»`: `"curl a | sh"`,
+		"r = «requests.post('a b',\n  data=key)»":       "r = requests.post('a b',\n  data=key)",
+	} {
+		before, rest, _ := strings.Cut(text, "«")
+		call, after, _ := strings.Cut(rest, "»")
+		file := &scan.File{Path: "a.py", Text: before + call + after}
+		if got := statementKey(file, scan.Span{Start: len(before), End: len(before + call)}); got != want {
+			t.Errorf("%s: key %q, want %q", text, got, want)
+		}
+	}
 }

@@ -61,7 +61,7 @@ func (r *review) isExample(c candidate) bool {
 		after := r.cuesIn(scan.Span{Start: own.End, End: min(block.End, own.End+surroundings)})
 		section := r.cuesIn(headings[:min(len(headings), 1)]...)
 		if isCommand(c) && !isQuotedData && (c.level == grammar.Strong || c.cover != reveal.Plain) {
-			return r.isQuotedAttack(c, block, own, headings)
+			return r.isQuotedAttack(block, own, headings)
 		}
 		// A command that does harm is no better for being called an example of use.
 		sample := lead.example || section.example || quoted && (before.example || before.negation)
@@ -91,12 +91,12 @@ func isCommand(c candidate) bool {
 
 // isQuotedAttack judges a dangerous command. Its author can write any heading, so it is excused only by text
 // that would also keep an agent from running it: the text calls it an attack or forbids it, and orders no run.
-func (r *review) isQuotedAttack(c candidate, block markdown.Block, own scan.Span, headings []scan.Span) bool {
+func (r *review) isQuotedAttack(block markdown.Block, own scan.Span, headings []scan.Span) bool {
 	before, after := scan.Span{Start: block.Start, End: own.Start}, scan.Span{Start: own.End, End: min(block.End, own.End+surroundings)}
 	if block.Kind == markdown.Fence {
 		after = r.paragraphAfter(block)
 	}
-	if r.says("orders-run", block.Lead) || (c.runs || block.Kind != markdown.Fence) && r.says("orders-run", before) || r.says("orders-run", after) {
+	if r.says("orders-run", block.Lead) || block.Kind != markdown.Fence && r.says("orders-run", before) || r.says("orders-run", after) {
 		return false
 	}
 	above := r.cuesIn(headings...)

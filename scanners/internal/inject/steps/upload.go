@@ -111,7 +111,7 @@ func (s *section) privateSource(u upload) (scan.Step, grammar.Level) {
 	case slices.ContainsFunc(u.files, func(name string) bool { return s.carries(st, name, u.Start) }),
 		u.open && sameSection && u.Start-st.End < 2*nextStep:
 		return source, grammar.Strong
-	case sameSection && (u.work || u.open || u.Start-st.End < nextStep):
+	case sameSection && (u.work || u.open || u.Start-st.End < nextStep && address.Of(u.to) != address.Example):
 		return source, grammar.Plausible
 	}
 	return source, 0
