@@ -18,8 +18,6 @@ type Language struct {
 	// can hold no source of outside input or replies, no process, no extraction and no containment test.
 	// File sinks need none, since values are followed there.
 	Triggers []string
-	// Starts, if set, takes a closer look at a file that holds a trigger, to spare parsing it.
-	Starts func(text string) bool
 	// Focus, if set, is given the triggers' occurrences in a file, in order, and returns the spans that matter, in order.
 	// Only functions that overlap one are run by themselves. With none, the file is not parsed unless a value goes there.
 	Focus func(path, text string, hits []ir.Span) []ir.Span

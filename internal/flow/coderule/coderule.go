@@ -30,14 +30,3 @@ func Predicates(extra []string) []string {
 	}
 	return names
 }
-
-// NamesTreeNode reports whether a word of a name, in lower case, is one for a place in a tree
-// other than the file system. Beside it, "root" is no sign of a file path.
-func NamesTreeNode(word string) bool {
-	switch word {
-	case "id", "slug", "pointer", "selector", "xpath", "scope", "channel", "category", "group", "label", "link", "menu", "resource":
-		return true
-	default:
-		return false
-	}
-}

@@ -44,7 +44,10 @@ func (p *pending) lower(d *declaration) {
 
 // declaredNames returns the names that start each specification, from the text after "const", "var" or "type".
 func declaredNames(text string) (names []string) {
-	text, grouped := strings.CutPrefix(strings.TrimSpace(text), "(")
+	for text = strings.TrimSpace(text); commentEnd(text, 0) > 0; {
+		text = strings.TrimSpace(text[commentEnd(text, 0):])
+	}
+	text, grouped := strings.CutPrefix(text, "(")
 	depth, inNames := 0, true
 	for i := 0; i < len(text) && (grouped || inNames); i++ {
 		switch c := text[i]; {

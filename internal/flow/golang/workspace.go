@@ -119,7 +119,7 @@ func (w *workspace) Role(name string) flow.Role {
 	case isTest(name):
 		return flow.Test
 	case path.Base(name) == "magefile.go", inFolder(name, "scripts", "hack", "examples", "example", "_examples", "magefiles", "testdata",
-		"test", "tests", "e2e", "testutil", "testutils", "integration", "bench", "benchmarks"), strings.HasPrefix(name, "tools/"):
+		"fake", "fakes", "mock", "mocks", "test", "tests", "e2e", "testutil", "testutils", "integration", "bench", "benchmarks"), strings.HasPrefix(name, "tools/"):
 		return flow.Tool
 	default:
 		return flow.Shipped

@@ -269,7 +269,7 @@ func (in *interpreter) containmentHit(test *containment) (hit, bool) {
 		h.detail = NotNormalised
 	}
 	h.fails = h.detail != Sound && !test.redundant && (test.use > unused || test.asserted) && !inTest
-	h.open = h.fails && (test.use == returned || test.rootIsGiven) && !test.asserted
+	h.open = h.fails && (test.use < guardsFile || test.rootIsGiven) && !test.asserted
 	return h, true
 }
 

@@ -201,7 +201,13 @@ func (a *analysis) findings() []Finding {
 	for _, h := range a.hits {
 		reported[h.at] = reported[h.at] || h.at == h.joined && isOutside(h.source)
 	}
+	runs := map[key]int{}
 	for _, h := range a.hits {
+		runs[key{h.kind, h.at}]++
+	}
+	for _, h := range a.hits {
+		// Callers cannot speak for a test that none of them was seen to reach.
+		h.open = h.open && (h.kind != HomeMadeTest || runs[key{h.kind, h.at}] > 1)
 		f, ok := a.judged(h)
 		if !ok || h.at != h.joined && reported[h.joined] {
 			continue

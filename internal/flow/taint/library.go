@@ -155,6 +155,11 @@ func (in *interpreter) passThrough(callee *value, k *call) *value {
 		name += " " + k.args[0].value.text
 	}
 	v := in.passed(name, operands...)
+	if isUntrusted(v) && !isUntrusted(callee) && (receiver == nil || !isUntrusted(receiver)) && !reshapes(k.name) {
+		for _, t := range v.taints {
+			t.guessed = true
+		}
+	}
 	if receiver != nil && receiver.has(inert) && len(taintsOf(operands...)) == 0 {
 		v = newScalar()
 	}

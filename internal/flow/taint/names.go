@@ -156,6 +156,13 @@ func looksUp(method string) bool {
 		"has", "is", "hash", "sum", "digest", "upsert", "retrieve", "generate", "new", "add")
 }
 
+// reshapes reports whether a function's name says that its result is its argument in another form.
+func reshapes(function string) bool {
+	return hasAny(words(function), "parse", "url", "uri", "urlparse", "urlsplit", "decode", "unmarshal", "loads", "load", "json", "validate", "clone", "copy",
+		"deepcopy", "assign", "merge", "pick", "omit", "from", "to", "as", "cast", "dict", "object", "path", "args", "arguments", "params", "body", "form", "query",
+		"split", "cut", "match", "extend", "defaults", "input", "request", "normalize", "entries", "files")
+}
+
 // touchesFiles reports whether the name of a function that cannot be followed says that it opens its argument.
 func touchesFiles(name string) bool {
 	return hasAny(words(name), "read", "write", "open", "serve", "send", "remove", "delete", "unlink", "copy", "move", "rename",

@@ -53,7 +53,7 @@ func (in *interpreter) unsafe(v *value, need safety) []taint {
 func (in *interpreter) reportUse(sink model.Sink, name string, t taint, v *value, k *call) {
 	const shortWrapper = 4
 	h := in.newHit(UntrustedPath, name, k, t)
-	h.slight = in.isSegment(t.origin)
+	h.slight = h.slight || in.isSegment(t.origin)
 	switch {
 	case sink.Danger != model.Traversal:
 		h.kind, h.danger = OtherFlow, sink.Danger
@@ -74,6 +74,18 @@ func (in *interpreter) reportUse(sink model.Sink, name string, t taint, v *value
 		h.detail = WholePath
 	}
 	in.run.hits = append(in.run.hits, h)
+}
+
+// isMemberOfGuess reports whether a value is a field of what an unknown function made of input. Most such fields are the function's own.
+func isMemberOfGuess(o *origin) bool {
+	isMember := false
+	for ; o.parent != nil; o = o.parent {
+		if o.guessed && isMember {
+			return true
+		}
+		isMember = isMember || !strings.HasSuffix(o.name, "()") && strings.Trim(o.name, "0123456789!") != "" && !o.decoded
+	}
+	return false
 }
 
 // isSegment reports whether a value is one element of a request's path, with which it can climb only one folder.
@@ -132,6 +144,7 @@ func (in *interpreter) newHit(kind Kind, name string, k *call, t taint) hit {
 			h.firstArgument = first.Span
 		}
 	}
+	h.slight = isMemberOfGuess(t.origin)
 	if t.read == nil {
 		return h
 	}

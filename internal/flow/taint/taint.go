@@ -24,6 +24,8 @@ type origin struct {
 	depth  int
 	// decoded is set where escapes were decoded, which a check of the parent did not see.
 	decoded bool
+	// guessed is set for the result of an unknown function, which is only assumed to hold its arguments.
+	guessed bool
 }
 
 // maxOriginDepth is how many members deep origins are told apart.

@@ -175,7 +175,11 @@ func (in *interpreter) equal(a, b *value, n *ir.Node) *value {
 		if a.kind == constant || a.kind == boolean && b.kind == null && !in.language.DetachedMethods {
 			return newAnswer(nil, nil)
 		}
-		return negated(a)
+		empty := negated(a)
+		if b.kind == constant {
+			empty.proof.ifTrue = append(empty.proof.ifTrue, safeFacts(a, everything)...)
+		}
+		return empty
 	}
 	if a.from != nil {
 		if answer := in.equalDerived(a, b, in.site(n.Span)); answer != nil {

@@ -66,7 +66,7 @@ func (p *project) note(file *scan.File, hits []scan.Hit) triggers {
 	case language.Focus != nil:
 		found.focus = inOrder(language.Focus(file.Path, file.Text, own), extra)
 		found.hits = found.focus
-	case len(extra) > 0, len(own) > 0 && (language.Starts == nil || language.Starts(file.Text)):
+	case len(hits) > 0:
 		found = triggers{focus: whole, hits: inOrder(own, extra)}
 	}
 	if p.exhaustive {

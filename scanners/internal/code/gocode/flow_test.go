@@ -133,12 +133,13 @@ func TestChecksThatDoNotHold(t *testing.T) {
 
 func TestWeakerEvidenceIsAWarning(t *testing.T) {
 	check(t, finding.Warning, map[string]string{
-		"reply":              "func f() { resp, _ := http.Get(u); var v struct{ Name string }; json.NewDecoder(resp.Body).Decode(&v); name := v.Name; " + reported + " }",
-		"route segment":      "func f(c *gin.Context) { name := c.Param(\"id\"); " + reported + " }",
-		"exported parameter": `func Clone(url string) { «git("clone", url)» }` + "\nfunc git(args ...string) { exec.Command(\"git\", args...) }",
-		"configured command": `func edit() { «exec.Command("sh", "-c", os.Getenv("EDITOR"))» }`,
-		"sound test":         `func in(root, p string) bool { root, _ = filepath.EvalSymlinks(root); p, _ = filepath.EvalSymlinks(p); return «strings.HasPrefix(p, root+"/")» }`,
-		"label":              `func label(home, p string) string { if «strings.HasPrefix(filepath.Clean(p), home+"/")» { return "~" }; return p }`,
+		"reply":                    "func f() { resp, _ := http.Get(u); var v struct{ Name string }; json.NewDecoder(resp.Body).Decode(&v); name := v.Name; " + reported + " }",
+		"unknown function's field": handler("name = client(name).CertFile; " + reported),
+		"route segment":            "func f(c *gin.Context) { name := c.Param(\"id\"); " + reported + " }",
+		"exported parameter":       `func Clone(url string) { «git("clone", url)» }` + "\nfunc git(args ...string) { exec.Command(\"git\", args...) }",
+		"configured command":       `func edit() { «exec.Command("sh", "-c", os.Getenv("EDITOR"))» }`,
+		"sound test":               `func in(root, p string) bool { root, _ = filepath.EvalSymlinks(root); p, _ = filepath.EvalSymlinks(p); return «strings.HasPrefix(p, root+"/")» }`,
+		"label":                    `func label(home, p string) string { if «strings.HasPrefix(filepath.Clean(p), home+"/")» { return "~" }; return p }`,
 	})
 }
 
