@@ -1,14 +1,11 @@
 package taint
 
 import (
-	"maps"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/pawl/pawl/internal/flow"
 	"github.com/pawl/pawl/internal/flow/ir"
-	"github.com/pawl/pawl/internal/text/treefs"
 )
 
 // funcInfo is what is known of a function's callers. It outlives the loaded files.
@@ -78,119 +75,6 @@ func (in *interpreter) commit(r *run, c *closure) {
 			in.examine(r.root, c)
 		}
 		in.keep(h)
-	}
-}
-
-// examine finds out whether a library exports a function whose parameter reaches a sink.
-func (in *interpreter) examine(info *funcInfo, c *closure) {
-	if info.examined {
-		return
-	}
-	info.examined = true
-	m, fn := c.home.module, c.fn
-	if c.home.outer != nil {
-		fn = c.home.outermost().fn
-	}
-	owner := ""
-	if top := m.closures[fn]; top != nil && top.class != nil {
-		owner = top.class.text
-		if top.class.kind == class && top.class.object.declaration.Constructor == fn.Name {
-			info.names = []string{strings.Clone(owner)}
-		}
-	}
-	entries := in.workspace.Entries(m.Path)
-	isPrivate := len(info.names) > 0 && in.language.Private != nil && in.language.Private(info.names[0])
-	switch {
-	case len(entries) == 0 || isPrivate || in.workspace.Role(m.Path) != flow.Shipped:
-	case in.language.ExportsGlobals && slices.Contains(entries, m.Path):
-		info.public = len(info.names) > 0 && (owner == "" || !in.language.Private(owner))
-	default:
-		info.public = in.exportedBy(entries)[Place{Path: m.Path, Span: fn.Span}]
-	}
-}
-
-// exportedBy returns the functions that can be reached from what some files export.
-func (in *interpreter) exportedBy(entries []string) map[Place]bool {
-	key := strings.Join(entries, "\n")
-	if in.interfaces[key] != nil {
-		return in.interfaces[key]
-	}
-	w := exportWalker{interpreter: in, found: map[Place]bool{}, seen: map[*object]bool{}, files: map[*module]bool{}}
-	in.interfaces[key] = w.found
-	saved := in.run
-	in.run = saved.forcing(in.steps + 10*stepsPerRun)
-	w.module(entries, 0)
-	in.run = saved
-	return w.found
-}
-
-type exportWalker struct {
-	*interpreter
-	found map[Place]bool
-	seen  map[*object]bool
-	files map[*module]bool
-}
-
-func (w *exportWalker) module(files []string, depth int) {
-	const mostFiles = 300
-	for _, file := range files {
-		if len(w.files) > mostFiles {
-			return
-		}
-		m := w.load(file)
-		if m == nil || w.files[m] {
-			continue
-		}
-		w.files[m] = true
-		w.value(m.exports.value, depth)
-		names := slices.Collect(maps.Keys(m.Exports))
-		if w.language.ExportsGlobals {
-			names = slices.AppendSeq(names, maps.Keys(m.Bindings))
-			for _, global := range m.globals.members {
-				names = append(names, global.name)
-			}
-		}
-		slices.Sort(names)
-		for _, name := range names {
-			if v := w.exportOf(m, name, ir.Span{}, 0); v != nil && !w.language.Private(name) {
-				w.value(v, depth)
-			}
-		}
-		for _, wildcard := range m.Wildcards {
-			w.module(w.resolve(m, wildcard).Files, depth)
-		}
-	}
-}
-
-func (w *exportWalker) value(v *value, depth int) {
-	const deepest = 4
-	if v == nil || depth > deepest {
-		return
-	}
-	for _, alt := range w.forced(v).alternatives() {
-		o := alt.object
-		switch alt.kind {
-		case imported:
-			w.module(alt.module.Files, depth+1)
-		case function:
-			if c := alt.closure; c.fn != nil {
-				w.found[Place{Path: c.home.module.Path, Span: c.fn.Span}] = true
-				o = c.original().props
-			}
-		default:
-		}
-		if o == nil || w.seen[o] {
-			continue
-		}
-		w.seen[o] = true
-		for _, m := range o.members {
-			if !w.language.Private(m.name) || o.declaration != nil && o.declaration.Constructor == m.name {
-				w.value(m.value, depth+1)
-			}
-		}
-		for _, base := range append(slices.Clip(o.bases), o.class) {
-			w.value(base, depth)
-		}
 	}
 }
 
@@ -264,75 +148,4 @@ func Mentions(text, name string) (spans []ir.Span) {
 		return false
 	})
 	return spans
-}
-
-// implementations returns the methods that a call on a value of unknown class may mean: those of that name in the
-// file, in its package or its imports, and in the file of the receiver's declared type.
-func (in *interpreter) implementations(k *call) (found []*closure) {
-	homes := []*module{in.frame.module}
-	if typ := k.receiver.typ; typ != nil && in.forced(typ).kind == class {
-		homes = append(homes, in.forced(typ).object.home.module)
-	}
-	var files []string
-	if len(homes) > 1 && in.language.DetachedMethods {
-		files = in.filesBelow(path.Dir(homes[1].Path))
-	}
-	for _, m := range homes {
-		files = append(append(files, m.Path), in.resolve(m, flow.Siblings).Files...)
-	}
-	if !in.language.DetachedMethods {
-		files = append(files, in.importedFiles(in.frame.module)...)
-	}
-	slices.Sort(files)
-	for _, file := range slices.Compact(files) {
-		if text, _ := in.read(file); !findWord(text, k.name, nil) || in.language.MayDeclare != nil && !in.language.MayDeclare(text, "."+k.name) {
-			continue
-		}
-		m := in.load(file)
-		if m == nil {
-			continue
-		}
-		for _, fn := range m.Funcs {
-			if fn.Name != k.name || fn == in.frame.fn {
-				continue
-			}
-			c := m.closures[fn]
-			if c == nil && in.language.DetachedMethods {
-				c = &closure{fn: fn, home: m.frame}
-			}
-			if c != nil && (c.class != nil || c.self != nil || fn.Ready().ReceiverType != nil) {
-				found = append(found, c)
-			}
-		}
-	}
-	return found
-}
-
-// filesBelow returns the code in the folders below that of an interface, where its implementations usually are, if it is little.
-func (in *interpreter) filesBelow(dir string) (files []string) {
-	const most = 80
-	for _, file := range treefs.Below(in.tree.Paths(), dir) {
-		if in.language.Owns(file) && in.workspace.Role(file) == flow.Shipped {
-			if files = append(files, file); len(files) > most {
-				return nil
-			}
-		}
-	}
-	return files
-}
-
-// importedFiles returns the files of the tree that a file imports at its top.
-func (in *interpreter) importedFiles(m *module) []string {
-	if m.imported == nil {
-		m.imported = []string{}
-		for _, n := range m.Bindings {
-			for n != nil && n.Op == ir.Field {
-				n = n.Arg(0)
-			}
-			if n != nil && n.Op == ir.Import {
-				m.imported = append(m.imported, in.resolve(m, n.Text).Files...)
-			}
-		}
-	}
-	return m.imported
 }

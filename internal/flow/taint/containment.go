@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pawl/pawl/internal/flow"
 	"github.com/pawl/pawl/internal/flow/model"
 )
 
@@ -183,102 +182,6 @@ func sharesOrigin(a, b *value) bool {
 	return slices.ContainsFunc(taintsOf(a), func(t taint) bool { return holdsOrigin(b, t.origin) })
 }
 
-// noteAccess marks the tests that were made of a path that is now opened.
-func (in *interpreter) noteAccess(path *value) {
-	const latest = 32
-	for _, test := range in.run.tests[max(0, len(in.run.tests)-latest):] {
-		if test.use < guardsFile && slices.ContainsFunc(taintsOf(path), func(t taint) bool {
-			return holdsOrigin(test.subject, t.origin) && in.facts.safetyOf(t).covers(traversal)
-		}) {
-			test.use = guardsFile
-		}
-	}
-}
-
-// noteUse looks at a call that is not followed, for what it may do with a path that was tested or with the answer.
-func (in *interpreter) noteUse(k *call) {
-	if len(in.run.tests) == 0 {
-		return
-	}
-	all := words(k.name)
-	if k.receiver != nil {
-		all = append(all, words(k.receiver.text)...)
-	}
-	if hasAny(all, "error", "errorf", "fatal", "fatalf", "fail") && hasAny(all, "t", "b", "tb", "self", "pytest", "assert") {
-		for _, test := range in.run.deciding {
-			test.asserted, test.inTest = true, true
-		}
-	}
-	for _, arg := range k.values() {
-		if hasAny(all, "assert", "expect", "require") {
-			in.noteAsserted(arg.tests())
-		}
-		if touchesFiles(k.name) {
-			in.noteAccess(arg)
-		}
-	}
-}
-
-func (in *interpreter) noteAsserted(tests []*containment) {
-	for _, test := range tests {
-		test.asserted = true
-	}
-}
-
-// noteResult marks the tests whose answer, or whose approved path, a run returns.
-func (r *run) noteResult(result *value) {
-	if len(r.tests) == 0 {
-		return
-	}
-	first := result.each(func(v *value) *value {
-		if v.has(results) {
-			return v.items()[0].value
-		}
-		return v
-	})
-	// A function that returns some text either way only picks a label.
-	mayRefuse := first.may(func(v *value) bool { return v.truth == falsy })
-	for _, test := range r.tests {
-		approved := mayRefuse && first.may(func(v *value) bool {
-			return v.object == nil && slices.ContainsFunc(taintsOf(v), func(t taint) bool { return t.safe.covers(traversal) && holdsOrigin(test.subject, t.origin) })
-		})
-		if approved || holds(result, func(v *value) bool { return v.proof != nil && slices.Contains(v.proof.tests, test) }) {
-			test.use = max(test.use, returned)
-		}
-	}
-}
-
-func (in *interpreter) containmentHit(test *containment) (hit, bool) {
-	inTest := test.inTest || in.workspace.Role(test.at.in.Path) == flow.Test
-	if inTest && (test.asserted || test.use == rejects) {
-		return hit{}, false
-	}
-	h := hit{kind: HomeMadeTest, at: test.at.place(), sink: test.at.place()}
-	switch {
-	case test.flaw == byCharacters:
-		h.detail = NoSeparator
-	case test.resolved:
-		h.detail = Sound
-	case test.flaw == byRelativePath:
-		h.detail = RelativePrefix
-	case test.subject.path&model.LinksResolved != 0:
-		h.detail = RootUnresolved
-	case test.normalised:
-		h.detail = Lexical
-	default:
-		h.detail = NotNormalised
-	}
-	h.fails = h.detail != Sound && !test.redundant && (test.use > unused || test.asserted) && !inTest
-	h.open = h.fails && (test.use < guardsFile || test.rootIsGiven) && !test.asserted
-	return h, true
-}
-
-func (in *interpreter) reportDiscarded(k *call, name string) {
-	if at := in.site(k.at).place(); in.workspace.Role(at.Path) != flow.Test {
-		in.run.hits = append(in.run.hits, hit{kind: DiscardedAnswer, at: at, sink: at, name: name, fails: true})
-	}
-}
-
 // shareContainment lets every answer of a predicate prove what its containment test does. Its other ways to
 // say yes are special cases, such as a root that is the top of the file system.
 func shareContainment(returns []pathEnd) {
@@ -296,15 +199,6 @@ func shareContainment(returns []pathEnd) {
 	for i, end := range returns {
 		if len(confined) > 0 && end.result != nil && end.result.kind == boolean && end.result.truth != falsy {
 			returns[i].result = end.result.proving(func(p *proof) { p.ifTrue = latest(p.ifTrue, confined) })
-		}
-	}
-}
-
-// noteBackedUp marks the lexical tests of a path that is also tested with its links resolved.
-func noteBackedUp(tests []*containment) {
-	for _, sound := range tests[:min(len(tests), maxItems)] {
-		for _, test := range tests {
-			test.redundant = test.redundant || sound.resolved && !test.resolved && test.flaw != byCharacters && sharesOrigin(test.subject, sound.subject)
 		}
 	}
 }

@@ -2,7 +2,6 @@ package taint
 
 import (
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 
@@ -40,84 +39,6 @@ type importedModule struct {
 type importKey struct {
 	from *module
 	name string
-}
-
-// deferred is work that is put off until a value turns out to matter, such as loading an import.
-type deferred struct {
-	work   func() *value
-	first  *deferred
-	next   func(*value) *value
-	result *value
-	frame  *frame
-	// module is what must be loaded, if that is what was put off.
-	module *importedModule
-	length int
-}
-
-// then returns the work of d followed by next, or nil if the chain is too long to be of use.
-func (d *deferred) then(next func(*value) *value) *deferred {
-	const longest = 24
-	if d.length == longest {
-		return nil
-	}
-	return &deferred{first: d, next: next, frame: d.frame, module: d.module, length: d.length + 1}
-}
-
-// forced returns v after doing all that was put off.
-func (in *interpreter) forced(v *value) *value {
-	if !v.may(func(alt *value) bool { return alt.later != nil }) {
-		return v
-	}
-	return v.each(func(alt *value) *value {
-		if alt.later == nil {
-			return alt
-		}
-		result := in.finish(alt.later)
-		if result == nil || result.kind == unknown && result.symbol == nil && result.typ == nil && result.path == 0 && result.proof == nil &&
-			!isUntrusted(result) && len(result.taints) > 0 && !slices.ContainsFunc(result.taints, func(t taint) bool { return t.safe != 0 || t.source != "" }) {
-			// Nothing was learnt, and what was checked is the value as it was.
-			result = alt.clone()
-			result.later = nil
-		}
-		return result
-	})
-}
-
-func (in *interpreter) finish(d *deferred) *value {
-	if d.result != nil || d.work == nil && d.next == nil || in.depth > flow.MaxDepth/2 {
-		return d.result
-	}
-	work, next, saved := d.work, d.next, in.frame
-	d.work, d.next = nil, nil
-	in.depth += 4
-	in.lasting(func() {
-		in.frame = d.frame
-		var result *value
-		if work != nil {
-			result = work()
-		} else if first := in.finish(d.first); first != nil {
-			result = next(first)
-		}
-		if result != nil {
-			d.result = in.forced(result)
-		}
-	})
-	in.depth -= 4
-	in.frame = saved
-	return d.result
-}
-
-func (in *interpreter) forcedIfUntrusted(v *value) *value {
-	if v.later != nil && (v.later.result != nil || slices.ContainsFunc(v.taints, taint.untrusted)) {
-		return in.forced(v)
-	}
-	return v
-}
-
-func (in *interpreter) deferring(name string, work func() *value) *value {
-	v := opaque(name)
-	v.later = &deferred{work: work, frame: in.frame}
-	return v
 }
 
 // load returns a file after running its top level, or nil if it cannot be had.
@@ -248,19 +169,6 @@ type packageName struct {
 	name        string
 }
 
-func (in *interpreter) fromWildcards(m *module, name string, at ir.Span, depth int) *value {
-	for _, wildcard := range m.Wildcards {
-		target := in.resolve(m, wildcard)
-		if s := in.symbols.find(target.Library); target.Library != "" && s != nil && s.members[name] != nil {
-			return in.unknownMember(&value{symbol: s}, name, at)
-		}
-		if v := in.export(target, name, at, depth+1); v != nil {
-			return v
-		}
-	}
-	return nil
-}
-
 func (in *interpreter) resolve(from *module, name string) *importedModule {
 	key := importKey{from: from, name: name}
 	if in.imports[key] == nil {
@@ -289,93 +197,4 @@ func (in *interpreter) library(name string, at ir.Span) *value {
 		v.taints = opaque(name).taints
 	}
 	return v
-}
-
-func (in *interpreter) deferExport(target *importedModule, name string, at ir.Span) *value {
-	work := func() *value {
-		if v := in.export(target, name, at, 0); v != nil || name != "default" {
-			return v
-		}
-		return in.wholeExport(target)
-	}
-	v := in.deferring(name, work)
-	v.later.module = target
-	if len(target.Files) > 0 {
-		v.owner = Stem(target.Files[0])
-	}
-	return v
-}
-
-// wholeExport returns what a module is when it is used as a value: its Exports object.
-func (in *interpreter) wholeExport(target *importedModule) *value {
-	if len(target.Files) != 1 {
-		return nil
-	}
-	m := in.load(target.Files[0])
-	if m == nil {
-		return nil
-	}
-	if v := m.exports.value; v.kind != record || len(v.object.members) > 0 || v.object.class != nil {
-		return v
-	}
-	return in.evalOnce(m, lookup{name: "default", exported: true}, m.Exports["default"])
-}
-
-// export returns what importers of a module see under a name, or nil.
-func (in *interpreter) export(target *importedModule, name string, at ir.Span, depth int) *value {
-	if depth > maxAncestry || !in.hasBudget() {
-		return nil
-	}
-	if in.language.DetachedMethods {
-		return in.declaredIn(target.Files, name)
-	}
-	for _, path := range target.Files {
-		if m := in.load(path); m != nil {
-			if v := in.exportOf(m, name, at, depth); v != nil {
-				return v
-			}
-		}
-	}
-	if target.Submodules != "" {
-		if v := in.importModule(target.from, target.Submodules+name, at); v.kind == imported {
-			return v
-		}
-	}
-	return nil
-}
-
-func (in *interpreter) exportOf(m *module, name string, at ir.Span, depth int) *value {
-	if v := in.evalOnce(m, lookup{name: name, exported: true}, m.Exports[name]); v != nil {
-		return v
-	}
-	if in.language.ExportsGlobals {
-		// A package that imports its own submodule has a name that leads back here.
-		if v := in.ownGlobal(m, name); v != nil && (v.later == nil || in.finish(v.later) != nil) {
-			return v
-		}
-	}
-	if whole := in.forced(m.exports.value); name != "default" || whole.kind == record && whole.object.get(name) != nil {
-		if v := in.member(whole, name, at); !v.has(absent) {
-			return v
-		}
-	}
-	if name == "default" {
-		return nil
-	}
-	return in.fromWildcards(m, name, at, depth)
-}
-
-// anyExport returns the member of a module that has a computed name.
-func (in *interpreter) anyExport(target *importedModule, at ir.Span) *value {
-	return in.deferring("", func() (all *value) {
-		for _, path := range target.Files {
-			if m := in.load(path); m != nil {
-				all = in.element(m.exports.value)
-				for _, name := range slices.Sorted(maps.Keys(m.Exports)) {
-					all = join(all, in.exportOf(m, name, at, 0))
-				}
-			}
-		}
-		return all
-	})
 }

@@ -160,6 +160,7 @@ func looksUp(method string) bool {
 func reshapes(function string) bool {
 	return hasAny(words(function), "parse", "url", "uri", "urlparse", "urlsplit", "decode", "unmarshal", "loads", "load", "json", "validate", "clone", "copy",
 		"deepcopy", "assign", "merge", "pick", "omit", "from", "to", "as", "cast", "dict", "object", "path", "args", "arguments", "params", "body", "form", "query",
+		"decoder", "reader", "read", "marshal", "stringify", "dumps", "bytes", "buffer", "unquote", "get", "extract",
 		"split", "cut", "match", "extend", "defaults", "input", "request", "normalize", "entries", "files")
 }
 

@@ -1,0 +1,165 @@
+package taint
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pawl/pawl/internal/flow/model"
+)
+
+func (in *interpreter) applyTest(effect model.Effect, op *operation) *value {
+	a, b := op.operand(0), op.operand(1)
+	switch effect {
+	case model.HasPrefix:
+		if len(op.values) > 2 {
+			return newAnswer(nil, nil)
+		}
+		if op.entry.Path != 0 { // It is meant for paths.
+			return in.newContainment(a, in.site(op.at), byCharacters, false, truthy)
+		}
+		return in.hasPrefix(a, b, in.site(op.at), op.names())
+	case model.Contains:
+		return in.contains(a, b)
+	case model.ContainsAny:
+		chars := strings.Join(in.forced(b).constants(), "")
+		return newAnswer(nil, safeFacts(a, lackingAll(func(char string) bool { return strings.Contains(chars, char) })))
+	case model.IndexOf:
+		from := &derivation{effect: effect, operands: []*value{a, b}, at: in.site(op.at), names: op.names()}
+		if name := strings.ToLower(op.name); strings.HasPrefix(name, "last") || name == "rfind" || name == "rindex" {
+			from.names = []string{"last"}
+		}
+		return &value{marks: inert, from: from}
+	case model.IsAbsolute:
+		return newAnswer(safeFacts(a, option), safeFacts(a, notAbsolute))
+	case model.Within:
+		return newAnswer(in.withinFacts(a), nil)
+	case model.MustBeWithin:
+		in.assume(in.withinFacts(a))
+		return &value{text: op.name, taints: taintsOf(a), path: model.FilePath | model.Relative}
+	default:
+		return in.matches(in.forced(a), b, effect, op)
+	}
+}
+
+// names returns what the first two operands are called in the text.
+func (op *operation) names() []string {
+	return []string{nameOf(op.nodeAt(0)), nameOf(op.nodeAt(1))}
+}
+
+// withinFacts returns what a comparison of whole components shows. It cannot see a ".." that is still in the path.
+func (in *interpreter) withinFacts(path *value) []fact {
+	if in.forced(path).path&model.Normalised == 0 {
+		return safeFacts(path, notAbsolute)
+	}
+	return safeFacts(tupleOf(path, in.forced(path)), traversal)
+}
+
+func (in *interpreter) hasPrefix(subject, prefix *value, at site, names []string) *value {
+	if prefix = in.spelledOut(prefix); prefix.kind == list {
+		prefix = in.element(prefix)
+	}
+	whole := subject
+	if prefix.constants() == nil || prefix.may(isParent) || prefix.may((*value).isSlash) || isUntrusted(subject) {
+		subject = in.forced(subject)
+	}
+	whole = tupleOf(whole, subject)
+	if answer := in.testContainment(subject, prefix, at, names); answer != nil {
+		return answer
+	}
+	ifTrue, ifFalse := everything, safety(0)
+	for _, alt := range prefix.alternatives() {
+		text, isWhole := alt.prefix()
+		var own safety
+		if text != "" && text[0] != '-' || text == "" && !isUntrusted(alt) {
+			own = option | notAbsolute
+		}
+		if subject.path&model.Normalised != 0 && (strings.Trim(text, `./\`) != "" || !isWhole) {
+			own |= traversal
+		}
+		ifTrue &= own
+		switch {
+		case !isWhole:
+		case text == "-", text == "--":
+			ifFalse |= option
+		case alt.isSlash():
+			ifFalse |= notAbsolute
+		case (isParent(alt) || text == ".") && (subject.path&model.Normalised != 0 || subject.has(segment)):
+			ifFalse |= noParent
+		}
+	}
+	return newAnswer(safeFacts(whole, ifTrue), safeFacts(whole, ifFalse))
+}
+
+// spelledOut forces v, and the constants from other files that it is made of.
+func (in *interpreter) spelledOut(v *value) *value {
+	return in.forced(v).each(func(alt *value) *value {
+		if alt.kind != concat {
+			return alt
+		}
+		alt = alt.clone()
+		alt.parts = slices.Clone(alt.parts)
+		for i, part := range alt.parts {
+			alt.parts[i] = in.forced(part)
+		}
+		return alt
+	})
+}
+
+func isParent(v *value) bool {
+	text, whole := v.prefix()
+	return whole && strings.TrimRight(text, `/\`) == ".."
+}
+
+// contains asks whether a list, a table or a text holds the needle.
+func (in *interpreter) contains(all, needle *value) *value {
+	if len(taintsOf(needle)) > 0 {
+		all = in.forced(all)
+	}
+	needle = in.forcedIfSmall(needle, all)
+	if texts := needle.constants(); texts != nil {
+		var lacks safety
+		for _, text := range texts {
+			lacks |= lacking(text)
+		}
+		if all.kind == list && !in.element(all).has(segment) && all.text != "parts" {
+			lacks &= noParent
+		}
+		return newAnswer(nil, safeFacts(all, lacks))
+	}
+	if all.text == "parents" {
+		var within []fact
+		for _, t := range taintsOf(all) {
+			within = append(within, fact{origin: t.origin, safe: traversal}, fact{origin: t.parent, safe: traversal})
+		}
+		return newAnswer(within, nil)
+	}
+	if all.kind == concat || slices.ContainsFunc(taintsOf(all), func(t taint) bool { return t.untrusted() && t.source != model.Listing }) {
+		return newAnswer(nil, nil)
+	}
+	var lacks safety
+	if all.kind == list || all.kind == constant {
+		for _, text := range in.element(all).constants() {
+			if text != "." && text != "-" && (text != ".." || needle.has(segment)) {
+				lacks |= lacking(text)
+			}
+		}
+	}
+	return newAnswer(safeFacts(needle, everything), safeFacts(needle, lacks))
+}
+
+// addsNothing returns what holds if a path is equal to a root that it was built on: the rest leads nowhere else.
+func addsNothing(path, root *value) (shown []fact) {
+	if !sharesOrigin(path, root) || !root.may(func(alt *value) bool { return alt.path&model.FilePath != 0 }) {
+		return nil
+	}
+	for _, t := range taintsOf(path) {
+		if !holdsOrigin(root, t.origin) {
+			shown = append(shown, fact{origin: t.origin, safe: traversal})
+		}
+	}
+	return shown
+}
+
+func holdsOrigin(v *value, o *origin) bool {
+	return slices.ContainsFunc(taintsOf(v), func(t taint) bool { return o.within(t.origin) || t.within(o) })
+}

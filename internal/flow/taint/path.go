@@ -1,0 +1,71 @@
+package taint
+
+import (
+	"strings"
+
+	"github.com/pawl/pawl/internal/flow/model"
+)
+
+func (in *interpreter) applyToPath(effect model.Effect, op *operation) *value {
+	a := op.operand(0)
+	switch effect {
+	case model.JoinsPath:
+		return in.joinPath(op)
+	case model.Relates:
+		path := in.forced(op.operand(1))
+		v := &value{text: op.name, taints: taintsOf(path), path: model.FilePath | model.Relative | model.Normalised}
+		if isResolved(path, in.forced(a)) {
+			v.path |= model.LinksResolved
+		}
+		return v
+	case model.BaseName:
+		if a.kind == constant {
+			return newConstant(a.text[strings.LastIndexAny(a.text, `/\`)+1:])
+		}
+		v := sanitized(&value{text: op.name, taints: in.derived(taintsOf(a), "base"), marks: fragment}, noSlash)
+		v.from = &derivation{effect: effect, operands: []*value{a}}
+		return v
+	default:
+		paths := op.values
+		if len(paths) == 1 && a.kind == list {
+			paths = (&call{args: a.items()}).values()
+		}
+		return &value{text: op.name, taints: in.derived(taintsOf(paths...), op.name), from: &derivation{effect: effect, operands: paths, at: in.site(op.at)}}
+	}
+}
+
+func (in *interpreter) joinPath(op *operation) *value {
+	traits := op.entry.Path
+	if len(op.values) == 0 {
+		return opaque(op.name)
+	}
+	var parts []*value
+	for i, it := range op.items {
+		v := it.value
+		if i > 0 {
+			safe := notAbsolute
+			if traits&model.Restarts != 0 {
+				safe = 0
+			}
+			v = in.below(v, op.at, safe, i > 1 || !op.values[0].isSlash())
+			parts = append(parts, newConstant("/"))
+		}
+		parts = append(parts, v)
+	}
+	joined := newConcat(parts...)
+	if len(parts) > 1 {
+		joined = joined.clone()
+		joined.path = 0
+	}
+	if traits&model.Normalised == 0 {
+		return joined
+	}
+	// Normalising a path that starts at the top drops every "..".
+	if pieces := joined.pieces(); len(pieces) > 1 && pieces[0].isSlash() && (pieces[1].kind != constant || pieces[1].isSlash()) {
+		joined = sanitized(joined, noParent|notAbsolute)
+	}
+	if traits&(model.Restarts|model.LinksResolved) != 0 {
+		joined = sanitized(joined, option)
+	}
+	return joined
+}
