@@ -40,6 +40,7 @@ var triggers = []trigger{
 	{literals: "simple-git|dugite", near: inModuleName, inTests: never},
 
 	{literals: "req.|req?.|request.|request?.|ctx.", near: readsRequest, local: true},
+	{literals: `.get('/|.get("/|.post('/|.post("/|.put('/|.put("/|.delete('/|.delete("/|.all('/|.all("/`, local: true, inTests: never},
 	{literals: "} = req|} = ctx", local: true, near: func(_, after string) bool { return !strings.HasPrefix(after, "uire") }},
 	{literals: "express|fastify|koa|hono|next/server|@nestjs/common|@nestjs/graphql|routing-controllers|tsoa|multer|busboy|formidable|multiparty|@hapi/|aws-lambda|socket.io|polka|elysia|restify|'ws'|\"ws\"", near: inModuleName},
 	{literals: "createServer", also: importsHTTP, local: true},
@@ -162,7 +163,7 @@ func namesEntry(before, after string) bool {
 
 func readsRequest(before, after string) bool {
 	return isWholeWord(before, "") &&
-		hasAnyPrefix(after, "params", "query", "body", "headers", "cookies", "url", "originalUrl", "path", "file", "nextUrl", "param(", "json(", "request.")
+		hasAnyPrefix(after, "params", "query", "body", "headers", "cookies", "url", "originalUrl", "path", "file", "nextUrl", "param(", "json(", "payload", "request.")
 }
 
 func fileOrProcessImports(text string) []ir.Span {

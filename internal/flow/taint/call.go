@@ -181,8 +181,6 @@ func (in *interpreter) invokeOne(callee *value, k *call) *value {
 		}
 	}
 	switch {
-	case callee.kind == function && callee.closure.fn != nil && k.receiver == nil && callee.closure.isConstructor():
-		return in.instantiate(callee, k)
 	case callee.kind == function:
 		return in.callClosure(callee.closure, k)
 	case callee.kind == class && in.ruledOut(callee) == everything:

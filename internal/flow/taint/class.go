@@ -29,12 +29,6 @@ func (in *interpreter) newClass(c *ir.Class) *value {
 
 // classMember returns a method or a static member of a class or of its bases, or nil.
 func (in *interpreter) classMember(c *value, name string, depth int) *value {
-	if c.kind == function {
-		if v := c.closure.prototype(c).object.get(name); v != nil {
-			return v
-		}
-		return c.closure.properties().get(name)
-	}
 	if c.kind != class || depth > maxAncestry {
 		return nil
 	}
@@ -95,7 +89,7 @@ func (in *interpreter) declaredMember(typ, owner, v *value, name string, at ir.S
 			return in.typed(v, field, at)
 		}
 		return v
-	case class, function:
+	case class:
 	default:
 		if typ.symbol != nil && typ.symbol.member(name) != nil {
 			return in.unknownMember(&value{symbol: typ.symbol, taints: taintsOf(owner)}, name, at)
@@ -140,9 +134,6 @@ func (in *interpreter) constructed(c, owner, v *value, name string) *value {
 }
 
 func (in *interpreter) constructor(c *value) *value {
-	if c.kind == function {
-		return c
-	}
 	for _, ancestor := range in.ancestry(c) {
 		if ancestor.kind == class && ancestor.object.declaration.Constructor != "" {
 			if v := ancestor.object.get(ancestor.object.declaration.Constructor); v != nil && v.kind == function {
@@ -162,9 +153,6 @@ func newInstance(c *value) *value {
 // specimen returns an instance whose constructor was given unknown arguments.
 func (in *interpreter) specimen(c *value) *value {
 	o := c.object
-	if c.kind == function {
-		o = c.closure.properties()
-	}
 	if o.specimen == nil {
 		o.specimen = newInstance(c)
 		if constructor := in.constructor(c); constructor != nil {

@@ -3,7 +3,6 @@ package taint
 import (
 	"hash/maphash"
 	"slices"
-	"unicode"
 
 	"github.com/pawl/pawl/internal/flow/ir"
 	"github.com/pawl/pawl/internal/flow/model"
@@ -85,31 +84,11 @@ func (c *closure) properties() *object {
 	return c.props
 }
 
-// prototype returns the record of the methods that instances of a constructor function have.
-func (c *closure) prototype(constructor *value) *value {
-	at := c.properties().slot("prototype")
-	if at.value == nil || at.value.kind != record {
-		at.value = newRecord()
-	}
-	at.value.typ = constructor
-	return at.value
-}
-
 func functionMember(f *value, name string) *value {
-	if name == "prototype" {
-		return f.closure.prototype(f)
-	}
 	if v := f.closure.properties().get(name); v != nil {
 		return v
 	}
 	return missing(name)
-}
-
-// isConstructor reports whether a plain function is one that "new" is used with.
-func (c *closure) isConstructor() bool {
-	name := c.fn.Name
-	return c.class == nil && c.self == nil && c.fn.ReceiverType == nil && name != "" && unicode.IsUpper(rune(name[0])) &&
-		c.fn.Ready().Receiver != nil && c.fn.ReceiverType == nil && (c.props != nil || findWord(c.text(), "this", nil))
 }
 
 func (c *closure) text() string { return c.home.module.Text[c.fn.Start:c.fn.End] }

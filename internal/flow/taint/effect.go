@@ -142,7 +142,10 @@ func (in *interpreter) get(a *value, op *operation) *value {
 
 func (in *interpreter) mergeInto(a *value, op *operation) *value {
 	if a.kind == function {
-		a = a.closure.prototype(a)
+		for _, it := range op.rest() {
+			in.copyMembers(&value{object: a.closure.properties()}, it.value, in.set)
+		}
+		return a
 	}
 	if a.kind != record && a.kind != class {
 		if len(op.values) > 0 && a.kind != null {

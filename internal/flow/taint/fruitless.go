@@ -2,21 +2,23 @@ package taint
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
 // callShape is what decides, roughly, where input goes within a function.
 type callShape struct {
 	callee *closure
-	// args has a letter for each argument that holds input, and the text of each constant.
+	// args says what the input in each argument is safe from, and has the text of each constant.
 	args string
 }
 
 // followUnlessFruitless follows a call that is given input. Most of an application's routes pass their requests to the
-// same large functions, so one that took such input to no sink, and checked nothing, is put off from then on.
+// same large functions, so one that took such input to no sink, or a few times to no finding, and checked
+// nothing, is put off from then on.
 // So are the deeper calls of one that has long gone on without reaching a sink.
 func (in *interpreter) followUnlessFruitless(c *closure, k *call) *value {
-	const large, shallow, patience = 600, 2, 4_000
+	const large, shallow, patience, tries = 600, 2, 4_000, 4
 	if in.frame.calls < shallow {
 		in.run.progress = in.steps
 	}
@@ -26,23 +28,34 @@ func (in *interpreter) followUnlessFruitless(c *closure, k *call) *value {
 	if c.home.outer != nil && c.home.outermost() == in.frame.outermost() || in.wanted[c.fn.Name] || slices.ContainsFunc(k.args, func(arg *item) bool { return arg.value.kind == function }) {
 		return in.follow(c, k, in.frame.idleCalls)
 	}
-	shape := shapeOf(c, k)
-	if in.fruitless[shape] {
+	shape := in.shapeOf(c, k)
+	if in.fruitless[shape] >= tries {
 		return in.skip(&value{kind: function, text: c.fn.Name, closure: c}, k)
 	}
-	steps, reached, before := in.steps, in.sinksReached, in.facts
+	steps, reached, hits, before := in.steps, in.sinksReached, len(in.run.hits), in.facts
 	result := in.follow(c, k, in.frame.idleCalls)
-	if in.steps-steps > large && in.sinksReached == reached && (in.hasBudget() || in.steps-steps > stepsPerRun/2) {
-		ifTrue, _ := result.shows(truthy)
-		ifFalse, _ := result.shows(falsy)
-		in.fruitless[shape] = !slices.ContainsFunc(slices.Concat(in.facts.since(before), ifTrue, ifFalse), func(f fact) bool {
-			return f.safe != 0 && f.safe != everything
-		})
+	if in.steps-steps < large || !in.hasBudget() && in.steps-steps < stepsPerRun/2 ||
+		slices.ContainsFunc(in.run.hits[hits:], func(h hit) bool { return h.source != "" }) {
+		return result
+	}
+	ifTrue, _ := result.shows(truthy)
+	ifFalse, _ := result.shows(falsy)
+	switch {
+	case slices.ContainsFunc(slices.Concat(in.facts.since(before), ifTrue, ifFalse), isCheck):
+	case in.sinksReached == reached:
+		in.fruitless[shape] = tries
+	default:
+		in.fruitless[shape]++
 	}
 	return result
 }
 
-func shapeOf(c *closure, k *call) callShape {
+// isCheck tells what a validator shows from what any test for an empty or a constant value does.
+func isCheck(f fact) bool {
+	return f.safe != everything && f.safe.closure()&(traversal|shell|option|noParent) != 0
+}
+
+func (in *interpreter) shapeOf(c *closure, k *call) callShape {
 	var args strings.Builder
 	for _, arg := range append(k.values(), c.self) {
 		switch {
@@ -56,7 +69,9 @@ func shapeOf(c *closure, k *call) callShape {
 				}
 			}
 		case holds(arg, (*value).isInput):
-			args.WriteByte('!')
+			for _, need := range [...]safety{traversal, shell, option} {
+				args.WriteString(strconv.FormatBool(slices.ContainsFunc(in.unsafe(arg, need), taint.untrusted)))
+			}
 		}
 		args.WriteByte(',')
 	}

@@ -29,8 +29,8 @@ type interpreter struct {
 	// pending are the handlers that top levels have registered, and registered those that have been run.
 	pending    []handler
 	registered map[registration]bool
-	// fruitless holds the calls that are no longer followed, and sinksReached counts the sinks that input got to.
-	fruitless    map[callShape]bool
+	// fruitless counts the large calls that found nothing, and sinksReached the sinks that input got to.
+	fruitless    map[callShape]int
 	sinksReached int
 	// depth counts the nodes that are being evaluated.
 	depth int

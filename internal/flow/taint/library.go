@@ -17,7 +17,9 @@ func (in *interpreter) callLibrary(s *symbol, callee *value, k *call) *value {
 	}
 	if (len(s.Sinks) > 0 || s.Process != nil) && slices.ContainsFunc(k.valuesAndReceiver(), isUntrusted) {
 		in.sinksReached++
-		in.run.progress = in.steps
+		if at := in.site(k.at); !slices.Contains(in.run.reached, at) && len(in.run.reached) < maxItems {
+			in.run.reached, in.run.progress = append(in.run.reached, at), in.steps
+		}
 	}
 	for _, sink := range s.Sinks {
 		in.checkSink(sink, s.name, k)

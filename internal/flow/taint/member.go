@@ -263,9 +263,6 @@ func (in *interpreter) setMember(owner, key, v *value, at ir.Span) {
 			continue
 		case alt.kind == function:
 			o = alt.closure.properties()
-			if v.kind == function && v.closure.class == nil && alt.closure.fn != nil && alt.closure.isConstructor() {
-				v.closure.class = alt
-			}
 		case alt.kind == class && v.kind == function && v.closure.class == nil:
 			v.closure.class = alt
 		case alt.process != nil && key.kind == constant:
@@ -278,7 +275,7 @@ func (in *interpreter) setMember(owner, key, v *value, at ir.Span) {
 			}
 		}
 		if v.kind == function && alt.kind == record && v.closure.self == nil && v.closure.class == nil {
-			v.closure.self, v.closure.class = alt, alt.typ
+			v.closure.self = alt
 		}
 		if key.kind != constant {
 			in.set(&o.rest, join(o.rest.value, in.checked(v)))

@@ -31,8 +31,9 @@ type run struct {
 	hasMiddleware bool
 	// limit is the count of steps at which calls are no longer followed, and idleLimit the same for those given nothing untrusted.
 	limit, idleLimit int
-	// progress is the count of steps when input last reached a sink, or a call near the root.
+	// progress is the count of steps when input last reached a new sink, or a call near the root.
 	progress int
+	reached  []site
 	// forcedUntil bounds the limits of calls that were put off, within one another.
 	forcedUntil int
 

@@ -103,21 +103,22 @@ func TestJavaScriptSinks(t *testing.T) {
 func TestJavaScriptSources(t *testing.T) {
 	const mcp = "import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js'; import { z } from 'zod'; const s = new McpServer()\n"
 	runSnippets(t, finding.Error, map[string]string{
-		"node:http": "import http from 'node:http'; http.createServer((q) => { «fs.rm(q.url)»; fs.rm(q.method) })",
-		"router":    "const h = (q) => «fs.rm(q.params.a)»; express.Router().route('/').get(auth, [h])",
-		"wrapped":   "express().post('/', wrap(async (q) => «fs.rm(q.body.a)»))",
-		"extended":  "import type { Request } from 'express'; interface R extends Request { user: number }; export function f(q: R) { «fs.rm(q.query.a)»; fs.rm(q.user) }",
-		"upload":    "express().post('/', (q) => { fs.rm(q.file.path); «fs.rm(q.file.originalname)»; «fs.rm(q.files.a.name)»; fs.rm(q.files[0].path) })",
-		"multer":    "import multer from 'multer'; multer.diskStorage({ filename(q, f, done) { «fs.rm(f.originalname)» } })",
-		"Fastify":   "import make from 'fastify'; make().register(async (app) => app.route({ handler: (q) => «fs.rm(q.params.a)» }))",
-		"Koa":       "import Router from '@koa/router'; new Router().get('/', (c) => { «fs.rm(c.params.a)»; fs.rm(c.state.a) })",
-		"Hono":      "import { Hono } from 'hono'; new Hono().get('/', (c) => «fs.rm(c.req.param('a'))»)",
-		"Next.js":   "export const GET = guard(async (q, { params }) => { «fs.rm(q.nextUrl.searchParams.get('a'))»; «fs.rm((await params).a)» })",
-		"NestJS":    "import { Param, Query } from '@nestjs/common'; class C { @Get() f(@Param('a') a: string, @Query('b', ParseIntPipe) b, @Query('c') c: number) { «fs.rm(a)»; fs.rm(b); fs.rm(c) } }",
-		"injected":  "import { Body } from '@nestjs/common'; class S { id(a) { return a } no(a) { return 'x' } } class C { constructor(private s: S) {} f(@Body() b) { «fs.rm(this.s.id(b.a))»; fs.rm(this.s.no(b.a)) } }",
-		"tool":      mcp + "s.tool('a', 'about', { a: z.string(), n: z.number(), r: z.string().regex(/^\\w+$/) }, ({ a, n, r }) => { «fs.rm(a)»; exec(`kill ${n} ${r}`) })",
-		"shape":     mcp + "const S = z.object({ a: z.array(z.string()), e: z.enum(['x']).default('x') }); s.registerTool('a', { inputSchema: S.shape }, (v) => { «fs.rm(v.a[0])»; fs.rm(v.e) })",
-		"passed":    "export function register(server) { server.tool('a', { a }, ({ a }) => «fs.rm(a)») }",
+		"node:http":  "import http from 'node:http'; http.createServer((q) => { «fs.rm(q.url)»; fs.rm(q.method) })",
+		"router":     "const h = (q) => «fs.rm(q.params.a)»; express.Router().route('/').get(auth, [h])",
+		"passed app": "export default (app) => { app.get('/a', (q, r) => «fs.rm(q.query.a)»); client.get('/a', (err, r) => fs.rm(err.path)) }",
+		"wrapped":    "express().post('/', wrap(async (q) => «fs.rm(q.body.a)»))",
+		"extended":   "import type { Request } from 'express'; interface R extends Request { user: number }; export function f(q: R) { «fs.rm(q.query.a)»; fs.rm(q.user) }",
+		"upload":     "express().post('/', (q) => { fs.rm(q.file.path); «fs.rm(q.file.originalname)»; «fs.rm(q.files.a.name)»; fs.rm(q.files[0].path) })",
+		"multer":     "import multer from 'multer'; multer.diskStorage({ filename(q, f, done) { «fs.rm(f.originalname)» } })",
+		"Fastify":    "import make from 'fastify'; make().register(async (app) => app.route({ handler: (q) => «fs.rm(q.params.a)» }))",
+		"Koa":        "import Router from '@koa/router'; new Router().get('/', (c) => { «fs.rm(c.params.a)»; fs.rm(c.state.a) })",
+		"Hono":       "import { Hono } from 'hono'; new Hono().get('/', (c) => «fs.rm(c.req.param('a'))»)",
+		"Next.js":    "export const GET = guard(async (q, { params }) => { «fs.rm(q.nextUrl.searchParams.get('a'))»; «fs.rm((await params).a)» })",
+		"NestJS":     "import { Param, Query } from '@nestjs/common'; class C { @Get() f(@Param('a') a: string, @Query('b', ParseIntPipe) b, @Query('c') c: number) { «fs.rm(a)»; fs.rm(b); fs.rm(c) } }",
+		"injected":   "import { Body } from '@nestjs/common'; class S { id(a) { return a } no(a) { return 'x' } } class C { constructor(private s: S) {} f(@Body() b) { «fs.rm(this.s.id(b.a))»; fs.rm(this.s.no(b.a)) } }",
+		"tool":       mcp + "s.tool('a', 'about', { a: z.string(), n: z.number(), r: z.string().regex(/^\\w+$/) }, ({ a, n, r }) => { «fs.rm(a)»; exec(`kill ${n} ${r}`) })",
+		"shape":      mcp + "const S = z.object({ a: z.array(z.string()), e: z.enum(['x']).default('x') }); s.registerTool('a', { inputSchema: S.shape }, (v) => { «fs.rm(v.a[0])»; fs.rm(v.e) })",
+		"passed":     "export function register(server) { server.tool('a', { a }, ({ a }) => «fs.rm(a)») }",
 		"low level": "import { CallToolRequestSchema as Call } from '@modelcontextprotocol/sdk/types.js'\n" +
 			"const tools = { a: (v) => { log(v)\n\n\n\n\n«fs.rm(v.a)» } }; server.setRequestHandler(Call, (q) => tools[q.params.name](q.params.arguments))",
 		"definition":   "import { z } from 'zod'; export const tool = { inputSchema: z.object({ a: z.string(), n: z.number() }), handler: (v) => ({ content: [{ text: «fs.rm(v.a)», n: fs.rm(v.n) }] }) }",
@@ -224,5 +225,23 @@ func TestJavaScriptContainmentLevels(t *testing.T) {
 				if (!inside(p, roots) || !inside(fs.realpathSync(p), roots)) return
 				fs.rm(p)
 			})`,
+	})
+}
+
+func TestJavaScriptWholePrograms(t *testing.T) {
+	const low = "import { CallToolRequestSchema } from '@modelcontextprotocol/sdk/types.js'\n"
+	runSnippets(t, finding.Error, map[string]string{
+		"static server": "function S(o) { this.root = o.root }\nS.prototype.start = function () { require('http').createServer(this.on.bind(this)) }\n" +
+			"S.prototype.on = function (q) { var p = «this.root + require('url').parse(q.url).pathname»; fs.exists(p, function () { fs.readFile(p) }) }",
+		"posted body":   "require('http').createServer((q) => { let b = ''; q.on('data', (c) => { b += c }); q.on('end', () => «exec('ls ' + JSON.parse(b).a)») })",
+		"iterated body": "require('http').createServer(async (request) => { let b = ''; for await (const c of request) b += c; «fs.rm(JSON.parse(b).a)» })",
+		"registry": low + "const tools = new Map(); class A { name = 'a'; go(v) {\n\n\n\n\n«fs.rm(v.a)» } }; for (const t of [new A()]) tools.set(t.name, t)\n" +
+			"server.setRequestHandler(CallToolRequestSchema, (q) => tools.get(q.params.name).go(q.params.arguments))",
+		"found in a list": low + "const tools = [{ name: 'a', go: (v) => {\n\n\n\n\n«fs.rm(v.a)» } }]\n" +
+			"server.setRequestHandler(CallToolRequestSchema, ({ params }) => tools.find((t) => t.name === params.name)?.go(params.arguments ?? {}))",
+		"set up later":  low + "class F { rm(v) {\n\n\n\n\n«fs.rm(v.a)» } }\nclass S { init() { this.f = new F() } listen() { this.s.setRequestHandler(CallToolRequestSchema, (q) => this.f.rm(q.params.arguments)) } }",
+		"wrapped tool":  "const add = (s, n, shape, go) => s.tool(n, shape, async (v) => { try { return await go(v) } catch {} })\nexport function all(s) { add(s, 'a', {}, ({ a }) => «fs.rm(a)») }",
+		"split command": "export function all(s) { s.tool('a', {}, ({ a }) => { const [p, ...rest] = `git log ${a}`.split(' '); «spawn(p, rest)» }) }",
+		"reduced":       "express().get('/', (q) => «fs.rm(q.body.parts.reduce((p, s) => path.join(p, s), root))»)",
 	})
 }

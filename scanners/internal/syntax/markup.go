@@ -4,39 +4,13 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/parse/token"
-	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
-// Script is a stretch of JavaScript, TypeScript or TSX.
-type Script struct {
-	scan.Span
-	Language Language
-}
-
-// Scripts returns the file itself if it is a script, and otherwise its script blocks.
-func Scripts(file *scan.File) []Script {
-	var scripts []Script
-	switch language := Of(file); language {
-	case JavaScript, TypeScript, TSX:
-		return []Script{{Span: scan.Span{End: len(file.Text)}, Language: language}}
-	case HTML, Component:
-		source{text: file.Text, out: new([]Region)}.readMarkup(language, &scripts)
-	}
-	return scripts
-}
-
-// readMarkup reads HTML or XML. Given a list, it adds script blocks there and leaves them unread.
-func (s source) readMarkup(language Language, scripts *[]Script) {
-	embed := func(inner Language, start, end int) {
-		if scripts == nil {
-			s.slice(start, end).read(inner)
-		} else if inner.Class() == Program {
-			*scripts = append(*scripts, Script{Span: scan.Span{Start: start, End: end}, Language: inner})
-		}
-	}
+// readMarkup reads HTML or XML.
+func (s source) readMarkup(language Language) {
 	i := 0
 	if body, ok := s.frontMatter("---"); ok && language == Component {
-		embed(TypeScript, body.Start, body.End)
+		s.slice(body.Start, body.End).read(TypeScript)
 		i = body.End
 	}
 	for i = s.after(i, "<"); i < len(s.text); i = s.after(i, "<") {
@@ -52,7 +26,7 @@ func (s source) readMarkup(language Language, scripts *[]Script) {
 			i = s.readTag(i)
 			if inner, ok := contentOf(s.text[start:i]); ok && language != XML {
 				end := s.closingTag(i, leadingWord(rest))
-				embed(inner, i, end)
+				s.slice(i, end).read(inner)
 				i = end
 			}
 		}
@@ -122,6 +96,6 @@ func (s source) readPHP() {
 // phpStart reads the markup from i on, and returns where the next PHP code starts.
 func (s source) phpStart(i int) int {
 	end := s.after(i, "<?")
-	s.slice(i, end).readMarkup(XML, nil)
+	s.slice(i, end).readMarkup(XML)
 	return end
 }

@@ -101,7 +101,7 @@ func (s source) read(language Language) {
 	case YAML:
 		s.readYAML()
 	case HTML, XML, Component:
-		s.readMarkup(language, nil)
+		s.readMarkup(language)
 	case PHP:
 		s.readPHP()
 	default:

@@ -13,7 +13,7 @@ func nodeHTTP() model.Library {
 		{Names: "http.Http2ServerRequest", Is: request},
 		{Names: "http.createServer", Handler: calls("0+", request, "http.ServerResponse")},
 		{Names: "http.createServer.on", Handler: on("request", model.Input{Type: request})},
-		{Names: request + ".{url,headers,rawHeaders}", Source: model.Request},
+		{Names: request + ".{url,headers,rawHeaders,body}", Source: model.Request},
 		{Names: request + ".on", Handler: on("data", model.Input{Source: model.Request})},
 		{Names: "ws.{WebSocketServer,Server}.on", Handler: on("connection", model.Input{Type: "ws.Client"}, model.Input{Type: request})},
 		{Names: "ws.Client.on", Handler: on("message", model.Input{Source: model.Request})},
@@ -41,7 +41,7 @@ func express() model.Library {
 		{Names: "express." + verbs, Handler: calls("0+", request, "express.Response")},
 		{Names: "express-async-handler", Does: model.Same},
 		{Names: "next.NextApiRequest @vercel/node.VercelRequest", Is: request},
-		{Names: request + ".{query,params,body,headers,cookies,url,originalUrl,path,get,header,param,hostname}", Source: model.Request},
+		{Names: request + ".{query,params,body,headers,cookies,url,originalUrl,path,get,header,param,hostname,payload}", Source: model.Request},
 		{Names: request + ".on", Handler: on("data", model.Input{Source: model.Request})},
 		{Names: "{" + request + ",express.LikelyRequest}.{file,files}", Returns: upload},
 		// A parameter that is only named like a request has the members that little else has.

@@ -22,7 +22,7 @@ func (l *lowerer) parameterType(function js.Node, i int, param js.Node) *ir.Node
 		return library(at(param.Child(0)), types[i])
 	}
 	declared := param.Child(1)
-	if name := customaryType(function.Child(1), i); name != "" && (!declared.Exists() || declared.Source() == "any") {
+	if name := customaryType(function, i); name != "" && (!declared.Exists() || declared.Source() == "any") {
 		return library(at(param.Child(0)), name)
 	}
 	return l.typ(declared)
@@ -57,10 +57,11 @@ func isParsed(decorator js.Node) bool {
 }
 
 // customaryType serves the handlers whose registration cannot be seen.
-func customaryType(params js.Node, i int) string {
+func customaryType(function js.Node, i int) string {
+	params := function.Child(1)
 	nameAt := func(i int) string { return strings.TrimPrefix(params.Child(i).Child(0).Source(), "_") }
 	isRequest := func(i int) bool { return nameAt(i) == "req" || nameAt(i) == "request" }
-	isResponse := func(i int) bool { return slices.Contains([]string{"res", "resp", "response", "reply"}, nameAt(i)) }
+	isResponse := func(i int) bool { return slices.Contains([]string{"res", "resp", "response", "reply", "h"}, nameAt(i)) }
 	switch {
 	case isRequest(i) && isResponse(i+1):
 		return "express.Request"
@@ -70,8 +71,24 @@ func customaryType(params js.Node, i int) string {
 		return "express.LikelyRequest"
 	case nameAt(i) == "ctx" && i == 0 && (params.Len() == 1 || nameAt(1) == "next"):
 		return "koa.LikelyContext"
+	case nameAt(i) == "c" && i == 0 && strings.Contains(function.Source(), "c.req."):
+		return "hono.Context"
 	default:
 		return ""
+	}
+}
+
+// findHandler gives types to the function in app.get("/path", (a, b) => ...), wherever the app came from.
+func (l *lowerer) findHandler(call js.Node, method string) {
+	handler := call.Child(call.Len() - 1)
+	params := handler.Child(1)
+	if address, _ := constant(call.Child(1)); !strings.HasPrefix(address, "/") || handler.Kind() != js.Function || params.Len() < 2 {
+		return
+	}
+	// A client's callback gets an error first, and Koa's handlers get one context.
+	if first := params.Child(0); slices.Contains([]string{"get", "post", "put", "patch", "delete", "all"}, method) &&
+		!first.Child(1).Exists() && !strings.HasPrefix(first.Source(), "e") && params.Child(1).Source() != "next" {
+		l.route(handler, "express.Request", "express.Response")
 	}
 }
 

@@ -82,7 +82,11 @@ func (l *lowerer) loop(n js.Node) *ir.Node {
 		if first.Kind() == js.Declaration {
 			first = first.Child(0).Child(0)
 		}
-		return ir.New(ir.Block, span, assign(span, collection, l.expression(n.Child(1))),
+		all := l.expression(n.Child(1))
+		if name := n.Child(1).Source(); name == "req" || name == "request" {
+			all = field(all.Span, all, "body") // a request is a stream of its body
+		}
+		return ir.New(ir.Block, span, assign(span, collection, all),
 			ir.New(ir.Loop, span, l.bind(at(first), first, ir.New(op, at(first), collection)), l.statement(n.Child(2))))
 	}
 	var leave *ir.Node
