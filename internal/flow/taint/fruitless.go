@@ -32,7 +32,7 @@ func (in *interpreter) followUnlessFruitless(c *closure, k *call) *value {
 	if in.fruitless[shape] >= tries {
 		return in.skip(&value{kind: function, text: c.fn.Name, closure: c}, k)
 	}
-	steps, reached, hits, before := in.steps, in.sinksReached, len(in.run.hits), in.facts
+	steps, reached, started, hits, before := in.steps, in.sinksReached, in.processesReached, len(in.run.hits), in.facts
 	result := in.follow(c, k, in.frame.idleCalls)
 	if in.steps-steps < large || !in.hasBudget() && in.steps-steps < stepsPerRun/2 ||
 		slices.ContainsFunc(in.run.hits[hits:], func(h hit) bool { return h.source != "" }) {
@@ -41,6 +41,7 @@ func (in *interpreter) followUnlessFruitless(c *closure, k *call) *value {
 	ifTrue, _ := result.shows(truthy)
 	ifFalse, _ := result.shows(falsy)
 	switch {
+	case in.processesReached > started: // What a program makes of its arguments depends on their order.
 	case slices.ContainsFunc(slices.Concat(in.facts.since(before), ifTrue, ifFalse), isCheck):
 	case in.sinksReached == reached:
 		in.fruitless[shape] = tries

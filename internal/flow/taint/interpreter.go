@@ -30,8 +30,8 @@ type interpreter struct {
 	pending    []handler
 	registered map[registration]bool
 	// fruitless counts the large calls that found nothing, and sinksReached the sinks that input got to.
-	fruitless    map[callShape]int
-	sinksReached int
+	fruitless                      map[callShape]int
+	sinksReached, processesReached int
 	// depth counts the nodes that are being evaluated.
 	depth int
 }

@@ -16,7 +16,9 @@ func (in *interpreter) callLibrary(s *symbol, callee *value, k *call) *value {
 		return handled
 	}
 	if (len(s.Sinks) > 0 || s.Process != nil) && slices.ContainsFunc(k.valuesAndReceiver(), isUntrusted) {
-		in.sinksReached++
+		if in.sinksReached++; s.Process != nil {
+			in.processesReached++
+		}
 		if at := in.site(k.at); !slices.Contains(in.run.reached, at) && len(in.run.reached) < maxItems {
 			in.run.reached, in.run.progress = append(in.run.reached, at), in.steps
 		}
