@@ -1,5 +1,6 @@
 // Package coderule holds what the Go analyzers and the scanners of every language
-// must agree on: the code rules' ids and the names of containment functions.
+// must agree on: rule ids, shells, containment functions and a project's own declarations.
+// It may import only the finding and model packages.
 package coderule
 
 import (

@@ -57,7 +57,7 @@ func (s *sifter) around(offset int, texts ...string) bool {
 		if n := strings.Index(s.text[offset:], "\nfunc "); n >= 0 {
 			end = offset + n
 		}
-		s.function = ir.At(max(strings.LastIndex(s.text[:offset], "\n}\n"), 0), end)
+		s.function = ir.At(max(strings.LastIndex(s.text[:offset], "\nfunc "), 0), end)
 		s.found = map[string]bool{}
 	}
 	return slices.ContainsFunc(texts, func(text string) bool {

@@ -83,6 +83,8 @@ type analysis struct {
 	interfaces map[string]map[Place]bool
 	// wanted are the names of the functions whose callers are sought.
 	wanted map[string]bool
+	// producers are the functions that return a source, and whose callers have not been sought.
+	producers []*funcInfo
 	// startFile is the one whose functions are being run.
 	startFile string
 	// steps counts the work done, and allowance is what the loaded files justify.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pawl/pawl/internal/flow"
 	"github.com/pawl/pawl/internal/flow/ir"
+	"github.com/pawl/pawl/internal/flow/model"
 )
 
 // funcInfo is what is known of a function's callers. It outlives the loaded files.
@@ -23,6 +24,8 @@ type funcInfo struct {
 	// crowded is set when not all that may call it were looked at.
 	crowded bool
 	sought  bool
+	// returns is the kind of source that it reads by itself and returns, if any.
+	returns model.Source
 }
 
 func (in *interpreter) infoOf(m *module, fn *ir.Func) *funcInfo {
@@ -78,24 +81,39 @@ func (in *interpreter) commit(r *run, c *closure) {
 	}
 }
 
-// seekCallers returns, for each file, the places that may call a function whose parameter reaches a sink.
+// seekCallers returns, for each file, the places that may call a function whose parameter reaches a sink,
+// or that returns a source.
 func (in *interpreter) seekCallers() map[string][]ir.Span {
 	const mostFiles, mostFunctions, mostInTests = 48, 500, 3
 	sought := 0
 	calls := map[string][]ir.Span{}
+	wanted := in.producers
+	in.producers = nil
+	kinds := map[*funcInfo]Kind{}
 	for _, h := range in.hits {
-		info := h.root
-		if !h.open || info.sought || info.public && h.kind == ShellText || len(info.names) == 0 {
+		if _, known := kinds[h.root]; h.open && !known && (!h.root.public || h.kind != ShellText) {
+			wanted, kinds[h.root] = append(wanted, h.root), h.kind
+		}
+	}
+	for _, info := range wanted {
+		if info.sought || len(info.names) == 0 {
 			continue
+		}
+		kind, isOpen := kinds[info]
+		if !isOpen {
+			kind = ShellText
 		}
 		if sought++; sought > mostFunctions {
 			break
 		}
 		info.sought = true
-		files := in.mayCall(info, h.kind)
+		files := in.mayCall(info, kind)
 		found := 0
 		for _, file := range files {
 			text, _ := in.read(file)
+			if !isOpen && info.returns == model.Reply && !mayHaveSink(text) {
+				continue
+			}
 			spans := Mentions(text, info.names[0])
 			if file == info.path {
 				spans = slices.DeleteFunc(spans, func(s ir.Span) bool { return info.span.Start <= s.Start && s.End <= info.span.End })
@@ -115,6 +133,28 @@ func (in *interpreter) seekCallers() map[string][]ir.Span {
 		slices.SortFunc(spans, func(a, b ir.Span) int { return int(a.Start - b.Start) })
 	}
 	return calls
+}
+
+// noteSource notes a function that returns input which it was not given. Its callers need hold no trigger.
+func (in *interpreter) noteSource(root *funcInfo, own *frame, result *value) {
+	if root.returns != "" || root.handles || len(root.names) == 0 || own.outer.outer != nil || in.workspace.Role(root.path) == flow.Test ||
+		slices.ContainsFunc(own.given, func(v *value) bool { return v != nil && v.isInput() }) {
+		return
+	}
+	for _, t := range taintsOf(result) {
+		if t.untrusted() && t.source != model.Listing && !t.safe.covers(traversal|shell|option) && !isOutside(root.returns) {
+			root.returns = t.source
+		}
+	}
+	if root.returns != "" {
+		in.producers = append(in.producers, root)
+	}
+}
+
+// mayHaveSink reports whether a file names a library for files or processes. Replies are too common to follow further.
+func mayHaveSink(text string) bool {
+	return slices.ContainsFunc([]string{`"os`, `fs"`, "fs'", "fs/promises", "fs-extra", "child_process", "open(", "subprocess", "pathlib", "shutil", "import os"},
+		func(sign string) bool { return strings.Contains(text, sign) })
 }
 
 // maxSearched is the most files that a tree can have for the callers of a Go function to be sought in other packages.

@@ -99,10 +99,13 @@ func (in *interpreter) eval(n *ir.Node) *value {
 	v := in.evalNode(n)
 	in.depth--
 	if v == nil {
-		return newNull()
+		return nothing
 	}
 	return v
 }
+
+// nothing is the value of a statement.
+var nothing = &value{kind: null, truth: falsy}
 
 func (in *interpreter) evalNode(n *ir.Node) *value {
 	switch n.Op {

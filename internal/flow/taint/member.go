@@ -258,6 +258,8 @@ func (in *interpreter) setMember(owner, key, v *value, at ir.Span) {
 	for _, alt := range owner.alternatives() {
 		o := alt.object
 		switch {
+		case alt.kind == null:
+			continue
 		case alt.kind == list:
 			in.push(nil, alt, []*item{in.newItem(v)})
 			continue

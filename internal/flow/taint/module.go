@@ -34,6 +34,8 @@ type lookup struct {
 type importedModule struct {
 	flow.Module
 	from *module
+	// library is its value, if it is one.
+	library *value
 }
 
 type importKey struct {
@@ -180,7 +182,10 @@ func (in *interpreter) resolve(from *module, name string) *importedModule {
 func (in *interpreter) importModule(from *module, name string, at ir.Span) *value {
 	target := in.resolve(from, name)
 	if target.Library != "" {
-		return in.library(target.Library, at).with(libraryModule)
+		if target.library == nil || len(target.library.taints) > 0 && target.library.symbol != nil {
+			target.library = in.library(target.Library, at).with(libraryModule)
+		}
+		return target.library
 	}
 	if len(target.Files) == 0 && target.Submodules == "" {
 		return &value{text: name, marks: libraryModule}

@@ -212,7 +212,10 @@ func (in *interpreter) start(c *closure, root *funcInfo, spans []ir.Span, argume
 	for _, thorough := range []bool{false, true} {
 		in.rewind(&f)
 		in.run, in.frame = in.newRun(root, thorough), c.home
-		in.run.noteResult(in.execute(c, arguments(), &frame{}))
+		own := &frame{}
+		result := in.execute(c, arguments(), own)
+		in.run.noteResult(result)
+		in.noteSource(root, own, result)
 		if !in.run.touched && (!in.run.hasMiddleware || len(in.run.hits) == 0) {
 			break
 		}

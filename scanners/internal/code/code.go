@@ -1,4 +1,5 @@
 // Package code is the family of rules about unsafe paths and processes in source code.
+// It may import internal/flow and its own folders, and no other family.
 package code
 
 import (

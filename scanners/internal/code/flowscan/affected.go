@@ -44,6 +44,9 @@ func (s *scanner) affected(tree, base *scan.Tree, changed []string, settings *sc
 	}
 	for _, f := range p.analyze(c.starts).Findings {
 		paths = append(append(paths, f.Path), f.Starts...)
+		if len(f.Steps) > 0 {
+			paths = append(paths, f.Steps[0].Path)
+		}
 	}
 	return paths
 }

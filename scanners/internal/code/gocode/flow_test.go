@@ -67,6 +67,8 @@ func TestValuesAreFollowed(t *testing.T) {
 			"-- store --\ntype S struct{}\nfunc (s *S) Load(name string) { " + reported + " }",
 		"interface": "type server struct{ files store.Loader }\nfunc (s *server) get(r *http.Request) { s.files.Load(r.PathValue(\"a\")) }\n" +
 			"-- store --\ntype Loader interface{ Load(string) }\ntype disk struct{}\nfunc (disk) Load(name string) { " + reported + " }",
+		"returned by another package": "func f() { for _, name := range store.Names(z) { " + reported + " } }\n" +
+			"-- store --\nfunc Names(p string) (all []string) { z, _ := zip.OpenReader(p); for _, e := range z.File { all = append(all, e.Name) }; return all }",
 		"goroutine":          handler("go func(name string) { " + reported + " }(name)"),
 		"callback":           handler("each(name, func(name string) { "+reported+" })") + "func each(s string, f func(string)) { f(s) }",
 		"table of functions": handler("actions[r.Method](name)") + "var actions = map[string]func(string){\"GET\": get}\nfunc get(name string) { " + reported + " }",
