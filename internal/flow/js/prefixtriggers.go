@@ -16,7 +16,7 @@ func mayTestPrefix(_, after string) bool {
 	case !ok || len(arg) < 2 || strings.Contains(arg, ".."):
 		return true
 	case !isQuote(arg[len(arg)-1]):
-		return arg != strings.ToUpper(arg) || hasAny(arg, "ROOT", "DIR", "PATH", "BASE", "HOME", "FOLDER", "SEP", "WORK", "CWD", "+")
+		return arg != strings.ToUpper(arg) || hasAny(arg, "ROOT", "DIR", "PATH", "BASE", "HOME", "FOLDER", "SEP", "WORK", "CWD", "PREFIX", "+")
 	case strings.IndexByte(arg[1:], arg[0]) == len(arg)-2 && !strings.Contains(arg, "${"):
 		return false
 	default:

@@ -71,6 +71,8 @@ const (
 	MatchesStart
 	// MatchesWhole asks whether the pattern a matches all of b.
 	MatchesWhole
+	// IsList asks whether a is a list.
+	IsList
 	// IsAbsolute asks whether the path a is absolute.
 	IsAbsolute
 	// Within asks whether the path a is below b by whole components, without normalising it: is_relative_to.

@@ -29,6 +29,11 @@ func (in *interpreter) applyTest(effect model.Effect, op *operation) *value {
 			from.names = []string{"last"}
 		}
 		return &value{marks: inert, from: from}
+	case model.IsList:
+		if a.kind == unknown || a.kind == choice {
+			return newAnswer(nil, nil)
+		}
+		return newBoolean(a.kind == list)
 	case model.IsAbsolute:
 		return newAnswer(safeFacts(a, option), safeFacts(a, notAbsolute))
 	case model.Within:

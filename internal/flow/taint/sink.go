@@ -123,7 +123,9 @@ func (in *interpreter) handedOver(v *value, k *call, mostLines int, inList bool)
 }
 
 func lists(all, v *value) bool {
-	return slices.ContainsFunc(all.items(), func(it *item) bool { return it.value == v })
+	return all.may(func(alt *value) bool {
+		return slices.ContainsFunc(alt.items(), func(it *item) bool { return it.value == v })
+	})
 }
 
 // isExcused reports whether an allow comment may stand at a site, which must then keep its finding.

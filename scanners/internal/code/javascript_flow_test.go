@@ -242,6 +242,8 @@ func TestJavaScriptWholePrograms(t *testing.T) {
 		"set up later":  low + "class F { rm(v) {\n\n\n\n\n«fs.rm(v.a)» } }\nclass S { init() { this.f = new F() } listen() { this.s.setRequestHandler(CallToolRequestSchema, (q) => this.f.rm(q.params.arguments)) } }",
 		"wrapped tool":  "const add = (s, n, shape, go) => s.tool(n, shape, async (v) => { try { return await go(v) } catch {} })\nexport function all(s) { add(s, 'a', {}, ({ a }) => «fs.rm(a)») }",
 		"split command": "export function all(s) { s.tool('a', {}, ({ a }) => { const [p, ...rest] = `git log ${a}`.split(' '); «spawn(p, rest)» }) }",
-		"reduced":       "express().get('/', (q) => «fs.rm(q.body.parts.reduce((p, s) => path.join(p, s), root))»)",
+		"list or options": "function git(a) { const o = Array.isArray(a) ? { args: a } : a; spawn('git', o.args.filter(Boolean)) }\n" +
+			"express().get('/', (q) => { git({ args: ['log', '--', q.query.a], cwd: q.query.b }); «git({ args: ['log', q.query.a] })» })",
+		"reduced": "express().get('/', (q) => «fs.rm(q.body.parts.reduce((p, s) => path.join(p, s), root))»)",
 	})
 }

@@ -6,7 +6,8 @@ func builtIns() model.Library {
 	return model.Library{
 		{Names: "enum Number parseInt parseFloat BigInt Boolean isNaN isFinite Date Date.* Math.* Number.* Symbol performance.now", Sanitizes: model.Everything},
 		{Names: "Number.{isFinite,isInteger,isSafeInteger}", Checks: model.Everything},
-		{Names: "Array.isArray Buffer.{isBuffer,byteLength} Object.is", Sanitizes: model.Everything},
+		{Names: "Array.isArray", Does: model.IsList},
+		{Names: "Buffer.{isBuffer,byteLength} Object.is", Sanitizes: model.Everything},
 		{Names: "String String.raw structuredClone Promise.{resolve,all,allSettled} Object.{freeze,seal,create} Set Buffer.from", Does: model.Same},
 		{Names: "Promise.{race,any}", Does: model.Gets, Of: of("0")},
 		{Names: "Array.from", Does: model.Same},
