@@ -96,7 +96,7 @@ func (s *sifter) matters(trigger string, start, end int) bool {
 	case ".Body)", "Content-Disposition":
 		return !s.inTest && s.around(start, "Decode(", "Unmarshal(", "ParseMediaType(") && s.around(start, ".Do(", ".Get(", ".Post(")
 	case "http.Request":
-		return strings.Contains(s.header(), `net/http"`) && !isWordByte((after + " ")[0]) && (!s.inTest || s.around(start, "filepath.Join("))
+		return strings.Contains(s.header(), `net/http"`) && !isWordByte((after + " ")[0]) && s.usesRequest(before, end) && (!s.inTest || s.around(start, "filepath.Join("))
 	case ".Request.", ".Req.", ".req.":
 		return !s.inTest && (strings.HasPrefix(after, "URL") || strings.HasPrefix(after, "Form") || strings.HasPrefix(after, "PathValue"))
 	case `.Query("`:
@@ -122,6 +122,22 @@ func endsInText(line string) bool {
 		}
 	}
 	return false
+}
+
+// usesRequest reports whether the function that a request is a parameter of does anything with it.
+func (s *sifter) usesRequest(before string, end int) bool {
+	words := strings.FieldsFunc(before, func(r rune) bool { return r < 0x80 && !isWordByte(byte(r)) })
+	if len(words) == 0 || !strings.HasSuffix(before, " *") || !strings.Contains(before, "func") {
+		return true
+	}
+	s.around(end)
+	name, body := words[len(words)-1], s.text[end:s.function.End]
+	return slices.ContainsFunc(taint.Mentions(body, name), func(use ir.Span) bool {
+		rest := body[use.End:]
+		return !slices.ContainsFunc([]string{".Context()", ".Method", ".Proto", ".RemoteAddr", ".TLS", ".Close", ".ContentLength"}, func(harmless string) bool {
+			return strings.HasPrefix(rest, harmless)
+		})
+	})
 }
 
 // header returns the start of the file, where its imports are.
@@ -184,9 +200,13 @@ func (s *sifter) comparesPaths(offset int, after string) bool {
 				return strings.HasPrefix(prefix[1:], "..") && s.around(offset, ".Rel(") || strings.Contains(subject, "[len(")
 			}
 			line, _, _ := strings.Cut(prefix, "\n")
+			// A test's comparison is nearly always an assertion, which is not reported.
+			if next := after[min(i+1+len(line), len(after)):]; s.inTest && (strings.Contains(next, "t.Error") || strings.Contains(next, "t.Fatal")) {
+				return false
+			}
 			names := strings.ToLower(subject + line)
 			return s.around(offset, "filepath.", "Separator", ".Clean(", ".Abs(", "os.Getwd") ||
-				slices.ContainsFunc([]string{"sep", "dir", "root", "file", "dest", "dst", "home", "folder", "abs", "cwd"}, func(sign string) bool {
+				(strings.Contains(line, "+") || strings.Contains(s.header(), `filepath"`) || strings.Contains(s.header(), `"os"`) || s.around(offset, `"/"`)) && slices.ContainsFunc([]string{"sep", "dir", "root", "file", "dest", "dst", "home", "folder", "abs", "cwd"}, func(sign string) bool {
 					return strings.Contains(names, sign)
 				}) || strings.Contains(line, "+") && !strings.Contains(line[:strings.IndexByte(line+")", ')')], `"`) ||
 				s.around(offset, "+= sep") || strings.Contains(s.header(), ` "path/filepath"`) && !strings.Contains(s.header(), `import "path/filepath"`)
