@@ -151,7 +151,7 @@ func TestCurlOptions(t *testing.T) {
 		`a.c curl_easy_setopt(h, CURLOPT_KEYPASSWD, "`+pw+`");`,
 		`a.py c.setopt(c.USERPWD, "a:`+pw+`")`,
 	)
-	quiet(t, `a.php curl_setopt($h, CURLOPT_USERPWD, "$user:$pass"); curl_setopt($h, CURLOPT_USERPWD, 'user:password'); curl_setopt($h, CURLOPT_USERPWD, 'api:' . $key);`)
+	quiet(t, `a.php curl_setopt($h, CURLOPT_USERPWD, "$user:$pass"); $o[CURLOPT_USERPWD] = "$value[0]:$value[1]"; $o[CURLOPT_USERPWD] = "$c->user:$c->pass1"; curl_setopt($h, CURLOPT_USERPWD, 'user:password'); curl_setopt($h, CURLOPT_USERPWD, 'api:' . $key);`)
 }
 
 func TestBracedPasswords(t *testing.T) {

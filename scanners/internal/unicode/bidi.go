@@ -66,7 +66,7 @@ func checkBidi(d *document, l line) {
 			Message: fmt.Sprintf("invisible %U can change the order in which this line is shown; delete or escape it",
 				d.after(offenders[0])),
 		}
-		if d.isSubject(diagnostic.Span) && d.movesNoCode(l, diagnostic.Span) {
+		if (d.isSubject(diagnostic.Span) || d.keepsOrder(l, diagnostic.Span)) && d.movesNoCode(l, diagnostic.Span) {
 			diagnostic.Severity = finding.Warning
 		}
 		diagnostic.Fix = d.escapeFix(diagnostic.Span, isBidiControl)

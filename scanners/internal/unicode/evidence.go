@@ -38,6 +38,12 @@ func (d *document) inTestData(span scan.Span) bool {
 	}
 }
 
+// isWholeDatum reports whether the span is all of a string in a file of data, as a word is in a table of translations.
+func (d *document) isWholeDatum(span scan.Span) bool {
+	return d.language.Class() == syntax.Data && d.before(span.Start) == '"' && d.after(span.End) == '"' &&
+		!strings.HasPrefix(strings.TrimLeft(d.text[span.End+1:], " "), ":")
+}
+
 // inTestComment reports whether the span is in a test's comment, which often shows the input of the next line.
 func (d *document) inTestComment(span scan.Span) bool {
 	return d.program && d.purposes().Has(purpose.Test) && d.regionAt(span.Start).Kind == syntax.Comment
@@ -79,6 +85,13 @@ func canSpell(chars string) bool {
 	}
 	count := utf8.RuneCountInString(chars)
 	return selectors > mostSelectors && len(seen) > 1 || count > longestPlain && len(seen) > 1 && len(seen) < count
+}
+
+// keepsOrder reports whether the span only isolates left-to-right text within one literal, on a line that has no other.
+func (d *document) keepsOrder(l line, span scan.Span) bool {
+	text := d.text[span.Start:span.End]
+	return l.rtl == 0 && d.inLiteral(span) && strings.Count(text, string(lri)) == strings.Count(text, string(pdi)) &&
+		!strings.ContainsFunc(text, func(r rune) bool { return isBidiControl(r) && r != lri && r != pdi })
 }
 
 // movesNoCode reports whether the bidi controls in the span, which is within one literal, leave the code around it as it is shown.

@@ -99,10 +99,10 @@ func (d *document) isAside(run hiddenRun) bool {
 	return !d.program && run.before == ' ' && !isWordPart(run.after) && d.regionAt(run.Start).Kind == syntax.String
 }
 
-// disguisesNothing reports whether one character of a string or of data is apart from every ASCII word, as in a table
+// disguisesNothing reports whether one character of a string, of data or of a document is apart from every ASCII word, as in a table
 // of characters. A mark for right-to-left text can still move the digits and punctuation that share its string.
 func (d *document) disguisesNothing(run hiddenRun) bool {
-	inData := !d.program && d.language.Class() == syntax.Data || d.program && d.inLiteral(run.Span)
+	inData := !d.program && (d.language.Class() == syntax.Data || d.language.Class() == syntax.Prose) || d.program && d.inLiteral(run.Span)
 	region := d.regionAt(run.Start)
 	alone := region.Start == run.Start-1 && region.End == run.End+1
 	return inData && !run.touches(isASCIIWord) && !canSpell(run.chars) && (alone || !run.only("\u200f\u061c"))

@@ -68,7 +68,7 @@ func (c *wordChecker) check(span scan.Span) bool {
 	rule, severity := lookalikeWord, finding.Error
 	if c.inCode(span.Start) {
 		rule, ok = lookalikeIdentifier, c.deceivesAsName(span, d)
-	} else if ok = c.deceivesAsWord(span, d); ok && (c.isSlip(span) || c.isSubject(span) || c.inTestComment(span)) {
+	} else if ok = c.deceivesAsWord(span, d); ok && (c.isSlip(span) || c.isSubject(span) || c.inTestComment(span) || d.ascii == 0 && c.isWholeDatum(span)) {
 		severity = finding.Warning
 	}
 	if ok {

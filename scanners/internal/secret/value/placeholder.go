@@ -141,6 +141,11 @@ func Reference(s string) bool {
 		return !Random(s[1 : len(s)-1])
 	case first == '$':
 		name := strings.TrimPrefix(strings.TrimLeft(s, "$"), "env:")
+		// PHP and Perl fill an element or a member into a string too.
+		if variable, _, indexed := strings.Cut(name, "["); indexed && last == ']' {
+			name = variable
+		}
+		name, _, _ = strings.Cut(name, "->")
 		return Span(name, 0, func(c byte) bool { return IsAlnum(c) || c == '_' || c == '.' }) == len(name) &&
 			(strings.ToUpper(name) == name || !Random(name))
 	case first == '%':
