@@ -200,10 +200,6 @@ func (s *sifter) comparesPaths(offset int, after string) bool {
 				return strings.HasPrefix(prefix[1:], "..") && s.around(offset, ".Rel(") || strings.Contains(subject, "[len(")
 			}
 			line, _, _ := strings.Cut(prefix, "\n")
-			// A test's comparison is nearly always an assertion, which is not reported.
-			if next := after[min(i+1+len(line), len(after)):]; s.inTest && (strings.Contains(next, "t.Error") || strings.Contains(next, "t.Fatal")) {
-				return false
-			}
 			names := strings.ToLower(subject + line)
 			return s.around(offset, "filepath.", "Separator", ".Clean(", ".Abs(", "os.Getwd") ||
 				(strings.Contains(line, "+") || strings.Contains(s.header(), `filepath"`) || strings.Contains(s.header(), `"os"`) || s.around(offset, `"/"`)) && slices.ContainsFunc([]string{"sep", "dir", "root", "file", "dest", "dst", "home", "folder", "abs", "cwd"}, func(sign string) bool {
