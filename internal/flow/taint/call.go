@@ -70,7 +70,11 @@ func (in *interpreter) evalCall(n *ir.Node, discarded bool) *value {
 	if receiver.may(func(alt *value) bool { return alt.later != nil }) && in.isWorthLoading(receiver, k) {
 		receiver = in.forced(receiver)
 	}
-	if !receiver.may(func(alt *value) bool { return alt.symbol != nil || alt.kind > list || alt.typ != nil }) {
+	// A method of any text is called once on all alternatives, so that a comparison sees one result.
+	isOfText := receiver.kind == choice && in.anyMethod(k) != nil
+	if !receiver.may(func(alt *value) bool {
+		return alt.symbol != nil && (!isOfText || alt.symbol.member(k.name) != nil) || alt.kind > list || alt.typ != nil
+	}) {
 		k.receiver = receiver
 		return in.invoke(in.unknownMember(receiver, k.name, target.Span), k)
 	}

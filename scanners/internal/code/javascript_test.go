@@ -25,6 +25,7 @@ var jsContainmentCases = []scantest.Case{
 	{Name: "slash by origin", Text: `const a = path.resolve(x); «a.startsWith(b + '/')»`},
 	{Name: "no separator", Text: `function f(root) { const p = path.resolve(root, n); return «p.toLowerCase().startsWith(root)» }`},
 	{Name: "index", Text: `if («p.indexOf(root + path.sep) === 0» || «0 !== p.indexOf(root + path.sep)») f()`},
+	{Name: "index in either of two", Text: `const p = a ? path.dirname(b) : path.resolve(c); if («p.indexOf(root + path.sep) !== 0») f()`},
 	{Name: "remainder", Text: `«p.slice(root.length).startsWith(path.sep)»`},
 	{Name: "relative", Text: `const rel = path.relative(a, b); rel === ".." || «rel.startsWith("..")» || rel.startsWith("../"); «/^\.\./.test(rel)»`},
 	{Name: "after a condition", Text: `if (a) «(b as string).startsWith(root + path.sep)»`},
