@@ -97,16 +97,33 @@ func (r *Repo) list(settings []Setting, args ...string) ([]string, error) {
 	return slices.Compact(paths), err
 }
 
+// Index is the files of the index.
+type Index struct {
+	treefs.Listing
+	// Empty are those without content, which is also how git add --intent-to-add leaves a name.
+	Empty []string
+}
+
 // Index lists the files of the index.
-func (r *Repo) Index() (treefs.Listing, error) {
+func (r *Repo) Index() (Index, error) {
 	out, err := r.output(nil, "ls-files", "-z", "--stage")
-	listing := treefs.Listing{Paths: records(out)}
-	for i, record := range listing.Paths {
-		if _, listing.Paths[i], _ = strings.Cut(record, "\t"); strings.HasPrefix(record, "120000") {
-			listing.Links = append(listing.Links, listing.Paths[i])
+	index := Index{Listing: treefs.Listing{Paths: records(out)}}
+	var empty string
+	for i, record := range index.Paths {
+		header, name, _ := strings.Cut(record, "\t")
+		mode, rest, _ := strings.Cut(header, " ")
+		id, _, _ := strings.Cut(rest, " ")
+		if index.Paths[i] = name; mode == "120000" {
+			index.Links = append(index.Links, name)
+		}
+		if i == 0 {
+			empty = string(blobID(nil, len(id)))
+		}
+		if id == empty {
+			index.Empty = append(index.Empty, name)
 		}
 	}
-	return listing, err
+	return index, err
 }
 
 // Unstaged lists the files of the work tree that are untracked or differ from the index.

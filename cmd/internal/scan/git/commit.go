@@ -1,7 +1,6 @@
 package git
 
 import (
-	"bytes"
 	"encoding/hex"
 	"fmt"
 	"io"
@@ -43,16 +42,9 @@ func (r *Repo) File(e Entry) *treefs.File {
 	}
 	return &treefs.File{
 		Type: e.Type,
-		Size: func() (int64, error) { return r.sizeOf(e) },
-		Read: func() (io.ReadCloser, error) { return r.Read(e.ID) },
+		Size: func() (int64, error) { return r.sizeOf(e, "") },
+		Read: func() (io.ReadCloser, error) { return r.read(e.ID, "") },
 	}
-}
-
-func (r *Repo) sizeOf(e Entry) (int64, error) {
-	if !e.IsRegular() {
-		return 0, nil
-	}
-	return r.Size(e.ID)
 }
 
 // commit reads folders as they are asked for, so a small change costs the same in any repository.
@@ -94,7 +86,7 @@ func (c *commit) entry(name string) (Entry, error) {
 	if !ok {
 		return Entry{}, fs.ErrNotExist
 	}
-	return entry, nil
+	return Entry{ID(hex.EncodeToString([]byte(entry.ID))), entry.Type}, nil
 }
 
 func (c *commit) folder(dir string) (map[string]Entry, error) {
@@ -112,7 +104,7 @@ func (c *commit) folder(dir string) (map[string]Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	folder, ok := parseTree(raw, len(c.id)/2)
+	folder, ok := parseTree(string(raw), len(c.id)/2)
 	if !ok {
 		return nil, fmt.Errorf("git tree %.12s is malformed", entry.ID)
 	}
@@ -120,16 +112,16 @@ func (c *commit) folder(dir string) (map[string]Entry, error) {
 	return folder, nil
 }
 
-// parseTree reads entries of the form "mode name\0" and an id of idSize bytes.
-func parseTree(raw []byte, idSize int) (map[string]Entry, bool) {
-	folder := map[string]Entry{}
+// parseTree reads entries of the form "mode name\0" and an id of idSize bytes. It leaves the ids in binary.
+func parseTree(raw string, idSize int) (map[string]Entry, bool) {
+	folder := make(map[string]Entry, len(raw)/(2*idSize))
 	for len(raw) > 0 {
-		header, rest, _ := bytes.Cut(raw, []byte{0})
-		mode, name, ok := strings.Cut(string(header), " ")
+		header, rest, _ := strings.Cut(raw, "\x00")
+		mode, name, ok := strings.Cut(header, " ")
 		if !ok || len(rest) < idSize {
 			return nil, false
 		}
-		folder[name], raw = Entry{ID(hex.EncodeToString(rest[:idSize])), typeOf(mode)}, rest[idSize:]
+		folder[name], raw = Entry{ID(rest[:idSize]), typeOf(mode)}, rest[idSize:]
 	}
 	return folder, true
 }
@@ -156,7 +148,7 @@ func (c *commit) Stat(name string) (treefs.Stat, error) {
 	if err != nil {
 		return treefs.Stat{}, err
 	}
-	size, err := c.repo.sizeOf(entry)
+	size, err := c.repo.sizeOf(entry, name)
 	return treefs.Stat{Type: entry.Type, Size: size}, err
 }
 
@@ -165,5 +157,5 @@ func (c *commit) Read(name string) (io.ReadCloser, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.repo.Read(entry.ID)
+	return c.repo.read(entry.ID, name)
 }

@@ -2,7 +2,6 @@ package git
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -15,10 +14,12 @@ import (
 // ID is an object's full name in hex. The zero value is no object.
 type ID string
 
+// pipeSize is what a pipe holds, so that one read takes all that git has written.
+const pipeSize = 64 << 10
+
 // batch is a git cat-file process, started on first use.
 type batch struct {
 	repo *Repo
-	mode string
 
 	mu        sync.Mutex
 	cmd       *exec.Cmd
@@ -27,7 +28,7 @@ type batch struct {
 }
 
 func (b *batch) start() error {
-	cmd, err := b.repo.command("cat-file", b.mode)
+	cmd, err := b.repo.command("cat-file", "--batch")
 	if err != nil {
 		return err
 	}
@@ -39,29 +40,30 @@ func (b *batch) start() error {
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	b.cmd, b.requests, b.responses = cmd, requests, bufio.NewReader(responses)
+	b.cmd, b.requests, b.responses = cmd, requests, bufio.NewReaderSize(responses, pipeSize)
 	return nil
 }
 
-// ask returns an object's size. The caller holds mu, and reads the content if there is any.
-func (b *batch) ask(id ID) (int64, error) {
+// ask returns the id and size of an object. The caller holds mu, and reads the content.
+func (b *batch) ask(name ID) (ID, int64, error) {
 	if b.cmd == nil {
 		if err := b.start(); err != nil {
-			return 0, err
+			return "", 0, err
 		}
 	}
-	_, err := io.WriteString(b.requests, string(id)+"\n")
+	_, err := io.WriteString(b.requests, string(name)+"\n")
 	header := ""
 	if err == nil {
 		header, err = b.responses.ReadString('\n')
 	}
 	if fields := strings.Fields(header); err == nil && len(fields) == 3 {
-		return strconv.ParseInt(fields[2], 10, 64)
+		size, err := strconv.ParseInt(fields[2], 10, 64)
+		return ID(fields[0]), size, err
 	}
 	if err != nil {
 		b.stop() // git dies on some missing objects, and the next may be there.
 	}
-	return 0, missingObject(id)
+	return "", 0, missingObject(name)
 }
 
 func missingObject(id ID) error {
@@ -83,49 +85,49 @@ func (b *batch) close() {
 	b.stop()
 }
 
-// Size returns the size of an object.
-func (r *Repo) Size(id ID) (int64, error) {
-	r.sizing.mu.Lock()
-	defer r.sizing.mu.Unlock()
-	return r.sizing.ask(id)
-}
-
 // MaxInMemory is the size of the largest object that Load returns.
 const MaxInMemory = 16 << 20
 
-// ErrTooLarge is Load's error for an object that must be streamed with Read.
+// ErrTooLarge is Load's error for an object that must be read through File.
 var ErrTooLarge = errors.New("the object is too large to hold in memory")
 
 // Load returns an object's content, in buffer if it fits.
 func (r *Repo) Load(id ID, buffer []byte) ([]byte, error) {
-	b := &r.contents
+	found, err := r.contents.load(id, buffer)
+	return found.content, err
+}
+
+// object has no content if it is too large.
+type object struct {
+	id      ID
+	size    int64
+	content []byte
+}
+
+func (b *batch) load(name ID, buffer []byte) (object, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	size, err := b.ask(id)
+	id, size, err := b.ask(name)
 	if err != nil {
-		return nil, err
+		return object{}, err
 	}
 	if size > MaxInMemory {
 		b.stop()
-		return nil, ErrTooLarge
+		return object{id: id, size: size}, ErrTooLarge
 	}
 	if int64(cap(buffer)) <= size {
-		buffer = make([]byte, size+1)
+		// The next version of a file is usually a little longer.
+		buffer = make([]byte, size+1, size+1+int64(cap(buffer)/4))
 	}
 	// A line end follows the content.
 	if _, err := io.ReadFull(b.responses, buffer[:size+1]); err != nil {
 		b.stop()
-		return nil, missingObject(id)
+		return object{}, missingObject(name)
 	}
-	return buffer[:size], nil
+	return object{id, size, buffer[:size]}, nil
 }
 
-// Read returns a blob's content, at any size.
-func (r *Repo) Read(id ID) (io.ReadCloser, error) {
-	content, err := r.Load(id, nil)
-	if !errors.Is(err, ErrTooLarge) {
-		return io.NopCloser(bytes.NewReader(content)), err
-	}
+func (r *Repo) stream(id ID) (io.ReadCloser, error) {
 	cmd, err := r.command("cat-file", "blob", string(id))
 	if err != nil {
 		return nil, err

@@ -23,6 +23,14 @@ func (r *Repo) Resolve(revision string) (ID, error) {
 	return ID(strings.TrimSpace(out)), err
 }
 
+// Head is Resolve for HEAD. It asks the process that will read the commit's files, which spares one.
+func (r *Repo) Head() (ID, error) {
+	if commit, err := r.contents.load("HEAD^{commit}", nil); err == nil {
+		return commit.id, nil
+	}
+	return r.Resolve("HEAD")
+}
+
 // Fork returns the commit that ref names and its merge base with HEAD.
 // When either is missing, the error gives the command that fetches it.
 func (r *Repo) Fork(ref string) (tip, mergeBase ID, err error) {

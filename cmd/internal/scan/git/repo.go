@@ -15,6 +15,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pawl/pawl/internal/text/treefs"
 	"github.com/pawl/pawl/safeexec"
 	"github.com/pawl/pawl/safepath"
 )
@@ -28,10 +29,13 @@ type Repo struct {
 	Root string
 	// Bare is set when there is no work tree.
 	Bare bool
+	// WorkTree, if set, is read in place of git for each file that it has unchanged.
+	WorkTree treefs.Store
 
-	ctx              context.Context
-	env              []string
-	contents, sizing batch
+	ctx      context.Context
+	env      []string
+	contents batch
+	recent   recentBlobs
 }
 
 // Open finds the repository that holds dir, an absolute path without symlinks.
@@ -42,7 +46,8 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 		return nil, ErrNoRepository
 	}
 	r := &Repo{Root: top, ctx: ctx, env: environment()}
-	r.contents, r.sizing = batch{repo: r, mode: "--batch"}, batch{repo: r, mode: "--batch-check"}
+	r.contents.repo = r
+	r.recent.sizes, r.recent.contents = map[ID]int64{}, map[ID][]byte{}
 	if top == "" || os.Getenv("GIT_WORK_TREE") != "" {
 		r.Root = dir
 		out, err := r.output(nil, "rev-parse", "--show-toplevel")
@@ -116,10 +121,7 @@ func environment() []string {
 }
 
 // Close ends the repository's processes.
-func (r *Repo) Close() {
-	r.contents.close()
-	r.sizing.close()
-}
+func (r *Repo) Close() { r.contents.close() }
 
 func (r *Repo) command(args ...string) (*exec.Cmd, error) {
 	inert := []string{"--no-pager", "-c", "core.fsmonitor="}

@@ -60,11 +60,19 @@ func (r *Root) Current() (treefs.Store, error) {
 // Staged returns what the index adds to HEAD.
 func (r *Root) Staged() (*Change, error) {
 	go func() { _, _ = r.index() }() // This only starts it early. Whoever needs the result gets the error.
-	head, err := r.Repo.Resolve("HEAD")
-	if err != nil {
+	// HEAD is looked up while git compares the index with it.
+	var changes []git.Change
+	var diffErr error
+	var group sync.WaitGroup
+	group.Go(func() { changes, diffErr = r.Repo.Staged("HEAD") })
+	head, err := r.Repo.Head()
+	switch group.Wait(); {
+	case err != nil:
 		return nil, err
+	case diffErr != nil:
+		return r.StagedSince(head) // There may be no commit yet.
 	}
-	return r.StagedSince(head)
+	return r.stagedChange(head, changes), nil
 }
 
 // StagedSince returns what the index adds to a commit, or to nothing for the zero id.
@@ -73,7 +81,15 @@ func (r *Root) StagedSince(commit git.ID) (*Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Change{Before: r.Repo.Commit(commit), OldNames: map[string]string{}, Listing: r.index}
+	return r.stagedChange(commit, changes), nil
+}
+
+func (r *Root) stagedChange(commit git.ID, changes []git.Change) *Change {
+	c := &Change{Before: r.Repo.Commit(commit), OldNames: map[string]string{}}
+	c.Listing = func() (treefs.Listing, error) {
+		index, err := r.index()
+		return index.Listing, err
+	}
 	files := map[string]*treefs.File{}
 	for _, change := range changes {
 		if change.OldPath != change.Path {
@@ -86,8 +102,8 @@ func (r *Root) StagedSince(commit git.ID) (*Change, error) {
 	for _, change := range changes {
 		files[change.Path] = r.Repo.File(change.New)
 	}
-	c.After, c.Judge, c.Paths = treefs.Overlay(c.Before, files), c.Before, slices.Sorted(maps.Keys(files))
-	return c, nil
+	c.After, c.Judge, c.Paths = r.listedByIndex(treefs.Overlay(c.Before, files)), c.Before, slices.Sorted(maps.Keys(files))
+	return c
 }
 
 // Since returns what the work tree adds to its merge base with ref. Files that the work

@@ -1,9 +1,11 @@
 package source
 
 import (
+	"errors"
 	"io/fs"
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/pawl/pawl/internal/policy/surface"
 	"github.com/pawl/pawl/internal/text/treefs"
@@ -37,7 +39,30 @@ func (r *Root) Around(files []string) (treefs.Listing, error) {
 		return withFiles(treefs.Listing{}, found), nil
 	}
 	tracked, err := r.index()
-	return withFiles(tracked, found), err
+	return withFiles(tracked.Listing, found), err
+}
+
+// indexed is the staged files.
+type indexed struct {
+	treefs.Store
+	paths func() ([]string, error)
+}
+
+func (i *indexed) Paths() ([]string, error) { return i.paths() }
+
+// listedByIndex takes the paths of the staged files from the index, which is read anyway.
+func (r *Root) listedByIndex(staged treefs.Store) treefs.Store {
+	return &indexed{staged, sync.OnceValues(func() ([]string, error) {
+		index, err := r.index()
+		onlyIntended := func(name string) bool {
+			_, err := staged.Stat(name)
+			return errors.Is(err, fs.ErrNotExist)
+		}
+		if err != nil || slices.ContainsFunc(index.Empty, onlyIntended) {
+			return staged.Paths()
+		}
+		return index.Paths, nil
+	})}
 }
 
 // withFiles returns a listing with further files, given with their types.
@@ -45,6 +70,8 @@ func withFiles(listing treefs.Listing, files map[string]fs.FileMode) treefs.List
 	if len(files) == 0 {
 		return listing
 	}
+	// The lists are shared, and must not be sorted in place.
+	listing.Paths, listing.Links = slices.Clip(listing.Paths), slices.Clone(listing.Links)
 	for name, kind := range files {
 		if listing.Paths = append(listing.Paths, name); kind == fs.ModeSymlink {
 			listing.Links = append(listing.Links, name)

@@ -30,7 +30,7 @@ type Root struct {
 	Named []string
 
 	tree  *workTree
-	index func() (treefs.Listing, error)
+	index func() (git.Index, error)
 }
 
 // Find returns the root for the paths, or for the working directory if there are none:
@@ -86,7 +86,9 @@ func open(ctx context.Context, dir string) (*Root, error) {
 	default:
 		return nil, err
 	}
-	root.tree = newWorkTree(root.Dir, repo)
+	if root.tree = newWorkTree(root.Dir, repo); repo != nil && !repo.Bare {
+		repo.WorkTree = root.tree
+	}
 	return root, nil
 }
 
