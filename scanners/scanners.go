@@ -81,6 +81,15 @@ func ScanText(ctx context.Context, name, text string, options Options) (*Result,
 	return ScanFS(ctx, treefs.Texts(map[string]string{name: text}), options)
 }
 
+// Series returns a function that scans one file after another, each as if it were alone in a tree.
+// That is quicker than many calls of ScanFS. The function is for one goroutine.
+func Series(options Options) func(ctx context.Context, name string, file *treefs.File) *Result {
+	run := engine.Series(newJob(nil, options))
+	return func(ctx context.Context, name string, file *treefs.File) *Result {
+		return run(ctx, scan.NewTree(treefs.New(treefs.Overlay(nil, map[string]*treefs.File{name: file}))), name)
+	}
+}
+
 // Dependents returns the other files whose findings can change when options.Paths are added, edited
 // or deleted, such as a manifest's lockfile or the settings that run a script. Scan them too.
 // Links, and files that name others in their text, are looked for in the listing.

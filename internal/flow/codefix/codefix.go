@@ -53,8 +53,8 @@ type Fixer struct {
 type file struct {
 	source
 	text string
-	// composite holds the variables that may hold more or less than one plain word.
-	composite map[string]bool
+	// assigned holds the values that each variable is given, once one is asked about.
+	assigned map[string][]string
 }
 
 // Fix returns nil unless the finding is at the sink itself: a wrapper has other callers.
@@ -81,7 +81,7 @@ func (x *Fixer) open(language, name, text string) *file {
 		x.files = map[string]*file{}
 	}
 	if x.files[name] == nil {
-		f := &file{text: text, composite: compositeVariables(text)}
+		f := &file{text: text}
 		switch language {
 		case "Go":
 			f.source = parseGo(text)

@@ -124,13 +124,17 @@ var (
 	lastName   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\w+)\W*$`) })
 )
 
-// compositeVariables goes by names alone, and so errs towards no fix.
-func compositeVariables(text string) map[string]bool {
-	names := map[string]bool{}
-	for _, parts := range assignment().FindAllStringSubmatch(text, -1) {
-		names[parts[1]] = names[parts[1]] || prepared().MatchString(parts[2]) || shellText().MatchString(parts[2]) || isUntrimmed(parts[2])
+// isCompositeVariable goes by names alone, and so errs towards no fix.
+func (f *file) isCompositeVariable(name string) bool {
+	if f.assigned == nil {
+		f.assigned = map[string][]string{}
+		for _, parts := range assignment().FindAllStringSubmatch(f.text, -1) {
+			f.assigned[parts[1]] = append(f.assigned[parts[1]], parts[2])
+		}
 	}
-	return names
+	return slices.ContainsFunc(f.assigned[name], func(value string) bool {
+		return prepared().MatchString(value) || shellText().MatchString(value) || isUntrimmed(value)
+	})
 }
 
 // isUntrimmed recognises a program's output or a file's text, whose last line end the shell would have dropped.
@@ -144,7 +148,7 @@ func isUntrimmed(code string) bool {
 // isComposite reports whether a value may be meant as an option, a pattern, or other than one word.
 func (f *file) isComposite(value string) bool {
 	parts := lastName().FindStringSubmatch(value)
-	if parts == nil || f.composite[parts[1]] || shellText().MatchString(value) {
+	if parts == nil || f.isCompositeVariable(parts[1]) || shellText().MatchString(value) {
 		return true
 	}
 	name := strings.ToLower(parts[1])

@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/text/treefs"
@@ -22,24 +23,15 @@ func Dependents(job Job, listing treefs.Listing) []string {
 	names, aliases := linksTo(job.Tree.FS(), listing.Links, changed)
 	aliases = sortedSet(changed, names, aliases)
 	candidates := append(slices.Clip(listing.Paths), namesThroughLinks(job.Tree, listing)...)
-	for _, scanner := range job.Scanners {
-		if !slices.ContainsFunc(scanner.Rules, job.Enabled) {
-			continue
-		}
-		if scanner.Affected != nil {
-			names = append(names, scanner.Affected(job.Tree, job.Base, aliases, &job.Settings)...)
-		}
-		worthIt := scanner.WorthFollowing == nil
-		for _, tree := range trees {
-			if scanner.Dependents != nil {
-				names = append(names, scanner.Dependents(tree, aliases)...)
-			}
-			worthIt = worthIt || scanner.WorthFollowing(tree, aliases)
-		}
-		if scanner.Follows != nil && worthIt {
-			names = append(names, readersOf(job, scanner, candidates, changed)...)
+	found := make([][]string, len(job.Scanners))
+	var group sync.WaitGroup
+	for i, scanner := range job.Scanners {
+		if slices.ContainsFunc(scanner.Rules, job.Enabled) {
+			group.Go(func() { found[i] = dependentsFor(&job, scanner, trees, candidates, changed, aliases) })
 		}
 	}
+	group.Wait()
+	names = append(names, slices.Concat(found...)...)
 	for i, name := range names {
 		names[i] = linkAbove(listing.Links, name)
 	}
@@ -51,6 +43,34 @@ func Dependents(job Job, listing treefs.Listing) []string {
 	})
 }
 
+// dependentsFor is one scanner's part of Dependents. The aliases are the changed paths under all their names.
+func dependentsFor(job *Job, scanner *scan.Scanner, trees []*scan.Tree, candidates, changed, aliases []string) (names []string) {
+	if scanner.Affected != nil {
+		names = scanner.Affected(job.Tree, job.Base, aliases, &job.Settings)
+	}
+	for _, tree := range trees {
+		if scanner.Dependents != nil {
+			names = append(names, scanner.Dependents(tree, aliases)...)
+		}
+	}
+	if scanner.Follows == nil {
+		return names
+	}
+	var followed []string
+	for _, name := range candidates {
+		if scanner.Follows(name, &job.Settings) && !holds(changed, name) {
+			followed = append(followed, name)
+		}
+	}
+	worthIt := func(tree *scan.Tree) bool {
+		return scanner.WorthFollowing == nil || scanner.WorthFollowing(tree, aliases)
+	}
+	if len(followed) > 0 && slices.ContainsFunc(trees, worthIt) {
+		names = append(names, readersOf(*job, scanner, followed, changed)...)
+	}
+	return names
+}
+
 // readersOf returns the candidates that lead a scanner to a changed path.
 func readersOf(job Job, scanner *scan.Scanner, candidates, changed []string) (readers []string) {
 	// Each reader costs what the scanner had cached, so past a few every candidate of its is taken for one.
@@ -58,9 +78,6 @@ func readersOf(job Job, scanner *scan.Scanner, candidates, changed []string) (re
 	watch := treefs.NewWatch(job.Tree.FS(), changed)
 	tree := scan.NewTree(watch)
 	for _, name := range candidates {
-		if !scanner.Follows(name, &job.Settings) || holds(changed, name) {
-			continue
-		}
 		if len(readers) >= mostTraced || !follow(job, scanner, tree, name) || watch.Touched() {
 			readers = append(readers, name)
 			watch = treefs.NewWatch(job.Tree.FS(), changed)

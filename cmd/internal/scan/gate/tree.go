@@ -14,6 +14,9 @@ import (
 // scanTree scans the work tree, or the named part of it.
 func (r *run) scanTree() error {
 	store := r.overlaid(r.root.Store())
+	if !r.root.IsWhole() {
+		r.root.ReadIndexEarly()
+	}
 	files, err := r.root.Files()
 	if err != nil {
 		return err

@@ -40,7 +40,7 @@ func (b *recentBlobs) add(blob object) {
 	b.contents[blob.id] = blob.content
 }
 
-// blob is Load for a file. The name, which may be "", is where the work tree is likely to have a copy.
+// blob loads a file. The name, which may be "", is where the work tree is likely to have a copy.
 func (r *Repo) blob(id ID, name string) (found object, err error) {
 	r.recent.mu.Lock()
 	content, known := r.recent.contents[id]
@@ -49,7 +49,7 @@ func (r *Repo) blob(id ID, name string) (found object, err error) {
 		content = r.checkedOut(id, name)
 	}
 	if found = (object{id, int64(len(content)), content}); content == nil {
-		found, err = r.contents.load(id, nil)
+		found, err = r.contents.load(id)
 	}
 	if !known && found.id != "" {
 		r.recent.add(found)

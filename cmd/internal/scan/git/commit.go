@@ -100,11 +100,11 @@ func (c *commit) folder(dir string) (map[string]Entry, error) {
 	if !entry.Type.IsDir() {
 		return nil, fs.ErrNotExist
 	}
-	raw, err := c.repo.Load(entry.ID, nil)
+	tree, err := c.repo.contents.load(entry.ID)
 	if err != nil {
 		return nil, err
 	}
-	folder, ok := parseTree(string(raw), len(c.id)/2)
+	folder, ok := parseTree(string(tree.content), len(c.id)/2)
 	if !ok {
 		return nil, fmt.Errorf("git tree %.12s is malformed", entry.ID)
 	}

@@ -37,11 +37,7 @@ type Edit struct {
 // Edits returns what the commits changed, in their order. A merge has changed
 // the files that differ from all of its parents.
 func (r *Repo) Edits(commits []ID) ([]Edit, error) {
-	var input strings.Builder
-	for _, id := range commits {
-		input.WriteString(string(id) + "\n")
-	}
-	out, err := r.output(strings.NewReader(input.String()), rawDiff("diff-tree", "--stdin", "-r", "-c", "--root", "--no-renames")...)
+	out, err := r.output(lines(commits), rawDiff("diff-tree", "--stdin", "-r", "-c", "--root", "--no-renames")...)
 	if err != nil {
 		return nil, err
 	}

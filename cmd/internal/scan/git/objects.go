@@ -23,7 +23,7 @@ type batch struct {
 
 	mu        sync.Mutex
 	cmd       *exec.Cmd
-	requests  io.WriteCloser
+	requests  io.Writer
 	responses *bufio.Reader
 }
 
@@ -44,26 +44,30 @@ func (b *batch) start() error {
 	return nil
 }
 
-// ask returns the id and size of an object. The caller holds mu, and reads the content.
-func (b *batch) ask(name ID) (ID, int64, error) {
-	if b.cmd == nil {
-		if err := b.start(); err != nil {
-			return "", 0, err
-		}
-	}
-	_, err := io.WriteString(b.requests, string(name)+"\n")
-	header := ""
-	if err == nil {
-		header, err = b.responses.ReadString('\n')
-	}
+// header reads git's answer to the request for an object, up to its content.
+func (b *batch) header(name ID) (object, error) {
+	header, err := b.responses.ReadString('\n')
 	if fields := strings.Fields(header); err == nil && len(fields) == 3 {
 		size, err := strconv.ParseInt(fields[2], 10, 64)
-		return ID(fields[0]), size, err
+		return object{id: ID(fields[0]), size: size}, err
 	}
 	if err != nil {
 		b.stop() // git dies on some missing objects, and the next may be there.
 	}
-	return "", 0, missingObject(name)
+	return object{}, missingObject(name)
+}
+
+func (b *batch) content(of object, buffer []byte) ([]byte, error) {
+	if int64(cap(buffer)) <= of.size {
+		// The next version of a file is usually a little longer.
+		buffer = make([]byte, of.size+1, of.size+1+int64(cap(buffer)/4))
+	}
+	// A line end follows the content.
+	if _, err := io.ReadFull(b.responses, buffer[:of.size+1]); err != nil {
+		b.stop()
+		return nil, missingObject(of.id)
+	}
+	return buffer[:of.size], nil
 }
 
 func missingObject(id ID) error {
@@ -72,7 +76,6 @@ func missingObject(id ID) error {
 
 func (b *batch) stop() {
 	if b.cmd != nil {
-		b.requests.Close()
 		_ = b.cmd.Process.Kill() // It may have ended already.
 		_ = b.cmd.Wait()         // Its status says nothing that a read has not said.
 		b.cmd = nil
@@ -85,17 +88,11 @@ func (b *batch) close() {
 	b.stop()
 }
 
-// MaxInMemory is the size of the largest object that Load returns.
+// MaxInMemory is the size of the largest object that is held whole.
 const MaxInMemory = 16 << 20
 
-// ErrTooLarge is Load's error for an object that must be read through File.
+// ErrTooLarge is the error for an object that must be read through File.
 var ErrTooLarge = errors.New("the object is too large to hold in memory")
-
-// Load returns an object's content, in buffer if it fits.
-func (r *Repo) Load(id ID, buffer []byte) ([]byte, error) {
-	found, err := r.contents.load(id, buffer)
-	return found.content, err
-}
 
 // object has no content if it is too large.
 type object struct {
@@ -104,27 +101,27 @@ type object struct {
 	content []byte
 }
 
-func (b *batch) load(name ID, buffer []byte) (object, error) {
+func (b *batch) load(name ID) (object, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	id, size, err := b.ask(name)
+	if b.cmd == nil {
+		if err := b.start(); err != nil {
+			return object{}, err
+		}
+	}
+	_, _ = io.WriteString(b.requests, string(name)+"\n") // If git has died, there is no header either.
+	found, err := b.header(name)
 	if err != nil {
 		return object{}, err
 	}
-	if size > MaxInMemory {
+	if found.size > MaxInMemory {
 		b.stop()
-		return object{id: id, size: size}, ErrTooLarge
+		return found, ErrTooLarge
 	}
-	if int64(cap(buffer)) <= size {
-		// The next version of a file is usually a little longer.
-		buffer = make([]byte, size+1, size+1+int64(cap(buffer)/4))
+	if found.content, err = b.content(found, nil); err != nil {
+		return object{}, err
 	}
-	// A line end follows the content.
-	if _, err := io.ReadFull(b.responses, buffer[:size+1]); err != nil {
-		b.stop()
-		return object{}, missingObject(name)
-	}
-	return object{id, size, buffer[:size]}, nil
+	return found, nil
 }
 
 func (r *Repo) stream(id ID) (io.ReadCloser, error) {

@@ -25,7 +25,7 @@ func (r *Repo) Resolve(revision string) (ID, error) {
 
 // Head is Resolve for HEAD. It asks the process that will read the commit's files, which spares one.
 func (r *Repo) Head() (ID, error) {
-	if commit, err := r.contents.load("HEAD^{commit}", nil); err == nil {
+	if commit, err := r.contents.load("HEAD^{commit}"); err == nil {
 		return commit.id, nil
 	}
 	return r.Resolve("HEAD")

@@ -59,7 +59,7 @@ func (r *Root) Current() (treefs.Store, error) {
 
 // Staged returns what the index adds to HEAD.
 func (r *Root) Staged() (*Change, error) {
-	go func() { _, _ = r.index() }() // This only starts it early. Whoever needs the result gets the error.
+	r.ReadIndexEarly()
 	// HEAD is looked up while git compares the index with it.
 	var changes []git.Change
 	var diffErr error

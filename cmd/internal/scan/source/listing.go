@@ -42,6 +42,13 @@ func (r *Root) Around(files []string) (treefs.Listing, error) {
 	return withFiles(tracked.Listing, found), err
 }
 
+// ReadIndexEarly has git list the index in the background. Whoever needs the result gets the error.
+func (r *Root) ReadIndexEarly() {
+	if r.Repo != nil {
+		go func() { _, _ = r.index() }()
+	}
+}
+
 // indexed is the staged files.
 type indexed struct {
 	treefs.Store

@@ -9,7 +9,6 @@ import (
 
 	"github.com/pawl/pawl/internal/flow"
 	"github.com/pawl/pawl/internal/flow/ir"
-	"github.com/pawl/pawl/internal/flow/taint"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
@@ -37,8 +36,8 @@ func (s *scanner) affected(tree, base *scan.Tree, changed []string, settings *sc
 	if len(edits) == 0 {
 		return nil
 	}
-	c := climb{project: p, workspace: s.language.Open(p), starts: map[string][]ir.Span{}, sought: map[string]bool{}}
-	c.indexOnce = sync.OnceFunc(func() { p.indexNeighbours(changed) })
+	c := climb{project: p, workspace: s.language.Open(p), starts: map[string][]ir.Span{}, sought: map[string]bool{}, outlined: map[string]*outline{}}
+	c.indexOnce = sync.OnceFunc(func() { p.indexNeighbours(changed, c.workspace) })
 	for level := 0; level <= maxLevels && len(edits) > 0; level++ {
 		edits = c.step(edits, level)
 	}
@@ -78,76 +77,90 @@ type climb struct {
 	indexOnce func()
 	starts    map[string][]ir.Span
 	sought    map[string]bool
+	outlined  map[string]*outline
 }
 
 // step returns the places that mention what some spans declare.
 func (c *climb) step(spans map[string][]ir.Span, level int) map[string][]ir.Span {
 	next := map[string][]ir.Span{}
 	for _, name := range slices.Sorted(maps.Keys(spans)) {
-		text, _ := c.Read(name)
-		file, err := c.language.Lower(name, text)
-		if err != nil || level > 0 && c.workspace.Role(name) == flow.Test {
+		if level > 0 && c.workspace.Role(name) == flow.Test {
+			continue
+		}
+		file := c.outlineOf(name)
+		if _, parsed := file.functions(); !parsed {
 			continue
 		}
 		own := inOrder(spans[name], nil)
 		names := c.enter(file, own, level == 0)
 		if level == 0 {
-			c.enterCallees(name, text, own)
+			c.enterCallees(name, file.text, own)
 		}
 		if level == maxLevels || len(names) == 0 {
 			continue
 		}
+		byImport := slices.Contains(names, "")
 		for _, caller := range c.mayCall(name, names) {
 			if len(next) >= maxCallingFiles && next[caller] == nil {
 				break
 			}
-			text, _ := c.Read(caller)
-			for _, called := range names {
-				if found := taint.Mentions(text, called); len(found) > 0 {
-					next[caller] = append(next[caller], found...)
-				} else if called == "" && caller != name {
-					next[caller] = append(next[caller], ir.At(0, len(text)))
-				}
+			other := c.outlineOf(caller)
+			if byImport && caller != name {
+				next[caller] = append(next[caller], ir.At(0, len(other.text)))
+			} else if found := other.appendMentions(next[caller], names); found != nil {
+				next[caller] = found
 			}
 		}
 	}
 	return next
 }
 
+func (c *climb) outlineOf(name string) *outline {
+	if c.outlined[name] == nil {
+		text, _ := c.Read(name)
+		c.outlined[name] = c.outlines.of(c.language, name, text)
+	}
+	return c.outlined[name]
+}
+
 // enter notes the functions in some spans that are worth running, and returns the names by which the spans' code is
 // reached that have not been sought before. "" stands for code that is reached by importing the file.
-func (c *climb) enter(file *ir.File, spans []ir.Span, edited bool) (names []string) {
-	focus := c.triggersOf(file.Path).focus
+func (c *climb) enter(file *outline, spans []ir.Span, edited bool) (names []string) {
+	focus := c.triggersOf(file.path).focus
 	seek := func(name string) {
-		if key := file.Path + " " + name; !c.sought[key] {
+		if key := file.path + " " + name; !c.sought[key] {
 			c.sought[key], names = true, append(names, name)
 		}
 	}
+	declared, _ := file.functions()
 	var functions []ir.Span
-	for _, fn := range file.Funcs {
+	for _, fn := range declared {
 		if functions = append(functions, fn.Span); !ir.Overlaps(spans, fn.Span) {
 			continue
 		}
 		if ir.Overlaps(focus, fn.Span) {
-			c.starts[file.Path] = inOrder(c.starts[file.Path], []ir.Span{fn.Span})
+			c.starts[file.path] = append(c.starts[file.path], fn.Span)
 		}
-		if fn.Name != "constructor" && fn.Name != "__init__" && fn.Name != "default" && (fn.Name != "" || len(file.Funcs) == 1) {
-			seek(fn.Name)
+		if fn.name != "constructor" && fn.name != "__init__" && fn.name != "default" && (fn.name != "" || len(declared) == 1) {
+			seek(fn.name)
 		} else if edited {
 			seek("")
 		}
 	}
 	functions = inOrder(functions, nil)
 	for _, span := range spans {
+		if len(focus) == 0 && !edited {
+			break
+		}
 		for start := int(span.Start); start < int(span.End); {
-			line, _, _ := strings.Cut(file.Text[start:], "\n")
+			line, _, _ := strings.Cut(file.text[start:], "\n")
 			if at := ir.At(start, start+len(line)); !ir.Overlaps(functions, at) {
 				if len(focus) > 0 {
-					c.starts[file.Path] = append(c.starts[file.Path], at)
+					c.starts[file.path] = append(c.starts[file.path], at)
 				}
-				if declared, _, ok := strings.Cut(line, "="); ok && edited {
-					declared, _, _ = strings.Cut(declared, ":")
-					if words := strings.FieldsFunc(declared, isNotInName); len(words) > 0 {
+				if target, _, ok := strings.Cut(line, "="); ok && edited {
+					target, _, _ = strings.Cut(target, ":")
+					if words := strings.FieldsFunc(target, isNotInName); len(words) > 0 {
 						seek(words[len(words)-1])
 					}
 				}
@@ -155,8 +168,8 @@ func (c *climb) enter(file *ir.File, spans []ir.Span, edited bool) (names []stri
 			start += len(line) + 1
 		}
 	}
-	if len(c.starts[file.Path]) > 0 {
-		c.starts[file.Path] = inOrder(c.starts[file.Path], nil)
+	if len(c.starts[file.path]) > 0 {
+		c.starts[file.path] = inOrder(c.starts[file.path], nil)
 	}
 	return names
 }
@@ -182,12 +195,10 @@ func (c *climb) enterCallees(name, text string, spans []ir.Span) {
 		if len(focus) == 0 {
 			continue
 		}
-		text, _ := c.Read(other)
-		if file, err := c.language.Lower(other, text); err == nil {
-			for _, fn := range file.Funcs {
-				if words[fn.Name] && ir.Overlaps(focus, fn.Span) {
-					c.starts[other] = inOrder(c.starts[other], []ir.Span{fn.Span})
-				}
+		functions, _ := c.outlineOf(other).functions()
+		for _, fn := range functions {
+			if words[fn.name] && ir.Overlaps(focus, fn.Span) {
+				c.starts[other] = inOrder(c.starts[other], []ir.Span{fn.Span})
 			}
 		}
 	}

@@ -26,6 +26,7 @@ type scanner struct {
 	language *flow.Language
 	engine   *taint.Engine
 	advice   Advice
+	outlines outlines
 }
 
 // New returns the scanner of a language. It also takes the scripts whose "#!" line names one of the interpreters.

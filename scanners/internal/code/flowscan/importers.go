@@ -114,7 +114,7 @@ func (p *project) allImporters(paths []string) []string {
 }
 
 // indexNeighbours indexes the files that are nearest to some others.
-func (p *project) indexNeighbours(paths []string) {
+func (p *project) indexNeighbours(paths []string, workspace flow.Workspace) {
 	dirs := map[string]bool{}
 	for _, name := range paths {
 		for dir := path.Dir(name); !dirs[dir]; dir = path.Dir(dir) {
@@ -130,5 +130,8 @@ func (p *project) indexNeighbours(paths []string) {
 		depth[name] = len(dir)
 	}
 	slices.SortStableFunc(others, func(a, b string) int { return cmp.Compare(depth[b], depth[a]) })
-	p.index(others[:min(len(others), maxNeighbours)])
+	// A test is never the caller that is sought, and at one hop it cannot lead to one.
+	p.index(slices.DeleteFunc(others[:min(len(others), maxNeighbours)], func(name string) bool {
+		return p.hops() == 1 && workspace.Role(name) == flow.Test
+	}))
 }

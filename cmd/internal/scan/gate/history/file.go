@@ -37,6 +37,8 @@ type file struct {
 type reader struct {
 	repo                    *git.Repo
 	options                 Options
+	blobs                   *git.Sequence
+	scanFile                func(context.Context, string, *treefs.File) *scanners.Result
 	previous, current, news []byte
 }
 
@@ -44,7 +46,7 @@ func (r *reader) scan(ctx context.Context, path string, versions []version) (*fi
 	f := &file{path: path, seen: Levels{}, earlier: Levels{}, allowed: Levels{}}
 	r.current = r.current[:0]
 	for _, v := range versions {
-		content, err := r.repo.Load(v.blob, r.previous)
+		content, err := r.blobs.Next(r.previous)
 		r.previous, r.current = r.current, content
 		whole := treefs.Text(charset.Text{Bytes: content}.String())
 		if errors.Is(err, git.ErrTooLarge) {
@@ -87,13 +89,11 @@ func (r *reader) mayHoldNews(ctx context.Context, f *file) (bool, error) {
 }
 
 func (r *reader) run(ctx context.Context, path string, content *treefs.File) (*scanners.Result, error) {
-	options := r.options.Scan
-	options.Paths = []string{path}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	// A scan that cannot be cancelled needs no goroutine, and these are many and short.
-	return scanners.ScanFS(context.WithoutCancel(ctx), treefs.New(treefs.Overlay(nil, map[string]*treefs.File{path: content})), options)
+	return r.scanFile(context.WithoutCancel(ctx), path, content), nil
 }
 
 func (r *reader) record(f *file, v version, result *scanners.Result) {

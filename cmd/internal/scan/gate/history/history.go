@@ -110,23 +110,36 @@ func versionsByPath(edits []git.Edit) map[string][]version {
 	return byPath
 }
 
+// maxReaders bounds the memory of git's processes, of which each reader has its own.
+const maxReaders = 4
+
 func scanFiles(ctx context.Context, repo *git.Repo, byPath map[string][]version, options Options) ([]*file, error) {
 	enabled, progress := options.Scan.Enabled, options.Scan.Progress
-	workers := cmp.Or(options.Scan.Jobs, runtime.GOMAXPROCS(0))
-	options.Scan.Jobs, options.Scan.Progress, options.Scan.Base = 1, nil, nil
+	paths := slices.Sorted(maps.Keys(byPath))
+	workers := min(cmp.Or(options.Scan.Jobs, runtime.GOMAXPROCS(0)), maxReaders, len(paths))
+	options.Scan.Base = nil
 	options.Scan.Enabled = func(rule *finding.Rule) bool { return rule.ID.Family() == finding.Secret && enabled(rule) }
 
-	paths := slices.Sorted(maps.Keys(byPath))
 	files, errs := make([]*file, len(paths)), make([]error, workers)
-	var taken atomic.Int64
+	var done atomic.Int64
 	var group sync.WaitGroup
 	for w := range workers {
 		group.Go(func() {
-			r := &reader{repo: repo, options: options}
-			for i := int(taken.Add(1)) - 1; i < len(paths) && errs[w] == nil; i = int(taken.Add(1)) - 1 {
+			var ids []git.ID
+			for i := w; i < len(paths); i += workers {
+				for _, v := range byPath[paths[i]] {
+					ids = append(ids, v.blob)
+				}
+			}
+			r := &reader{repo: repo, options: options, scanFile: scanners.Series(options.Scan)}
+			if r.blobs, errs[w] = repo.Sequence(ids); errs[w] != nil {
+				return
+			}
+			defer r.blobs.Close()
+			for i := w; i < len(paths) && errs[w] == nil; i += workers {
 				files[i], errs[w] = r.scan(ctx, paths[i], byPath[paths[i]])
 				if progress != nil {
-					progress(i+1, len(paths))
+					progress(int(done.Add(1)), len(paths))
 				}
 			}
 		})

@@ -38,6 +38,9 @@ func appendNews(news, previous, current []byte) (_ []byte, partial bool) {
 func holdsArmour(text []byte) bool {
 	const narrowest, widest = 64, 76
 	for line := range bytes.Lines(text) {
+		if len(line) < narrowest {
+			continue
+		}
 		line = bytes.Trim(line, " \t\r\n\"'+,\\")
 		if len(line) >= narrowest && len(line) <= widest && !bytes.ContainsAny(line, " .,:;-_\"(") {
 			return true
