@@ -1,12 +1,14 @@
 package scanners
 
 import (
+	"archive/zip"
 	"cmp"
 	"flag"
 	"io/fs"
 	"os"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/pawl/pawl/internal/finding"
@@ -69,5 +71,32 @@ func TestSameFindingsWithoutPrefilters(t *testing.T) {
 	}
 	if *realTree != "" {
 		t.Logf("%d findings in %s", len(compareWithoutPrefilters(t, os.DirFS(*realTree))), *realTree)
+	}
+}
+
+// Only the first file of each flow has a source, and so a literal that makes the engine start there.
+func TestSameFlowsAndArchivesWithoutPrefilters(t *testing.T) {
+	secret := strings.Repeat("padding ", 40) + "\nTOKEN=" + fixture.Token(1) + "\n"
+	for name, files := range map[string]map[string]string{
+		"Go": {
+			"go.mod":         "module example.com/app\n",
+			"main.go":        "package main\n\nimport (\n\t\"net/http\"\n\n\t\"example.com/app/store\"\n)\n\nfunc handle(w http.ResponseWriter, r *http.Request) { store.Drop(r.FormValue(\"name\")) }\n",
+			"store/store.go": "package store\n\nimport \"os\"\n\nfunc Drop(name string) { os.Remove(\"/srv/\" + name) }\n",
+		},
+		"JavaScript": {
+			"app.js":   "const store = require('./store');\nrequire('express')().get('/', (req, res) => store.drop(req.query.name));\n",
+			"store.js": "const fs = require('fs');\nexports.drop = (name) => fs.unlinkSync('/srv/' + name);\n",
+		},
+		"Python": {
+			"app.py":   "from flask import Flask, request\nimport store\napp = Flask(__name__)\n@app.route('/')\ndef handle():\n    store.drop(request.args['name'])\n",
+			"store.py": "import os\ndef drop(name):\n    os.remove('/srv/' + name)\n",
+		},
+		"zip":    {"a.zip": zipOf(zip.Deflate, "plain.txt", "nothing", "a.txt", secret)},
+		"nested": {"a.tar.zst": zstdOf(tarOf("b.gz", gzipOf(secret)))},
+	} {
+		found := compareWithoutPrefilters(t, treefs.Texts(files))
+		if !slices.ContainsFunc(found, func(f finding.Finding) bool { return len(f.Flow) > 1 || f.Member != "" }) {
+			t.Errorf("%s has no finding with a flow or in a member, so nothing was compared", name)
+		}
 	}
 }

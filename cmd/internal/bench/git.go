@@ -22,7 +22,7 @@ func staged(b *bench) error {
 		return err
 	}
 	value, detail := ratio(costs[0].wall, costs[1].wall)
-	b.atMost("wall time / betterleaks, 1,000 files", value, 0.5, detail)
+	b.atMost("wall time / betterleaks, 1,000 files", value, 1.0/4, detail)
 	value, detail = ratio(costs[2].wall, costs[3].wall)
 	b.atMost("wall time / betterleaks, 20,000 files", value, 0.5, detail)
 	value, detail = ratio(costs[2].wall, costs[0].wall)
@@ -55,10 +55,10 @@ func history(b *bench) error {
 	if err != nil {
 		return err
 	}
-	costs, err := compare(max(b.rounds/2, 1), b.scan(b.historyRepo, "--history"), betterleaks(b.historyRepo, "git", "."))
+	costs, err := compare(b.fewRounds(), b.scan(b.historyRepo, "--history"), betterleaks(b.historyRepo, "git", "."))
 	if err == nil {
 		value, detail := ratio(costs[0].cpu, costs[1].cpu)
-		b.atMost("CPU time / betterleaks", value, 0.75, detail+", "+commits+" commits")
+		b.atMost("CPU time / betterleaks", value, 1.0/3, detail+", "+commits+" commits")
 		b.show("memory, MB", costs[0].megabytes, "git's included")
 	}
 	return err

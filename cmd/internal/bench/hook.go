@@ -42,7 +42,7 @@ func hookCall(b *bench) error {
 		return err
 	}
 	value, detail := ratio(costs[1].wall, costs[0].wall)
-	b.atMost("wall time / node -e 0", value, 1.0/10, detail)
+	b.atMost("wall time / node -e 0", value, 1.0/15, detail)
 	value, detail = ratio(costs[2].wall, costs[0].wall)
 	b.show("the same, with an injection to withhold", value, detail)
 	return nil

@@ -22,9 +22,13 @@ func workloads() []workload {
 	return []workload{
 		{"go-src", goSource},
 		{"agent-repo", agentRepository},
+		{"apps", applications},
+		{"gosec", gosec},
+		{"zizmor", zizmor},
 		{"small-files", smallFiles},
 		{"cores", cores},
 		{"scaling", scaling},
+		{"growth", growth},
 		{"shapes", shapes},
 		{"staged", staged},
 		{"history", history},
@@ -41,6 +45,7 @@ type bench struct {
 	pawl, scratch          string
 	rounds                 int
 	agentRepo, historyRepo string
+	apps                   []string
 	table                  *tabwriter.Writer
 	missed                 bool
 }
@@ -51,6 +56,10 @@ func main() {
 	flag.IntVar(&b.rounds, "rounds", 5, "how often each long command runs; the median counts")
 	flag.StringVar(&b.agentRepo, "agent-repo", "", "a `checkout` heavy in agent files and JS/TS")
 	flag.StringVar(&b.historyRepo, "history-repo", "", "a `clone` with several thousand commits")
+	flag.Func("app", "the `checkout` of an application; repeat it for each", func(dir string) error {
+		b.apps = append(b.apps, dir)
+		return nil
+	})
 	flag.Parse()
 	if err := b.run(flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -73,6 +82,10 @@ func (b *bench) run(names []string) (err error) {
 	defer os.RemoveAll(b.scratch)
 	if b.pawl == "" {
 		b.pawl = filepath.Join(b.scratch, "pawl")
+		// A release is linked statically, and so starts sooner.
+		if err := os.Setenv("CGO_ENABLED", "0"); err != nil {
+			return err
+		}
 		if _, err := output(".", "go", "build", "-o", b.pawl, "./cmd/pawl"); err != nil {
 			return err
 		}
@@ -91,6 +104,9 @@ func (b *bench) run(names []string) (err error) {
 	}
 	return err
 }
+
+// fewRounds is for the workloads that take longest.
+func (b *bench) fewRounds() int { return max(b.rounds/2, 1) }
 
 // show prints a figure that has no target.
 func (b *bench) show(what string, value float64, detail string) {

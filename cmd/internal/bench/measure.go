@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -31,6 +32,7 @@ type cost struct {
 // compare runs the commands in turns, so that they meet the same load, and returns each one's
 // median times and highest memory. A first round warms the caches and is not counted.
 func compare(rounds int, commands ...command) ([]cost, error) {
+	forgetPeak()
 	samples := make([][]cost, len(commands))
 	for round := range rounds + 1 {
 		for i, c := range commands {
@@ -53,6 +55,12 @@ func compare(rounds int, commands ...command) ([]cost, error) {
 		costs[i].cpu, costs[i].wall = median(cpus), median(walls)
 	}
 	return costs, nil
+}
+
+// forgetPeak lowers this process's peak memory, from which a child's starts on Linux.
+func forgetPeak() {
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0o600) // Other systems have no such file.
 }
 
 func median[T cmp.Ordered](values []T) T { return slices.Sorted(slices.Values(values))[len(values)/2] }

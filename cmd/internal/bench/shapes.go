@@ -57,7 +57,7 @@ func shapes(b *bench) error {
 			return err
 		}
 		value, detail := ratio(costs[0].cpu, costs[1].cpu)
-		b.atMost(fmt.Sprintf("CPU time, 1 MB / 100 kB of %+q in %s", s.piece, s.name), value, 11, fmt.Sprintf("%s, %.0f MB", detail, costs[0].megabytes))
+		b.atMost(fmt.Sprintf("CPU time, 1 MB / 100 kB of %+q in %s", s.piece, s.name), value, mostGrowth, fmt.Sprintf("%s, %.0f MB", detail, costs[0].megabytes))
 	}
 	return nil
 }

@@ -43,7 +43,7 @@ func goSource(b *bench) error {
 	if err != nil {
 		return err
 	}
-	costs, err := b.againstBetterleaks(dir, 1.0/6, command{dir: dir, argv: []string{"rg", "-uuu", "--count", "--fixed-strings", "no-such-literal", "."}})
+	costs, err := b.againstBetterleaks(dir, 1.0/10, command{dir: dir, argv: []string{"rg", "-uuu", "--count", "--fixed-strings", "no-such-literal", "."}})
 	if err == nil {
 		value, detail := ratio(costs[0].cpu, costs[2].cpu)
 		b.show("CPU time / ripgrep", value, detail)
@@ -55,7 +55,7 @@ func agentRepository(b *bench) error {
 	if b.agentRepo == "" {
 		return errors.New("give a checkout with -agent-repo")
 	}
-	_, err := b.againstBetterleaks(b.agentRepo, 1.0/4)
+	_, err := b.againstBetterleaks(b.agentRepo, 1.0/6)
 	return err
 }
 
@@ -98,7 +98,7 @@ func scaling(b *bench) error {
 			return err
 		}
 		value, detail := ratio(costs[0].cpu, costs[1].cpu)
-		b.atMost("CPU time, "+shape.name, value, 11, detail)
+		b.atMost("CPU time, "+shape.name, value, mostGrowth, detail)
 		b.atMost("memory, MB", costs[0].megabytes, memoryLimit, "")
 	}
 	return nil

@@ -20,7 +20,8 @@ type limited struct {
 
 func (l *limited) Read(buffer []byte) (n int, _ error) {
 	if l.err == nil {
-		n, l.err = l.from.Read(buffer)
+		// One byte more than is left shows that there is too much, however large the buffer.
+		n, l.err = l.from.Read(buffer[:min(int64(len(buffer)), max(int64(*l.left), 0)+1)])
 		if *l.left -= budget(n); *l.left < 0 {
 			l.err = l.over
 		}
