@@ -107,7 +107,7 @@ func (e *Engine) Analyze(options Options) Result {
 	}
 	a := &analysis{
 		language: e.language, options: options, tree: options.Tree, symbols: e.symbols(), seed: maphash.MakeSeed(),
-		workspace:    &cachedRoles{Workspace: e.language.Open(options.Tree), roles: map[string]flow.Role{}},
+		workspace:    &cachedWorkspace{Workspace: e.language.Open(options.Tree), roles: map[string]flow.Role{}, entries: map[string][]string{}},
 		declarations: indexDeclared(options.Declared), expressions: map[string]*expression{},
 		kept: map[hitKey]bool{}, problems: map[string]Problem{}, functions: map[Place]*funcInfo{},
 		interfaces: map[string]map[Place]bool{}, wanted: map[string]bool{}, allowance: 20 * stepsPerRun,
@@ -178,12 +178,22 @@ func (a *analysis) tooDeep(at site) {
 	}
 }
 
-type cachedRoles struct {
+type cachedWorkspace struct {
 	flow.Workspace
-	roles map[string]flow.Role
+	roles   map[string]flow.Role
+	entries map[string][]string
 }
 
-func (c *cachedRoles) Role(path string) flow.Role {
+func (c *cachedWorkspace) Entries(path string) []string {
+	entries, ok := c.entries[path]
+	if !ok {
+		entries = c.Workspace.Entries(path)
+		c.entries[path] = entries
+	}
+	return entries
+}
+
+func (c *cachedWorkspace) Role(path string) flow.Role {
 	role, ok := c.roles[path]
 	if !ok {
 		role = c.Workspace.Role(path)

@@ -2,8 +2,8 @@ package taint
 
 import (
 	"errors"
-	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/pawl/pawl/internal/flow"
 	"github.com/pawl/pawl/internal/flow/ir"
@@ -19,7 +19,7 @@ type module struct {
 	closures map[*ir.Func]*closure
 	// found remembers the Globals and exports that are evaluated on first use. Nil marks one that is under way.
 	found map[lookup]*value
-	// reassigned remembers, for a Global, whether a function may assign to it.
+	// reassigned holds the names that functions assign to, once that is needed.
 	reassigned map[string]bool
 	// imported are the files that it imports, once they have been asked for.
 	imported []string
@@ -62,7 +62,7 @@ func (in *interpreter) load(path string) *module {
 		in.problems[path] = problem
 		return nil
 	}
-	m := &module{File: file, closures: map[*ir.Func]*closure{}, found: map[lookup]*value{}, reassigned: map[string]bool{}}
+	m := &module{File: file, closures: map[*ir.Func]*closure{}, found: map[lookup]*value{}}
 	m.exports.value = newRecord()
 	m.frame = &frame{fn: file.Top, module: m, slots: make([]cell, file.Top.Slots), captured: true}
 	in.modules[path] = m
@@ -102,17 +102,19 @@ func (in *interpreter) global(m *module, name string, at ir.Span) *value {
 
 // isReassigned reports whether the text of a function shows an assignment to a name.
 func (m *module) isReassigned(name string) bool {
-	is, ok := m.reassigned[name]
-	if !ok {
-		is = slices.ContainsFunc(m.Funcs, func(fn *ir.Func) bool {
-			return findWord(m.Text[fn.Start:fn.End], name, func(after string) bool {
-				after = strings.TrimLeft(after, " +")
-				return strings.HasPrefix(after, "= ")
-			})
-		})
-		m.reassigned[name] = is
+	if m.reassigned == nil {
+		m.reassigned = map[string]bool{}
+		for _, fn := range m.Funcs {
+			for before, rest, ok := strings.Cut(m.Text[fn.Start:fn.End], "= "); ok; before, rest, ok = strings.Cut(rest, "= ") {
+				before = strings.TrimRight(before, " +")
+				start := strings.LastIndexFunc(before, func(r rune) bool {
+					return r != '_' && r != '$' && r < 0x80 && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+				})
+				m.reassigned[before[start+1:]] = true
+			}
+		}
 	}
-	return is
+	return m.reassigned[name]
 }
 
 func (in *interpreter) ownGlobal(m *module, name string) *value {
