@@ -15,6 +15,8 @@ linters:
     - unparam
     - usestdlibvars
   settings:
+    misspell:
+      ignore-rules: [mosquitto, addres] # a program, and the stem of "address"
     nolintlint:
       require-explanation: true
       require-specific: true

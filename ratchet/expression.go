@@ -38,11 +38,11 @@ func isNameByte(c byte) bool {
 
 // beginsExpression is false in the middle of a name or a sum, whose tail is not the same code.
 func beginsExpression(text string, at int) bool {
-	if !isNameByte(text[at]) && !strings.Contains("\"'`([!/", text[at:at+1]) || at > 0 && isNameByte(text[at-1]) {
+	if !isNameByte(text[at]) && !strings.ContainsAny(text[at:at+1], "\"'`([!/") || at > 0 && isNameByte(text[at-1]) {
 		return false
 	}
 	before := strings.TrimRight(text[:at], " \t")
-	return before == "" || !strings.Contains("+./%", before[len(before)-1:])
+	return before == "" || !strings.ContainsAny(before[len(before)-1:], "+./%")
 }
 
 // expressionEnds yields each offset at which an expression that begins at from can end, with -1.
@@ -91,7 +91,7 @@ func endsOperand(rest string) bool {
 // continues reports whether an expression goes on past a line end.
 func continues(text string, lineEnd int) bool {
 	before, after := strings.TrimRight(text[:lineEnd], " \t"), strings.TrimLeft(text[lineEnd+1:], " \t")
-	return before != "" && strings.Contains(`+.\`, before[len(before)-1:]) || after != "" && strings.Contains("+.", after[:1])
+	return before != "" && strings.ContainsAny(before[len(before)-1:], `+.\`) || after != "" && strings.ContainsAny(after[:1], "+.")
 }
 
 // closingQuote returns where the string that opens at an offset closes, or that offset.

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -13,7 +14,7 @@ func (s *session) run(line string) {
 	s.Helper()
 	words := strings.Fields(line)
 	cmd := exec.Command(words[0], words[1:]...)
-	cmd.Dir, cmd.Env = s.dir, append(s.env, "GIT_AUTHOR_NAME=T", "GIT_AUTHOR_EMAIL=t@example.com", "GIT_COMMITTER_NAME=T", "GIT_COMMITTER_EMAIL=t@example.com")
+	cmd.Dir, cmd.Env = s.dir, append(slices.Clip(s.env), "GIT_AUTHOR_NAME=T", "GIT_AUTHOR_EMAIL=t@example.com", "GIT_COMMITTER_NAME=T", "GIT_COMMITTER_EMAIL=t@example.com")
 	if out, err := cmd.CombinedOutput(); err != nil {
 		s.Fatalf("%s: %v: %s", line, err, out)
 	}

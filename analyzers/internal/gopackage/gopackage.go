@@ -17,7 +17,7 @@ import (
 	"github.com/pawl/pawl/internal/flow/golang/library"
 )
 
-// Analyzer's result is a *Program. It reports nothing.
+// Analyzer reports nothing, and gives a *Program.
 var Analyzer = &analysis.Analyzer{
 	Name:             "pawlpackages",
 	Doc:              "tell each package where the code is that its values can flow into",

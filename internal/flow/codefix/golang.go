@@ -131,7 +131,7 @@ func (s *goSource) isString(node ast.Expr) bool {
 		return shell.Among(callee[strings.LastIndexByte(callee, '.')+1:], "FormValue PostFormValue PathValue Getenv") ||
 			strings.HasSuffix(callee, ".Query().Get") || strings.HasSuffix(callee, ".Header.Get") || callee == "filepath.Join"
 	case *ast.Ident:
-		object := node.Obj //nolint:staticcheck // It is unreliable only for the keys of composite literals.
+		object := node.Obj // It is unreliable only for the keys of composite literals.
 		if object == nil {
 			return false
 		}

@@ -114,7 +114,7 @@ func mayTestContainment(before, after string) bool {
 		return true
 	}
 	rest = strings.TrimLeft(rest, ", \n")
-	return rest != "" && !strings.Contains(`)"'`, rest[:1])
+	return rest != "" && !strings.ContainsAny(rest[:1], `)"'`)
 }
 
 // mayTestStart accepts a search whose result is compared with 0.

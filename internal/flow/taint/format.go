@@ -55,7 +55,7 @@ func (in *interpreter) format(format *value, effect model.Effect, op *operation)
 		switch {
 		case verb == "q":
 			parts = append(parts, newConstant(`"`), sanitized(arg, noDoubleQuote), newConstant(`"`))
-		case verb != "" && strings.Contains("dixXfgeobtp", verb):
+		case verb != "" && strings.ContainsAny(verb, "dixXfgeobtp"):
 			parts = append(parts, newScalar())
 		default:
 			parts = append(parts, arg)

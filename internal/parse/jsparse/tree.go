@@ -170,7 +170,10 @@ func (n Node) Children() iter.Seq[Node] { return n.From(0) }
 // From yields the children from the given one on.
 func (n Node) From(first int) iter.Seq[Node] {
 	return func(yield func(Node) bool) {
-		for i := first; i < n.Len() && yield(n.Child(i)); i++ {
+		for i := first; i < n.Len(); i++ {
+			if !yield(n.Child(i)) {
+				return
+			}
 		}
 	}
 }

@@ -95,7 +95,7 @@ func nameBefore(offset int, text masked) string {
 		// A formatter may put a value on a line of its own.
 		if before[end-1] == '\n' {
 			above := strings.TrimRight(before[:end], space)
-			if above == "" || !strings.Contains("=:(,[>|", above[len(above)-1:]) {
+			if above == "" || !strings.ContainsAny(above[len(above)-1:], "=:(,[>|") {
 				return ""
 			}
 		}

@@ -99,7 +99,8 @@ func (w *worker) visitSubmodule(name string) {
 }
 
 func (w *worker) scanFile(ctx context.Context, s subject, size int64) (encoding charset.Encoding) {
-	first, format := len(w.result.Findings), archive.None
+	first := len(w.result.Findings)
+	var format archive.Format
 	if size > wholeFileLimit {
 		encoding, format = w.scanLarge(ctx, s, size)
 	} else {

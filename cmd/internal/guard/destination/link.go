@@ -4,6 +4,7 @@ import (
 	"iter"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -163,5 +164,5 @@ func IsPublic(host string) bool {
 	if ip, err := netip.ParseAddr(name); err == nil {
 		return ip.IsGlobalUnicast() && !ip.IsPrivate()
 	}
-	return isHostName(name) && !strings.Contains(" localhost local internal lan ", " "+name[strings.LastIndexByte(name, '.')+1:]+" ")
+	return isHostName(name) && !slices.Contains([]string{"localhost", "local", "internal", "lan"}, name[strings.LastIndexByte(name, '.')+1:])
 }

@@ -1,6 +1,7 @@
 package library
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pawl/pawl/internal/flow/model"
@@ -15,7 +16,7 @@ const requestParts = "args,form,forms,values,json,get_json,json_body,data,get_da
 
 // IsRequestInput reports whether a request's member is a source, or holds one.
 func IsRequestInput(member string) bool {
-	return strings.Contains(",files,FILES,"+requestParts+",", ","+member+",")
+	return slices.Contains(strings.Split("files,FILES,"+requestParts, ","), member)
 }
 
 // web is what the frameworks have in common. The lowering gives these names to the handlers that it knows by their shape.

@@ -23,7 +23,7 @@ func (l *lowerer) expr(n *py.Node) *ir.Node {
 	case py.Format:
 		return ir.New(ir.Concat, at, l.exprs(n.List)...)
 	case py.Field:
-		if n.Text != "" && strings.Contains("bdeEfFgGnoxX%", n.Text[len(n.Text)-1:]) {
+		if n.Text != "" && strings.ContainsAny(n.Text[len(n.Text)-1:], "bdeEfFgGnoxX%") {
 			return ir.New(ir.Scalar, at, l.expr(n.X))
 		}
 		return l.expr(n.X)
