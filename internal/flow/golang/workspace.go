@@ -119,9 +119,21 @@ func (w *workspace) Role(name string) flow.Role {
 	case isTest(name):
 		return flow.Test
 	case path.Base(name) == "magefile.go", inFolder(name, "scripts", "hack", "examples", "example", "_examples", "magefiles", "testdata",
-		"fake", "fakes", "mock", "mocks", "test", "tests", "e2e", "testutil", "testutils", "integration", "bench", "benchmarks"), strings.HasPrefix(name, "tools/"):
+		"fake", "fakes", "mock", "mocks", "test", "tests", "e2e", "testutil", "testutils", "integration", "bench", "benchmarks"), strings.HasPrefix(name, "tools/"), w.isMaintainersProgram(name):
 		return flow.Tool
 	default:
 		return flow.Shipped
 	}
+}
+
+// isMaintainersProgram reports whether a file is a program among the helpers of a build, or one that builds leave out.
+// Libraries have folders of these names too.
+func (w *workspace) isMaintainersProgram(name string) bool {
+	isAside := inFolder(name, "helpers", "build", "tools", "script", "contrib", "misc", "dev", "devtools", "ci", "release", ".github")
+	if base := path.Base(name); !isAside && !strings.Contains(base, "gen") && !strings.HasPrefix(base, "mk") && base != "build.go" {
+		return false
+	}
+	text, _ := w.tree.Read(name)
+	head, _, isProgram := strings.Cut("\n"+text, "\npackage main")
+	return isProgram && (isAside && !inFolder(name, "cmd") || strings.Contains(head, "\n//go:build ignore"))
 }

@@ -90,7 +90,7 @@ func (w *workspace) Role(file string) flow.Role {
 		switch path.Base(name) {
 		case "setup.py", "noxfile.py", "fabfile.py", "pavement.py", "hatch_build.py", "versioneer.py", "SConstruct", "SConscript",
 			"scripts", "script", "examples", "example", "samples", "docs", "doc", "benchmarks", "benchmark", "bench", "experiment", "experiments",
-			".github", "ci", ".ci", "hack", "dev", "devtools", "release", "packaging", "build_tools":
+			".github", "ci", ".ci", "hack", "dev", "devtools", "release", "packaging", "build_tools", "contrib", "misc", "tooling", "maintenance", "toxfile.py":
 			if dir := path.Dir(name); dir == "." || !w.isPackage(dir) {
 				return flow.Tool
 			}

@@ -81,6 +81,8 @@ type analysis struct {
 	functions map[Place]*funcInfo
 	// interfaces holds what each library exports.
 	interfaces map[string]map[Place]bool
+	// bundles says of the files that were looked at whether a bundler made them.
+	bundles map[string]bool
 	// wanted are the names of the functions whose callers are sought.
 	wanted map[string]bool
 	// producers are the functions that return a source, and whose callers have not been sought.
@@ -110,7 +112,7 @@ func (e *Engine) Analyze(options Options) Result {
 		workspace:    &cachedWorkspace{Workspace: e.language.Open(options.Tree), roles: map[string]flow.Role{}, entries: map[string][]string{}},
 		declarations: indexDeclared(options.Declared), expressions: map[string]*expression{},
 		kept: map[hitKey]bool{}, problems: map[string]Problem{}, functions: map[Place]*funcInfo{},
-		interfaces: map[string]map[Place]bool{}, wanted: map[string]bool{}, allowance: 20 * stepsPerRun,
+		interfaces: map[string]map[Place]bool{}, wanted: map[string]bool{}, bundles: map[string]bool{}, allowance: 20 * stepsPerRun,
 	}
 	for _, name := range coderule.Predicates(options.Predicates) {
 		a.predicates = append(a.predicates, coderule.PredicateName(name))

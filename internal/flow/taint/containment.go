@@ -36,6 +36,8 @@ type containment struct {
 	use                  use
 	// redundant is set when what is untrusted in the path had been confined before.
 	redundant bool
+	// admitsAll is set when its own function returns the path also where that is outside.
+	admitsAll bool
 	// rootIsGiven is set when a caller may have added the separator.
 	rootIsGiven bool
 	// asserted is set when the answer goes to an assertion, and inTest when that is a test's.

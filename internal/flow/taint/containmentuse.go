@@ -37,7 +37,7 @@ func (in *interpreter) noteUse(k *call) {
 		if hasAny(all, "assert", "expect", "require") {
 			in.noteAsserted(arg.tests())
 		}
-		if touchesFiles(k.name) {
+		if touchesFiles(k.name) && (arg.kind != record || !hasAny(all, "send")) { // A record that is sent is a message.
 			in.noteAccess(arg)
 		}
 	}
@@ -61,7 +61,7 @@ func (r *run) noteResult(result *value) {
 		return v
 	})
 	// A function that returns some text either way only picks a label.
-	mayRefuse := first.may(func(v *value) bool { return v.truth == falsy })
+	mayRefuse := first.may(func(v *value) bool { return v.truth == falsy && (v.kind != unknown || len(v.taints) == 0) })
 	for _, test := range r.tests {
 		approved := mayRefuse && first.may(func(v *value) bool {
 			return v.object == nil && slices.ContainsFunc(taintsOf(v), func(t taint) bool { return t.safe.covers(traversal) && holdsOrigin(test.subject, t.origin) })
@@ -69,6 +69,10 @@ func (r *run) noteResult(result *value) {
 		if approved || holds(result, func(v *value) bool { return v.proof != nil && slices.Contains(v.proof.tests, test) }) {
 			test.use = max(test.use, returned)
 		}
+		isOwn := test.at.in.Path == r.root.path && r.root.span.Start <= test.at.Start && test.at.End <= r.root.span.End
+		test.admitsAll = isOwn && !mayRefuse && test.use == unused && test.subject.kind == unknown && first.may(func(v *value) bool {
+			return v.kind == unknown && len(v.taints) > 0 && slices.Equal(v.taints, test.subject.taints)
+		})
 	}
 }
 
@@ -93,6 +97,10 @@ func (in *interpreter) containmentHit(test *containment) (hit, bool) {
 		h.detail = NotNormalised
 	}
 	h.fails = h.detail != Sound && !test.redundant && (test.use > unused || test.asserted) && !inTest
+	if root := in.run.root; test.use == returned && !test.asserted && h.detail != NoSeparator && len(root.names) > 0 && selects(root.names[0]) {
+		h.fails = false
+	}
+	h.admitsAll = test.admitsAll && h.detail != NoSeparator
 	h.open = h.fails && (test.use < guardsFile || test.rootIsGiven) && !test.asserted
 	return h, true
 }

@@ -122,6 +122,8 @@ type hit struct {
 	fails, whole     bool
 	// passesAll is set where a function hands its caller's whole list to the program, options and all.
 	passesAll bool
+	// admitsAll is set for a containment test that stops no path, whatever its callers do.
+	admitsAll bool
 	// slight is set for outside input that can do little harm here.
 	slight bool
 	// open is set when what counts is the callers of the run's root.
@@ -166,12 +168,15 @@ func (a *analysis) judged(h hit) (Finding, bool) {
 	case root.public && h.kind != HomeMadeTest && !h.passesAll:
 	case h.kind == OptionValue:
 		return f, false
-	case root.called && root.sought && !root.crowded && !root.public:
+	case root.called && root.sought && !root.crowded && (!root.public || h.detail != NoSeparator && h.kind == HomeMadeTest):
 		f.Fails = false
 		return f, h.kind == HomeMadeTest
 	default:
 		f.Source, f.Steps = "", nil
+		// A maintainer's tool has no callers but those in the tree, whose runs say what it is given.
+		f.Fails = f.Fails && (h.kind != ShellText || !root.called || a.workspace.Role(root.path) != flow.Tool)
 	}
+	f.Fails = f.Fails && !a.isOthersToFix(h)
 	if h.kind == OptionValue && !f.Fails && a.workspace.Role(h.at.Path) != flow.Shipped {
 		return f, false
 	}
@@ -197,20 +202,28 @@ func (a *analysis) findings() []Finding {
 	}
 	best, sources, starts := map[key]Finding{}, map[key][]string{}, map[key][]string{}
 	// A join that is reported stands for the later uses of its path.
-	reported := map[Place]bool{}
+	reported, joinBefore := map[Place]bool{}, map[Place]Place{}
 	for _, h := range a.hits {
-		reported[h.at] = reported[h.at] || h.at == h.joined && isOutside(h.source)
+		if h.at == h.joined && isOutside(h.source) {
+			reported[h.at], joinBefore[h.sink] = true, h.at
+		}
 	}
-	runs := map[key]int{}
+	runs, admitsAll := map[key]int{}, map[key]bool{}
 	for _, h := range a.hits {
+		admitsAll[key{h.kind, h.at}] = admitsAll[key{h.kind, h.at}] || h.admitsAll
 		runs[key{h.kind, h.at}]++
 	}
 	for _, h := range a.hits {
 		// Callers cannot speak for a test that none of them was seen to reach.
 		h.open = h.open && (h.kind != HomeMadeTest || runs[key{h.kind, h.at}] > 1)
+		h.fails = h.fails && !admitsAll[key{h.kind, h.at}]
 		f, ok := a.judged(h)
 		if !ok || h.at != h.joined && reported[h.joined] {
 			continue
+		}
+		// When the root of that join is input too, it is a further source of the same finding.
+		if join, ok := joinBefore[h.at]; ok && h.detail == WholePath {
+			h.at, f.Place = join, join
 		}
 		k := key{h.kind, h.at}
 		starts[k] = append(starts[k], h.startFile)

@@ -23,6 +23,7 @@ func (in *interpreter) callLibrary(s *symbol, callee *value, k *call) *value {
 			in.run.reached, in.run.progress = append(in.run.reached, at), in.steps
 		}
 	}
+	in.noteLookup(k)
 	for _, sink := range s.Sinks {
 		in.checkSink(sink, s.name, k)
 	}
@@ -193,6 +194,7 @@ func (in *interpreter) callUnknown(callee *value, k *call) *value {
 		return observed
 	}
 	in.noteUse(k)
+	in.noteLookup(k)
 	v := in.passThrough(callee, k)
 	if v.kind != unknown || len(k.args) == 0 {
 		return v

@@ -170,6 +170,13 @@ func touchesFiles(name string) bool {
 		"extract", "save", "load", "download", "upload", "mkdir", "rm", "rimraf", "create")
 }
 
+// selects reports whether a function's name says that its answer sorts or describes paths, and permits nothing.
+func selects(name string) bool {
+	all := words(name)
+	return hasAny(all, "match", "matches", "ignore", "ignored", "watch", "watched", "label", "display", "sort") &&
+		!hasAny(all, "allow", "allowed", "deny", "denied", "safe", "permitted", "root", "roots", "sandbox", "access", "whitelist", "allowlist")
+}
+
 // findWord reports whether a text has a whole word, followed by what accept, if not nil, is content with.
 func findWord(text, word string, accept func(after string) bool) bool {
 	isLetter := func(i int) bool {

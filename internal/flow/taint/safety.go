@@ -20,6 +20,7 @@ const (
 	noBacktick
 	noSingleQuote
 	noDoubleQuote
+	storedKey // a record was sought by it, which lowers a level and rules nothing out
 
 	everything = ^safety(0)
 	traversal  = safety(model.Traversal)

@@ -36,6 +36,8 @@ func (in *interpreter) checkScript(script *value, detail Detail, name string, k 
 			h.at = in.handedOver(script, k, thinWrapper, false)
 		case role == flow.Test || onlyOnWindows:
 		case p.whole && detail == OptionalShell: // Whoever chooses the command also chooses the shell.
+		case startsViewer(script): // "start" is a part of cmd.exe, so Windows has no way to it without a shell.
+			h.detail = WindowsShell
 		case p.source == model.Parameter:
 			// A whole command in a field is one that the user configured.
 			h.fails = !p.whole || p.parent == nil
@@ -93,6 +95,12 @@ func (in *interpreter) pastedIn(v *value, quote *byte, whole bool, found []paste
 		}
 	}
 	return found
+}
+
+// startsViewer reports whether a script is the arguments of "cmd /c start", which opens an address or a document.
+func startsViewer(script *value) bool {
+	text, _ := script.prefix()
+	return strings.HasPrefix(strings.ToLower(text), `"start" `)
 }
 
 // isConfigured reports whether a value is seen to be the user's choice, or is read from an object as a setting is.

@@ -53,7 +53,7 @@ func (in *interpreter) unsafe(v *value, need safety) []taint {
 func (in *interpreter) reportUse(sink model.Sink, name string, t taint, v *value, k *call) {
 	const shortWrapper = 4
 	h := in.newHit(UntrustedPath, name, k, t)
-	h.slight = h.slight || in.isSegment(t.origin)
+	h.slight = h.slight || in.isSegment(t.origin) || in.facts.safetyOf(t).covers(storedKey)
 	switch {
 	case sink.Danger != model.Traversal:
 		h.kind, h.danger = OtherFlow, sink.Danger

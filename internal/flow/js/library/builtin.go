@@ -85,7 +85,7 @@ func utilities() model.Library {
 		{Names: "semver.{valid,clean,coerce,inc,major,minor,patch}", Sanitizes: model.Everything},
 		{Names: "semver.valid uuid.validate", Checks: model.Everything, Of: of("0")},
 		{Names: "sanitize-filename filenamify", Sanitizes: model.Traversal},
-		{Names: "minimist yargs yargs-parser meow arg mri commander.{program,Command}.{opts,args} dotenv", Source: model.Own},
+		{Names: "minimist yargs yargs-parser meow arg mri commander.{program,Command}.{opts,args} dotenv {nconf,config}.get", Source: model.Own},
 	}
 }
 

@@ -79,7 +79,7 @@ func (w *workspace) isTool(file, name string) bool {
 			if path.Base(parent) != "src" && !w.tree.IsFile(path.Join(parent, "SKILL.md")) {
 				return true
 			}
-		case "tools", "build", "tasks", "dev", "extra", "hack", "ci", "evals", "docs", "website", "tooling":
+		case "tools", "build", "tasks", "dev", "extra", "hack", "ci", "evals", "docs", "website", "tooling", "contrib", "misc", "devtools":
 			if (parent == root || parent == ".") && !p.ships(dir) {
 				return true
 			}
