@@ -21,7 +21,7 @@ type call struct {
 }
 
 func (k *call) values() []*value {
-	var all []*value
+	all := make([]*value, 0, len(k.args)+2)
 	for _, arg := range k.args {
 		all = append(all, arg.value)
 	}
@@ -98,6 +98,7 @@ func isPlainData(v *value, name string) bool {
 }
 
 func (in *interpreter) evalArguments(k *call, nodes []*ir.Node) {
+	k.args = slices.Grow(k.args, len(nodes))
 	for _, arg := range nodes {
 		v := in.eval(arg)
 		isKeyword := arg != nil && (arg.Op == ir.Named || arg.Op == ir.Spread && arg.Text == "**")
@@ -264,7 +265,7 @@ func (in *interpreter) skip(callee *value, k *call) *value {
 	if v.kind != unknown {
 		return v
 	}
-	run := in.run
+	run := in.run.lineage
 	v.later = &deferred{frame: in.frame, work: func() (result *value) {
 		saved := in.run
 		in.run = run.forcing(in.steps)

@@ -239,6 +239,8 @@ func (in *interpreter) execute(c *closure, k *call, f *frame) *value {
 	shareContainment(f.returns.ends)
 	result := in.meet(&f.returns)
 	in.release(&f.returns, f.slots)
+	// Closures and calls that were put off keep the frame, and need none of its paths.
+	f.returns.ends, f.returns.facts = nil, nil
 	in.frame, in.run.deciding, in.run.condition = saved, deciding, condition
 	switch {
 	case f.yields != nil:

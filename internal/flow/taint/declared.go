@@ -95,7 +95,7 @@ func (in *interpreter) callPredicate(name string, k *call) *value {
 	if hasAny(words(name), "assert", "require", "must", "ensure") {
 		in.assume(confined)
 	}
-	v := sanitized(&value{text: name, taints: in.derived(taintsOf(args), name), marks: verdict, path: model.FilePath}, traversal|option)
+	v := sanitized(&value{text: name, taints: in.derived(name, args), marks: verdict, path: model.FilePath}, traversal|option)
 	v.proof = &proof{ifTrue: confined}
 	return v
 }

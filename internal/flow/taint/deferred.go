@@ -67,7 +67,7 @@ func (in *interpreter) finish(d *deferred) *value {
 		}
 	})
 	in.depth -= 4
-	in.frame = saved
+	in.frame, d.first = saved, nil
 	return d.result
 }
 

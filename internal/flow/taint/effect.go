@@ -33,6 +33,7 @@ func (in *interpreter) operation(s *symbol, k *call) *operation {
 		}
 		op.items = append(op.items, picked...)
 	}
+	op.values = slices.Grow(op.values, len(op.items))
 	for _, it := range op.items {
 		op.values = append(op.values, it.value)
 	}

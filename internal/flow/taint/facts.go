@@ -26,14 +26,17 @@ const maxLearnt = 64
 
 // since returns the facts that were added after start.
 func (f *facts) since(start *facts) []fact {
-	var added []fact
+	if f == start {
+		return nil
+	}
+	added := make([]fact, 0, maxLearnt)
 	for n := 0; f != nil && f != start && n < maxFacts && len(added) < maxLearnt; f, n = f.earlier, n+1 {
 		// That a value is true or false matters only just after the test.
 		if f.origin != nil || len(added) < 4 {
 			added = append(added, f.fact)
 		}
 	}
-	return added
+	return append([]fact(nil), added...)
 }
 
 func (f *facts) safetyOf(t taint) safety {
@@ -90,18 +93,21 @@ func common(a, b []fact) []fact {
 	if slices.Equal(a, b) {
 		return a
 	}
-	var both []fact
-	for i, known := range [...][]fact{a, b} {
-		for _, f := range known {
+	both := make([]fact, 0, 16)
+	for i, pair := range [...][2][]fact{{a, b}, {b, a}} {
+		own, other := pair[0], pair[1]
+		for _, f := range own {
 			if f.origin != nil {
-				f.safe = safetyIn(a, f.origin).closure() & safetyIn(b, f.origin).closure()
+				if f.safe = safetyIn(other, f.origin); f.safe != 0 {
+					f.safe = f.safe.closure() & safetyIn(own, f.origin).closure()
+				}
 			}
 			if (f.safe != 0 || f.origin == nil && i == 0 && slices.Contains(b, f)) && !slices.Contains(both, f) {
 				both = append(both, f)
 			}
 		}
 	}
-	return both
+	return append([]fact(nil), both...)
 }
 
 // safeFacts says that all that is in v is safe from something.
@@ -130,11 +136,15 @@ func (in *interpreter) assume(known []fact) {
 }
 
 // originFacts returns those of some facts that are about origins.
-func originFacts(known []fact) (kept []fact) {
+func originFacts(known []fact) []fact {
+	kept := make([]fact, 0, maxLearnt)
 	for _, f := range known {
 		if f.origin != nil {
 			kept = append(kept, f)
 		}
 	}
-	return kept
+	if len(kept) == len(known) {
+		return known
+	}
+	return append([]fact(nil), kept...)
 }

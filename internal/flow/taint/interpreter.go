@@ -296,9 +296,9 @@ func isInstance(v *value) bool {
 
 // passed returns the result of an unknown operation. What an instance holds in some field seldom becomes the result.
 func (in *interpreter) passed(name string, operands ...*value) *value {
-	taints := taintsOf(slices.DeleteFunc(slices.Clone(operands), isInstance)...)
+	taints := taintsOf(slices.DeleteFunc(append(make([]*value, 0, 8), operands...), isInstance)...)
 	if len(taints) == 0 {
 		return opaque(name)
 	}
-	return &value{text: name, taints: in.derived(taints, name+"()")}
+	return &value{text: name, taints: in.rename(taints, name+"()")}
 }

@@ -13,7 +13,7 @@ func join(a, b *value) *value {
 	if merged := merge(a, b); merged != nil {
 		return merged
 	}
-	v := &value{kind: choice, parts: slices.Clone(a.alternatives())}
+	v := &value{kind: choice, parts: append(make([]*value, 0, len(a.alternatives())+1), a.alternatives()...)}
 next:
 	for _, alt := range b.alternatives() {
 		for i, known := range v.parts {
@@ -79,7 +79,10 @@ func merge(a, b *value) *value {
 		return nil
 	}
 	v := a.clone()
-	v.taints, v.proof = addTaints(slices.Clone(a.taints), b.taints), a.proof.or(b.proof)
+	if all := addTaints(append(make([]taint, 0, maxTaints), a.taints...), b.taints); !slices.Equal(all, a.taints) {
+		v.taints = append([]taint(nil), all...)
+	}
+	v.proof = a.proof.or(b.proof)
 	return v
 }
 

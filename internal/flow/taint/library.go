@@ -50,7 +50,7 @@ func (in *interpreter) callLibrary(s *symbol, callee *value, k *call) *value {
 	case s.Sanitizes == model.Everything:
 		v = newScalar()
 	case s.Sanitizes != 0:
-		v = &value{text: k.name, taints: in.derived(taintsOf(op.values...), k.name), safe: safeFrom(s.Sanitizes)}
+		v = &value{text: k.name, taints: in.derived(k.name, op.values...), safe: safeFrom(s.Sanitizes)}
 	case s.Checks != 0:
 		v = &value{text: k.name, taints: sanitized(&value{taints: taintsOf(op.values...)}, safeFrom(s.Checks)).taints}
 	default:
@@ -96,7 +96,7 @@ func (in *interpreter) sourceResult(s *symbol, callee *value, k *call) *value {
 	}
 	if i := slices.IndexFunc(k.args, func(arg *item) bool { return arg.value.kind == constant }); i >= 0 && s.source() != model.Reply {
 		v.text = k.args[i].value.text
-		v.taints = in.derived(v.taints, v.text)
+		v.taints = in.rename(slices.Clone(v.taints), v.text)
 	}
 	for i, t := range v.taints {
 		if t.read != nil && t.read.in == in.frame.module && t.read.Start == k.at.Start {

@@ -104,7 +104,7 @@ func (in *interpreter) recordMember(owner *value, name string, at ir.Span) *valu
 
 func (in *interpreter) unknownMember(owner *value, name string, at ir.Span) *value {
 	v := &value{text: name, owner: owner.text, process: owner.process, marks: owner.marks & inert}
-	v.taints = in.derived(taintsOf(owner), name)
+	v.taints = in.derived(name, owner)
 	if owner.symbol != nil {
 		v.symbol = owner.symbol.member(name)
 	}
@@ -189,7 +189,7 @@ func (in *interpreter) nth(owner *value, place int, at ir.Span) *value {
 	}
 	v := in.element(owner).each(func(e *value) *value {
 		e = e.clone()
-		e.taints, e.later = in.derived(e.taints, strconv.Itoa(place)), nil
+		e.taints, e.later = in.rename(slices.Clone(e.taints), strconv.Itoa(place)), nil
 		if place == -1 && e.from != nil && e.from.effect == model.Splits {
 			return sanitized(e, lacking(e.from.operands[1].text))
 		}
@@ -215,7 +215,7 @@ func (in *interpreter) result(all *value, number string) *value {
 		case isError && v.has(verdict):
 			return negated(v)
 		case v.later != nil:
-			r := &value{text: v.text, taints: in.derived(v.taints, number), proof: v.proof}
+			r := &value{text: v.text, taints: in.rename(slices.Clone(v.taints), number), proof: v.proof}
 			r.later = v.later.then(func(forced *value) *value { return in.result(forced, number) })
 			return r
 		case place == 0:
@@ -225,7 +225,7 @@ func (in *interpreter) result(all *value, number string) *value {
 		case isError:
 			return opaque("err")
 		default:
-			other := &value{text: v.text, taints: in.derived(taintsOf(v), number)}
+			other := &value{text: v.text, taints: in.derived(number, v)}
 			if v.symbol != nil && v.symbol.members[digits] != nil {
 				other.symbol = v.symbol.members[digits]
 				in.applySymbol(other, ir.Span{})

@@ -5,21 +5,32 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/pawl/pawl/internal/flow/ir"
 )
 
 // words splits a name such as "baseURLPath" or "WORK_DIR2" into words in lower case.
 func words(name string) []string {
-	var spaced strings.Builder
-	runes := []rune(name)
-	for i, r := range runes {
-		if i > 0 && unicode.IsUpper(r) && (unicode.IsLower(runes[i-1]) || i+1 < len(runes) && unicode.IsLower(runes[i+1])) {
-			spaced.WriteByte(' ')
+	all := make([]string, 0, 4)
+	start, previous := 0, rune(0)
+	for i, r := range name {
+		switch next, _ := utf8.DecodeRuneInString(name[min(i+utf8.RuneLen(r), len(name)):]); {
+		case !unicode.IsLetter(r):
+			if unicode.IsLetter(previous) {
+				all = append(all, strings.ToLower(name[start:i]))
+			}
+		case !unicode.IsLetter(previous):
+			start = i
+		case unicode.IsUpper(r) && (unicode.IsLower(previous) || unicode.IsLower(next)):
+			all, start = append(all, strings.ToLower(name[start:i])), i
 		}
-		spaced.WriteRune(unicode.ToLower(r))
+		previous = r
 	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
+	if unicode.IsLetter(previous) {
+		all = append(all, strings.ToLower(name[start:]))
+	}
+	return all
 }
 
 func hasAny(all []string, wanted ...string) bool {

@@ -199,7 +199,7 @@ func (in *interpreter) keys(v *value) *value {
 		case record:
 			all := v.object.get(computedKeys)
 			if rest := v.object.rest.value; all == nil && rest != nil {
-				all = &value{text: "key", taints: in.derived(taintsOf(rest), "key")}
+				all = &value{text: "key", taints: in.derived("key", rest)}
 			}
 			for _, m := range v.object.members[:min(len(v.object.members), maxItems)] {
 				all = join(all, newConstant(m.name))
@@ -209,7 +209,7 @@ func (in *interpreter) keys(v *value) *value {
 			}
 			return all
 		default:
-			return &value{text: "key", taints: in.derived(taintsOf(v), "key")}
+			return &value{text: "key", taints: in.derived("key", v)}
 		}
 	})
 }

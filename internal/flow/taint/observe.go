@@ -94,7 +94,7 @@ func (in *interpreter) observe(s *symbol, k *call) *value {
 		v.taints = in.sourced(answer.Source, answer.Name, k.at)
 	}
 	if answer.Keeps {
-		v.taints = addTaints(v.taints, taintsOf(k.valuesAndReceiver()...))
+		v.taints = addTaints(slices.Clone(v.taints), taintsOf(k.valuesAndReceiver()...))
 	}
 	v.symbol, v.path = s.returns, s.Path&^model.Restarts
 	in.callBack(k, v)

@@ -22,7 +22,7 @@ func (in *interpreter) applyToPath(effect model.Effect, op *operation) *value {
 		if a.kind == constant {
 			return newConstant(a.text[strings.LastIndexAny(a.text, `/\`)+1:])
 		}
-		v := sanitized(&value{text: op.name, taints: in.derived(taintsOf(a), "base"), marks: fragment}, noSlash)
+		v := sanitized(&value{text: op.name, taints: in.derived("base", a), marks: fragment}, noSlash)
 		v.from = &derivation{effect: effect, operands: []*value{a}}
 		return v
 	default:
@@ -30,7 +30,7 @@ func (in *interpreter) applyToPath(effect model.Effect, op *operation) *value {
 		if len(paths) == 1 && a.kind == list {
 			paths = (&call{args: a.items()}).values()
 		}
-		return &value{text: op.name, taints: in.derived(taintsOf(paths...), op.name), from: &derivation{effect: effect, operands: paths, at: in.site(op.at)}}
+		return &value{text: op.name, taints: in.derived(op.name, paths...), from: &derivation{effect: effect, operands: paths, at: in.site(op.at)}}
 	}
 }
 

@@ -181,7 +181,7 @@ func (in *interpreter) matches(rule, subject *value, effect model.Effect, op *op
 		}
 		allows &= e.allows(effect)
 	}
-	v := &value{text: op.name, taints: in.derived(taintsOf(subject), op.name), proof: &proof{ifTrue: safeFacts(subject, allows), ifFalse: safeFacts(subject, denies)}}
+	v := &value{text: op.name, taints: in.derived(op.name, subject), proof: &proof{ifTrue: safeFacts(subject, allows), ifFalse: safeFacts(subject, denies)}}
 	if e := in.expression(rule); e != nil {
 		return sanitized(v, lackingAll(func(char string) bool { return !mayHold(e.tree, rune(char[0])) }))
 	}

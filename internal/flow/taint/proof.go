@@ -62,13 +62,17 @@ func (v *value) given(known []fact) *value {
 
 func latest(a, b []fact) []fact {
 	const most = 24
-	all := slices.Clip(a)
+	all := append(make([]fact, 0, 2*most), a...)
 	for _, f := range b {
 		if !slices.Contains(all, f) {
 			all = append(all, f)
 		}
 	}
-	return all[max(0, len(all)-most):]
+	start := max(0, len(all)-most)
+	if len(all) == len(a) {
+		return slices.Clip(a[start:])
+	}
+	return append([]fact(nil), all[start:]...)
 }
 
 // settled returns v for use outside the branch in which the facts were learnt.
@@ -76,12 +80,9 @@ func settled(v *value, learnt []fact) *value {
 	if v == nil || len(learnt) == 0 {
 		return v
 	}
-	var checks []fact
-	was := v
+	checks, was := originFacts(learnt), v
 	for _, f := range learnt {
-		if f.origin != nil {
-			checks = append(checks, f)
-		} else if f.value == was && v.truth == either {
+		if f.origin == nil && f.value == was && v.truth == either {
 			v = v.assuming(f.truth)
 		}
 	}
@@ -136,15 +137,16 @@ func (v *value) assuming(is truth) *value {
 
 // shows returns what holds if v is true, or false, and whether it can be.
 func (v *value) shows(is truth) (shown []fact, possible bool) {
+	var scratch [32]fact
 	for _, alt := range v.alternatives() {
 		if alt.truth != either && alt.truth != is {
 			continue
 		}
-		var own []fact
+		own := scratch[:0]
 		if p := alt.proof; p != nil && is == truthy {
-			own = slices.Concat(p.given, p.ifTrue)
+			own = append(append(own, p.given...), p.ifTrue...)
 		} else if p != nil {
-			own = slices.Concat(p.given, p.ifFalse)
+			own = append(append(own, p.given...), p.ifFalse...)
 		}
 		if is == falsy && alt.kind == unknown && !alt.has(verdict) {
 			for _, t := range alt.taints {
@@ -153,10 +155,11 @@ func (v *value) shows(is truth) (shown []fact, possible bool) {
 				}
 			}
 		}
-		if possible {
-			own = common(shown, own)
+		if !possible {
+			shown, possible = append(make([]fact, 0, len(own)+1), own...), true
+		} else {
+			shown = common(shown, own)
 		}
-		shown, possible = own, true
 	}
 	return append(shown, fact{value: v, truth: is}), possible
 }

@@ -24,7 +24,7 @@ const (
 
 // run is the analysis of one function by itself, with all that it calls.
 type run struct {
-	root *funcInfo
+	lineage
 	// thorough also follows the function's own parameters, and touched says that this would be of use.
 	thorough, touched bool
 	// hasMiddleware is set for a handler that others come before. A thorough run includes their checks.
@@ -34,8 +34,6 @@ type run struct {
 	// progress is the count of steps when input last reached a new sink, or a call near the root.
 	progress int
 	reached  []site
-	// forcedUntil bounds the limits of calls that were put off, within one another.
-	forcedUntil int
 
 	hits     []hit
 	tests    []*containment
@@ -53,6 +51,13 @@ type run struct {
 	condition, testedIn *ir.Node
 }
 
+// lineage is all that a call that was put off needs of its run, which it may outlive by far.
+type lineage struct {
+	root *funcInfo
+	// forcedUntil bounds the limits of calls that were put off, within one another.
+	forcedUntil int
+}
+
 // handler is a function that a framework will call.
 type handler struct {
 	*model.Handler
@@ -65,7 +70,7 @@ type handler struct {
 }
 
 func (in *interpreter) newRun(root *funcInfo, thorough bool) *run {
-	r := &run{root: root, thorough: thorough, limit: in.steps + stepsPerRun, idleLimit: in.steps + idleSteps, summaries: map[memoKey]summary{}, costly: map[*ir.Func]bool{}}
+	r := &run{lineage: lineage{root: root}, thorough: thorough, limit: in.steps + stepsPerRun, idleLimit: in.steps + idleSteps, summaries: map[memoKey]summary{}, costly: map[*ir.Func]bool{}}
 	if in.steps > in.allowance || root != nil && in.workspace.Role(root.path) == flow.Test {
 		r.limit, r.idleLimit = in.steps+fewSteps, in.steps+fewSteps/4
 	}
@@ -73,11 +78,11 @@ func (in *interpreter) newRun(root *funcInfo, thorough bool) *run {
 }
 
 // forcing returns a run for a call that was put off. Only its result counts.
-func (r *run) forcing(steps int) *run {
+func (r lineage) forcing(steps int) *run {
 	// One such call leads to others, which together get no more than one run.
 	end := cmp.Or(r.forcedUntil, steps+4*fewSteps)
 	return &run{
-		root: r.root, limit: min(steps+fewSteps, end), idleLimit: steps + fewSteps/4, forcedUntil: end, progress: steps,
+		lineage: lineage{r.root, end}, limit: min(steps+fewSteps, end), idleLimit: steps + fewSteps/4, progress: steps,
 		summaries: map[memoKey]summary{}, costly: map[*ir.Func]bool{},
 	}
 }
@@ -161,9 +166,12 @@ func (in *interpreter) runPending() {
 
 // forget drops what only a run that has ended needed.
 func (in *interpreter) forget() {
-	if len(in.origins) > 0 {
+	// A large map would make clearing slow for all the small runs after it.
+	const worthKeeping = 1000
+	if len(in.origins) > worthKeeping {
 		in.origins = map[originKey]*origin{}
 	}
+	clear(in.origins)
 	for _, v := range in.overlaid {
 		if o := in.overlays[v]; o.rest.value == nil && !slices.ContainsFunc(o.members, func(m *member) bool { return m.value != nil }) {
 			delete(in.overlays, v)

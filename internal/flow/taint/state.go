@@ -79,6 +79,9 @@ func (in *interpreter) arriveWithout(f *fork, result *value, ended *frame) {
 	if in.dead {
 		return
 	}
+	if f.ends == nil {
+		f.ends = make([]pathEnd, 0, 2)
+	}
 	f.ends = append(f.ends, pathEnd{learnt: in.facts.since(f.facts), changes: in.changesSince(f, ended), result: result})
 }
 
@@ -103,7 +106,7 @@ func (in *interpreter) changesSince(f *fork, ended *frame) []change {
 	if len(in.undo) == f.undo {
 		return nil
 	}
-	var changes []change
+	changes := make([]change, 0, 8)
 	seen := in.scratch()
 	for _, c := range in.undo[f.undo:] {
 		if ended != nil && c.frame == ended {
@@ -115,7 +118,7 @@ func (in *interpreter) changesSince(f *fork, ended *frame) []change {
 		}
 	}
 	in.steps += (len(in.undo) - f.undo) / 16
-	return changes
+	return append([]change(nil), changes...)
 }
 
 // meet goes on from where the fork's paths meet, and returns their result.
@@ -143,7 +146,12 @@ func (in *interpreter) merged(ends []pathEnd) pathEnd {
 	const few = 4
 	all := pathEnd{learnt: ends[0].learnt}
 	index := in.scratch()
-	var changedBy [][]int
+	// changedBy counts the paths that changed each cell, and has a bit for each of the first.
+	type paths struct {
+		count int
+		first uint8
+	}
+	changedBy := make([]paths, 0, 16)
 	checks := make([][]fact, len(ends))
 	add := func(c *change, content cell, checks []fact) {
 		c.value, c.items = join(c.value, settledVariable(content.value, checks)), bounded(joinItems(c.items, content.items))
@@ -159,9 +167,9 @@ func (in *interpreter) merged(ends []pathEnd) pathEnd {
 			i, ok := index[c.at]
 			if !ok {
 				i, index[c.at] = len(all.changes), len(all.changes)
-				all.changes, changedBy = append(all.changes, change{at: c.at}), append(changedBy, nil)
+				all.changes, changedBy = append(all.changes, change{at: c.at}), append(changedBy, paths{})
 			}
-			changedBy[i] = append(changedBy[i], n)
+			changedBy[i] = paths{changedBy[i].count + 1, changedBy[i].first | 1<<n}
 			add(&all.changes[i], c.cell, checks[n])
 		}
 	}
@@ -170,11 +178,11 @@ func (in *interpreter) merged(ends []pathEnd) pathEnd {
 		changed := c.cell
 		c.cell = cell{}
 		for n := 0; n < len(ends) && len(ends) <= few; n++ {
-			if !slices.Contains(changedBy[i], n) {
+			if changedBy[i].first&(1<<n) == 0 {
 				add(c, *c.at, checks[n])
 			}
 		}
-		if len(ends) > few && len(changedBy[i]) < len(ends) {
+		if len(ends) > few && changedBy[i].count < len(ends) {
 			add(c, *c.at, nil)
 		}
 		add(c, changed, nil)

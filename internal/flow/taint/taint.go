@@ -149,14 +149,15 @@ func isUntrusted(v *value) bool {
 }
 
 func taintsOf(values ...*value) []taint {
-	var all []taint
+	var all [maxTaints]taint
+	count := 0
 	for _, v := range values {
 		walk(v, func(inner *value) bool {
-			all = addTaints(all, inner.taints)
+			count = len(addTaints(all[:count], inner.taints))
 			return true
 		})
 	}
-	return all
+	return append([]taint(nil), all[:count]...)
 }
 
 // retaint returns v with change applied to its taints, also in texts and lists. It returns v itself if nothing changes.
@@ -233,9 +234,13 @@ func (in *interpreter) memberOrigin(key originKey) *origin {
 	return o
 }
 
-// derived returns the taints of something that was read or computed from the tainted values.
-func (in *interpreter) derived(taints []taint, name string) []taint {
-	taints = slices.Clone(taints)
+// derived returns the taints of something that was read or computed from the values.
+func (in *interpreter) derived(name string, from ...*value) []taint {
+	return in.rename(taintsOf(from...), name)
+}
+
+// rename changes taints in place into those of a member.
+func (in *interpreter) rename(taints []taint, name string) []taint {
 	for i, t := range taints {
 		taints[i].origin = in.memberOrigin(originKey{parent: t.origin, name: name, source: t.source})
 	}

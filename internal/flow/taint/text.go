@@ -45,7 +45,7 @@ func (in *interpreter) applyToText(effect model.Effect, op *operation) *value {
 		if at := op.given(1); at != nil {
 			safe = lacking(strings.Join(at.constants(), " or "))
 		}
-		return tupleOf(blurred(a), sanitized(&value{text: op.name, taints: in.derived(taintsOf(a), "last")}, safe))
+		return tupleOf(blurred(a), sanitized(&value{text: op.name, taints: in.derived("last", a)}, safe))
 	case model.Replaces:
 		return in.replace(a, in.forced(op.operand(1)), op.operand(2))
 	case model.ReplacesPairs:
