@@ -17,6 +17,8 @@ type funcInfo struct {
 	span  ir.Span
 	// called is set once it has been followed from another function.
 	called bool
+	// givenEntry is set once such a caller has passed it an archive's entry.
+	givenEntry bool
 	// handles is set if a framework calls it, with arguments that a run of its own describes.
 	handles bool
 	// public is set if a library exports it, and examined once that has been looked into.
@@ -41,7 +43,7 @@ func (in *interpreter) infoOf(m *module, fn *ir.Func) *funcInfo {
 	return info
 }
 
-func (in *interpreter) noteCall(c *closure) {
+func (in *interpreter) noteCall(c *closure, k *call) {
 	root := in.run.root
 	if c.home.outer != nil || root == nil {
 		return
@@ -49,6 +51,7 @@ func (in *interpreter) noteCall(c *closure) {
 	// What tests pass says nothing of what the program does.
 	if info := in.infoOf(c.home.module, c.fn); info != root && (in.workspace.Role(root.path) != flow.Test || in.workspace.Role(info.path) == flow.Test) {
 		in.run.called = append(in.run.called, info)
+		info.givenEntry = info.givenEntry || slices.ContainsFunc(k.args, isArchiveEntry)
 	}
 }
 

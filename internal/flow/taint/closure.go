@@ -181,7 +181,7 @@ func (in *interpreter) follow(c *closure, k *call, idle int) *value {
 			return known.result
 		}
 	}
-	in.noteCall(c)
+	in.noteCall(c, k)
 	steps, before, inArm := in.steps, in.facts, in.branch != in.frame.returns.branch
 	result := in.execute(c, k, &frame{caller: in.frame, call: k, calls: in.frame.calls + 1, idleCalls: idle})
 	if in.dead && !inArm {

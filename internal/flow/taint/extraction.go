@@ -41,3 +41,11 @@ func (in *interpreter) weighed(h hit, p precautions) (hit, bool) {
 	}
 	return h, true
 }
+
+func isArchiveEntry(arg *item) bool {
+	s := arg.value.symbol
+	return s != nil && s.isInput && slices.ContainsFunc([]string{"name", "filename", "Name"}, func(field string) bool {
+		member := s.member(field)
+		return member != nil && member.Source == model.ArchiveEntry
+	})
+}

@@ -79,6 +79,10 @@ func TestLevelOfContainmentTests(t *testing.T) {
 
 func TestLevelOfPaths(t *testing.T) {
 	handler := func(body string) string { return nodeImports + "async function f(req, res) { " + body + " }" }
+	unpack := func(check string) string {
+		return "import os, tarfile\ndef put(m: tarfile.TarInfo, dest):\n    os.mkdir(«os.path.join(dest, m.name)»)\n" +
+			"def unpack(f, dest):\n    for m in tarfile.open(f).getmembers():\n        " + check + "\n        put(m, dest)\n"
+	}
 	const remove = "fs.unlinkSync(«path.join(root, req.query.id)»)"
 	scantest.Run(t, Scanners, []scantest.Case{
 		{Name: "a record's id", Path: "a.js", Text: handler("if (!await db.findByPk(req.query.id)) return; " + remove), Severity: finding.Warning},
@@ -92,6 +96,8 @@ func TestLevelOfPaths(t *testing.T) {
 			Name: "an id in Python", Path: "a.py", Severity: finding.Warning,
 			Text: "import os\nfrom flask import request\ndef f():\n    doc_id = request.args['d']\n    doc = Doc.query.get_or_404(doc_id)\n    os.remove(«os.path.join(root, doc_id)»)\n",
 		},
+		{Name: "an entry that the caller checks", Path: "a.py", Text: unpack("if '..' in m.name or m.name.startswith('/'): continue"), Severity: finding.Warning},
+		{Name: "an entry that the caller does not check", Path: "a.py", Text: unpack("print(m)"), Severity: finding.Error},
 		{Name: "root and name from one request", Path: "a.js", Text: handler("fs.unlinkSync(«path.join(req.query.dir, req.query.name)»)"), Severity: finding.Error},
 	})
 }
