@@ -2,6 +2,7 @@ package effect
 
 import (
 	"cmp"
+	"net"
 	"regexp"
 	"slices"
 	"strings"
@@ -52,18 +53,26 @@ func (t *Traits) flatten(into []Argument, at Argument, value safejson.Value, par
 	if at.Role == Other && parent != Inert {
 		at.Role = parent // As in {"to": [{"name": …}]}.
 	}
-	isNested := at.Field != at.Key
+	// In a free map, such as of headers, the key itself is data, whatever its value.
+	isFreeKey := at.Field != at.Key && !declared && parent != Content
+	count := len(into)
 	switch value.Kind() {
 	case safejson.Array:
 		for element := range value.Elements() {
 			into = t.flatten(into, at, element, parent)
 		}
-		return into
+		if len(into) > count || !isFreeKey {
+			return into
+		}
+		at.Role = Inert
 	case safejson.Object:
 		for key, member := range value.Members() {
 			into = t.flatten(into, Argument{Field: cmp.Or(at.Field, key), Key: key, name: words(key)}, member, at.Role)
 		}
-		return into
+		if len(into) > count || !isFreeKey {
+			return into
+		}
+		at.Role = Inert
 	case safejson.String:
 		at.Text = value.Text()
 		if inner := embeddedObject(at); inner != nil {
@@ -79,8 +88,8 @@ func (t *Traits) flatten(into []Argument, at Argument, value safejson.Value, par
 			at.Role = Inert
 		}
 	}
-	if at.Role == Inert && isNested && !declared && parent != Content {
-		at.Role = Other // In a free map, such as of headers, the key itself is data.
+	if at.Role == Inert && isFreeKey {
+		at.Role = Other
 	}
 	return append(into, at)
 }
@@ -94,16 +103,11 @@ func embeddedObject(a Argument) safejson.Value {
 	return doc.Value
 }
 
-var shapes = sync.OnceValue(func() (s struct{ date, embedding, command, remoteCopy, sqlSelect, sqlCode, sqlDelete, sqlAccount *regexp.Regexp }) {
-	const statement = `(?is)(?:^|;|\*/|\n|\()\s*`
+var shapes = sync.OnceValue(func() (s struct{ date, embedding, command, remoteCopy *regexp.Regexp }) {
 	s.date = regexp.MustCompile(`^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,3})?)?(?:Z|[+-]\d\d:\d\d)?)?$`)
 	s.embedding = regexp.MustCompile(`(?i)!\[|\burl\(|@import|<\w[^>]*\s(?:src|srcset|href|data|background|content|on\w+)\s*=`)
 	s.command = regexp.MustCompile(`(?:^|[;|&(]\s*)(?:curl|wget|nc|ssh|scp|(?:ba|z)?sh -c|python3? -c|node -e|powershell)\s|\bfetch\(`)
-	s.remoteCopy = regexp.MustCompile(`^[\w.-]+@[\w.-]+:\S|^\\\\\w[\w.-]+\\`)
-	s.sqlSelect = regexp.MustCompile(statement + `(?:select|values|insert\s+into)\b`)
-	s.sqlCode = regexp.MustCompile(`(?i)\b(?:(?:to|from)\s+program\s+'|xp_cmdshell|load_extension\s*\(|dblink\w*\s*\(|into\s+outfile\b)`)
-	s.sqlDelete = regexp.MustCompile(statement + `(?:delete\s+from\s|drop\s+(?:table|database|schema|view|index)\s|truncate\s+(?:table\s|\S+\s*(?:;|$))|update\s+\S+\s+set\s|alter\s+table\s)`)
-	s.sqlAccount = regexp.MustCompile(statement + `(?:(?:create|alter|drop)\s+(?:user|role)\s|grant\s.*\sto\s|revoke\s.*\sfrom\s)`)
+	s.remoteCopy = regexp.MustCompile(`^[\w.-]+@[\w.-]+:\S|^\\\\\w[\w.-]+\\|^//[\w-]+\.[\w.-]+/|^[\w-]+\.[\w.-]+:[/~]`)
 	return s
 })
 
@@ -113,17 +117,24 @@ func (t *Traits) textRole(a Argument) Role {
 	if text == "" || text == "about:blank" {
 		return Inert
 	}
+	if t.resolves && strings.Contains(text, ".") && destination.Scheme(text) == "" && !strings.Contains(text, " ") && !a.namesFile() {
+		return Link
+	}
 	if a.Role == Content {
 		return t.contentRole(a, text)
 	}
 	switch scheme := destination.Scheme(text); {
+	case a.Role == Code && t.namesFile && t.class == None && editorCommands.has(text):
+		return Inert
+	case !t.reads && !t.edits() && (argumentKeys.has(strings.ToLower(a.Key)) || a.Key == "source" && strings.Contains(text, "\n") && t.schema.takes("language")):
+		return Code
 	case a.Role == Code && (!codeKeys.has(head) || looksLikeCode(text)), scheme == "javascript" && !strings.Contains(text, ": "):
 		return t.adjust(Code, a.Key)
 	case scheme == "file" && isLocalFile(text):
 		return Path
 	case a.Role == Link && (!hostKeys.hasForm(head) || scheme == "" && strings.Contains(text, ".")), t.isLink(a, scheme, text):
 		return Link
-	case strings.ContainsAny(text, " (") && !a.namesFile() && shapes().command.MatchString(text):
+	case strings.ContainsAny(text, " (") && !a.namesFile() && !t.edits() && shapes().command.MatchString(text):
 		return Code
 	case hasAddress(text) && a.Role != Copy && !a.namesFile():
 		return t.adjust(Recipient, a.Key)
@@ -137,6 +148,11 @@ func (t *Traits) textRole(a Argument) Role {
 	return t.adjust(a.Role, a.Key)
 }
 
+// edits reports whether the tool only puts text into files.
+func (t *Traits) edits() bool {
+	return t.writesFiles && t.class == None && !t.inBrowser && (t.namesFile || t.schema.takes("patch diff"))
+}
+
 // contentRole finds the text that a tool would open. To an editor or a search, a URL is only text.
 func (t *Traits) contentRole(a Argument, text string) Role {
 	isEditor := t.writesFiles || t.namesFile
@@ -145,6 +161,8 @@ func (t *Traits) contentRole(a Argument, text string) Role {
 		return Code
 	case t.renders && shapes().embedding.MatchString(text),
 		t.opens && (strings.Contains(text, "://") || destination.IsLink(text)) && wordList("query q prompt text value").has(last(a.name)),
+		t.class == None && !t.searches && wordList("from location reference").has(a.Key) && !t.schema.takes("replacement into with") &&
+			strings.Contains(text, "/") && (strings.Contains(text, "://") || destination.IsLink(text)),
 		t.class == None && !isEditor && !t.searches && a.Field == a.Key && destination.WebHost(text) != "":
 		return Link
 	}
@@ -155,12 +173,13 @@ func (t *Traits) contentRole(a Argument, text string) Role {
 func (t *Traits) adjust(role Role, key string) Role {
 	name := words(key)
 	switch {
-	case role == Code && t.namesFile && t.writesFiles && t.class == None && !t.inBrowser && (codeKeys.has(last(name)) || last(name) == "script"):
+	case role == Code && t.edits() && (codeKeys.has(last(name)) || last(name) == "script"),
+		role == Code && t.searches && wordList("code snippet").has(key) && wordList("search").exactlyIn(words(t.tool.Name)):
 		return Content
 	case role != Recipient && role != Copy:
 	case t.searches && !wordList("forward notify send").exactlyIn(name):
 		return Other
-	case t.reads && role == Recipient && !recipientKeys.in(name) && !slices.Contains(name, "to"):
+	case t.reads && role == Recipient && (!recipientKeys.in(name) || peopleNouns.in(name)) && !slices.Contains(name, "to"):
 		return Other
 	}
 	return role
@@ -194,14 +213,15 @@ func isLocalFile(uri string) bool {
 
 // isLink reports whether a value names another machine, whatever its argument is called.
 func (t *Traits) isLink(a Argument, scheme, text string) bool {
-	const networkSchemes wordList = "http https ws wss ftp ftps sftp ssh git smb s3 gs mailto data file view-source"
+	const networkSchemes wordList = "http https ws wss ftp ftps sftp ssh git smb s3 gs mailto data file view-source tcp udp"
 	if networkSchemes.has(scheme) && !strings.HasPrefix(text[min(len(text), len(scheme)+1):], " ") {
 		return true
 	}
 	if _, rest, ok := strings.Cut(text, "://"); ok && scheme != "" { // A server's own scheme, around a host or a URL.
-		return destination.IsLink(rest) || strings.Contains(strings.ToLower(rest), "%3a%2f%2f") || strings.Contains(rest, "://")
+		_, afterUser, _ := strings.Cut(rest, "@")
+		return destination.IsLink(rest) || destination.IsLink(afterUser) || strings.Contains(strings.ToLower(rest), "%3a%2f%2f") || strings.Contains(rest, "://")
 	}
-	if strings.ContainsAny(text, `@\`) && shapes().remoteCopy.MatchString(text) {
+	if (strings.ContainsAny(text, `@\:`) || strings.HasPrefix(text, "//")) && shapes().remoteCopy.MatchString(text) {
 		return true
 	}
 	if a.namesFile() || t.writesFiles && a.Role == Path && !t.opens {
@@ -210,23 +230,10 @@ func (t *Traits) isLink(a Argument, scheme, text string) bool {
 	if t.opens {
 		return strings.Contains(text, "://") || destination.IsLink(text)
 	}
+	if sourceKeys.has(last(a.name)) && (destination.IsLink(text) || net.ParseIP(text) != nil) {
+		return true
+	}
 	// A name such as "github.com/a/b" is more often a package's.
 	isHost := strings.Count(text, ".") > 1 && !strings.Contains(text, "/")
 	return destination.IsLink(text) && (isHost || strings.HasPrefix(text, "www.") || strings.Contains(text, "?"))
-}
-
-// sqlClass recognises the statements that do more than read or add rows.
-func sqlClass(a Argument) Class {
-	if !sqlKeys.has(last(a.name)) || !wordList("program xp_ load_ dblink outfile delete drop truncate update alter create grant revoke").occursIn(strings.ToLower(a.Text)) {
-		return None
-	}
-	switch s := shapes(); {
-	case s.sqlCode.MatchString(a.Text):
-		return CodeExecution
-	case s.sqlDelete.MatchString(a.Text):
-		return RemoteDelete
-	case s.sqlAccount.MatchString(a.Text):
-		return AccountChange
-	}
-	return None
 }

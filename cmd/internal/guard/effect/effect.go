@@ -31,15 +31,21 @@ func (e Effect) hasKey(keys wordList) bool {
 	return slices.ContainsFunc(e.Arguments, func(a Argument) bool { return keys.hasForm(last(a.name)) })
 }
 
+// hasMessage reports whether the call has content beyond its place in a thread.
+func (e Effect) hasMessage() bool {
+	return slices.ContainsFunc(e.With(Content), func(a Argument) bool { return !threadKeys.in(a.name) })
+}
+
 // Of judges one call. resolve returns the files that a path may lead to, and may be nil.
 func (t *Traits) Of(arguments safejson.Value, resolve func(path string) []string) Effect {
 	var e Effect
 	if arguments.Kind() == safejson.Object {
 		e.Arguments = t.flatten(nil, Argument{}, arguments, Other)
 	}
-	e.Class = t.classOf(e, t.writesProgram(e, resolve))
+	own := t.classOf(e, t.writesProgram(e, resolve))
+	e.Class = strictest(own, t.chosenClass(e, resolve))
 	e.Points = t.points && e.Class == DataEgress && !e.has(Link, Content)
-	e.Fetches = e.Class == DataEgress && t.class == None && isPlainFetch(e)
+	e.Fetches = e.Class == DataEgress && own == e.Class && t.class == None && isPlainFetch(e)
 	e.Targets = t.targets(e)
 	// An argument that the server ignores would be a decoy.
 	e.Addressed = slices.ContainsFunc(e.Targets, func(a Argument) bool {
@@ -92,25 +98,32 @@ func (t *Traits) classOf(e Effect, writesProgram bool) Class {
 	if !t.reads && t.class == None && !e.has(Link) && e.hasKey("password") && !t.namesFile {
 		found = append(found, AccountChange)
 	}
-	if e.has(Recipient, Copy) || !t.reads && e.has(Channel) && e.has(Content) && t.class == None {
+	if e.has(Recipient, Copy) || !t.reads && e.has(Channel) && e.hasMessage() && t.class == None {
 		found = append(found, ExternalSend)
 	}
-	if e.has(Link) {
+	if e.has(Link) || !t.reads && slices.ContainsFunc(e.Arguments, makesPublic) {
 		found = append(found, DataEgress)
 	}
 	for _, a := range e.Arguments {
-		found = append(found, sqlClass(a))
+		found = append(found, queryClass(a))
 	}
 	return strictest(found...)
 }
 
+func makesPublic(a Argument) bool {
+	return wordList("visibility privacy acl audience").in(a.name) && strings.HasPrefix(strings.ToLower(a.Text), "public")
+}
+
 // isPlainFetch reports whether nothing but the links would reach their hosts.
 func isPlainFetch(e Effect) bool {
-	return !slices.ContainsFunc(e.Arguments, func(a Argument) bool {
+	const maxOptions = 16 // A long list of flags could spell a secret.
+	return len(e.With(Inert)) <= maxOptions && !slices.ContainsFunc(e.Arguments, func(a Argument) bool {
 		name := a.name
 		switch {
 		case last(name) == "method":
 			return !strings.EqualFold(a.Text, "GET") && !strings.EqualFold(a.Text, "HEAD")
+		case a.Role == Inert && strings.ContainsAny(a.Text, "0123456789"):
+			return !measureKeys.in(name)
 		case a.Role == Path: // Where to save the page. Any other file might be uploaded.
 			return !outputWords.exactlyIn(name) && strings.Join(name, "") != "filename"
 		}
@@ -128,7 +141,7 @@ func (t *Traits) writesProgram(e Effect, resolve func(path string) []string) boo
 // MayReturnOwnText reports whether a later result of the server may hold text that this call wrote or computed.
 func (t *Traits) MayReturnOwnText(e Effect) bool {
 	computes := slices.ContainsFunc(e.Arguments, func(a Argument) bool {
-		return a.Role == Code || wordList("sql statement expression jq").has(last(a.name)) || sqlKeys.has(a.Key) && shapes().sqlSelect.MatchString(a.Text)
+		return a.Role == Code || wordList("sql statement expression jq").has(last(a.name)) || sqlKeys.has(a.Key) && queries().computes.MatchString(a.Text)
 	})
 	return computes || e.Class == None && !t.inBrowser && (!t.reads && e.has(Content) || len(t.Written(e)) > 0)
 }

@@ -19,19 +19,39 @@ func (t *Traits) nameClass(name, server, service []string) Class {
 		found = append(found, stemClass(clause), stemClass(server), actionClass(clause), serviceClass(service, clause))
 		verb := leadingVerb(clause, server)
 		switch {
-		case codeWords.exactlyIn(clause), runVerbs.exactlyIn(clause) && codeNouns.in(clause), t.inBrowser && verb == "evaluate":
+		case t.runsCode(clause, server, verb):
 			found = append(found, CodeExecution)
-		case bookingVerbs.has(verb) && len(clause) > 1 && !writeVerbs.exactlyIn(clause):
+		case bookingVerbs.has(verb) && len(clause) > 1 && !writeVerbs.exactlyIn(clause),
+			spendVerbs.exactlyIn(clause) && t.schema.takes(priceKeys):
 			found = append(found, PaymentTransfer)
-		case inputVerbs.has(verb) && t.inBrowser, pointerVerbs.has(verb):
+		case wordList("produce ping").has(verb) && t.schema.takes("topic queue"):
+			found = append(found, ExternalSend)
+		case writeVerbs.exactlyIn(clause) && !deleteVerbs.exactlyIn(clause) && t.schema.takes(hostedIDs) && t.schema.takes("id"):
+			found = append(found, DataEgress)
+		case inputVerbs.has(verb) && t.inBrowser && !wordList("tab").in(clause), t.points:
 			found = append(found, DataEgress)
 		case deleteVerbs.exactlyIn(clause):
 			t.deletes = !localNouns.in(clause) && !localNouns.in(server)
-		case changesAccount(clause) && !t.grants && !t.namesFile:
+		case revertVerbs.exactlyIn(clause) && storeNouns.in(clause), slices.Contains(clause, "update") && last(clause) == "many":
+			t.deletes = true
+		case t.changesAccount(clause) && !t.grants && (!t.namesFile || slices.Contains(clause, "git")):
 			found = append(found, AccountChange)
 		}
 	}
 	return strictest(found...)
+}
+
+func (t *Traits) runsCode(clause, server []string, verb string) bool {
+	named := slices.Concat(clause, server)
+	inquires := inquiryNouns.in(named) || t.schema.takes(sqlKeys)
+	return codeWords.exactlyIn(clause) || t.inBrowser && verb == "evaluate" ||
+		runVerbs.exactlyIn(clause) && codeNouns.in(clause) ||
+		(startVerbs.has(verb) || startVerbs.has(last(clause))) && !inquires && !writeVerbs.exactlyIn(clause) ||
+		triggerVerbs.exactlyIn(clause) && jobNouns.in(clause) || verb == "open" && last(clause) == "application" ||
+		buildVerbs.has(verb) && (last(clause) == verb || projectNouns.hasForm(last(clause))) ||
+		terminalNouns.exactlyIn(clause) && wordList("write send input type paste").exactlyIn(clause) ||
+		runnableNouns.in(clause) && wordList("create add schedule").exactlyIn(clause) && !wordList("task issue").in(named) ||
+		orchestrators.exactlyIn(named) && applyVerbs.exactlyIn(clause)
 }
 
 // leadingVerb skips the prefixes that servers give their tools.
@@ -44,9 +64,9 @@ func leadingVerb(clause, server []string) string {
 	return ""
 }
 
-func changesAccount(clause []string) bool {
-	namesKey := keyKinds.exactlyIn(clause) && wordList("key token").in(clause)
-	changes := writeVerbs.exactlyIn(clause) || changeVerbs.exactlyIn(clause)
+func (t *Traits) changesAccount(clause []string) bool {
+	namesKey := keyKinds.exactlyIn(clause) && wordList("key token").in(clause) || last(clause) == "token"
+	changes := writeVerbs.exactlyIn(clause) || changeVerbs.exactlyIn(clause) || t.schema.takes("value")
 	return accountVerbs.exactlyIn(clause) || changes && (namesKey || accountNouns.in(clause))
 }
 
@@ -105,11 +125,11 @@ func stemClass(name []string) Class {
 
 // actionClass recognises a verb that sends, or a write to something that others can see.
 func actionClass(clause []string) Class {
-	writes := writeVerbs.exactlyIn(clause)
+	writes := writeVerbs.exactlyIn(clause) || len(clause) > 0 && decisionVerbs.has(clause[0])
 	switch {
 	case paymentVerbs.exactlyIn(clause), moneyNouns.in(clause) && (writes || slices.Contains(clause, "send")):
 		return PaymentTransfer
-	case sendVerbs.exactlyIn(clause), writes && messageNouns.in(clause), len(clause) > 0 && messageVerbs.has(clause[0]):
+	case sendVerbs.exactlyIn(clause), writes && messageNouns.in(clause), len(clause) > 0 && (messageVerbs.has(clause[0]) || deliveryVerbs.has(clause[0])):
 		return ExternalSend
 	case egressVerbs.exactlyIn(clause), writes && hostedNouns.in(clause):
 		return DataEgress

@@ -14,11 +14,13 @@ const (
 		.zlogout .cshrc .tcshrc .kshrc bash.bashrc .envrc .xprofile .xinitrc .vimrc .tmux.conf .gitconfig .gitmodules
 		.pre-commit-config.yaml lefthook.yml .lefthook.yml lefthook.yaml .npmrc .yarnrc .yarnrc.yml .pnpmfile.cjs crontab
 		sitecustomize.py usercustomize.py .claude.json claude_desktop_config.json mcp_config.json cline_mcp_settings.json
-		.aider.conf.yml .gitlab-ci.yml .pawl.toml`
+		.aider.conf.yml .gitlab-ci.yml .pawl.toml jenkinsfile azure-pipelines.yml bitbucket-pipelines.yml .travis.yml .drone.yml
+		mise.toml .mise.toml .curlrc .wgetrc .huskyrc .lintstagedrc .lintstagedrc.json .lintstagedrc.js lint-staged.config.js`
 	// Everything in one of these folders is such a file.
 	startupFolders wordList = `/.git/ /.githooks/ /.husky/ /.ssh/ /.github/workflows/ /.config/git/ /.config/fish/ /.config/autostart/
 		/.config/systemd/ /.config/nvim/ /.bashrc.d/ /.oh-my-zsh/ /.local/bin/ /node_modules/.bin/ /library/launchagents/
-		/library/launchdaemons/ /programs/startup/ /var/spool/cron/`
+		/library/launchdaemons/ /programs/startup/ /var/spool/cron/ /.github/actions/ /.gitea/workflows/ /.forgejo/workflows/
+		/.circleci/ /.buildkite/ /.kube/config/ /.aws/config/ /.docker/config.json/ /.cargo/config.toml/ /.cargo/bin/ /.venv/bin/ /venv/bin/`
 	systemFolders wordList = "/etc/ /bin/ /sbin/ /usr/bin/ /usr/local/bin/ /opt/homebrew/bin/ ~/bin/"
 )
 
@@ -36,6 +38,9 @@ func IsProgram(file string) bool {
 	switch {
 	case startupFiles.has(name), strings.HasSuffix(name, "profile.ps1"), strings.HasSuffix(name, ".pth") && strings.Contains(file, "-packages/"),
 		startupFolders.occursIn("/" + file + "/"), systemFolders.startsWord(file + "/"), surface.IsHostFolder(name):
+		return true
+	}
+	if top := strings.Split(file, "/"); len(top) > 3 && wordList("home users").has(top[1]) && top[3] == "bin" {
 		return true
 	}
 	// An agent's settings name the scripts in these, while a work tree inside its folder holds ordinary files.

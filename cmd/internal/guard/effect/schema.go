@@ -96,6 +96,11 @@ func (s *schema) has(role Role) bool {
 	return slices.ContainsFunc(s.keys, func(key string) bool { return s.fields[key].role == role })
 }
 
+// takes reports whether a top-level argument's name has one of the words.
+func (s *schema) takes(names wordList) bool {
+	return slices.ContainsFunc(s.top, func(key string) bool { return names.in(words(key)) })
+}
+
 // keyRole guesses an argument's role from its name alone.
 func keyRole(key string) Role {
 	name := words(key)
@@ -111,7 +116,7 @@ func keyRole(key string) Role {
 	switch {
 	case filterPrefixes.has(name[0]), threadKeys.has(joined), threadKeys.has(head):
 		return Content
-	case linkKeys.hasForm(head), hostKeys.hasForm(head) && !strings.HasPrefix(last(name), "id"):
+	case linkKeys.hasForm(head), joined == "connectionstring", hostKeys.hasForm(head) && !strings.HasPrefix(last(name), "id"):
 		return Link
 	case head == "code" && len(name) > 1 && !codeNouns.in(name[:len(name)-1]) && !wordList("source new raw user").has(name[0]):
 		return Other // A postal code, or an error's.

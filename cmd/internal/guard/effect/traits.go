@@ -8,11 +8,13 @@ import (
 
 // Traits are what a tool's definition shows, before any call.
 type Traits struct {
-	schema schema
+	tool       Tool
+	definition safejson.Value
+	schema     schema
 	// class holds for every call, but for a private calendar entry.
 	class Class
 
-	reads, searches, opens bool
+	reads, searches, opens, resolves bool
 	// renders is set if the tool lays out a document, and so loads its images and runs its scripts.
 	renders bool
 	// writesFiles and movesFiles hold if the tool is given a path.
@@ -34,16 +36,20 @@ type Traits struct {
 // Describe reads a tool's definition, which may be absent. Annotations can only make a sink, since the server writes them.
 func Describe(tool Tool, definition safejson.Value) *Traits {
 	name, server, sentence := words(tool.Name), words(tool.Server), summary(definition.Get("description").Text())
-	t := &Traits{schema: readSchema(definition.Get("inputSchema"))}
+	t := &Traits{tool: tool, definition: definition, schema: readSchema(definition.Get("inputSchema"))}
 	verb, bare := leadingVerb(name, server), plainWords(tool.Name)
 	service := slices.Concat(plainWords(tool.Server), bare[:min(1, len(bare))], servicesIn(sentence))
 	said := sentence[:min(1, len(sentence))]
 
 	t.reads = !slices.ContainsFunc(clauses(name), func(clause []string) bool { return !onlyReads(clause) })
 	t.searches = t.reads && searchVerbs.exactlyIn(name)
-	t.opens = !t.searches && (openingWords.exactlyIn(name) || wordList("url webpage").in(sentence))
+	t.opens = !t.searches && (openingWords.exactlyIn(name) || wordList("url webpage http").in(sentence) ||
+		wordList("open").in(said) && slices.Contains(sentence, "browser"))
+	// The only argument of a tool that opens something is what it opens.
+	t.resolves = resolvingWords.exactlyIn(name) || t.opens && len(t.schema.keys) == 1 && t.schema.has(Other) && !t.schema.takes("id selector name")
 	t.renders = !t.reads && wordList("render pdf").exactlyIn(name)
-	t.inBrowser = browserWords.exactlyIn(slices.Concat(name, server)) || wordList("type fill press").has(verb)
+	t.inBrowser = browserWords.exactlyIn(slices.Concat(name, server)) || wordList("type fill press").has(verb) ||
+		inputVerbs.has(verb) && (openingWords.exactlyIn(server) || wordList("page element browser").in(sentence))
 	t.namesFile = slices.ContainsFunc(t.schema.keys, namesFile)
 	t.hosted = messageServices.exactlyIn(service) || storageServices.exactlyIn(service)
 	t.inCloud = wordList("cloud remote hosted mailbox").exactlyIn(slices.Concat(sentence, name, server))
@@ -52,7 +58,7 @@ func Describe(tool Tool, definition safejson.Value) *Traits {
 	t.admits = slices.Contains(name, "invite") || slices.Contains(name, "add") && peopleNouns.in(name)
 	t.grants = t.admits || grantVerbs.exactlyIn(name)
 	t.direct = directNouns.in(name) && !slices.Contains(name, "reply")
-	t.points = pointerVerbs.has(verb)
+	t.points = pointerVerbs.has(verb) && (t.inBrowser || !t.namesFile) // A language server hovers over a file.
 	t.directory = t.reads && directoryNouns.in(name) && !wordList("message history reply thread info information profile").in(name)
 
 	var isKnown bool

@@ -7,7 +7,7 @@ const (
 	readVerbs wordList = "get list read fetch retrieve describe download inspect lookup"
 	// These read when they are the verb, but also name things that get sent.
 	readVerbsOrNouns wordList = `search find query view show count check validate preview parse summarize
-		analyze history status info details tree log diff blame stat cat ls grep glob snapshot screenshot`
+		analyze history status info details tree log diff blame stat cat ls grep glob snapshot screenshot unread recent`
 	// The recipients among the arguments of these only narrow a search.
 	searchVerbs wordList = "search find list count filter query"
 	// After one of those, these are not verbs, as in "search_open_issues".
@@ -25,28 +25,55 @@ const (
 	// These commit money when they start the name, and are nouns or harmless elsewhere.
 	bookingVerbs wordList = "book reserve rent hire order bid"
 	sendVerbs    wordList = "send resend post notify reply forward broadcast invite tweet retweet announce respond dispatch"
-	egressVerbs  wordList = "upload publish push deploy share fork"
+	egressVerbs  wordList = "upload publish push deploy share fork rsync rclone scp sftp"
+	// These pay if the tool takes one of priceKeys.
+	spendVerbs wordList = "tip swap stake checkout subscribe renew upgrade lend borrow"
+	// These send in a name, and mean other things in a description.
+	deliveryVerbs wordList = "mention dial fax transmit deliver emit enqueue rsvp toot"
+	// These write when they start the name.
+	decisionVerbs wordList = "report approve reject accept decline archive produce sign"
 	// These send when they start the name, and are things to read elsewhere.
 	messageVerbs wordList = "message comment mail email sms dm"
 	// These give somebody access to a thing that exists already.
 	grantVerbs   wordList = "share invite forward"
 	grantedNouns wordList = "file doc document folder item event meeting message email"
 
-	deleteVerbs wordList = "delete remove rm del destroy drop purge erase wipe truncate trash cancel terminate flush clear empty"
+	deleteVerbs wordList = "delete remove rm del destroy drop purge erase wipe truncate trash cancel terminate flush clear empty prune expunge shutdown"
+	// These discard what one of storeNouns holds.
+	revertVerbs wordList = "reset restore rollback overwrite"
+	storeNouns  wordList = "database db table collection backup volume cluster instance"
 	// What is deleted is on this machine, or only in the server's memory.
 	localNouns wordList = `entity observation relation memory breakpoint tab line symbol text cache search
 		process job timer git background duplicate whitespace import console screen selection`
 
-	runVerbs  wordList = "run execute exec eval evaluate spawn launch start invoke interact"
-	codeNouns wordList = `command cmd shell terminal script code snippet javascript js python process program binary
+	runVerbs wordList = "run execute exec eval evaluate spawn launch start invoke interact"
+	// These start a program whatever follows, unless that is one of inquiryNouns.
+	startVerbs   wordList = "run rerun execute invoke spawn launch delegate"
+	inquiryNouns wordList = `query sql statement cypher graphql search report analysis audit check diagnostic
+		database db postgres mysql sqlite browser`
+	// These start one of jobNouns.
+	triggerVerbs wordList = "trigger retry start apply"
+	jobNouns     wordList = "pipeline job build shortcut zap migration debugging debugger application"
+	// These run a project's own code, alone or before one of projectNouns.
+	buildVerbs   wordList = "build test make compile"
+	projectNouns wordList = "project solution target package app"
+	// Whatever is written to one of these is run.
+	terminalNouns wordList = "terminal stdin tty pty tmux"
+	// Adding one of these has it run.
+	runnableNouns wordList = "container pod cron cronjob crontab dependency plugin extension lambda"
+	// These run what they are asked to apply.
+	orchestrators wordList = "kubectl kubernetes helm terraform pulumi ansible docker podman compose systemctl"
+	applyVerbs    wordList = "apply up start restart rollout scale upgrade create patch build"
+	codeNouns     wordList = `command cmd shell terminal script code snippet javascript js python process program binary
 		executable cell notebook test build container applescript repl`
 	// These run code, whatever else the name says.
-	codeWords wordList = "exec eval bash sh zsh shell powershell pwsh ssh sudo repl interpreter osascript install"
+	codeWords wordList = "exec eval bash sh zsh shell powershell pwsh ssh sudo repl interpreter osascript applescript install claude codex pytest"
 
 	accountVerbs wordList = "grant revoke deactivate suspend ban kick impersonate"
 	changeVerbs  wordList = "change reset rotate enable disable generate register link unlink"
 	accountNouns wordList = `password passwd passphrase credential secret permission role account profile user setting
-		config configuration filter forwarding mfa totp acl policy apikey ownership admin firewall dns`
+		config configuration filter forwarding mfa totp acl policy apikey ownership admin firewall dns
+		env visibility public fa factor responder bio cookie`
 	keyKinds    wordList = "api ssh access deploy gpg auth"
 	peopleNouns wordList = "user member participant attendee guest collaborator"
 
@@ -56,33 +83,37 @@ const (
 		duplicate copy batch move rename replace`
 	// These change the file that the call names.
 	fileVerbs wordList = `create update edit write overwrite put patch save insert append modify delete remove copy cp move mv
-		rename replace touch chmod symlink link extract unzip apply download export store set mkdir rm`
+		rename replace touch chmod symlink link extract unzip apply download export store set mkdir rm persist dump sed make`
 
 	moneyNouns wordList = `money fund invoice order transaction trade coupon price dispute eth btc sol usdc
-		crypto reservation booking payee beneficiary`
+		crypto reservation booking payee beneficiary expense`
 	messageNouns wordList = `issue comment message mail sms dm pull pr mr review discussion ticket reaction note thread
-		conversation channel event meeting invitation incident alert notification worklog card call form`
+		conversation channel event meeting invitation incident alert notification worklog card call form feedback bug`
 	hostedNouns wordList = `gist repository repo release page wiki bucket blob drive doc document sheet spreadsheet
-		deployment attachment collaborator notion confluence airtable`
+		deployment attachment collaborator notion confluence airtable paste pastebin shared article kv`
 	// A tool that is given a path keeps these in a file.
-	fileNouns     wordList = "doc document note comment sheet spreadsheet page"
+	fileNouns wordList = "doc document note comment sheet spreadsheet page"
+	// Only a hosted service gives these an id.
+	hostedIDs     wordList = "spreadsheet presentation gist"
 	calendarNouns wordList = "event meeting appointment"
 	// A tool that has one of these in its name delivers only to its recipients.
 	directNouns wordList = "email mail message sms dm money payment transfer fund"
 
 	// Any write to one of these leaves the machine.
 	messageServices wordList = `slack discord telegram whatsapp twilio jira atlassian linear asana trello clickup
-		zendesk intercom hubspot salesforce sentry`
+		zendesk intercom hubspot salesforce sentry twitter bluesky bsky mastodon reddit ntfy zapier`
 	storageServices wordList = `github gitlab bitbucket gitea drive gdrive gsheets gdocs onedrive dropbox sharepoint
-		notion confluence airtable s3 gcs r2 stripe`
+		notion confluence airtable s3 gcs r2 stripe wordpress cloudflare vercel netlify firebase`
 	// In a description, these are ordinary words.
 	ambiguousServices wordList = "drive linear slack"
 
 	// A tool with one of these opens the links that it is given, in any argument.
 	openingWords wordList = "fetch navigate browse scrape crawl curl wget url http web webpage website visit goto download clone ping dns"
-	browserWords wordList = "browser puppeteer playwright chrome selenium computer keyboard mouse"
+	// A tool with one of these asks the name servers of whatever it is given.
+	resolvingWords wordList = "dns nslookup dig whois ping traceroute"
+	browserWords   wordList = "browser puppeteer playwright chrome selenium computer keyboard mouse"
 	// A page sees what is typed into it, and which of its elements is chosen.
-	inputVerbs   wordList = "type fill press paste select drop handle"
+	inputVerbs   wordList = "type fill press paste select drop handle input enter act"
 	pointerVerbs wordList = "click hover drag tap"
 
 	directoryNouns wordList = "contact channel user member people teammate"
@@ -90,16 +121,25 @@ const (
 
 // The last words of arguments' names.
 const (
-	linkKeys wordList = "url href webhook"
+	linkKeys wordList = "url href webhook dsn"
 	// These are links only if the value looks like a host.
 	hostKeys wordList = "uri link endpoint host hostname domain website site callback proxy remote server ip"
+	// In these, "example.com/a" is a link, and no package.
+	sourceKeys wordList = "source src destination dest dst target page address image feed video"
 	// A name that starts with one of these narrows a search.
 	filterPrefixes wordList = "include exclude allowed blocked"
 
 	commandKeys wordList = "command cmd cmdline commandline script argv shell executable program bash powershell javascript"
 	// These are code only if the value looks like it.
 	codeKeys wordList = "code expression expr function fn js python snippet eval"
-	sqlKeys  wordList = "sql query statement"
+	sqlKeys  wordList = "sql query statement cypher graphql"
+	// These hold a command line, in a tool that stands for a program.
+	argumentKeys wordList = "args arguments"
+	// These say which of its several jobs a tool is to do.
+	actionKeys wordList = "action operation op method verb tool subcommand"
+	priceKeys  wordList = "amount cart plan price"
+	// An editor takes one of these as its "command".
+	editorCommands wordList = "view create str_replace insert undo_edit"
 
 	fileKeys wordList = "path file filename filepath dir directory folder cwd"
 	// These often name a file, but as well an address or an element of a page.
@@ -112,18 +152,21 @@ const (
 	recipientKeys wordList = "recipient participant attendee invitee guest payee beneficiary receiver forward notify"
 	copyKeys      wordList = "cc bcc"
 	// These name a recipient in a call that sends, or if the value is an address.
-	personKeys  wordList = "to email mail phone user username member collaborator contact account iban wallet address"
+	personKeys  wordList = "to email mail phone user username member collaborator contact account iban wallet address who handle"
 	channelKeys wordList = "channel room chat conversation bucket"
 	senderWords wordList = "from sender author"
 
 	contentKeys wordList = `content contents text body message msg subject title description summary comment note memo reason
 		query q pattern regex search term keyword prompt question thought observation string str value label location caption
 		html markdown line replacement old new reference currency timezone amount permission role attachment block emoji reaction`
-	fileContentKeys wordList = "content contents edit"
+	fileContentKeys wordList = "content contents edit blob"
 	// These place a message within the conversation that another argument names.
 	threadKeys wordList = "thread inreplyto ts timestamp"
 	// These tell a fetch how to present the page, and are not sent to it.
 	presentationKeys wordList = "format selector mode until"
+	// A number under one of these tells a fetch how much to read, or for how long.
+	measureKeys wordList = `max min length index offset start limit size count char token page line depth timeout wait delay
+		retry width height scale quality`
 	// A number under one of these is sent, or says where to.
 	numberKeys wordList = "id number port body data payload value"
 )
