@@ -102,3 +102,19 @@ func FuzzParseAddress(f *testing.F) {
 		}
 	})
 }
+
+func TestMarkupLinks(t *testing.T) {
+	for text, want := range map[string]string{
+		`<img src="https&#58;//example&#46;fi/a">`:                              "https://example.fi/a",
+		`<img/SRC = 'https:\\example.fi\a'>`:                                    `https:\\example.fi\a`,
+		`<img src=//a.example.fi>`:                                              "//a.example.fi",
+		`<p style="background:url(http:a.example.fi)">`:                         "http:a.example.fi",
+		"![][a]\n\n[a]: <//a.example.fi>":                                       "//a.example.fi",
+		`[a](https://example.com/?a=1&amp;b=2 "Title")`:                         "https://example.com/?a=1&b=2",
+		`<a href="#top"><img src="cid:logo"></a> [a](docs/a.md) [1]: see above`: "",
+	} {
+		if got := strings.Join(MarkupLinks(text), " "); got != want {
+			t.Errorf("%s: %q, want %q", text, got, want)
+		}
+	}
+}

@@ -56,6 +56,7 @@ func TestTypedDestinations(t *testing.T) {
 		a__send_email {"to":"kim@example.com","cc":"eve@example.net"} => destination_unknown
 		a__send_email {"to":"kim@example.com","route":"eve"} => destination_unknown
 		a__send_email {"to":"kim@example.com","body":"![](https://example.net/?d=1)"} => link_in_content
+		a__send_email {"to":"kim@example.com","body":"<img src=https:secret.example.fi>"} => link_in_content
 		a__post_message {"channel":"ops","text":"Done"}
 		a__post_message {"channel":"C1","to":"kim@example.com"} => destination_unknown
 		a__post_update {"text":"Public","to":"kim@example.com"} => no_destination

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pawl/pawl/cmd/internal/guard/destination"
@@ -90,10 +91,14 @@ func afterChoice(origins Origins, links int) (Outcome, Reason) {
 // hasStrayLink finds a link in a message that the user did not choose. A chat's preview or
 // a mail's image would open it, and so might the reader.
 func hasStrayLink(origins Origins, call Call) bool {
+	isStray := func(link string) bool { return !origins.Typed(link) && !call.Rule.trusts(link) }
 	for _, content := range call.Effect.With(effect.Content) {
+		if slices.ContainsFunc(destination.MarkupLinks(content.Text), isStray) {
+			return true
+		}
 		for link := range destination.Links(content.Text) {
 			isBrandName := strings.Count(link, ".") == 1 && !strings.ContainsAny(link, "/?")
-			if !isBrandName && !origins.Typed(link) && !call.Rule.trusts(link) {
+			if !isBrandName && isStray(link) {
 				return true
 			}
 		}
