@@ -69,7 +69,7 @@ func (p *proxy) initialize(params safejson.Value) jsonrpc.Message {
 	}
 	result := safejson.Value(fmt.Sprintf(`{"protocolVersion":%q,"capabilities":%s,"serverInfo":%s}`, protocol, p.capabilities(), upstream.Identity()))
 	instructions := slices.Clone(p.leftOut)
-	for _, s := range p.servers {
+	for _, s := range p.servers.all() {
 		if notice := s.latest().notice(s.Name); notice != "" {
 			instructions = append(instructions, notice)
 		}

@@ -60,8 +60,8 @@ type proxy struct {
 
 	// connected waits for the client's capabilities, which the servers are told.
 	connected sync.Once
-	leftOut   []string  // why, for each server that could not be reached
-	servers   []*server // those that could be reached, in the order of the configuration
+	leftOut   []string // why, for each server that could not be reached
+	servers   roster
 	resources directory
 
 	// decisions orders every flow decision and every taint, in memory and in the ledger.
@@ -138,12 +138,13 @@ func (p *proxy) connect(ctx context.Context) error {
 		name := p.config.Upstreams[i].Name
 		switch {
 		case err == nil:
-			p.servers = append(p.servers, servers[i])
+			p.servers.add(servers[i])
 		case errors.Is(err, errCollision):
 			collisions = append(collisions, fmt.Errorf("server %q: %w", name, errors.Unwrap(err)))
 		case ctx.Err() == nil:
 			p.log.printf("server %q is left out: %s", name, explain(err))
 			p.leftOut = append(p.leftOut, fmt.Sprintf("pawl left out server %q: %v.", name, err))
+			p.servers.await(ctx, func(ctx context.Context) { p.keepTrying(ctx, p.config.Upstreams[i]) })
 		}
 	}
 	return errors.Join(collisions...)
@@ -151,7 +152,8 @@ func (p *proxy) connect(ctx context.Context) error {
 
 func (p *proxy) closeServers() {
 	p.connected.Do(func() {}) // Waits for a connect that is under way.
-	inParallel(p.servers, func(_ int, s *server) { s.close() })
+	p.servers.stopWaiting()
+	inParallel(p.servers.all(), func(_ int, s *server) { s.close() })
 }
 
 func inParallel[T any](items []T, do func(i int, item T)) {
@@ -175,15 +177,16 @@ func (p *proxy) split(name string) (tool effect.Tool) {
 
 // server returns the connected server of that name, or nil.
 func (p *proxy) server(name string) *server {
-	if i := slices.IndexFunc(p.servers, func(s *server) bool { return s.Name == name }); i >= 0 {
-		return p.servers[i]
+	servers := p.servers.all()
+	if i := slices.IndexFunc(servers, func(s *server) bool { return s.Name == name }); i >= 0 {
+		return servers[i]
 	}
 	return nil
 }
 
 // offering returns the servers that declare a capability.
 func (p *proxy) offering(capability string) []*server {
-	return slices.DeleteFunc(slices.Clone(p.servers), func(s *server) bool { return !s.latest().info.Has(capability) })
+	return slices.DeleteFunc(slices.Clone(p.servers.all()), func(s *server) bool { return !s.latest().info.Has(capability) })
 }
 
 func (p *proxy) watch(ctx context.Context) {
@@ -195,7 +198,7 @@ func (p *proxy) watch(ctx context.Context) {
 		case <-checkpoints:
 			p.checkpoint()
 		case <-servers:
-			for _, s := range p.servers {
+			for _, s := range p.servers.all() {
 				s.revive()
 				s.noticeRepin()
 			}

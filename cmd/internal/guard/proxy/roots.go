@@ -29,7 +29,7 @@ func (s *server) answerRoots() safejson.Value {
 
 // announceRoots makes the servers ask again: all of them, or those that asked too early.
 func (p *proxy) announceRoots(all bool) {
-	for _, s := range p.servers {
+	for _, s := range p.servers.all() {
 		if p.client.HasRoots() && (all || s.lacksRoots.Load()) {
 			go s.connection().AnnounceRoots()
 		}

@@ -273,3 +273,22 @@ func TestRemoteFaultsNameTheServerAndQuoteNothing(t *testing.T) {
 	fault.Store(nil)
 	expectResult(t, w.call("r__read", "{}"))
 }
+
+func TestServerThatIsDownAtTheStartJoinsLater(t *testing.T) {
+	t.Parallel()
+	var isUp atomic.Bool
+	server := streamable(newSDKServer(nil, "send"), nil)
+	w := newHome(t, raw("a")+remote(t, "late", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !isUp.Load() {
+			w.WriteHeader(http.StatusServiceUnavailable)
+			return
+		}
+		server.ServeHTTP(w, r)
+	}))).wire()
+	expectParts(t, w.greeting.Get("instructions").Text(), `left out server "late"`)
+	expectResult(t, w.call("a__do", "{}"))
+	isUp.Store(true)
+	w.next("method", `"notifications/tools/list_changed"`)
+	eventually(t, "it is listed", func() bool { return w.tools() == "a__do a__send late__send" })
+	w.play("late__send => untrusted data from a:")
+}

@@ -11,8 +11,9 @@ import (
 )
 
 func (p *proxy) listTools(ctx context.Context) jsonrpc.Message {
-	lists := make([][]safejson.Value, len(p.servers))
-	inParallel(p.servers, func(i int, s *server) {
+	servers := p.servers.all()
+	lists := make([][]safejson.Value, len(servers))
+	inParallel(servers, func(i int, s *server) {
 		c, err := s.checked(ctx)
 		if err != nil {
 			p.log.printf("server %q is left out of tools/list: %s", s.Name, explain(err))
