@@ -113,6 +113,11 @@ func (w *walker) sendRequest(c *Command, client Tool, a Arguments, url Word, std
 	w.sendWord(c, url, host)
 	if client.body == "" {
 		w.send(c, stdin.with(w.within(a.Operands...)), host)
+		for _, item := range a.Operands { // As in "http URL field@file".
+			if file, ok := attachedFile(item.Text); ok && item.Span != url.Span {
+				w.upload(c, Word{Text: file}, w.read(c, Word{Text: file}, stdin), host)
+			}
+		}
 	}
 	for _, o := range a.Options {
 		switch {

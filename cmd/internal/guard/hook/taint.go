@@ -48,18 +48,25 @@ func (c *call) guardTaintedContact(contact command.Contact) Verdict {
 	switch {
 	case slices.Contains(c.conversation.Injected, c.conversation.Digest(host)) && (contact.Sends || !isTyped):
 		return c.askUser(afterInjection + "this call contacts a host that it names")
-	case !isTyped && (contact.Sends || hasLongParameter(contact.Address)):
+	case !isTyped && (contact.Sends || hasRoomForData(contact.Address)):
 		return c.askUser(afterInjection + "this call sends data to an address that the user has not typed")
 	}
 	return Verdict{}
 }
 
-// hasLongParameter reports whether a URL's query has a run of characters as long as a key or encoded text.
-func hasLongParameter(url string) bool {
-	const longestWord = 24
-	_, query, _ := strings.Cut(url, "?")
-	return slices.ContainsFunc(strings.FieldsFunc(query, func(r rune) bool { return strings.ContainsRune("&=+,./#", r) }),
-		func(value string) bool { return len(value) > longestWord })
+// hasRoomForData reports whether a URL has a run of characters as long as a key or encoded text.
+// Before the query, long names, slugs and commit ids are usual.
+func hasRoomForData(url string) bool {
+	const longestWord, commitID = 24, 40
+	runs := func(text, separators string) []string {
+		return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(separators, r) })
+	}
+	place, query, _ := strings.Cut(url, "?")
+	return slices.ContainsFunc(runs(query, "&=+,./#"), func(run string) bool { return len(run) > longestWord }) ||
+		slices.ContainsFunc(runs(place, "-_+,./#%"), func(run string) bool {
+			isCommit := len(run) == commitID && strings.Trim(run, "0123456789abcdef") == ""
+			return len(run) > longestWord && strings.ContainsAny(run, "0123456789") && !isCommit
+		})
 }
 
 // guardTaintedWrites asks before an injection can outlast the conversation in something that runs by itself.

@@ -102,6 +102,11 @@ func (s *Script) changesOf(c *shell.Command) []Change {
 		return s.changesOfMode(c)
 	case shell.Among(c.Name, "mv cp ln install rsync scp move-item rename-item copy-item"):
 		return s.copies(dir, c.Name, c.Args)
+	case c.Name == "unzip", c.Name == "tar" && len(c.Args) > 0 && extracts(c.Args):
+		into, _ := sortWords(c.Args, "-C --directory -d").Get("-C --directory -d")
+		return s.each(dir, Change{How: Edited, Pattern: "*"}, into)
+	case c.Name == "crontab" && !shell.HasWord(c.Args, "-l"):
+		return []Change{{Path: "/var/spool/cron", How: Edited}}
 	case c.Name == "patch":
 		return s.patched(dir, c, slices.Concat(operands, c.Reads, []shell.Word{{Text: strings.Join(sortWords(c.Args, "-i --input").Values("-i --input"), "")}}))
 	case shell.ToolNamed(c.Name).Role == shell.Client:
@@ -126,6 +131,11 @@ func (s *Script) changesOf(c *shell.Command) []Change {
 		words = words[len(c.Args):]
 	}
 	return s.each(dir, Change{How: Named}, words...)
+}
+
+// extracts reads tar's mode, which may lack its dash.
+func extracts(args []shell.Word) bool {
+	return shell.HasWord(args, "-x --extract") || !strings.HasPrefix(args[0].Text, "--") && strings.Contains(args[0].Text, "x")
 }
 
 func editsInPlace(c *shell.Command) bool {

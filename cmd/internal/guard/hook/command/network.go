@@ -56,8 +56,11 @@ func (s *Script) contactsOf(c *shell.Command) (contacts []Contact) {
 			sends := r.Changes || shell.HasWord(r.Operands, "POST PUT PATCH") || slices.ContainsFunc(c.Args, s.isComputed)
 			return []Contact{{r.URL.Text, sends, strings.Join(append(body, texts(r.Operands)...), "\n")}}
 		}
-	case c.Name == "gh" && shell.HasWord(c.Args, "gist") && shell.HasWord(c.Args, "create"):
+	case c.Name == "gh" && postsElsewhere(c.Args), publishes(c):
 		return []Contact{{Sends: true}}
+	case c.Name == "openssl" && shell.HasWord(c.Args, "s_client"):
+		address, _ := sortWords(c.Args, "-connect").Get("-connect")
+		return []Contact{{Address: address.Text, Sends: true}}
 	case c.Name == "git":
 		_, words := s.git(c)
 		for _, word := range words {
@@ -70,16 +73,50 @@ func (s *Script) contactsOf(c *shell.Command) (contacts []Contact) {
 			contacts = append(contacts, Contact{Address: word.Text, Sends: s.isComputed(word)})
 		}
 	case c.Address != "":
-		return []Contact{{Address: c.Address, Sends: c.Name != "ssh" || c.Reads != nil, Payload: c.Input}}
+		return []Contact{{Address: c.Address, Sends: c.Name != "ssh" || c.Reads != nil || shell.HasWord(c.Args, "-R"), Payload: c.Input}}
 	case !shell.IsShell(c.Name) && (code.From == shell.Inline || code.From == shell.Stdin):
 		text := code.Text + "\n" + c.Input
 		for _, word := range fragments(text) {
 			if strings.Contains(word, "://") && shell.MayReachOut(text) {
-				contacts = append(contacts, Contact{Address: word, Sends: containsAny(strings.ToLower(text), "post", ".put(", "data=", "body")})
+				contacts = append(contacts, Contact{Address: word, Sends: containsAny(strings.ToLower(strings.ReplaceAll(text, "urlopen", "")),
+					"post", ".put(", "data=", "body", "open(", "readfile", "read_text", "environ", "process.env")})
 			}
 		}
 	}
 	return contacts
+}
+
+// postsElsewhere reports whether gh writes to somewhere other than the project's own repository.
+func postsElsewhere(args []shell.Word) bool {
+	a := sortWords(args, "-R --repo -X --method -f -F --field --raw-field --input")
+	if len(a.Operands) < 2 {
+		return false
+	}
+	switch group, verb := a.Operands[0].Text, a.Operands[1].Text; group {
+	case "gist":
+		return shell.Among(verb, "create new edit")
+	case "repo":
+		return shell.Among(verb, "create new") || verb == "edit" && a.Has("--visibility")
+	case "api":
+		isQuery := verb == "graphql" && !strings.Contains(strings.Join(texts(args), " "), "mutation") || shell.HasWord(args, "GET")
+		return a.Has("-f -F --field --raw-field --input") && !isQuery && !strings.Contains(verb, "{owner}/{repo}")
+	default:
+		namesRepository := a.Has("-R --repo") || len(a.Operands) > 2 && strings.Contains(a.Operands[2].Text, "://")
+		return namesRepository && shell.Among(verb, "create new comment edit review upload")
+	}
+}
+
+// publishes reports whether a command uploads a package or an image, or opens a tunnel to this machine.
+func publishes(c *shell.Command) bool {
+	operands := sortWords(c.Args, "").Operands
+	leading := operands[:min(len(operands), 2)]
+	switch {
+	case shell.HasWord(c.Args, "--dry-run -h --help"):
+		return false
+	case shell.Among(c.Name, "npm pnpm yarn bun cargo poetry uv hatch flit deno twine gem docker podman helm"):
+		return shell.HasWord(leading, "publish upload push")
+	}
+	return shell.Among(c.Name, "ngrok cloudflared tailscale") && shell.HasWord(leading, "http tcp start tunnel funnel")
 }
 
 // isComputed reports whether a word holds another command's output.

@@ -60,7 +60,8 @@ func (s *Script) runsPawl(group, verbs string) bool {
 func namesPawl(words []string, group, verbs string) bool {
 	words = slices.DeleteFunc(words, func(word string) bool { return strings.HasPrefix(word, "-") && !shell.Among(word, "-h --help --") })
 	for i := 0; i+2 < len(words); i++ {
-		if words[i+1] != group || !shell.Among(words[i+2], verbs) || !wiring.IsPawl(shell.ProgramName(words[i])) {
+		isComputed := strings.Contains(words[i+2], "${")
+		if words[i+1] != group || !shell.Among(words[i+2], verbs) && !isComputed || !wiring.IsPawl(shell.ProgramName(words[i])) {
 			continue
 		}
 		if rest := words[i+3:]; len(rest) == 0 || !shell.Among(rest[0], "-h --help") && (group != "hook" || len(rest) != 2 || rest[1] != "--help") {

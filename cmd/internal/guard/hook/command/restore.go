@@ -80,6 +80,11 @@ func (s *Script) changesOfGit(c *shell.Command) []Change {
 	}
 	switch a := sortWords(words[1:], ""); {
 	case a.Has("--cached -n --dry-run --check --stat"):
+	case words[0].Text == "config" && len(a.Operands) > 1 && !a.Has("--get --get-all --get-regexp") && a.Operands[0].Text != "get":
+		// Most keys can name a program or a remote.
+		if !shell.HasWord(a.Operands[:2], "user.name user.email") {
+			return s.each(at.Dir, Change{How: Edited}, shell.Word{Text: ".git/config"})
+		}
 	case words[0].Text == "rm":
 		return s.each(at.Dir, Change{How: Removed}, a.Operands...)
 	case words[0].Text == "mv":
