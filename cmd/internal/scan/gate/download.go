@@ -18,7 +18,7 @@ import (
 type downloads []string
 
 func (r *run) downloadsAmong(files []string) (folders downloads) {
-	if r.root.Repo != nil || len(r.Paths) == 0 {
+	if len(r.Paths) == 0 {
 		return nil
 	}
 	// "pawl scan ." in a project without git is about the user's own skills, unless the folder is one.
@@ -30,7 +30,13 @@ func (r *run) downloadsAmong(files []string) (folders downloads) {
 			folders = append(folders, kind.Root)
 		}
 	}
-	return sortedSet(folders)
+	if r.root.Repo == nil {
+		return sortedSet(folders)
+	}
+	if !isOwnProject && r.root.IsWhole() && slices.Contains(folders, ".") {
+		r.note("this skill or plugin is a git repository, so its own exceptions apply; to vet a stranger's, delete its .git and scan again")
+	}
+	return nil
 }
 
 func (d downloads) holds(name string) bool {

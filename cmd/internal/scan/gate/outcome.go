@@ -29,6 +29,8 @@ type Outcome struct {
 	Notes []string
 	// Policy is set for a scan of a work tree.
 	Policy *ratchet.Policy
+	// Vetted is set for a scan of a downloaded skill or plugin, in which nothing can be excused.
+	Vetted bool
 	// Fixed counts the fixes that were made before the report.
 	Fixed Fixed
 }

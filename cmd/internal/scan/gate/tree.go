@@ -45,6 +45,7 @@ func (r *run) scanTree() error {
 		return err
 	}
 	r.dropAllowComments(result, downloaded)
+	r.outcome.Vetted = downloaded.holds(".")
 	if policy.HoldsSecretHashes() {
 		r.note("the baseline is from an older pawl, and a weak password can be guessed from it; run pawl baseline prune to rewrite it")
 	}

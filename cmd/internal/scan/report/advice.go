@@ -58,6 +58,9 @@ func countByRule(findings []finding.Finding) []ruleCount {
 // nextSteps says what to do about a failed scan.
 func (r Report) nextSteps() (steps []string) {
 	has := func(test func(finding.Finding) bool) bool { return slices.ContainsFunc(r.Findings, test) }
+	if r.Vetted && len(r.Findings) > 0 {
+		return []string{"Read each finding before you install this. pawl capabilities lists what it can do."}
+	}
 	if has(func(f finding.Finding) bool {
 		return f.Rule.ID.Family() == finding.Secret && f.Severity == finding.Error
 	}) {

@@ -28,6 +28,8 @@ const (
 type terminal struct {
 	bytes.Buffer
 	Options
+	// vetted is set when no exception would count.
+	vetted bool
 }
 
 func (t *terminal) paint(s style, text string) string {
@@ -48,7 +50,7 @@ func severityStyle(severity finding.Severity) style {
 const foldAbove, foldTo = 5, 3
 
 func (r Report) text(options Options) []byte {
-	t := &terminal{Options: options}
+	t := &terminal{Options: options, vetted: r.Vetted}
 	counts := countByRule(r.Findings)
 	t.findings(r.Findings, counts)
 	if r.Accepted && len(r.NewExceptions) > 0 {
@@ -164,7 +166,7 @@ func (t *terminal) finding(f finding.Finding) {
 	if advice != "" {
 		aside("help", advice)
 	}
-	if how := excuse(f); how != "" {
+	if how := excuse(f); how != "" && !t.vetted {
 		aside("to excuse it", how)
 	}
 	t.WriteString("\n")
