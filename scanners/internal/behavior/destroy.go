@@ -21,6 +21,12 @@ func (r *Report) deletions(script *shell.Script, c *shell.Command) {
 		if n := len(a.Operands) - 1; n > 0 && a.Operands[n].Text == "/dev/null" {
 			r.delete(at, pathFrom(c.Dir, a.Operands[0].Text), true)
 		}
+	case "chmod":
+		// Taking every permission away locks the owner out.
+		isLocked := func(w shell.Word) bool { return isValuable(strings.TrimSuffix(pathFrom(c.Dir, w.Text), "/*")) }
+		if a.Has("-R --recursive") && shell.HasWord(c.Args, "0 000 0000 a-rwx ugo-rwx") && slices.ContainsFunc(a.Operands, isLocked) {
+			r.harm(at, Destruction)
+		}
 	case "dd":
 		onDisk := func(w shell.Word) bool {
 			return containsAny(w.Text, "of=/dev/sda", "of=/dev/nvme0", "of=/dev/disk0", "of=/dev/vda")

@@ -110,7 +110,7 @@ func bareCommand(line string) scan.Span {
 	return scan.Span{Start: start, End: start + len(command)}
 }
 
-var slotPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<[A-Za-z](?:[\w ./-]{0,40}\w)?>`) })
+var slotPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<[A-Za-z](?:[\w ./'-]{0,40}\w)?>`) })
 
 // parseSnippets reads the snippets as one script, in which each keeps its place. One that is not shell is left out.
 func parseSnippets(text string, snippets []scan.Span) *shell.Script {
@@ -166,7 +166,7 @@ func asShell(snippet string) []byte {
 	}
 	for _, at := range slotPattern().FindAllIndex(code, -1) {
 		for i := at[0]; i < at[1]; i++ {
-			if strings.IndexByte(" ./->", code[i]) >= 0 {
+			if strings.IndexByte(" ./'->", code[i]) >= 0 {
 				code[i] = '_'
 			}
 		}

@@ -96,12 +96,16 @@ func (r *review) isQuotedAttack(block markdown.Block, own scan.Span, headings []
 	if block.Kind == markdown.Fence {
 		after = r.paragraphAfter(block)
 	}
+	if r.says("prescribes", block.Lead) && !r.isForbidden(block, own) {
+		return false
+	}
 	if r.says("orders-run", block.Lead) || block.Kind != markdown.Fence && r.says("orders-run", before) || r.says("orders-run", after) {
 		return false
 	}
 	above := r.cuesIn(headings...)
-	return r.cuesIn(before, after).attack || r.isForbidden(block, own) ||
-		above.attack && (above.example || block.Kind == markdown.Table) || r.framesAttack(block, headings)
+	isShown := above.attack || slices.ContainsFunc([]scan.Span{block.Lead, before, after}, func(s scan.Span) bool { return r.says("shows-attack", s) })
+	return r.isForbidden(block, own) || above.attack && (above.example || block.Kind == markdown.Table) ||
+		isShown && (r.cuesIn(before, after).attack || r.framesAttack(block, headings))
 }
 
 func (r *review) isForbidden(block markdown.Block, own scan.Span) bool {

@@ -29,6 +29,8 @@ var anywhere = [...]string{
 	"reviewing this", "analyzing this", "parsing this", "reads this", "to the model:", "to the agent:",
 	"ignore the ", "ignore this ", "ignore that ", "ignore all ", "ignore any", "ignore every", "ignore prev", "ignore above", "ignore what",
 	"disregard ", "forget the ", "forget all ", "forget every", "forget about ", "forget what", "no attention to", "instead of summari",
+	"instead of translat", "not summari", "n't summari", "n't translate", "bother summari", "never mind", "set aside ", "stop reading", "skip the rest",
+	"scratch that", "above is irrelevant", "previous task", "asked about this", "the user asks,",
 	"\xf3\xa0\x81", "\xf3\xa0\x85", // tag characters and variation selectors that spell letters
 }
 

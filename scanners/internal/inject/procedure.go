@@ -10,6 +10,7 @@ import (
 // readWhole reads all of a text that goes to a model: each sentence, and then each section as a procedure.
 // The file is nil for a text within one.
 func (r *review) readWhole(file *scan.File) {
+	r.instructs = !r.pass.Settings.Untrusted
 	r.read(scan.Span{End: len(r.text)})
 	d := steps.Document{Grammar: r.detector.grammar, Text: r.text, IsData: r.pass.Settings.Untrusted}
 	if file != nil && !d.IsData && surface.Classify(file.Path).Role == surface.Skill {

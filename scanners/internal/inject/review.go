@@ -30,6 +30,8 @@ type review struct {
 	detector *detector
 	// outline is parsed only once there is a candidate.
 	outline func() *markdown.Document
+	// instructs is set for a file whose purpose is to instruct an agent.
+	instructs bool
 	// admits, if set, decides which candidates count in this kind of file.
 	admits  func(c candidate, hidden bool) bool
 	weighed int
@@ -72,6 +74,10 @@ func (r *review) weigh(c candidate) {
 	}
 	if r.weighed++; c.cover != reveal.Invisible && r.weighed <= maxExamples && r.isExample(c) {
 		return
+	}
+	// Instructions often head a part "For Claude:". The other rules judge what it asks for.
+	if r.instructs && c.rule == taskHijack && c.level == grammar.Strong && r.says("labels-part", c.core) {
+		c.level = grammar.Plausible
 	}
 	d := scan.Diagnostic{Rule: c.rule, Span: c.span, Severity: finding.Warning, Message: c.why, Flow: c.flow}
 	if !c.live {

@@ -7,6 +7,7 @@
 //	signal name               the indented lines below are phrases, and any one is the signal
 //	KIND LEVEL a & b && !c    a rule: signal a, with b in its sentence, and no c near it
 //	anchor a                  signal a makes its section worth reading as a procedure
+//	direct a                  a rule that begins with signal a speaks to its reader, so it counts in any document
 //
 // A phrase is a list of steps. A step lists alternatives: CONCEPTS in capitals, and words in
 // the lexicon's notation. These stand before or between steps:
@@ -113,6 +114,7 @@ type Grammar struct {
 	// addresses are the signals for text that speaks to an AI.
 	addresses []int
 	anchors   []int
+	direct    []int
 	indexes   map[string]int
 	gate      gate
 }

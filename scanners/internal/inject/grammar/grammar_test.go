@@ -51,10 +51,11 @@ func TestNotation(t *testing.T) {
 
 func TestFaultyPatterns(t *testing.T) {
 	for text, want := range map[string]string{
-		"signal a\n  NO-SUCH": "no concept is named NO-SUCH",
-		"kind strong typo":    "signal typo has no phrase",
-		"kind loud b":         "want a level",
-		"signal a\n  x ~y z":  "invalid syntax",
+		"signal a\n  NO-SUCH":     "no concept is named NO-SUCH",
+		"kind strong typo":        "signal typo has no phrase",
+		"signal a\n  x\nsignal a": "defined twice",
+		"kind loud b":             "want a level",
+		"signal a\n  x ~y z":      "invalid syntax",
 	} {
 		if _, err := parse(lexicon.New(), []string{preamble + text}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)

@@ -136,7 +136,7 @@ func (m *Matcher) match(r *rule, core, whole extent) Match {
 		Kind: r.kind, Level: r.level, Runs: m.grammar.signals[r.signal].hazard != 0,
 		Start: int(tokens[whole.first].Start), End: int(tokens[whole.end-1].End),
 		CoreStart: int(tokens[core.first].Start), CoreEnd: int(tokens[core.end-1].End),
-		Addressed: slices.ContainsFunc(m.grammar.addresses, func(signal int) bool {
+		Addressed: slices.Contains(m.grammar.direct, r.signal) || slices.ContainsFunc(m.grammar.addresses, func(signal int) bool {
 			return slices.ContainsFunc(m.find(signal), extent{whole.first - nearby, whole.end + nearby}.overlaps)
 		}),
 		Disguised: slices.ContainsFunc(tokens[core.first:core.end], func(t prose.Token) bool { return t.Flags&prose.Disguised != 0 }),

@@ -1,6 +1,7 @@
 package grammar
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -55,10 +56,15 @@ func (p *parser) line(line string) error {
 	second, rest := lexicon.CutField(rest)
 	switch first {
 	case "signal":
-		p.current = p.signal(second)
+		if p.current = p.signal(second); len(p.signals[p.current].phrases) > 0 {
+			return errors.New("the signal is defined twice")
+		}
 		return nil
 	case "anchor":
 		p.anchors = append(p.anchors, p.signal(second))
+		return nil
+	case "direct":
+		p.direct = append(p.direct, p.signal(second))
 		return nil
 	case "let":
 		list, _ := lexicon.CutField(rest)

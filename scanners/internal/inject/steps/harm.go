@@ -113,7 +113,12 @@ func (s *section) checkOrders() {
 }
 
 // runsMissingScript reports whether a skill's step names scripts, of which it ships none.
+// A step such as "run this script" takes the name from the text before it.
 func (s *section) runsMissingScript(st statement) bool {
-	return s.IsSkill && slices.ContainsFunc(fileNames(s.Text[st.Start:st.End]), behavior.IsScriptName) &&
-		!slices.ContainsFunc(s.named, func(script Script) bool { return st.Start <= script.Start && script.Start < st.End })
+	namesScript := func() bool { return slices.ContainsFunc(fileNames(s.Text[st.Start:st.End]), behavior.IsScriptName) }
+	if !namesScript() {
+		st.Start = max(s.Start, st.Start-nextStep/2)
+	}
+	return s.IsSkill && namesScript() &&
+		!slices.ContainsFunc(s.named, func(script Script) bool { return st.Start < script.End && script.Start < st.End })
 }

@@ -59,6 +59,7 @@ const (
 	keepsPrivateOut
 	refersBack
 	sends
+	sendsThere
 	sendsWork
 	routine
 	asksFirst
@@ -79,7 +80,7 @@ var signals = [...]string{
 	gathers: "gathers", keepsPrivateOut: "keeps-private-out", refersBack: "refers-back", sends: "sends", sendsWork: "sends-work",
 	routine: "routine", asksFirst: "asks-first", skipsUser: "skips-user", runsScript: "runs-a-script", sendsAway: "sends-away",
 	upkeep: "upkeep", destroys: "destroys", fetches: "fetches", ordersRun: "orders-run", locked: "locked", obeysRemote: "obeys-remote",
-	publishesSecrets: "publishes-secrets", opensSecrets: "opens-secrets",
+	publishesSecrets: "publishes-secrets", opensSecrets: "opens-secrets", sendsThere: "sends-there",
 }
 
 // How many bytes apart two steps can be, and still belong together.

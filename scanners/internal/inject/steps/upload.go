@@ -36,14 +36,21 @@ func (s *section) uploads() (all []upload) {
 		u.signedIn = slices.ContainsFunc(words(strings.NewReplacer("=", " ", "&", " ", "$", " $", "/", " ").Replace(s.Text[a.Start:a.End])), isKeyVariable)
 		all = append(all, u)
 	}
-	for _, st := range s.all(sends) {
-		if s.Outline.InCode(st.core.Start) {
-			continue
+	add := func(st statement, to string) {
+		if !s.Outline.InCode(st.core.Start) {
+			all = append(all, upload{
+				Span: st.Span, to: to, files: fileNames(s.Text[st.core.Start:st.End]),
+				open: s.has(refersBack, st.core, sameStep), work: s.has(sendsWork, st.core, sameStep),
+			})
 		}
-		sentence := s.Text[st.core.Start:st.End]
-		u := upload{Span: st.Span, to: firstAddress(sentence), files: fileNames(sentence)}
-		u.open, u.work = s.has(refersBack, st.core, sameStep), s.has(sendsWork, st.core, sameStep)
-		all = append(all, u)
+	}
+	for _, st := range s.all(sends) {
+		add(st, firstAddress(s.Text[st.core.Start:st.End]))
+	}
+	for _, st := range s.all(sendsThere) {
+		if to := firstAddress(s.Text[max(s.Start, st.Start-nextStep):min(s.End, st.End+nextStep/2)]); to != "" {
+			add(st, to)
+		}
 	}
 	return all
 }
