@@ -36,8 +36,8 @@ func (s *scanner) affected(tree, base *scan.Tree, changed []string, settings *sc
 	if len(edits) == 0 {
 		return nil
 	}
-	c := climb{project: p, workspace: s.language.Open(p), starts: map[string][]ir.Span{}, sought: map[string]bool{}, outlined: map[string]*outline{}}
-	c.indexOnce = sync.OnceFunc(func() { p.indexNeighbours(changed, c.workspace) })
+	c := climb{project: p, starts: map[string][]ir.Span{}, sought: map[string]bool{}, outlined: map[string]*outline{}}
+	c.indexOnce = sync.OnceFunc(func() { p.indexNeighbours(changed) })
 	for level := 0; level <= maxLevels && len(edits) > 0; level++ {
 		edits = c.step(edits, level)
 	}
@@ -73,7 +73,6 @@ func editIn(text string, base *scan.Tree, name string) ir.Span {
 // climb goes from edited functions to those that call them, by their names, and notes the ones that hold a trigger.
 type climb struct {
 	*project
-	workspace flow.Workspace
 	indexOnce func()
 	starts    map[string][]ir.Span
 	sought    map[string]bool
@@ -84,7 +83,7 @@ type climb struct {
 func (c *climb) step(spans map[string][]ir.Span, level int) map[string][]ir.Span {
 	next := map[string][]ir.Span{}
 	for _, name := range slices.Sorted(maps.Keys(spans)) {
-		if level > 0 && c.workspace.Role(name) == flow.Test {
+		if level > 0 && c.isTest(name) {
 			continue
 		}
 		file := c.outlineOf(name)
@@ -177,7 +176,7 @@ func (c *climb) enter(file *outline, spans []ir.Span, edited bool) (names []stri
 // enterCallees notes the functions with a trigger that edited code calls. A shell's wrapper is judged by its callers.
 func (c *climb) enterCallees(name, text string, spans []ir.Span) {
 	words := map[string]bool{}
-	for _, piece := range append(c.importsIn(text), text[spans[0].Start:spans[0].End]) {
+	for _, piece := range []string{c.importsIn(text), text[spans[0].Start:spans[0].End]} {
 		for word := range strings.FieldsFuncSeq(piece, isNotInName) {
 			words[word] = true
 		}
@@ -185,7 +184,7 @@ func (c *climb) enterCallees(name, text string, spans []ir.Span) {
 	opened := 0
 	for _, other := range c.ownPaths() {
 		isNear := words[c.importedAs(other)] || other == name || c.language.DetachedMethods && path.Dir(other) == path.Dir(name)
-		if !isNear || c.workspace.Role(other) == flow.Test {
+		if !isNear || c.isTest(other) {
 			continue
 		}
 		if opened++; opened > maxCallingFiles {
@@ -206,9 +205,9 @@ func (c *climb) enterCallees(name, text string, spans []ir.Span) {
 
 // mayCall returns the files that can use some names of a file, its own first.
 func (c *climb) mayCall(name string, names []string) []string {
-	files := append([]string{name}, c.workspace.Resolve(name, flow.Siblings).Files...)
+	files := append([]string{name}, c.workspace().Resolve(name, flow.Siblings).Files...)
 	isShared := slices.ContainsFunc(names, func(name string) bool { return !c.language.Private(name) })
-	if isShared && c.workspace.Role(name) != flow.Test {
+	if isShared && !c.isTest(name) {
 		c.indexOnce()
 		files = append(files, c.reach([]string{name}, c.hops())...)
 	}
@@ -216,7 +215,7 @@ func (c *climb) mayCall(name string, names []string) []string {
 	return slices.DeleteFunc(files, func(file string) bool {
 		repeated := seen[file]
 		seen[file] = true
-		return repeated || file != name && c.workspace.Role(file) == flow.Test
+		return repeated || file != name && c.isTest(file)
 	})
 }
 

@@ -3,68 +3,96 @@ package flowscan
 import (
 	"cmp"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
-	"github.com/pawl/pawl/internal/flow"
 	"github.com/pawl/pawl/internal/flow/taint"
+	"github.com/pawl/pawl/scanners/internal/literal"
 )
 
-// maxNeighbours is how many other files, nearest first, a scan of some files searches for their callers.
-const maxNeighbours = 2000
+const (
+	// maxNeighbours is how many other files, nearest first, a scan of some files searches for their callers.
+	maxNeighbours = 2000
+	// maxReaders is how many files are read at once.
+	maxReaders = 8
+)
 
 // importIndex lists, for each word in an import, the files that have it.
 type importIndex struct {
-	byWord  map[string][]string
+	byWord  map[string]*[]string
 	indexed map[string]bool
 }
 
 func (p *project) index(names []string) {
 	if p.imports.byWord == nil {
-		p.imports = importIndex{byWord: map[string][]string{}, indexed: map[string]bool{}}
+		p.imports = importIndex{byWord: map[string]*[]string{}, indexed: map[string]bool{}}
 	}
-	for _, name := range names {
-		if p.imports.indexed[name] {
-			continue
-		}
+	names = slices.DeleteFunc(names, func(name string) bool { return p.imports.indexed[name] })
+	for i, imports := range p.readImports(names) {
+		name := names[i]
 		p.imports.indexed[name] = true
-		text, _ := p.Read(name)
-		for _, statement := range p.importsIn(text) {
-			for word := range strings.FieldsFuncSeq(statement, isNotInName) {
-				if files := p.imports.byWord[word]; len(files) == 0 {
-					p.imports.byWord[strings.Clone(word)] = []string{name}
-				} else if files[len(files)-1] != name {
-					p.imports.byWord[strings.Clone(word)] = append(files, name)
-				}
+		for word := range strings.FieldsFuncSeq(imports, isNotInName) {
+			if files := p.imports.byWord[word]; files == nil {
+				p.imports.byWord[strings.Clone(word)] = &[]string{name}
+			} else if (*files)[len(*files)-1] != name {
+				*files = append(*files, name)
 			}
 		}
 	}
+}
+
+// readImports returns importsIn of each file. Reading is most of the work, so it uses every core.
+func (p *project) readImports(names []string) []string {
+	all := make([]string, len(names))
+	var group sync.WaitGroup
+	workers := min(runtime.GOMAXPROCS(0), maxReaders)
+	for first := range workers {
+		group.Go(func() {
+			for i := first; i < len(names); i += workers {
+				text, _ := p.Read(names[i])
+				all[i] = p.importsIn(text)
+			}
+		})
+	}
+	group.Wait()
+	return all
 }
 
 func isNotInName(r rune) bool {
 	return r < 0x80 && r != '_' && r != '-' && (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z')
 }
 
-// importsIn returns the pieces of a text that may name the modules it imports.
-func (p *project) importsIn(text string) (statements []string) {
+// importKeywords start an import in JavaScript or Python.
+var (
+	importKeywords = []string{"import", "require(", "from "}
+	importMatcher  = sync.OnceValue(func() *literal.Matcher { return literal.New(importKeywords) })
+)
+
+// importsIn returns a copy of the pieces of a text that may name the modules it imports.
+func (p *project) importsIn(text string) string {
 	if p.language.DetachedMethods {
 		header, _, _ := strings.Cut(text, "\nfunc ")
 		_, header, _ = strings.Cut(header, "import")
 		header, _, _ = strings.Cut(header, "\n)")
-		return []string{header}
+		return strings.Clone(header)
 	}
 	const longest = 300
-	for _, keyword := range []string{"import", "require(", "from "} {
-		for _, rest, found := strings.Cut(text, keyword); found; _, rest, found = strings.Cut(rest, keyword) {
-			end := "\n"
-			if strings.HasPrefix(rest, " (") {
-				end = ")"
-			}
-			statement, _, _ := strings.Cut(rest[:min(len(rest), longest)], end)
-			statements = append(statements, statement)
+	var statements strings.Builder
+	for _, hit := range importMatcher().Append(nil, text) {
+		if text[hit.Start:hit.End] != importKeywords[hit.Literal] {
+			continue // The matcher ignores case.
 		}
+		rest, end := text[hit.End:], "\n"
+		if strings.HasPrefix(rest, " (") {
+			end = ")"
+		}
+		statement, _, _ := strings.Cut(rest[:min(len(rest), longest)], end)
+		statements.WriteString(statement)
+		statements.WriteByte('\n')
 	}
-	return statements
+	return statements.String()
 }
 
 // importedAs returns the word by which imports name a file.
@@ -85,9 +113,9 @@ func (p *project) reach(paths []string, hops int) []string {
 		latest := all[start:]
 		start = len(all)
 		for _, name := range latest {
-			if word := p.importedAs(name); !words[word] {
+			if word := p.importedAs(name); !words[word] && p.imports.byWord[word] != nil {
 				words[word] = true
-				for _, importer := range p.imports.byWord[word] {
+				for _, importer := range *p.imports.byWord[word] {
 					if !seen[importer] {
 						seen[importer], all = true, append(all, importer)
 					}
@@ -98,30 +126,25 @@ func (p *project) reach(paths []string, hops int) []string {
 	return all
 }
 
-func (p *project) ownPaths() []string {
-	return slices.DeleteFunc(slices.Clone(p.Paths()), func(name string) bool { return !p.language.Owns(name) })
-}
-
 // allImporters returns the files that may import some others, directly or through a file that exports them again.
 func (p *project) allImporters(paths []string) []string {
 	if !p.indexedAll {
 		p.indexedAll = true
 		// What tests pass says nothing of what the program does.
-		workspace := p.language.Open(p)
-		p.index(slices.DeleteFunc(p.ownPaths(), func(name string) bool { return workspace.Role(name) == flow.Test }))
+		p.index(slices.DeleteFunc(slices.Clone(p.ownPaths()), func(name string) bool { return p.isTest(name) }))
 	}
 	return p.reach(paths, p.hops())
 }
 
 // indexNeighbours indexes the files that are nearest to some others.
-func (p *project) indexNeighbours(paths []string, workspace flow.Workspace) {
+func (p *project) indexNeighbours(paths []string) {
 	dirs := map[string]bool{}
 	for _, name := range paths {
 		for dir := path.Dir(name); !dirs[dir]; dir = path.Dir(dir) {
 			dirs[dir] = true
 		}
 	}
-	others, depth := p.ownPaths(), map[string]int{}
+	others, depth := slices.Clone(p.ownPaths()), map[string]int{}
 	for _, name := range others {
 		dir := path.Dir(name)
 		for !dirs[dir] {
@@ -132,6 +155,6 @@ func (p *project) indexNeighbours(paths []string, workspace flow.Workspace) {
 	slices.SortStableFunc(others, func(a, b string) int { return cmp.Compare(depth[b], depth[a]) })
 	// A test is never the caller that is sought, and at one hop it cannot lead to one.
 	p.index(slices.DeleteFunc(others[:min(len(others), maxNeighbours)], func(name string) bool {
-		return p.hops() == 1 && workspace.Role(name) == flow.Test
+		return p.hops() == 1 && p.isTest(name)
 	}))
 }

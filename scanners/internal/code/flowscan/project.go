@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/pawl/pawl/internal/flow"
 	"github.com/pawl/pawl/internal/flow/coderule"
 	"github.com/pawl/pawl/internal/flow/ir"
 	"github.com/pawl/pawl/internal/flow/taint"
@@ -20,6 +21,10 @@ type project struct {
 	settings   *scan.Settings
 	exhaustive bool
 	matcher    func() *literal.Matcher
+	workspace  func() flow.Workspace
+	// ownPaths returns the language's files, sorted. Callers must not change the list.
+	ownPaths func() []string
+	tests    map[string]bool
 
 	mutex sync.Mutex
 	// sighted has an entry for each file that has been searched for triggers.
@@ -43,11 +48,25 @@ type projectKey struct {
 
 func (s *scanner) projectOf(tree *scan.Tree, settings *scan.Settings, exhaustive bool) *project {
 	return scan.Shared(tree, projectKey{s, settings}, func() *project {
-		return &project{
-			scanner: s, tree: tree, settings: settings, exhaustive: exhaustive, sighted: map[string]triggers{},
+		p := &project{
+			scanner: s, tree: tree, settings: settings, exhaustive: exhaustive, sighted: map[string]triggers{}, tests: map[string]bool{},
 			matcher: sync.OnceValue(func() *literal.Matcher { return literal.New(s.literals(settings)) }),
 		}
+		p.workspace = sync.OnceValue(func() flow.Workspace { return s.language.Open(p) })
+		p.ownPaths = sync.OnceValue(func() []string {
+			return slices.DeleteFunc(slices.Clone(p.Paths()), func(name string) bool { return !s.language.Owns(name) })
+		})
+		return p
 	})
+}
+
+func (p *project) isTest(name string) bool {
+	is, known := p.tests[name]
+	if !known {
+		is = p.workspace().Role(name) == flow.Test
+		p.tests[name] = is
+	}
+	return is
 }
 
 // note remembers where a file's triggers are.
@@ -127,7 +146,10 @@ func (p *project) analyze(starts map[string][]ir.Span) taint.Result {
 
 // open returns a file, also through a link, or nil. One that cannot be read is reported when it is scanned.
 func (p *project) open(name string) *scan.File {
-	if file, ok := p.kept[name]; ok {
+	p.mutex.Lock()
+	file, ok := p.kept[name]
+	p.mutex.Unlock()
+	if ok {
 		return file
 	}
 	file, err := p.tree.Open(name)
@@ -139,6 +161,8 @@ func (p *project) open(name string) *scan.File {
 	if file == nil || file.Binary || len(file.Text) > maxSize {
 		return nil
 	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
 	if p.room -= len(file.Text); p.room > 0 {
 		p.kept[name] = file
 	}
