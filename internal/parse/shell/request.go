@@ -55,6 +55,7 @@ func target(a Arguments) (url Word, ok bool) {
 			local = true
 		case scheme && !certain:
 			url, ok, certain = candidate, true, true
+		case ok && strings.Contains(candidate.Text, "@"): // A file or a mail address that is sent there.
 		case !certain && (!candidate.Static || strings.Contains(candidate.Text, ".")):
 			url, ok = candidate, true
 		}
