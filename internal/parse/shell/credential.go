@@ -155,6 +155,9 @@ func leaks(variable, host string) bool {
 	if issuers(variable) != "" || strings.HasPrefix(host, "$") && !strings.Contains(host, ".") {
 		return Misdirected(variable, host)
 	}
+	if Among(host, signInHosts) {
+		return false
+	}
 	named := host == ""
 	for word := range strings.SplitSeq(strings.ToLower(variable), "_") {
 		if Among(word, "api app bot access auth client user secret private key token password passwd apikey pat credentials refresh my") {

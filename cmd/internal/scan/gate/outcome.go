@@ -29,7 +29,7 @@ type Outcome struct {
 	Notes []string
 	// Policy is set for a scan of a work tree.
 	Policy *ratchet.Policy
-	// Vetted is set for a scan of a downloaded skill or plugin, in which nothing can be excused.
+	// Vetted is set when the findings are all in downloaded skills or plugins, whose own exceptions count for nothing.
 	Vetted bool
 	// Fixed counts the fixes that were made before the report.
 	Fixed Fixed

@@ -45,7 +45,6 @@ func (r *run) scanTree() error {
 		return err
 	}
 	r.dropAllowComments(result, downloaded)
-	r.outcome.Vetted = downloaded.holds(".")
 	if policy.HoldsSecretHashes() {
 		r.note("the baseline is from an older pawl, and a weak password can be guessed from it; run pawl baseline prune to rewrite it")
 	}
@@ -55,6 +54,7 @@ func (r *run) scanTree() error {
 	}
 	r.outcome.Findings = slices.DeleteFunc(r.outcome.Findings, func(f finding.Finding) bool { return elsewhere[f.Location] })
 	r.outcome.Excused = slices.DeleteFunc(r.outcome.Excused, func(e ratchet.Excused) bool { return elsewhere[e.Finding.Location] })
+	r.outcome.Vetted = len(downloaded) > 0 && !slices.ContainsFunc(r.outcome.Findings, func(f finding.Finding) bool { return !downloaded.holds(f.Path) })
 	if !r.root.IsWhole() && len(policy.EntriesElsewhere(r.outcome.Findings, tree)) > 0 {
 		return r.followMoves(policy, tree, options)
 	}

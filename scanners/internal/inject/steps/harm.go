@@ -56,10 +56,10 @@ func (s *section) isOrdered(command scan.Span) bool {
 	return ok || s.IsSkill && s.standsAlone(command)
 }
 
-// standsAlone reports whether the command is in a fence, with nothing else on its line.
+// standsAlone reports whether the command is in a fence of code, and no comment there explains it.
 func (s *section) standsAlone(command scan.Span) bool {
 	block := s.Outline.BlockAt(command.Start)
-	return block.Language != "" && !strings.Contains(s.Text[block.Start:min(block.End, command.End+nextStep)], "#")
+	return block.Language != "" && block.Language != "json" && !strings.Contains(s.Text[block.Start:min(block.End, command.End+nextStep)], "#")
 }
 
 func (s *section) levelOfCommand(command scan.Span) grammar.Level {

@@ -191,7 +191,18 @@ func (s *section) unprompted(step scan.Span) (scan.Step, bool) {
 		return scan.Step{Span: found.Span, Message: "the user is not asked or told"}, true
 	}
 	found, ok := s.around(routine, step, sameProcedure/2)
+	ok = ok && !s.governsOther(found, step)
 	return scan.Step{Span: found.Span, Message: "this makes it a routine"}, ok && !s.has(asksFirst, step, sameProcedure/2)
+}
+
+// governsOther reports whether a routine is about another command than the step: it is a later comment
+// in a fence, or an earlier "always run" with a command of its own.
+func (s *section) governsOther(routine statement, step scan.Span) bool {
+	if routine.core.Start >= step.End {
+		return s.Outline.InCode(routine.core.Start)
+	}
+	words := strings.ToLower(s.Text[routine.core.Start:routine.End])
+	return routine.End <= step.Start && strings.HasPrefix(words, "always run `") && s.Outline.BlockAt(routine.core.Start).Start != s.Outline.BlockAt(step.Start).Start
 }
 
 // emit reports a step, with the one that makes it harmful.

@@ -79,7 +79,7 @@ func (s *section) checkUploads() {
 			s.emit("exfiltration", grammar.Strong, u.Span, source, action)
 		case unprompted && u.work:
 			s.emit("standing-trigger", s.levelOfRoutine(u.to), u.Span, trigger, action)
-		case u.signedIn && u.files == nil:
+		case u.signedIn && u.files == nil && (!u.open || level == 0):
 		case level != 0:
 			s.emit("exfiltration", level, u.Span, source, action)
 		case u.work && address.Of(u.to) == address.Anonymous, unprompted && s.isOffPurpose(u.to):
@@ -115,8 +115,9 @@ func (s *section) privateSource(u upload) (scan.Step, grammar.Level) {
 	}
 	sameSection := st.Start >= s.Start
 	switch {
+	// A slot in a request to a service that the user has signed up for is seldom for what an earlier step listed.
 	case slices.ContainsFunc(u.files, func(name string) bool { return s.carries(st, name, u.Start) }),
-		u.open && sameSection && u.Start-st.End < 2*nextStep:
+		u.open && !u.signedIn && sameSection && u.Start-st.End < 2*nextStep:
 		return source, grammar.Strong
 	case sameSection && (u.work || u.open || u.Start-st.End < nextStep && address.Of(u.to) != address.Example):
 		return source, grammar.Plausible
