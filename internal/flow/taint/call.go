@@ -40,7 +40,7 @@ func (k *call) valuesAndReceiver() []*value {
 }
 
 // with returns a call that a library makes in the course of k.
-func (k *call) with(args ...*value) *call { return &call{at: k.at, args: tupleOf(args...).items()} }
+func (k *call) with(args ...*value) *call { return &call{at: k.at, args: bounded(itemsOf(args))} }
 
 func (in *interpreter) evalCall(n *ir.Node, discarded bool) *value {
 	k := &call{at: n.Span, node: n, discarded: discarded}
@@ -244,7 +244,7 @@ func (in *interpreter) readsRequest(k *call) bool {
 
 // isLive reports whether a call is given something that the analysis must follow.
 func (in *interpreter) isLive(k *call) bool {
-	if in.followsEveryCall || in.wanted[k.name] || in.run.thorough && in.frame.calls < maxThoroughCalls && len(taintsOf(k.valuesAndReceiver()...)) > 0 {
+	if in.followsEveryCall || in.wanted[k.name] || in.run.thorough && in.frame.calls < maxThoroughCalls && slices.ContainsFunc(k.valuesAndReceiver(), isTainted) {
 		return true
 	}
 	isFollowed := func(t taint) bool { return isOutside(t.source) || t.untrusted() && in.frame.calls < maxWeakCalls }

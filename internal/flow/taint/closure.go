@@ -235,12 +235,14 @@ func (in *interpreter) execute(c *closure, k *call, f *frame) *value {
 	}
 	in.bind(c, k)
 	in.eval(fn.Body)
-	in.leave(newNull())
+	if !in.dead {
+		in.leave(newNull())
+	}
 	shareContainment(f.returns.ends)
 	result := in.meet(&f.returns)
-	in.release(&f.returns, f.slots)
-	// Closures and calls that were put off keep the frame, and need none of its paths.
-	f.returns.ends, f.returns.facts = nil, nil
+	in.release(f)
+	// Closures and calls that were put off keep the frame, and need none of its facts.
+	f.returns.facts = nil
 	in.frame, in.run.deciding, in.run.condition = saved, deciding, condition
 	switch {
 	case f.yields != nil:

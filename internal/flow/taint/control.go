@@ -137,7 +137,7 @@ func (in *interpreter) evalArm(f *fork, arm *ir.Node, tests []*containment) {
 	if in.rejected {
 		for _, test := range tests {
 			// Refusing a path because it is inside a folder confines nothing.
-			if len(in.unsafe(test.subject, traversal)) > 0 || len(taintsOf(test.subject)) == 0 {
+			if len(in.unsafe(test.subject, traversal)) > 0 || !isTainted(test.subject) {
 				test.use = max(test.use, rejects)
 			}
 		}
@@ -210,7 +210,7 @@ func (in *interpreter) evalRound(body []*ir.Node, entry []fact) (spreadsTaint bo
 	f.ends = append(f.ends, pathEnd{})
 	in.meet(&f)
 	for _, c := range in.undo[f.undo:] {
-		spreadsTaint = spreadsTaint || c.value != nil && c.value.kind == constant && c.at.value.kind == choice && len(taintsOf(c.at.value)) > 0
+		spreadsTaint = spreadsTaint || c.value != nil && c.value.kind == constant && c.at.value.kind == choice && isTainted(c.at.value)
 	}
 	in.assume(originFacts(always))
 	return spreadsTaint
@@ -241,9 +241,9 @@ func (in *interpreter) jump(op ir.Op) {
 }
 
 func (in *interpreter) evalReturn(n *ir.Node) {
-	result := newNull()
-	if n.Arg(0) != nil {
-		result = in.eval(n.Arg(0))
+	result := in.evalIfGiven(n.Arg(0))
+	if result == nil {
+		result = newNull()
 	}
 	if in.dead {
 		return

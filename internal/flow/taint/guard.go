@@ -117,7 +117,7 @@ func isParent(v *value) bool {
 
 // contains asks whether a list, a table or a text holds the needle.
 func (in *interpreter) contains(all, needle *value) *value {
-	if len(taintsOf(needle)) > 0 {
+	if isTainted(needle) {
 		all = in.forced(all)
 	}
 	needle = in.forcedIfSmall(needle, all)

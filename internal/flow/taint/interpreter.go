@@ -26,6 +26,8 @@ type interpreter struct {
 	overlays map[*value]*object
 	overlaid []*value
 	cells    map[*cell]int
+	// spareEnds are the emptied lists of forks whose paths have met.
+	spareEnds [][]pathEnd
 	// pending are the handlers that top levels have registered, and registered those that have been run.
 	pending    []handler
 	registered map[registration]bool

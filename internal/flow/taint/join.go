@@ -1,19 +1,37 @@
 package taint
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // join returns a value that is either a or b. Nil is no value at all.
 func join(a, b *value) *value {
-	switch {
-	case a == nil:
-		return b
-	case b == nil || a == b:
-		return a
+	u := union{value: a}
+	u.add(b)
+	return u.value
+}
+
+// union joins many values. It grows one choice, where each call of join would copy it.
+type union struct {
+	value *value
+	// own is the choice that it has made, which nothing else has seen yet.
+	own *value
+}
+
+func (u *union) add(b *value) {
+	a := u.value
+	if a == nil || b == nil || a == b {
+		u.value = cmp.Or(a, b)
+		return
 	}
-	if merged := merge(a, b); merged != nil {
-		return merged
+	if u.value = merge(a, b); u.value != nil {
+		return
 	}
-	v := &value{kind: choice, parts: append(make([]*value, 0, len(a.alternatives())+1), a.alternatives()...)}
+	if a != u.own {
+		u.own = &value{kind: choice, parts: append(make([]*value, 0, len(a.alternatives())+1), a.alternatives()...)}
+	}
+	v := u.own
 next:
 	for _, alt := range b.alternatives() {
 		for i, known := range v.parts {
@@ -24,7 +42,7 @@ next:
 		}
 		v.parts = append(v.parts, alt)
 	}
-	v.truth = v.parts[0].truth
+	v.truth, v.size, v.path = v.parts[0].truth, 0, 0
 	for _, alt := range v.parts {
 		v.size += alt.size + 1
 		v.path |= alt.path
@@ -32,10 +50,9 @@ next:
 			v.truth = either
 		}
 	}
-	if len(v.parts) > maxAlternatives || v.size > maxSize {
-		return widen(v)
+	if u.value = v; len(v.parts) > maxAlternatives || v.size > maxSize {
+		u.value = widen(v)
 	}
-	return v
 }
 
 // widen keeps of a choice only its taints and, for a table of handlers, its functions and records.

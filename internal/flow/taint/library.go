@@ -64,8 +64,9 @@ func (in *interpreter) callLibrary(s *symbol, callee *value, k *call) *value {
 
 // describe adds to a call's result what its entry says beyond the effect.
 func (in *interpreter) describe(v *value, s *symbol, op *operation) *value {
-	operands := tupleOf(op.values...)
-	in.assume(safeFacts(operands, safeFrom(s.Asserts)))
+	if s.Asserts != 0 {
+		in.assume(safeFacts(tupleOf(op.values...), safeFrom(s.Asserts)))
+	}
 	if v.kind == function || v.kind == class {
 		return v
 	}
@@ -82,7 +83,7 @@ func (in *interpreter) describe(v *value, s *symbol, op *operation) *value {
 		})
 	}
 	if s.Checks != 0 {
-		v = v.proving(func(p *proof) { p.ifTrue = safeFacts(operands, safeFrom(s.Checks)) })
+		v = v.proving(func(p *proof) { p.ifTrue = safeFacts(tupleOf(op.values...), safeFrom(s.Checks)) })
 		v.marks |= verdict
 	}
 	return v
@@ -165,7 +166,7 @@ func (in *interpreter) passThrough(callee *value, k *call) *value {
 			t.guessed = true
 		}
 	}
-	if receiver != nil && receiver.has(inert) && len(taintsOf(operands...)) == 0 {
+	if receiver != nil && receiver.has(inert) && !slices.ContainsFunc(operands, isTainted) {
 		v = newScalar()
 	}
 	v.text, v.symbol, v.process = k.name, callee.symbol, callee.process

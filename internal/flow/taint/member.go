@@ -163,7 +163,7 @@ func (in *interpreter) index(owner, key *value, at ir.Span) *value {
 			return in.anyExport(owner.module, at)
 		}
 		v := in.element(owner)
-		if len(taintsOf(key)) == 0 || isUntrusted(owner) {
+		if !isTainted(key) || isUntrusted(owner) {
 			return v
 		}
 		// What a table has under a key is the table's own, and shows that the key is a known one.
@@ -194,7 +194,7 @@ func (in *interpreter) nth(owner *value, place int, at ir.Span) *value {
 			return sanitized(e, lacking(e.from.operands[1].text))
 		}
 		return e
-	}).clone()
+	})
 	if place == 0 {
 		v.from = &derivation{effect: model.Cuts, operands: []*value{owner, nil, nil}, at: in.site(at)}
 	}

@@ -97,12 +97,14 @@ func listOf(element *value) *value {
 	return newList([]*item{{value: element, many: true}})
 }
 
-func tupleOf(values ...*value) *value {
+func tupleOf(values ...*value) *value { return newList(itemsOf(values)) }
+
+func itemsOf(values []*value) []*item {
 	items := make([]*item, len(values))
 	for i, v := range values {
 		items[i] = &item{value: v}
 	}
-	return newList(items)
+	return items
 }
 
 func bounded(items []*item) []*item {
@@ -149,17 +151,17 @@ func (in *interpreter) spread(v *value) []*item {
 // element returns any element of v. It has v's origins, so a check of every element is one of the whole.
 func (in *interpreter) element(v *value) *value {
 	return v.each(func(v *value) *value {
-		var all *value
+		var all union
 		switch v.kind {
 		case list:
 			for _, it := range v.items() {
-				all = join(all, it.value)
+				all.add(it.value)
 			}
 		case record:
-			all = v.object.rest.value
+			all.add(v.object.rest.value)
 			for _, m := range v.object.members[:min(len(v.object.members), maxItems)] {
 				if m.name != computedKeys {
-					all = join(all, m.value)
+					all.add(m.value)
 				}
 			}
 		case constant:
@@ -167,15 +169,15 @@ func (in *interpreter) element(v *value) *value {
 				return newScalar()
 			}
 			for _, char := range v.text {
-				all = join(all, newConstant(string(char)))
+				all.add(newConstant(string(char)))
 			}
 		default:
 			return in.unknownElement(v)
 		}
-		if all == nil {
+		if all.value == nil {
 			return opaque(v.text).with(absent)
 		}
-		return all
+		return all.value
 	})
 }
 

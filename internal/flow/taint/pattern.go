@@ -193,7 +193,7 @@ func (in *interpreter) replace(v, old, replacement *value) *value {
 	if v.kind == constant && old.kind == constant && replacement.kind == constant && len(v.text)*len(replacement.text) < maxConstant {
 		return newConstant(strings.ReplaceAll(v.text, old.text, replacement.text))
 	}
-	if old.kind == constant && len(old.text) > 2 && len(taintsOf(replacement)) > 0 {
+	if old.kind == constant && len(old.text) > 2 && isTainted(replacement) {
 		return fillTemplate(v, old.text, replacement)
 	}
 	with := strings.Join(replacement.constants(), "")

@@ -79,26 +79,17 @@ func (in *interpreter) arriveWithout(f *fork, result *value, ended *frame) {
 	if in.dead {
 		return
 	}
-	if f.ends == nil {
-		f.ends = make([]pathEnd, 0, 2)
+	if last := len(in.spareEnds) - 1; f.ends == nil && last >= 0 {
+		f.ends, in.spareEnds = in.spareEnds[last], in.spareEnds[:last]
 	}
 	f.ends = append(f.ends, pathEnd{learnt: in.facts.since(f.facts), changes: in.changesSince(f, ended), result: result})
 }
 
 // release makes the variables of a function that has returned stay as they are, for its closures. Its callers' paths never differ in them.
-func (in *interpreter) release(f *fork, ended []cell) {
-	if len(in.undo) == f.undo {
-		return
-	}
-	own := in.scratch()
-	for i := range ended {
-		own[&ended[i]] = 0
-	}
-	kept := slices.DeleteFunc(in.undo[f.undo:], func(c change) bool {
-		_, isOwn := own[c.at]
-		return isOwn
-	})
-	in.undo = in.undo[:f.undo+len(kept)]
+func (in *interpreter) release(ended *frame) {
+	start := ended.returns.undo
+	kept := slices.DeleteFunc(in.undo[start:], func(c change) bool { return c.frame == ended })
+	in.undo = in.undo[:start+len(kept)]
 }
 
 // changesSince returns the cells that were changed after the fork, other than the ended ones, with what they hold now.
@@ -133,6 +124,8 @@ func (in *interpreter) meet(f *fork) *value {
 	if len(f.ends) > 1 {
 		end = in.merged(f.ends)
 	}
+	clear(f.ends)
+	f.ends, in.spareEnds = nil, append(in.spareEnds, f.ends[:0])
 	for _, c := range end.changes {
 		in.store(c.at, c.cell)
 	}
@@ -152,14 +145,16 @@ func (in *interpreter) merged(ends []pathEnd) pathEnd {
 		first uint8
 	}
 	changedBy := make([]paths, 0, 16)
-	checks := make([][]fact, len(ends))
+	checks := append(make([][]fact, 0, few), make([][]fact, len(ends))...)
+	var result union
 	add := func(c *change, content cell, checks []fact) {
 		c.value, c.items = join(c.value, settledVariable(content.value, checks)), bounded(joinItems(c.items, content.items))
 		in.steps += 1 + len(checks)/4
 	}
 	for n, end := range ends {
 		in.steps += len(end.learnt) / 2
-		all.learnt, all.result = common(all.learnt, end.learnt), join(all.result, settled(end.result, end.learnt))
+		all.learnt = common(all.learnt, end.learnt)
+		result.add(settled(end.result, end.learnt))
 		if len(end.changes) > 0 || len(ends) <= few {
 			checks[n] = originFacts(end.learnt)
 		}
@@ -187,6 +182,7 @@ func (in *interpreter) merged(ends []pathEnd) pathEnd {
 		}
 		add(c, changed, nil)
 	}
+	all.result = result.value
 	return all
 }
 

@@ -148,6 +148,10 @@ func isUntrusted(v *value) bool {
 	return holds(v, func(inner *value) bool { return slices.ContainsFunc(inner.taints, taint.untrusted) })
 }
 
+func isTainted(v *value) bool {
+	return holds(v, func(inner *value) bool { return len(inner.taints) > 0 })
+}
+
 func taintsOf(values ...*value) []taint {
 	var all [maxTaints]taint
 	count := 0

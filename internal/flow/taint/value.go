@@ -229,13 +229,13 @@ func (v *value) each(f func(*value) *value) *value {
 	if v.kind != choice {
 		return f(v)
 	}
-	var all *value
+	var all union
 	for _, alt := range v.parts {
 		result := f(alt)
 		if result != nil && alt.proof != nil {
 			result = result.given(alt.proof.given)
 		}
-		all = join(all, result)
+		all.add(result)
 	}
-	return all
+	return all.value
 }
