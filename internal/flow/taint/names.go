@@ -193,17 +193,34 @@ func findWord(text, word string, accept func(after string) bool) bool {
 	isLetter := func(i int) bool {
 		return i >= 0 && i < len(text) && (text[i] == '_' || text[i] >= 0x80 || unicode.IsLetter(rune(text[i])) || unicode.IsDigit(rune(text[i])))
 	}
-	for start := 0; word != ""; {
-		i := strings.Index(text[start:], word)
+	// A search stops wherever the first byte that it seeks is, so it starts from a rare one.
+	rare := rarestByte(word)
+	for from := rare; word != "" && from < len(text); {
+		i := strings.Index(text[from:], word[rare:])
 		if i < 0 {
 			break
 		}
-		i += start
-		if start = i + len(word); !isLetter(i-1) && !isLetter(start) && (accept == nil || accept(text[start:])) {
+		start := from + i - rare
+		if from += i + 1; !strings.HasPrefix(text[start:], word) {
+			continue
+		}
+		end := start + len(word)
+		if from = end + rare; !isLetter(start-1) && !isLetter(end) && (accept == nil || accept(text[end:])) {
 			return true
 		}
 	}
 	return false
+}
+
+// rarestByte returns the place in a word of the byte that source code is likely to have least of.
+func rarestByte(word string) (place int) {
+	const rareToCommon = "kwvbyg_hfmupdclasonirte ."
+	for i := range len(word) {
+		if strings.IndexByte(rareToCommon, word[i]) < strings.IndexByte(rareToCommon, word[place]) {
+			place = i
+		}
+	}
+	return place
 }
 
 // Stem returns the name by which a file is imported.

@@ -83,7 +83,7 @@ type climb struct {
 func (c *climb) step(spans map[string][]ir.Span, level int) map[string][]ir.Span {
 	next := map[string][]ir.Span{}
 	for _, name := range slices.Sorted(maps.Keys(spans)) {
-		if level > 0 && c.isTest(name) {
+		if level > 0 && c.isTest(name) || level == maxLevels && len(c.triggersOf(name).focus) == 0 {
 			continue
 		}
 		file := c.outlineOf(name)

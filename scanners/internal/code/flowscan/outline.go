@@ -13,7 +13,7 @@ const (
 	// maxOutlined is how many bytes of text the outlines of one language stand for.
 	maxOutlined = 8 << 20
 	// searchesPerIndex is about how many searches for a name cost as much as indexing all words.
-	searchesPerIndex = 40
+	searchesPerIndex = 150
 )
 
 // outlines are kept between scans, since an editor asks about the same unchanged files at each keystroke.
