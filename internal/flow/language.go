@@ -65,7 +65,8 @@ type Workspace interface {
 	// Resolve says what the Text of an Import means in a file.
 	Resolve(from, module string) Module
 	// Entries returns the files whose exports are the public interface of the library that a file is
-	// part of: a package's main files, or the file itself if others may import it. It is nil for an application.
+	// part of: a package's main files, or the file itself if others may import it. It is nil for an application,
+	// and empty for a part of a library that only its other packages can import.
 	Entries(path string) []string
 	// Role says what a file is for.
 	Role(path string) Role

@@ -11,13 +11,13 @@ import (
 
 var triggers = append([]string{
 	// Processes.
-	"Command(", "Command (", "CommandContext(", "exec.Cmd{", "StartProcess(", "syscall.Exec(", "unix.Exec(", "ForkExec(", "safeexec.", `"git",`, `"sh",`, `"bash",`,
+	"Command(", "Command (", "CommandContext(", "exec.Cmd{", "StartProcess(", "syscall.Exec(", "unix.Exec(", "ForkExec(", "safeexec.", `"git",`, `"hg",`, `"svn",`, `"sh",`, `"bash",`,
 	// Containment tests.
 	"HasPrefix", "CutPrefix(", "strings.Index(", "filepath.Rel(", "IsLocal(", ".Localize(", "safepath.",
 	// Sources.
 	"http.Request", "gin.Context", "echo.Context", "fiber.Ctx", "app.RequestContext", "fasthttp.RequestCtx", "restful.Request",
 	"macaron.Context", "iris.Context", "buffalo.Context", ".Request.", ".Req.", `.Param("`, `.Params("`, `.Query("`, ".Ctx.Input.",
-	"Request) (", "connect.Request[", ".CallToolRequest", ".CallToolParams", ".ReadResourceRequest", ".GetPromptRequest", "mcp.AddTool(", "RegisterTool(",
+	"Request) (", "Server) error", "StreamingServer[", ".Unimplemented", "connect.Request[", ".CallToolRequest", ".CallToolParams", ".ReadResourceRequest", ".GetPromptRequest", "mcp.AddTool(", "RegisterTool(",
 	"ssh.Session", ".ReadJSON(", ".Body)", "Content-Disposition",
 }, archiveImports...)
 
@@ -25,12 +25,16 @@ var archiveImports = []string{`/tar"`, `/zip"`, "mholt/archive", "/rardecode", "
 
 // focus picks the triggers whose function can have a finding. Most cannot, and need not be parsed.
 func focus(name, text string, hits []ir.Span) (spans []ir.Span) {
-	s := sifter{text: text, inTest: isTest(name), isShared: !isTest(name) && !inFolder(name, "internal", "cmd")}
+	s := sifter{text: text, inTest: isTest(name), isShared: !isTest(name) && !inFolder(name, "cmd")}
 	for _, hit := range hits {
 		switch trigger := text[hit.Start:hit.End]; {
 		case slices.Contains(archiveImports, trigger):
 			if int(hit.Start) < len(s.header()) {
 				spans = append(spans, s.archiveUses()...)
+			}
+		case trigger == ".Unimplemented":
+			if name, _, _ := strings.Cut(text[hit.End:], "\n"); !s.inTest && strings.HasSuffix(strings.TrimRight(name, " }\r"), "Server") {
+				return []ir.Span{ir.At(0, len(text))} // Any method may be a service's.
 			}
 		case s.matters(trigger, int(hit.Start), int(hit.End)):
 			spans = append(spans, hit)
@@ -81,8 +85,10 @@ func (s *sifter) matters(trigger string, start, end int) bool {
 	switch trigger {
 	case "Command(", "Command (", "CommandContext(":
 		return strings.HasSuffix(strings.TrimSpace(s.text[:start]), ".") && s.startsProgram(start, after, trigger == "CommandContext(")
-	case `"git",`, `"sh",`, `"bash",`:
-		return (s.isShared || !s.inTest && trigger != `"git",`) && strings.Contains(before, "(")
+	case `"git",`, `"hg",`, `"svn",`:
+		return s.isShared && strings.Contains(before, "(")
+	case `"sh",`, `"bash",`:
+		return !s.inTest && strings.Contains(before, "(")
 	case "exec.Cmd{", "StartProcess(", "syscall.Exec(", "unix.Exec(", "ForkExec(", "safeexec.":
 		return s.hasShellSign(start)
 	case "HasPrefix", "CutPrefix(", "strings.Index(":
@@ -91,6 +97,8 @@ func (s *sifter) matters(trigger string, start, end int) bool {
 		return s.around(start, `".."`, `"../`, "`..")
 	case "IsLocal(", ".Localize(", "safepath.":
 		return !strings.Contains(before, "if ") && !strings.Contains(before, "return ") || strings.Contains(before, "_") || strings.Contains(before, "{")
+	case "Server) error":
+		return !s.inTest && strings.HasPrefix(before, "func (") && strings.Contains(before[strings.LastIndexByte(before, ' '):], "_")
 	case "Request) (":
 		return !s.inTest && strings.Contains(before, "context.Context")
 	case ".Body)", "Content-Disposition":
@@ -174,10 +182,11 @@ func (s *sifter) startsProgram(offset int, after string, withContext bool) bool 
 	if s.inTest {
 		return s.hasShellSign(offset) && s.around(offset, "sh", "SH", "cmd\"", "Spec", "SPEC")
 	}
+	line, _, _ := strings.Cut(after, "\n")
 	// A name that the function does not declare may be a constant.
 	s.around(offset)
 	isConstant := wordEnd(program, 0) == len(program) && !strings.Contains(s.text[s.function.Start:offset], program)
-	return isConstant || s.hasShellSign(offset) || s.isShared && (taint.NamesProgram(program) || s.around(offset, `"git"`, `"ssh"`, `"tar"`, `"hg"`))
+	return isConstant || s.hasShellSign(offset) || s.isShared && (taint.NamesProgram(program) || strings.Contains(line, "...)") || s.around(offset, `"git"`, `"ssh"`, `"tar"`, `"hg"`))
 }
 
 // comparesPaths looks at the arguments of a test for a prefix.

@@ -92,6 +92,12 @@ func fieldsOf(list *ast.FieldList) (all []field) {
 
 // inputOf returns the parameter that a signature shows to be decoded input, or -1, and its type in the tables.
 func (l *lowerer) inputOf(name string, receiver *ast.FieldList, params, results []field) (int, string) {
+	if len(params) == 2 && receiver != nil && isStream(l.qualified(params[1].typ)) {
+		return 0, library.RPCInput
+	}
+	if len(params) == 1 && receiver != nil && isStream(l.qualified(params[0].typ)) {
+		return 0, library.RPCStream
+	}
 	if len(params) < 2 || l.qualified(params[0].typ) != "context.Context" || len(results) < 2 {
 		return -1, ""
 	}
@@ -100,7 +106,10 @@ func (l *lowerer) inputOf(name string, receiver *ast.FieldList, params, results 
 		return 2, library.ToolInput
 	}
 	self := fieldsOf(receiver)
-	if len(params) != 2 || len(self) != 1 || !token.IsExported(name) || !strings.HasSuffix(request, "Request") || reply == "" {
+	if len(params) != 2 || len(self) != 1 || !token.IsExported(name) || reply == "" {
+		return -1, ""
+	}
+	if !strings.HasSuffix(request, "Request") && (!strings.Contains(l.File.Text, ".Unimplemented") || !strings.Contains(request, "pb.") && !strings.Contains(request, "proto")) {
 		return -1, ""
 	}
 	// A gRPC method takes a message of a generated package. A client's has the same form.
@@ -110,6 +119,12 @@ func (l *lowerer) inputOf(name string, receiver *ast.FieldList, params, results 
 		return -1, ""
 	}
 	return 1, library.RPCInput
+}
+
+// isStream reports whether a type is the server's end of a gRPC stream, such as Files_UploadServer.
+func isStream(typ string) bool {
+	name := typ[strings.LastIndexByte(typ, '.')+1:]
+	return strings.HasSuffix(name, "Server") && strings.Contains(name, "_") || strings.HasSuffix(name, "StreamingServer")
 }
 
 func (l *lowerer) returnStatement(s *ast.ReturnStmt) *ir.Node {

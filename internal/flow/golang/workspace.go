@@ -96,20 +96,27 @@ func inFolder(name string, folders ...string) bool {
 
 // IsImportable reports whether a file's package is meant for other modules to import.
 func IsImportable(name, text string) bool {
-	return !inFolder(name, "internal", "cmd") && !strings.Contains("\n"+text, "\npackage main")
+	return !inFolder(name, "internal") && !isProgram(name, text)
+}
+
+func isProgram(name, text string) bool {
+	return inFolder(name, "cmd") || strings.Contains("\n"+text, "\npackage main")
 }
 
 // Entries takes a module with a main.go at its top for an application.
 func (w *workspace) Entries(name string) []string {
-	if text, _ := w.tree.Read(name); !IsImportable(name, text) {
+	entries := []string{name}
+	if text, _ := w.tree.Read(name); isProgram(name, text) {
 		return nil
+	} else if inFolder(name, "internal") {
+		entries = []string{}
 	}
 	for dir := path.Dir(name); ; dir = path.Dir(dir) {
 		if dir == "." || w.tree.IsFile(dir+"/go.mod") {
 			if w.tree.IsFile(path.Join(dir, "main.go")) {
 				return nil
 			}
-			return []string{name}
+			return entries
 		}
 	}
 }

@@ -63,3 +63,14 @@ func endsShellName(before, after string) bool {
 	start = start[strings.LastIndexAny(start, "\"'`}")+1:]
 	return slices.ContainsFunc([]string{"sh", "cmd", "hell", ""}, func(end string) bool { return coderule.LauncherOf(start+end) > coderule.Wrapper })
 }
+
+// startsArgument accepts a text that is a call's first argument, or a tagged template.
+func startsArgument(before, _ string) bool {
+	return hasAnySuffix(strings.TrimRight(tail(before, 40), " \t\r\n"), "(", "$", "execa", ")") && !hasAnySuffix(before, "Error(", "log(")
+}
+
+// choosesProgram accepts a call whose program is in a variable, and may be git or the like.
+func choosesProgram(_, after string) bool {
+	after = strings.TrimLeft(after[:min(len(after), 80)], " \t\r\n")
+	return after != "" && !isQuote(after[0]) && !hasAnyPrefix(after, "process.execPath", ")")
+}

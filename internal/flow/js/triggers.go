@@ -37,6 +37,8 @@ var triggers = []trigger{
 	// These are often imported from a module of the project's own.
 	{literals: "execAsync(|execPromise(|asyncExec(", local: true},
 	{literals: `"git"|'git'|"ssh"|'ssh'|"rsync"|'rsync'|"tar"|'tar'|"curl"|'curl'|"hg"|'hg'|"svn"|'svn'|"scp"|'scp'|"wget"|'wget'`, local: true, inTests: never},
+	{literals: "`git |'git |\"git |`hg |'hg |`ssh |'ssh ", near: startsArgument, local: true, inTests: never},
+	{literals: "spawn(|spawnSync(|execFile(|execFileSync(|execFileAsync(|execa(|execaSync(|execa.sync(|spawn.sync(", near: choosesProgram, local: true, inTests: never},
 	{literals: "simple-git|dugite", near: inModuleName, inTests: never},
 
 	{literals: "req.|req?.|request.|request?.|ctx.", near: readsRequest, local: true},

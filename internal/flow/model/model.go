@@ -101,6 +101,8 @@ type Sink struct {
 	Arg    Arg
 	// Unless is an option that makes the call safe if it is given and is not false or nil: sendFile's "1.root".
 	Unless Arg
+	// If, when set, is an option without which the call is safe.
+	If Arg
 	// Except is the one constant of Unless that does not make it safe: "fully_trusted".
 	Except string
 	// Refuses is a source, by its name in the tables, that the call checks itself.

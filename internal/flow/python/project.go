@@ -83,7 +83,7 @@ func (w *workspace) Role(file string) flow.Role {
 	if isTest(file) {
 		return flow.Test
 	}
-	if path.Base(file) == "_version.py" { // written by a release tool, and replaced in a distribution
+	if path.Base(file) == "_version.py" || isStarlark(file) { // The first is written by a release tool, and replaced in a distribution.
 		return flow.Tool
 	}
 	for name := file; name != "."; name = path.Dir(name) {

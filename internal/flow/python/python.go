@@ -34,7 +34,13 @@ var Language = &flow.Language{
 // owns also takes Cython and the build files that are written in Python, as far as they parse.
 func owns(file string) bool {
 	name := strings.ToLower(path.Base(file))
-	return slices.Contains([]string{".py", ".pyw", ".pyx"}, path.Ext(name)) || name == "sconstruct" || name == "sconscript"
+	return slices.Contains([]string{".py", ".pyw", ".pyx"}, path.Ext(name)) || name == "sconstruct" || name == "sconscript" || isStarlark(name)
+}
+
+// isStarlark reports whether a file is for Bazel, Tilt or the like, whose language is a part of Python.
+func isStarlark(file string) bool {
+	name := strings.ToLower(path.Base(file))
+	return slices.Contains([]string{".bzl", ".bazel", ".star"}, path.Ext(name)) || name == "tiltfile"
 }
 
 func lowerFile(file, text string) (*ir.File, error) {

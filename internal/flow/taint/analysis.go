@@ -83,6 +83,10 @@ type analysis struct {
 	interfaces map[string]map[Place]bool
 	// bundles says of the files that were looked at whether a bundler made them.
 	bundles map[string]bool
+	// methodFiles lists the files that declare a method of each name, once an interface has needed it.
+	methodFiles map[string][]string
+	// passages holds the shells that runs came to through a called function.
+	passages map[passage]bool
 	// wanted are the names of the functions whose callers are sought.
 	wanted map[string]bool
 	// producers are the functions that return a source, and whose callers have not been sought.
@@ -111,7 +115,7 @@ func (e *Engine) Analyze(options Options) Result {
 		language: e.language, options: options, tree: options.Tree, symbols: e.symbols(), seed: maphash.MakeSeed(),
 		workspace:    &cachedWorkspace{Workspace: e.language.Open(options.Tree), roles: map[string]flow.Role{}, entries: map[string][]string{}},
 		declarations: indexDeclared(options.Declared), expressions: map[string]*expression{},
-		kept: map[hitKey]bool{}, problems: map[string]Problem{}, functions: map[Place]*funcInfo{},
+		kept: map[hitKey]bool{}, passages: map[passage]bool{}, problems: map[string]Problem{}, functions: map[Place]*funcInfo{},
 		interfaces: map[string]map[Place]bool{}, wanted: map[string]bool{}, bundles: map[string]bool{}, allowance: 20 * stepsPerRun,
 	}
 	for _, name := range coderule.Predicates(options.Predicates) {

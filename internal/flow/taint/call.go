@@ -66,6 +66,11 @@ func (in *interpreter) evalCall(n *ir.Node, discarded bool) *value {
 	case callee != nil:
 		return in.invoke(callee, k)
 	}
+	return in.callMethod(k, target)
+}
+
+// callMethod calls the member of a receiver that target names.
+func (in *interpreter) callMethod(k *call, target *ir.Node) *value {
 	receiver := k.receiver
 	if receiver.may(func(alt *value) bool { return alt.later != nil }) && in.isWorthLoading(receiver, k) {
 		receiver = in.forced(receiver)
@@ -270,6 +275,12 @@ func (in *interpreter) skip(callee *value, k *call) *value {
 		saved := in.run
 		in.run = run.forcing(in.steps)
 		defer func() { in.run = saved }()
+		if callee.later != nil && k.node != nil && k.receiver != nil && k.receiver.later != nil && in.anyMethod(k) != nil {
+			// Reading such a member without calling it would already apply it, as for a path's parent.
+			loaded := *k
+			loaded.receiver = in.forced(k.receiver)
+			return in.callMethod(&loaded, k.node.Arg(0))
+		}
 		forced := in.forced(callee)
 		if !forced.may(func(alt *value) bool { return alt.kind >= function || alt.symbol != nil }) && in.anyMethod(k) == nil {
 			return nil

@@ -55,10 +55,27 @@ func (in *interpreter) noteCall(c *closure, k *call) {
 	}
 }
 
+// passage is a shell's call that was come to through a function, from one of its callers.
+type passage struct {
+	through *funcInfo
+	sink    Place
+}
+
+func (in *interpreter) notePassage(k *call) {
+	for f := in.frame; f.caller != nil; f = f.caller {
+		if f.outer.outer == nil {
+			in.run.passages = append(in.run.passages, passage{through: in.infoOf(f.module, f.fn), sink: in.site(k.at).place()})
+		}
+	}
+}
+
 // commit keeps what a run has found. The closure is the function that it started from, if any.
 func (in *interpreter) commit(r *run, c *closure) {
 	for _, info := range r.called {
 		info.called = true
+	}
+	for _, p := range r.passages {
+		in.passages[p] = true
 	}
 	noteBackedUp(r.tests)
 	for _, test := range r.tests {
@@ -169,7 +186,7 @@ func (in *interpreter) mayCall(info *funcInfo, kind Kind) []string {
 	if in.language.DetachedMethods {
 		files = append(slices.Clone(in.workspace.Resolve(info.path, flow.Siblings).Files), info.path)
 		text, _ := in.read(info.path)
-		if isShared := !in.language.Private(info.names[0]) && !strings.Contains(text, "package main"); isShared && kind == ShellText && len(in.tree.Paths()) <= maxSearched {
+		if isShared := !in.language.Private(info.names[0]) && !strings.Contains(text, "package main"); isShared && (kind == ShellText || !info.public) && len(in.tree.Paths()) <= maxSearched {
 			files = append(files, in.options.Importers([]string{info.path})...)
 		} else {
 			info.crowded = isShared

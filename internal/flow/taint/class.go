@@ -158,6 +158,7 @@ func (in *interpreter) specimen(c *value) *value {
 		if constructor := in.constructor(c); constructor != nil {
 			in.initialise(constructor.closure, o.specimen)
 		}
+		in.applySetters(o, o.specimen)
 		for _, m := range o.specimen.object.members {
 			// Another method may have set what the constructor left empty.
 			if v := m.value; v != nil && (v.kind == null || v.isText("") || v.kind == boolean) {

@@ -67,7 +67,7 @@ func (in *interpreter) testContainment(subject, prefix *value, at site, names []
 	}
 	if (subject.path|prefix.path)&model.Normalised == 0 || (subject.path|prefix.path)&model.FilePath == 0 ||
 		subject.path&model.Relative != 0 && prefix.path&model.Relative == 0 ||
-		!prefix.may(func(alt *value) bool { return isBareRoot(alt, names[1]) }) {
+		!prefix.may(func(alt *value) bool { return isBareRoot(alt, names[1]) || isFixedRoot(alt) && isUntrusted(subject) }) {
 		return nil
 	}
 	if prefix.may(func(alt *value) bool { return strings.HasSuffix(alt.suffix(), "/") }) || hasAny(words(names[1]), "slash", "sep", "separator") {
@@ -152,6 +152,11 @@ func isBareRoot(prefix *value, name string) bool {
 	default:
 		return prefix.kind == unknown && len(prefix.taints) > 0 || prefix.kind == concat && prefix.path&model.Normalised != 0
 	}
+}
+
+// isFixedRoot reports whether a prefix is an absolute folder that is spelled out, with no separator after it.
+func isFixedRoot(prefix *value) bool {
+	return prefix.kind == constant && strings.HasPrefix(prefix.text, "/") && !strings.HasSuffix(prefix.text, "/")
 }
 
 // newContainment returns the answer of a test that finds the subject inside where the answer is as given.

@@ -58,6 +58,9 @@ func (f *facts) repeats(next fact) bool {
 }
 
 func (f fact) about(o *origin) safety {
+	if f.safe == hasScheme && o != f.origin {
+		return 0
+	}
 	for ; f.origin != nil && o != nil && o.depth >= f.origin.depth; o = o.parent {
 		if o == f.origin {
 			return f.safe
@@ -117,7 +120,7 @@ func safeFacts(v *value, safe safety) []fact {
 	}
 	var found []fact
 	for _, t := range taintsOf(v) {
-		found = append(found, fact{origin: t.origin, safe: safe})
+		found = append(append(found, fact{origin: t.origin, safe: safe}), schemeFacts(t, safe)...)
 	}
 	return found
 }

@@ -171,8 +171,9 @@ func (a *analysis) judged(h hit) (Finding, bool) {
 	case h.kind == OptionValue:
 		return f, false
 	case root.called && root.sought && !root.crowded && (!root.public || h.detail != NoSeparator && h.kind == HomeMadeTest):
-		f.Fails = false
-		return f, h.kind == HomeMadeTest
+		// The callers stand in for a shell only if they were followed as far as that.
+		f.Fails, f.Source, f.Steps = false, "", nil
+		return f, h.kind == HomeMadeTest || h.kind == ShellText && !a.passages[passage{through: root, sink: h.sink}]
 	default:
 		f.Source, f.Steps = "", nil
 		// A maintainer's tool has no callers but those in the tree, whose runs say what it is given.

@@ -85,7 +85,7 @@ func (in *interpreter) joinList(v *value, op *operation) *value {
 func (in *interpreter) split(v, at *value) *value {
 	switch {
 	case at == nil || at.kind == null || at.isText(" ") || at.kind == pattern && strings.Contains(at.text, `\s`):
-		return newList(splitWords(v))
+		return newList(in.splitLoosely(v))
 	case v.kind == constant && at.kind == constant && strings.Count(v.text, at.text) < maxAlternatives:
 		var items []*item
 		for piece := range strings.SplitSeq(v.text, at.text) {

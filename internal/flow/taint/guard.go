@@ -129,6 +129,9 @@ func (in *interpreter) contains(all, needle *value) *value {
 		if all.kind == list && !in.element(all).has(segment) && all.text != "parts" {
 			lacks &= noParent
 		}
+		if all.kind == concat && all.path&model.Normalised != 0 {
+			lacks &^= noParent // The join has already followed every "..".
+		}
 		return newAnswer(nil, safeFacts(all, lacks))
 	}
 	if all.text == "parents" {

@@ -1,8 +1,10 @@
 package taint
 
 import (
+	"go/token"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/pawl/pawl/internal/flow"
 	"github.com/pawl/pawl/internal/flow/ir"
@@ -11,7 +13,7 @@ import (
 
 // implementations returns the methods that a call on a value of unknown class may mean: those of that name in the
 // file, in its package or its imports, and in the file of the receiver's declared type.
-func (in *interpreter) implementations(k *call) (found []*closure) {
+func (in *interpreter) implementations(k *call) []*closure {
 	homes := []*module{in.frame.module}
 	if typ := k.receiver.typ; typ != nil && in.forced(typ).kind == class {
 		homes = append(homes, in.forced(typ).object.home.module)
@@ -26,6 +28,50 @@ func (in *interpreter) implementations(k *call) (found []*closure) {
 	if !in.language.DetachedMethods {
 		files = append(files, in.importedFiles(in.frame.module)...)
 	}
+	found := in.methodsIn(files, k)
+	if len(found) == 0 && len(homes) > 1 && in.language.DetachedMethods && in.isLive(k) {
+		return in.methodsIn(in.implementers(in.forced(k.receiver.typ), k.name), k)
+	}
+	return found
+}
+
+// implementers returns the files anywhere in the tree that declare all the methods that an interface lists.
+func (in *interpreter) implementers(typ *value, method string) (files []string) {
+	at := typ.object.declaration.Span
+	body, isInterface := strings.CutPrefix(typ.object.home.module.Text[at.Start:at.End], "interface")
+	if !isInterface || len(in.tree.Paths()) > maxSearched {
+		return nil
+	}
+	if in.methodFiles == nil {
+		in.indexMethods()
+	}
+	files = slices.Clone(in.methodFiles[method])
+	for line := range strings.Lines(strings.TrimLeft(body, " {")) {
+		if name, _, _ := strings.Cut(strings.TrimSpace(line), "("); token.IsIdentifier(name) && strings.Contains(line, "(") {
+			files = slices.DeleteFunc(files, func(file string) bool {
+				return !slices.ContainsFunc(in.methodFiles[name], func(other string) bool { return path.Dir(other) == path.Dir(file) })
+			})
+		}
+	}
+	return files
+}
+
+func (a *analysis) indexMethods() {
+	a.methodFiles = map[string][]string{}
+	for _, file := range a.tree.Paths() {
+		if !a.language.Owns(file) || a.workspace.Role(file) != flow.Shipped {
+			continue
+		}
+		text, _ := a.tree.Read(file)
+		for _, rest, found := strings.Cut(text, "\nfunc ("); found; _, rest, found = strings.Cut(rest, "\nfunc (") {
+			_, name, _ := strings.Cut(rest[:min(len(rest), 200)], ") ")
+			name, _, _ = strings.Cut(name, "(")
+			a.methodFiles[strings.Clone(name)] = append(a.methodFiles[name], file)
+		}
+	}
+}
+
+func (in *interpreter) methodsIn(files []string, k *call) (found []*closure) {
 	slices.Sort(files)
 	for _, file := range slices.Compact(files) {
 		if text, _ := in.read(file); !findWord(text, k.name, nil) || in.language.MayDeclare != nil && !in.language.MayDeclare(text, "."+k.name) {

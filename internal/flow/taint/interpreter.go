@@ -257,6 +257,7 @@ func (in *interpreter) copyMembers(to, from *value, set func(*cell, *value)) {
 			}
 		}
 		if rest != nil && rest.kind == unknown && !rest.has(absent) {
+			in.overrideDefaults(to, rest, set)
 			set(&to.object.rest, join(to.object.rest.value, rest.with(spreadOut)))
 		}
 	}

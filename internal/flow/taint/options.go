@@ -24,6 +24,8 @@ func optionSyntaxOf(program string) *optionSyntax {
 		}
 	case "hg":
 		return &optionSyntax{valued: "-R -r -b -m -u -l -d -T -I -X --rev --branch --message --user --cwd --repository --limit --template"}
+	case "bzr", "brz":
+		return &optionSyntax{valued: "-r -m -d -l --revision --message --directory --limit"}
 	case "svn":
 		return &optionSyntax{valued: "-r -m -l --revision --message --username --password --limit --depth"}
 	case "ssh":
@@ -75,6 +77,8 @@ func (in *interpreter) checkOptions(program string, args []*item, name string, k
 		}
 		return
 	}
+	// The calls that added a parameter to a command that is built in steps are followed only by a thorough run.
+	in.run.touched = in.run.touched || in.frame.caller != nil && in.frame.fn.Receiver != nil && in.isInLibrary(in.run.root.path)
 	var ends []*item
 	for i, arg := range args {
 		follows := func(options string) bool {
@@ -107,7 +111,7 @@ func takesValue(program, valued, option string, args []*item) bool {
 		return true
 	case program == "git" && option == "-am":
 		return true
-	case program == "git" && option == "-m" && slices.ContainsFunc(args, func(arg *item) bool { return arg.isOneOf("branch", "log", "show", "checkout") }):
+	case program == "git" && isGitSwitch(option, args):
 		return false
 	default:
 		return slices.Contains(strings.Fields(valued), option)
@@ -169,5 +173,25 @@ func HasDangerousOptions(program string) bool { return optionSyntaxOf(program) !
 
 // isInLibrary reports whether a file's functions may be called by other people's programs.
 func (in *interpreter) isInLibrary(path string) bool {
-	return in.workspace.Role(path) == flow.Shipped && len(in.workspace.Entries(path)) > 0
+	return in.workspace.Role(path) == flow.Shipped && in.workspace.Entries(path) != nil
+}
+
+// isGitSwitch reports whether a letter that takes a value in some of git's commands takes none in this one.
+func isGitSwitch(option string, args []*item) bool {
+	var commands []string
+	switch option {
+	case "-m":
+		commands = []string{"branch", "log", "show", "checkout", "diff-tree", "ls-files"}
+	case "-n":
+		commands = []string{"grep", "blame", "clone", "add", "push", "fetch", "pull", "merge", "commit", "clean", "tag", "cherry-pick", "revert", "rm"}
+	case "-e":
+		commands = []string{"blame", "cat-file", "shortlog"}
+	case "-b":
+		commands = []string{"diff", "log", "show", "blame", "status"}
+	case "-F", "-o":
+		commands = []string{"grep", "log", "ls-files"}
+	case "-S":
+		commands = []string{"commit", "merge", "cherry-pick"}
+	}
+	return slices.ContainsFunc(args, func(arg *item) bool { return arg.isOneOf(commands...) })
 }

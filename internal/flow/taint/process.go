@@ -113,7 +113,9 @@ func (in *interpreter) wordsOf(it *item, spec *model.Process) [][]*item {
 	if !v.may(func(alt *value) bool {
 		return alt.kind == list || alt.kind == record || alt.kind == function || alt.kind == null
 	}) {
-		if spec.Splits || spec.Template && v.kind == concat {
+		if spec.Splits && !spec.Template {
+			return [][]*item{in.splitLoosely(v)}
+		} else if spec.Splits || spec.Template && v.kind == concat {
 			return [][]*item{splitWords(v)}
 		}
 		return [][]*item{{{value: v, many: it.many, branch: it.branch}}}
@@ -203,8 +205,11 @@ func (in *interpreter) checkCommand(p *process, k *call) {
 			return
 		}
 		in.checkProgram(words[0].value, p.entry.name, k)
-		wraps := false
-		for _, name := range programs(words[0].value) {
+		wraps, names := false, programsOf(words)
+		if len(names) == 0 {
+			in.noteWrapper(words, p.entry.name, k)
+		}
+		for _, name := range names {
 			launcher := coderule.LauncherOf(name)
 			wraps = wraps || launcher == coderule.Wrapper
 			p.readsScript = p.readsScript || readsScript(launcher, words[1:])

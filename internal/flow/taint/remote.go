@@ -24,14 +24,30 @@ func (in *interpreter) checkRemote(program string, args []*item, name string, k 
 			script = args[i+1:]
 		}
 	case "ssh":
-		// Which word is the host is not known, but one with a space in it is a command.
+		// Even where the host is not known, a word with a space in it is a command.
 		if last := len(args) - 1; last > 0 {
 			if start, _ := args[last].value.prefix(); strings.Contains(start, " ") {
 				script = args[last:]
+			} else if host := sshHost(args); host >= 0 && slices.ContainsFunc(taintsOf(spaced(args[host+1:])), func(t taint) bool { return isOutside(t.source) }) {
+				script = args[host+1:]
 			}
 		}
 	}
 	if text := spaced(script); len(script) > 0 && isUntrusted(text) {
 		in.checkScript(text, ScriptText, name, k)
 	}
+}
+
+// sshHost returns the place of ssh's first operand, or -1 if a list of unknown length hides it.
+func sshHost(args []*item) int {
+	valued := append(strings.Fields(optionSyntaxOf("ssh").valued), "-o", "-F", "-E")
+	for i := 0; i < len(args) && !args[i].many; i++ {
+		switch arg := args[i]; {
+		case arg.isOneOf(valued...):
+			i++
+		case !arg.starts(isOption):
+			return i
+		}
+	}
+	return -1
 }

@@ -38,6 +38,7 @@ type run struct {
 	hits     []hit
 	tests    []*containment
 	called   []*funcInfo
+	passages []passage
 	closures []*closure
 	handlers []handler
 

@@ -21,6 +21,7 @@ const (
 	noSingleQuote
 	noDoubleQuote
 	storedKey // a record was sought by it, which lowers a level and rules nothing out
+	hasScheme // it is an address, which says nothing of its parts
 
 	everything = ^safety(0)
 	traversal  = safety(model.Traversal)
@@ -55,7 +56,12 @@ func (s safety) closure() safety {
 	return s
 }
 
-func (s safety) covers(need safety) bool { return s.closure()&need == need }
+func (s safety) covers(need safety) bool {
+	if s&hasScheme != 0 {
+		s |= option
+	}
+	return s.closure()&need == need
+}
 
 // lacking returns what a value is safe from if it does not contain the text.
 func lacking(text string) safety {
@@ -81,4 +87,12 @@ func lackingAll(lacks func(char string) bool) (safe safety) {
 		}
 	}
 	return safe
+}
+
+// schemeFacts returns what a known scheme shows of the text that an address was parsed from: it starts with no "-".
+func schemeFacts(t taint, safe safety) []fact {
+	if safe != everything || !strings.EqualFold(t.name, "scheme") || t.parent == nil || t.parent.parent == nil || !strings.HasSuffix(t.parent.name, "()") {
+		return nil
+	}
+	return []fact{{origin: t.parent.parent, safe: hasScheme}}
 }

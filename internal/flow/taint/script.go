@@ -26,6 +26,7 @@ func (p pasted) isLike(q pasted) bool {
 // checkScript judges text that a shell parses.
 func (in *interpreter) checkScript(script *value, detail Detail, name string, k *call) {
 	found := in.pastedIn(script, new(byte), true, nil)
+	in.notePassage(k)
 	for _, p := range found {
 		h := in.newHit(ShellText, name, k, p.taint)
 		h.detail = detail
@@ -43,6 +44,10 @@ func (in *interpreter) checkScript(script *value, detail Detail, name string, k 
 			h.fails = !p.whole || p.parent == nil
 		default:
 			h.fails = role == flow.Shipped && (!p.whole || !isConfigured(p.taint)) && !p.quoted && in.workspace.Role(in.run.root.path) == flow.Shipped
+		}
+		if !p.untrusted() && !h.open {
+			// A caller that lists a shell's arguments has chosen the shell.
+			h.at = in.handedOver(script, k, 4*thinWrapper, true)
 		}
 		h.whole = p.whole
 		in.run.touched = in.run.touched || !p.untrusted()
@@ -81,6 +86,13 @@ func (in *interpreter) pastedIn(v *value, quote *byte, whole bool, found []paste
 		}
 	case function, class, imported:
 	default:
+		if *quote != 0 && v.kind == unknown && v.symbol != nil && v.symbol.Sanitizes == model.Shell && hasAny(words(v.text), "quote") {
+			// Within other quotes, a shell takes these for plain characters, or for the end of those.
+			v = retaint(v, func(t taint) taint {
+				t.safe &^= shell
+				return t
+			})
+		}
 		unsafe := slices.DeleteFunc(in.unsafe(v, shell), func(t taint) bool {
 			safe := in.facts.safetyOf(t)
 			return *quote == '\'' && safe.covers(noSingleQuote) || *quote == '"' && safe.covers(noDoubleQuote|noExpansion)

@@ -13,6 +13,9 @@ func (in *interpreter) checkSink(sink model.Sink, name string, k *call) {
 		in.run.precautions.filters = in.run.precautions.filters || sink.Extracts
 		return
 	}
+	if asked := in.one(k, sink.If); sink.If != "" && (asked == nil || asked.truth != truthy) {
+		return
+	}
 	if sink.AnyArchive {
 		in.reportEntries(name, k)
 	}

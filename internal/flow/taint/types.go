@@ -1,6 +1,9 @@
 package taint
 
 import (
+	"slices"
+	"strconv"
+
 	"github.com/pawl/pawl/internal/flow/ir"
 	"github.com/pawl/pawl/internal/flow/model"
 )
@@ -92,7 +95,7 @@ func (in *interpreter) typed(v, typ *value, at ir.Span) *value {
 			case alt.symbol != nil && (v.symbol == nil || len(v.symbol.members) == 0 && v.symbol.returns == nil):
 				v.symbol = alt.symbol
 				if source := alt.symbol.source(); source != "" && !isUntrusted(v) {
-					v.taints = in.sourced(source, alt.symbol.name+"."+v.text, at)
+					v.taints = in.sourced(source, alt.symbol.name+"."+in.placeOf(v, at), at)
 					v.taints[0].safe = safeFrom(alt.symbol.Sanitizes)
 				}
 				v.path |= alt.symbol.Path & model.FilePath
@@ -100,6 +103,14 @@ func (in *interpreter) typed(v, typ *value, at ir.Span) *value {
 		}
 		return v
 	})
+}
+
+// placeOf names a parameter by its position, so that renaming it keeps a finding's identity, and a field by its name.
+func (in *interpreter) placeOf(v *value, at ir.Span) string {
+	if i := slices.IndexFunc(in.frame.fn.Params, func(p ir.Param) bool { return p.Span == at }); i >= 0 {
+		return strconv.Itoa(i)
+	}
+	return v.text
 }
 
 // ruledOut returns what no value of a type can do.

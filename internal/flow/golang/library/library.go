@@ -20,6 +20,7 @@ func All() []model.Library {
 const (
 	ToolInput = "toolInput"
 	RPCInput  = "rpcInput"
+	RPCStream = "rpcStream"
 )
 
 const ownModule = "github.com/pawl/pawl/"

@@ -9,7 +9,7 @@ func builtins() model.Library {
 		{Names: "builtin.int", Sanitizes: model.Everything},
 		{Names: "builtin.fail errors.New fmt.Errorf github.com/pkg/errors.{New,Errorf} google.golang.org/grpc/status.Error{,f}", Does: model.Fails},
 		{Names: "builtin." + ToolInput, Source: model.ToolArgument},
-		{Names: "builtin." + RPCInput, Source: model.Request},
+		{Names: "builtin." + RPCInput + " builtin." + RPCStream + ".Recv", Source: model.Request},
 		{Names: "os.Exit log.{Fatal,Panic}{,f,ln} runtime.Goexit", Does: model.Exits},
 		{Names: "os.{Args,Getenv,LookupEnv,ExpandEnv} flag.{Arg,Args,String} github.com/spf13/viper.GetString", Source: model.Own},
 		{Names: "fmt.Scan{,f,ln} flag.StringVar", Fills: "0+", Source: model.Own},

@@ -10,11 +10,14 @@ func archives() model.Library {
 		{Names: entry + ".{entryName,fileName,filename,path,name,linkname,linkpath}", Source: model.ArchiveEntry},
 		{Names: "adm-zip.IZipEntry yauzl.Entry unzipper.{Entry,File} tar.ReadEntry tar-stream.Headers", Is: entry},
 		{Names: "{adm-zip,?}.getEntries unzipper.Open.{file,buffer,url}.files node-stream-zip.async.entries", Returns: entry},
+		{Names: "unzipper.Parse", Returns: entry},
+		{Names: "fs.createReadStream.pipe", Does: model.Same, Of: of("0")},
 		{Names: "?.{on,once}", Handler: on("entry", gets...)},
 		{Names: "tar.{t,list,Parser,Parse}", Handler: &model.Handler{Func: "0", Methods: []string{"onentry", "onReadEntry"}, Params: gets}},
 		// JSZip cleans the names that it loads.
 		{Names: "jszip.loadAsync.files.{,*.}unsafeOriginalName", Source: model.ArchiveEntry},
 		{Names: "fflate.unzipSync", Source: model.ArchiveEntry},
+		{Names: "tar.{x,extract}", Sinks: []model.Sink{{Danger: model.Traversal, Extracts: true, AnyArchive: true, If: "0.preservePaths|0.P"}}},
 		{Names: "tar.{x,extract} extract-zip decompress adm-zip.extractAllTo unzipper.Extract", Does: model.Fresh},
 	}
 }

@@ -32,6 +32,7 @@ func childProcess() model.Library {
 		},
 		{Names: "cross-spawn cross-spawn.{spawn,sync} cross-spawn-async @expo/spawn-async @malept/cross-spawn-promise.spawn nano-spawn", Returns: child, Process: crossSpawns()},
 		{Names: "tinyexec.{x,exec}", Process: &model.Process{Words: of("0", "1"), Shell: "2.nodeOptions.shell"}},
+		{Names: "which which.sync", Does: model.Same, Of: of("0")},
 		{Names: "@actions/exec.{exec,getExecOutput}", Process: &model.Process{Words: of("0", "1")}},
 	}
 }
@@ -41,7 +42,7 @@ func execa() model.Library {
 		{Names: "execa execa.{execa,execaSync,sync}", Returns: child, Process: crossSpawns()},
 		{Names: "execa.{command,commandSync,execaCommand,execaCommandSync}", Returns: child, Process: &model.Process{Words: of("0"), Splits: true, Shell: "1.shell"}},
 		{Names: "execa.shell{,Sync}", Process: runsLine()},
-		{Names: "execa.${,.sync}", Process: &model.Process{Words: of("0"), Splits: true, Template: true, Shell: "1.shell"}},
+		{Names: "execa.${,.sync} execa{,.execa,.execaSync}.template", Process: &model.Process{Words: of("0"), Splits: true, Template: true, Shell: "1.shell"}},
 	}
 }
 

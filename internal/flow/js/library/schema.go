@@ -6,7 +6,8 @@ import "github.com/pawl/pawl/internal/flow/model"
 func schemas() model.Library {
 	return model.Library{
 		{Names: "zod.{z,coerce}", Is: "zod"},
-		{Names: "zod.{string,any,unknown,record,url,email}", Does: model.Schema},
+		{Names: "zod.{string,any,unknown,record,email}", Does: model.Schema},
+		{Names: "zod.url ?.url", Sanitizes: model.Option}, // An address starts with its scheme.
 		{Names: "zod.{number,int,bigint,boolean,date,enum,nativeEnum,literal,uuid,ipv4,ipv6}", Sanitizes: model.Everything},
 		{Names: "zod.{object,strictObject,looseObject,array,optional,nullable}", Does: model.Same, Of: of("0")},
 		{Names: "?.{optional,nullable,nullish,describe,default,min,max,nonempty,strict,passthrough,partial,required,pick,omit,superRefine,int,positive,nonnegative,meta}", Does: model.Same, Of: of("this")},

@@ -24,6 +24,9 @@ func (l *lowerer) call(n js.Node) *ir.Node {
 	if n.Kind() == js.Tagged && callee.Child(1).Kind() == js.Object && function != nil && function.Op == ir.Call && len(function.Args) == 2 {
 		function, args = function.Arg(0), append(args, function.Arg(1)) // $(options)`command`
 	}
+	if n.Kind() == js.Tagged && (name == "execa" || name == "execaSync" || lastName(callee.Child(0)) == "execa") {
+		function = field(at(callee), function, "template")
+	}
 	if callee.Kind() == js.Member && function != nil && function.Op == ir.Field {
 		switch object := function.Arg(0); {
 		case name == "replace" && replacesOnce(n.Child(1)):

@@ -7,7 +7,7 @@ func builtins() model.Library {
 		{Names: "int float", Sanitizes: model.Everything, Asserts: model.Everything, Of: of("0")},
 		{Names: "bool round abs ord hash id range isinstance issubclass hasattr callable sum divmod hex oct bin type", Sanitizes: model.Everything},
 		{Names: "len", Does: model.Length},
-		{Names: "str bytes list tuple set frozenset sorted reversed iter aiter vars copy.copy copy.deepcopy", Does: model.Same, Of: of("0")},
+		{Names: "str bytes list tuple set frozenset sorted reversed iter aiter vars copy.copy copy.deepcopy contextlib.closing", Does: model.Same, Of: of("0")},
 		{Names: "dict", Does: model.Merges},
 		{Names: "next anext max min", Does: model.Gets, Of: of("0")},
 		{Names: "getattr", Does: model.Gets},

@@ -28,6 +28,7 @@ func osPath() model.Library {
 		{Names: "os.curdir os.path.curdir", Text: "."},
 		{Names: "os.path.join", Does: model.JoinsPath, Path: joined},
 		{Names: "os.path.{normpath,abspath}", Does: model.JoinsPath, Of: of("0"), Path: model.FilePath | model.Normalised},
+		{Names: "os.path.abspath", Sanitizes: model.Option},
 		{Names: "os.path.realpath", Does: model.JoinsPath, Of: of("0"), Path: model.FilePath | model.Normalised | model.LinksResolved},
 		{Names: "os.{fspath,fsdecode,fsencode} os.path.{normcase,expanduser,dirname}", Does: model.Same, Of: of("0"), Path: model.FilePath},
 		{Names: "os.path.{split,splitext}", Does: model.SplitsLast},

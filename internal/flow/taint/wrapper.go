@@ -1,0 +1,61 @@
+package taint
+
+import (
+	"slices"
+
+	"github.com/pawl/pawl/internal/flow/model"
+)
+
+// programsOf returns the programs that some words may start. One that is chosen elsewhere is known by git's commands.
+func programsOf(words []*item) []string {
+	names := slices.DeleteFunc(programs(words[0].value), func(name string) bool { return name == "" })
+	if len(names) == 0 && len(words) > 1 && !isUntrusted(words[0].value) &&
+		words[1].isOneOf("clone", "checkout", "ls-remote", "ls-tree", "rev-parse", "rev-list", "cat-file", "for-each-ref", "merge-base") {
+		return []string{"git"}
+	}
+	return names
+}
+
+// noteWrapper notes a library's function whose callers choose both a program and its arguments.
+// Nothing is reported there, but its callers are sought, since they need hold no trigger.
+func (in *interpreter) noteWrapper(words []*item, name string, k *call) {
+	if !in.isInLibrary(in.run.root.path) {
+		return
+	}
+	for i, word := range words {
+		given := slices.IndexFunc(word.value.taints, func(t taint) bool { return t.source == model.Parameter })
+		// A list that is not known looks like one word.
+		if given >= 0 && (word.many || i == len(words)-1 && i < 2) {
+			h := in.newHit(OptionValue, name, k, word.value.taints[given])
+			h.passesAll = true
+			in.run.hits = append(in.run.hits, h)
+			return
+		}
+	}
+}
+
+// splitLoosely cuts a command into words after values were put into it, so that a value with a space starts another word.
+func (in *interpreter) splitLoosely(command *value) []*item {
+	var all []*item
+	for _, word := range splitWords(command) {
+		all = append(all, word)
+		for _, piece := range word.value.pieces()[1:] {
+			if len(in.unsafe(piece, shell)) > 0 && !isQuotedIn(command, piece) {
+				all = append(all, &item{value: piece, many: true})
+			}
+		}
+	}
+	return all
+}
+
+func isQuotedIn(command, piece *value) bool {
+	var quote byte
+	for _, before := range command.pieces() {
+		if before == piece {
+			break
+		} else if before.kind == constant {
+			quote = quoteAfter(before.text, quote)
+		}
+	}
+	return quote != 0
+}
