@@ -146,9 +146,11 @@ type limitedReader struct {
 }
 
 func (r *limitedReader) Read(p []byte) (int, error) {
+	// Counting frames is slow, and so short a text cannot have made many.
+	const short = 200
 	var frame [1]uintptr
 	switch {
-	case runtime.Callers(maxFrames, frame[:]) > 0:
+	case r.read > short && runtime.Callers(maxFrames, frame[:]) > 0:
 		r.err = tooDeep(r.read)
 	case r.tokens > MaxTokens:
 		r.err = tooManyTokens(r.read)

@@ -52,9 +52,10 @@ func (s *search) checkAddLogin(hit scan.Hit) {
 
 // checkSQLPassword reads the string after PASSWORD or SECRET in a statement that sets one. It reports whether there is one.
 func (s *search) checkSQLPassword(name scan.Span) bool {
-	switch strings.ToLower(s.slice(name)) {
-	case "password", "old_password", "master_password", "source_password", "rmtpassword", "secret":
-	default:
+	isName := func(known string) bool {
+		return len(known) == name.End-name.Start && strings.EqualFold(known, s.slice(name))
+	}
+	if !slices.ContainsFunc([]string{"password", "old_password", "master_password", "source_password", "rmtpassword", "secret"}, isName) {
 		return false
 	}
 	at := name.End

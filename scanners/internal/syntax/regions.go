@@ -3,8 +3,6 @@
 package syntax
 
 import (
-	"go/scanner"
-	gotoken "go/token"
 	"iter"
 	"slices"
 	"strings"
@@ -121,23 +119,38 @@ func (s source) readTokens(tokens iter.Seq[token.Token]) {
 }
 
 func (s source) readGo() {
-	file := gotoken.NewFileSet().AddFile("", -1, len(s.text))
-	var lexer scanner.Scanner
-	lexer.Init(file, []byte(s.text), nil, scanner.ScanComments)
-	for {
-		pos, tok, literal := lexer.Scan()
-		// The scanner drops carriage returns from comments and raw strings, so their length is no guide.
-		switch start := file.Offset(pos); {
-		case tok == gotoken.EOF:
-			return
-		case tok == gotoken.COMMENT && s.text[start+1] == '/':
-			s.add(Comment, start, s.lineEnd(start))
-		case tok == gotoken.COMMENT:
-			s.add(Comment, start, s.after(start+2, "*/"))
-		case tok == gotoken.STRING && literal[0] == '`':
-			s.add(String, start, s.after(start+1, "`"))
-		case tok == gotoken.STRING || tok == gotoken.CHAR:
-			s.add(String, start, start+len(literal))
+	for at := 0; at < len(s.text); {
+		start := at
+		switch c := s.text[at]; {
+		case c == '`':
+			at = s.after(start+1, "`")
+			s.add(String, start, at)
+		case c == '"' || c == '\'':
+			at = goStringEnd(s.text, start)
+			s.add(String, start, at)
+		case c == '/' && strings.HasPrefix(s.text[at:], "//"):
+			at = s.lineEnd(start)
+			s.add(Comment, start, at)
+		case c == '/' && strings.HasPrefix(s.text[at:], "/*"):
+			at = s.after(start+2, "*/")
+			s.add(Comment, start, at)
+		default:
+			at++
 		}
 	}
+}
+
+// goStringEnd returns the end of the string or rune at start. One that is not closed ends with its line.
+func goStringEnd(text string, start int) int {
+	for at, escaped := start+1, false; at < len(text); at++ {
+		switch c := text[at]; {
+		case c == '\n':
+			return at
+		case c == text[start] && !escaped:
+			return at + 1
+		default:
+			escaped = c == '\\' && !escaped
+		}
+	}
+	return len(text)
 }

@@ -1,7 +1,9 @@
 package gate
 
 import (
+	"fmt"
 	"io/fs"
+	"maps"
 	"slices"
 	"testing"
 
@@ -13,6 +15,10 @@ import (
 func TestStagedFilesAreWhatGitWouldCommit(t *testing.T) {
 	r := newRepo(t)
 	want := map[string]string{"a/same": "one", "a/edited": "two", "a/deleted": "three", "a/linked": "one", "empty": ""}
+	// So many folders are read at once.
+	for i := range 150 {
+		want[fmt.Sprintf("many/%d/sub/file", i)] = fmt.Sprint(i)
+	}
 	for name, content := range want {
 		r.write(name, content)
 	}
@@ -36,7 +42,7 @@ func TestStagedFilesAreWhatGitWouldCommit(t *testing.T) {
 		r.check(err)
 		paths, err := change.After.Paths()
 		r.check(err)
-		if !slices.Equal(paths, []string{"a/deleted", "a/edited", "a/linked", "a/same", "added", "empty"}) {
+		if !slices.Equal(paths, slices.Sorted(maps.Keys(want))) {
 			t.Errorf("the paths are %q", paths)
 		}
 		for name, content := range want {

@@ -55,6 +55,8 @@ type commit struct {
 
 	mu      sync.Mutex
 	folders map[string]map[string]Entry
+	// entered counts the folders that were read in each folder.
+	entered map[string]int
 }
 
 // Commit returns the files of a commit. The zero id, as before the first commit, has none.
@@ -62,7 +64,7 @@ func (r *Repo) Commit(id ID) treefs.Store {
 	if id == "" {
 		return treefs.Overlay(nil, nil)
 	}
-	c := &commit{repo: r, id: id, folders: map[string]map[string]Entry{}}
+	c := &commit{repo: r, id: id, folders: map[string]map[string]Entry{}, entered: map[string]int{}}
 	c.paths = sync.OnceValues(func() ([]string, error) {
 		out, err := r.output(nil, "ls-tree", "-r", "-z", "--name-only", "--full-tree", string(id))
 		paths := records(out)
@@ -100,6 +102,10 @@ func (c *commit) folder(dir string) (map[string]Entry, error) {
 	if !entry.Type.IsDir() {
 		return nil, fs.ErrNotExist
 	}
+	parent := path.Dir(dir)
+	if c.entered[parent]++; c.entered[parent] == manySiblings && c.readBelow(parent) && c.folders[dir] != nil {
+		return c.folders[dir], nil
+	}
 	tree, err := c.repo.contents.load(entry.ID)
 	if err != nil {
 		return nil, err
@@ -110,6 +116,40 @@ func (c *commit) folder(dir string) (map[string]Entry, error) {
 	}
 	c.folders[dir] = folder
 	return folder, nil
+}
+
+// manySiblings is how many folders in one are read singly. Who wants more, as of skills, is likely to want them all.
+const manySiblings = 128
+
+// readBelow reads all the folders below one at once. If that fails, each is left to fail by itself.
+func (c *commit) readBelow(dir string) bool {
+	entry, err := c.entry(dir)
+	if err != nil {
+		return false
+	}
+	out, err := c.repo.output(nil, "ls-tree", "-r", "-t", "-z", "--full-tree", string(entry.ID))
+	if err != nil {
+		return false
+	}
+	folders := map[string]map[string]Entry{}
+	for _, record := range records(out) {
+		header, name, _ := strings.Cut(record, "\t")
+		mode, _, _ := strings.Cut(header, " ")
+		id, err := hex.DecodeString(header[strings.LastIndexByte(header, ' ')+1:])
+		// A tree can be made with names that no path leads to, such as "..".
+		if err != nil || !fs.ValidPath(name) {
+			return false
+		}
+		folder, base := path.Split(name)
+		if folders[folder] == nil {
+			folders[folder] = map[string]Entry{}
+		}
+		folders[folder][base] = Entry{ID(id), typeOf(mode)}
+	}
+	for folder, entries := range folders {
+		c.folders[path.Join(dir, folder)] = entries
+	}
+	return true
 }
 
 // parseTree reads entries of the form "mode name\0" and an id of idSize bytes. It leaves the ids in binary.
