@@ -2,7 +2,11 @@
 // resumes after a syntax error, and takes linear time on any text. It imports only the tokenizer's packages.
 package jsparse
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+	"sync"
+)
 
 // Dialect says what "<" can mean.
 type Dialect uint8
@@ -47,13 +51,19 @@ type parser struct {
 func Parse(src string, start int, dialect Dialect) *Tree {
 	const bytesPerNode, spare = 10, 1 << 16
 	size := len(src) - start
-	p := parser{Tree: &Tree{src: src, nodes: make([]node, 0, size/bytesPerNode+1)}, dialect: dialect, budget: rereads*size + spare}
+	buffer := nodeBuffers.Get().(*[]node)
+	defer nodeBuffers.Put(buffer)
+	p := parser{Tree: &Tree{src: src, nodes: slices.Grow((*buffer)[:0], size/bytesPerNode+1)}, dialect: dialect, budget: rereads*size + spare}
 	p.resumeAt(start)
 	p.statements(tEnd)
 	root := p.collect(Block, start, 0)
 	p.nodes = append(p.nodes, root)
+	*buffer, p.nodes = p.nodes, slices.Clone(p.nodes)
 	return p.Tree
 }
+
+// nodeBuffers are where trees grow, so that each keeps only the room that it needs.
+var nodeBuffers = sync.Pool{New: func() any { return new([]node) }}
 
 // here returns the start of the current token. As a call, it is evaluated before later calls in its expression.
 func (p *parser) here() int { return p.start }
