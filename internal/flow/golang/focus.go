@@ -16,7 +16,7 @@ var triggers = append([]string{
 	"HasPrefix", "CutPrefix(", "strings.Index(", "filepath.Rel(", "IsLocal(", ".Localize(", "safepath.",
 	// Sources.
 	"http.Request", "gin.Context", "echo.Context", "fiber.Ctx", "app.RequestContext", "fasthttp.RequestCtx", "restful.Request",
-	"macaron.Context", "iris.Context", "buffalo.Context", ".Request.", ".Req.", `.Param("`, `.Params("`, `.Query("`, ".Ctx.Input.",
+	"macaron.Context", "iris.Context", "buffalo.Context", ".Request.", ".Req.", ".URL.Query()", ".FormValue(", `.Param("`, `.Params("`, `.Query("`, ".Ctx.Input.",
 	"Request) (", "Server) error", "StreamingServer[", ".Unimplemented", "connect.Request[", ".CallToolRequest", ".CallToolParams", ".ReadResourceRequest", ".GetPromptRequest", "mcp.AddTool(", "RegisterTool(",
 	"ssh.Session", ".ReadJSON(", ".Body)", "Content-Disposition",
 }, archiveImports...)

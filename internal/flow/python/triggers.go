@@ -45,7 +45,7 @@ var (
 	// inputTriggers are those of outside input. They do not count in a test, where the test itself sends it.
 	inputTriggers = []trigger{
 		{literal: "request", matters: isRequest}, {literal: "req.", matters: readsRequest}, {literal: ": Request", matters: endsWord},
-		{literal: "HttpRequest"}, {literal: "web.Request"}, {literal: "UploadFile"}, {literal: "Servicer)", wholeFile: true},
+		{literal: "HttpRequest"}, {literal: "web.Request"}, {literal: "UploadFile"}, {literal: "PATH_INFO"}, {literal: "QUERY_STRING"}, {literal: "Servicer)", wholeFile: true},
 		{literal: "route("}, {literal: "websocket(", matters: isDecorator}, {literal: "expose", matters: isDecorator}, {literal: "whitelist(", matters: isDecorator},
 		{literal: "get(", matters: isRoute}, {literal: "post(", matters: isRoute}, {literal: "put(", matters: isRoute},
 		{literal: "patch(", matters: isRoute}, {literal: "delete(", matters: isRoute}, {literal: "urlpatterns"},

@@ -51,6 +51,8 @@ type Options struct {
 type Result struct {
 	Findings []Finding
 	Problems []Problem
+	// Dropped are the files with a function into which outside input was not followed, because of a limit.
+	Dropped []string
 }
 
 // Problem says why a file that a rule needed could not be analysed in full.
@@ -87,6 +89,7 @@ type analysis struct {
 	methodFiles map[string][]string
 	// passages holds the shells that runs came to through a called function.
 	passages map[passage]bool
+	dropped  map[string]bool
 	// wanted are the names of the functions whose callers are sought.
 	wanted map[string]bool
 	// producers are the functions that return a source, and whose callers have not been sought.
@@ -115,7 +118,7 @@ func (e *Engine) Analyze(options Options) Result {
 		language: e.language, options: options, tree: options.Tree, symbols: e.symbols(), seed: maphash.MakeSeed(),
 		workspace:    &cachedWorkspace{Workspace: e.language.Open(options.Tree), roles: map[string]flow.Role{}, entries: map[string][]string{}},
 		declarations: indexDeclared(options.Declared), expressions: map[string]*expression{},
-		kept: map[hitKey]bool{}, passages: map[passage]bool{}, problems: map[string]Problem{}, functions: map[Place]*funcInfo{},
+		kept: map[hitKey]bool{}, passages: map[passage]bool{}, dropped: map[string]bool{}, problems: map[string]Problem{}, functions: map[Place]*funcInfo{},
 		interfaces: map[string]map[Place]bool{}, wanted: map[string]bool{}, bundles: map[string]bool{}, allowance: 20 * stepsPerRun,
 	}
 	for _, name := range coderule.Predicates(options.Predicates) {
@@ -138,6 +141,12 @@ func (e *Engine) Analyze(options Options) Result {
 		}
 	}
 	result := Result{Findings: a.findings()}
+	for path, isDropped := range a.dropped {
+		if isDropped {
+			result.Dropped = append(result.Dropped, path)
+		}
+	}
+	slices.Sort(result.Dropped)
 	for _, path := range slices.Sorted(maps.Keys(a.problems)) {
 		if len(options.Focus(path)) > 0 {
 			result.Problems = append(result.Problems, a.problems[path])

@@ -157,6 +157,8 @@ func (in *interpreter) specimen(c *value) *value {
 		o.specimen = newInstance(c)
 		if constructor := in.constructor(c); constructor != nil {
 			in.initialise(constructor.closure, o.specimen)
+		} else {
+			in.giveFields(o, o.specimen)
 		}
 		in.applySetters(o, o.specimen)
 		for _, m := range o.specimen.object.members {

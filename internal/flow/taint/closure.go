@@ -169,7 +169,11 @@ func (in *interpreter) follow(c *closure, k *call, idle int) *value {
 			recursions++
 		}
 	}
-	if recursions > 0 && c.home.outer == nil || recursions > 1 || in.frame.calls >= maxCalls || !in.hasBudget() {
+	if recursions > 0 && c.home.outer == nil || recursions > 1 {
+		return in.passed(c.fn.Name, k.valuesAndReceiver()...)
+	}
+	if in.frame.calls >= maxCalls || !in.hasBudget() {
+		in.noteDropped(c, k)
 		return in.passed(c.fn.Name, k.valuesAndReceiver()...)
 	}
 	key := memoKey{fn: c.fn, at: k.at}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/flow/ir"
+	"github.com/pawl/pawl/internal/flow/model"
 )
 
 // isDefault reports whether a member's value is one that a caller's text may take the place of.
@@ -26,7 +27,7 @@ func (in *interpreter) overrideDefaults(to, options *value, set func(*cell, *val
 	}
 }
 
-// applySetters lets the members of a specimen hold the parameters that the class's other methods store in them.
+// applySetters lets the members of a specimen hold the parameters that the class's public methods store in them.
 func (in *interpreter) applySetters(class *object, instance *value) {
 	for _, m := range instance.object.members {
 		if !isDefault(m.value) {
@@ -34,7 +35,7 @@ func (in *interpreter) applySetters(class *object, instance *value) {
 		}
 		for _, method := range class.members {
 			v := method.value
-			if v == nil || v.kind != function || v.closure.fn == nil || class.declaration != nil && class.declaration.Constructor == method.name {
+			if v == nil || v.kind != function || v.closure.fn == nil || in.language.Private(method.name) || class.declaration != nil && class.declaration.Constructor == method.name {
 				continue
 			}
 			if p, ok := storedIn(v.closure, m.name); ok {
@@ -47,6 +48,20 @@ func (in *interpreter) applySetters(class *object, instance *value) {
 				}
 				break
 			}
+		}
+	}
+}
+
+// giveFields makes parameters of the text fields of a class that has no constructor, such as a dataclass.
+func (in *interpreter) giveFields(class *object, instance *value) {
+	if class.declaration == nil || in.language.DetachedMethods {
+		return
+	}
+	for _, field := range class.declaration.Fields {
+		if field.Type == nil && class.get(field.Name) == nil {
+			read := &sighting{site: site{in: class.home.module, Span: field.Span}, fn: class.home.fn}
+			object := &value{taints: []taint{{origin: &origin{name: "receiver", source: model.Parameter}, read: read}}}
+			instance.object.slot(field.Name).value = &value{text: field.Name, taints: in.derived(field.Name, object)}
 		}
 	}
 }

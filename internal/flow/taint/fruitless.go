@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/pawl/pawl/internal/flow"
 )
 
 // callShape is what decides, roughly, where input goes within a function.
@@ -23,6 +25,7 @@ func (in *interpreter) followUnlessFruitless(c *closure, k *call) *value {
 		in.run.progress = in.steps
 	}
 	if in.steps-in.run.progress > patience && !in.wanted[c.fn.Name] {
+		in.noteDropped(c, k)
 		return in.skip(&value{kind: function, text: c.fn.Name, closure: c}, k)
 	}
 	if c.home.outer != nil && c.home.outermost() == in.frame.outermost() || in.wanted[c.fn.Name] || slices.ContainsFunc(k.args, func(arg *item) bool { return arg.value.kind == function }) {
@@ -49,6 +52,17 @@ func (in *interpreter) followUnlessFruitless(c *closure, k *call) *value {
 		in.fruitless[shape]++
 	}
 	return result
+}
+
+// noteDropped notes the file of a function that was given outside input, and that a limit kept from being followed.
+func (in *interpreter) noteDropped(c *closure, k *call) {
+	path := c.home.module.Path
+	if in.dropped[path] || in.run.root == nil || in.workspace.Role(in.run.root.path) == flow.Test {
+		return
+	}
+	in.dropped[path] = slices.ContainsFunc(taintsOf(k.values()...), func(t taint) bool {
+		return isOutside(t.source) && !in.facts.safetyOf(t).covers(traversal|shell|option)
+	})
 }
 
 // isCheck tells what a validator shows from what any test for an empty or a constant value does.

@@ -208,6 +208,8 @@ func (in *interpreter) checkCommand(p *process, k *call) {
 		wraps, names := false, programsOf(words)
 		if len(names) == 0 {
 			in.noteWrapper(words, p.entry.name, k)
+		} else if slices.ContainsFunc(names, HasDangerousOptions) {
+			in.noteQueue(words, p.entry.name, k)
 		}
 		for _, name := range names {
 			launcher := coderule.LauncherOf(name)

@@ -33,7 +33,8 @@ func (in *interpreter) examine(info *funcInfo, c *closure) {
 	case in.language.ExportsGlobals && slices.Contains(entries, m.Path):
 		info.public = len(info.names) > 0 && (owner == "" || !in.language.Private(owner))
 	default:
-		info.public = in.exportedBy(entries)[Place{Path: m.Path, Span: fn.Span}]
+		exported := in.exportedBy(entries)
+		info.public = exported[Place{Path: m.Path, Span: fn.Span}] || exported[Place{Path: m.Path, Span: c.fn.Span}]
 	}
 }
 
@@ -90,6 +91,15 @@ func (w *exportWalker) module(files []string, depth int) {
 	}
 }
 
+// products looks at the classes of which a function returns a new instance.
+func (w *exportWalker) products(factory *closure, depth int) {
+	for _, start := range []string{"return new ", "=> new "} {
+		for _, rest, found := strings.Cut(factory.text(), start); found; _, rest, found = strings.Cut(rest, start) {
+			w.value(w.ownGlobal(factory.home.module, rest[:strings.IndexAny(rest+"(", "(<;\n")]), depth+1)
+		}
+	}
+}
+
 func (w *exportWalker) value(v *value, depth int) {
 	const deepest = 4
 	if v == nil || depth > deepest {
@@ -102,7 +112,10 @@ func (w *exportWalker) value(v *value, depth int) {
 			w.module(alt.module.Files, depth+1)
 		case function:
 			if c := alt.closure; c.fn != nil {
-				w.found[Place{Path: c.home.module.Path, Span: c.fn.Span}] = true
+				if at := (Place{Path: c.home.module.Path, Span: c.fn.Span}); !w.found[at] {
+					w.found[at] = true
+					w.products(c, depth)
+				}
 				o = c.original().props
 			}
 		default:
@@ -111,6 +124,7 @@ func (w *exportWalker) value(v *value, depth int) {
 			continue
 		}
 		w.seen[o] = true
+		w.value(o.rest.value, depth+1)
 		for _, m := range o.members {
 			if !w.language.Private(m.name) || o.declaration != nil && o.declaration.Constructor == m.name {
 				w.value(m.value, depth+1)

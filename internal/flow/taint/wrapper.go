@@ -34,6 +34,16 @@ func (in *interpreter) noteWrapper(words []*item, name string, k *call) {
 	}
 }
 
+// noteQueue does the same for a method that takes a program's whole command from its object, where another one put it.
+func (in *interpreter) noteQueue(words []*item, name string, k *call) {
+	if len(words) != 2 || words[1].value.kind != unknown || in.frame.outermost().fn.Receiver == nil || !in.isInLibrary(in.run.root.path) {
+		return
+	}
+	h := in.newHit(OptionValue, name, k, taint{origin: &origin{source: model.Parameter}})
+	h.passesAll = true
+	in.run.hits = append(in.run.hits, h)
+}
+
 // splitLoosely cuts a command into words after values were put into it, so that a value with a space starts another word.
 func (in *interpreter) splitLoosely(command *value) []*item {
 	var all []*item

@@ -60,3 +60,32 @@ func projects(t testing.TB, folder string) (archives []*txtar.Archive) {
 	}
 	return archives
 }
+
+func TestInputPastALimitIsNotCovered(t *testing.T) {
+	chain := func(length int, argument string) string {
+		text := "from flask import request\ndef view():\n    request.args\n    f0(" + argument + ")\n"
+		for i := range length {
+			text += fmt.Sprintf("def f%d(x):\n    f%d(x)\n", i, i+1)
+		}
+		return text
+	}
+	scantest.Run(t, Scanners, []scantest.Case{
+		{Name: "long", Path: "a.py", Text: chain(20, "request.args"), Gaps: []string{"input in long chains of calls"}},
+		{Name: "short", Path: "a.py", Text: chain(10, "request.args"), Gaps: []string{}},
+		{Name: "constant", Path: "a.py", Text: chain(20, "'a'"), Gaps: []string{}},
+	})
+}
+
+func TestRenamingAHandlersParameterKeepsItsKey(t *testing.T) {
+	key := func(name string) string {
+		text := strings.ReplaceAll("@app.route('/<path:NAME>')\ndef view(NAME):\n    open(NAME)\n", "NAME", name)
+		found := scantest.Scan(t, Scanners, scantest.Case{Path: "a.py", Text: text})
+		if len(found) != 1 {
+			t.Fatalf("got %d findings, want 1", len(found))
+		}
+		return fmt.Sprint(found[0].Fingerprint)
+	}
+	if before, after := key("name"), key("title"); before != after {
+		t.Errorf("%s became %s", before, after)
+	}
+}

@@ -13,6 +13,9 @@ func files() model.Library {
 		{Names: "os.{Stat,Lstat,Readlink,Chdir}", Sinks: []model.Sink{{Danger: model.Traversal, Arg: "0", Probes: true}}},
 		{Names: "path/filepath.Walk{,Dir}", Sinks: opens("0")},
 		{Names: "github.com/spf13/afero.{ReadFile,WriteFile,ReadDir}", Sinks: []model.Sink{{Danger: model.Traversal, Arg: "1", Probes: true}}},
+		{Names: "{html,text}/template.{,New.,Template.}ParseFiles", Sinks: opens("0+")},
+		{Names: "archive/zip.OpenReader net/http.Dir", Sinks: opens("0")},
+		{Names: "github.com/spf13/afero.NewOsFs", Is: "os"},
 		{Names: "github.com/otiai10/copy.Copy", Sinks: opens("0", "1")},
 		{Names: "os.ReadDir io/ioutil.ReadDir path/filepath.Glob", Source: model.Listing},
 		{Names: "os.{OpenInRoot,CreateTemp} os.Root.* os.OpenRoot.* io/fs.{ReadFile,ReadDir,Stat,Sub} io/ioutil.TempFile", Does: model.Fresh},
@@ -46,6 +49,8 @@ func processes() model.Library {
 		{Names: "os/exec.Cmd.Args", Does: model.Arguments},
 		{Names: "os/exec.Cmd.Stdin os/exec.Cmd.StdinPipe.Write{,String}", Does: model.WritesInput, Of: of("this", "0")},
 		{Names: "os/exec.Cmd.{Run,Start,Wait,Output,CombinedOutput}", Does: model.Fresh},
+		// The other machine's shell parses these.
+		{Names: "golang.org/x/crypto/ssh.{Session,Client.NewSession,Dial.NewSession}.{Run,Start,Output,CombinedOutput}", Sinks: []model.Sink{{Danger: model.Shell, Arg: "0"}}},
 		{Names: "os/exec.LookPath github.com/cli/safeexec.LookPath", Does: model.Same},
 		{Names: "os.StartProcess syscall.{Exec,ForkExec,StartProcess} golang.org/x/sys/unix.Exec", Process: &model.Process{Words: of("0", "1"), Argv0: true}},
 	}

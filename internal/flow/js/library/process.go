@@ -32,6 +32,9 @@ func childProcess() model.Library {
 		},
 		{Names: "cross-spawn cross-spawn.{spawn,sync} cross-spawn-async @expo/spawn-async @malept/cross-spawn-promise.spawn nano-spawn", Returns: child, Process: crossSpawns()},
 		{Names: "tinyexec.{x,exec}", Process: &model.Process{Words: of("0", "1"), Shell: "2.nodeOptions.shell"}},
+		{Names: "child_process.fork", Sinks: opens("0")},
+		// The other machine's shell parses these.
+		{Names: "node-ssh.NodeSSH.execCommand ssh2.Client.exec", Process: runsLine()},
 		{Names: "which which.sync", Does: model.Same, Of: of("0")},
 		{Names: "@actions/exec.{exec,getExecOutput}", Process: &model.Process{Words: of("0", "1")}},
 	}

@@ -126,6 +126,8 @@ func (c convention) typeOf(param *py.Node, position int, declared *ir.Node) *ir.
 	case declared != nil:
 		return declared
 	case inRoute:
+	case param.Text == "environ":
+		name = "<web>.Environ"
 	case isRequest && c.takesRequest && param.X == nil:
 		name = anyRequest
 	case c.isRoute && c.route.onlyVariables && c.route.pattern != "":

@@ -95,6 +95,9 @@ func (s *scanner) finish(pass *scan.Pass, paths []string) {
 			pass.Emit(d)
 		}
 	}
+	for _, path := range result.Dropped {
+		pass.Gap(finding.Gap{Kind: finding.PartlyChecked, Subject: "input in long chains of calls", Path: path})
+	}
 	for _, problem := range result.Problems {
 		if isScanned(problem.Path) {
 			file := open(problem.Path)
