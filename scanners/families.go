@@ -13,9 +13,6 @@ import (
 	"github.com/pawl/pawl/scanners/internal/workflow"
 )
 
-// PrepareInject starts to read the injection patterns in the background, for a short run that will need them.
-func PrepareInject() { go inject.Prepare() }
-
 // all lists every family's scanners.
 func all() []*scan.Scanner {
 	return slices.Concat(code.Scanners, unicode.Scanners, secret.Scanners, inject.Scanners, agent.Scanners, workflow.Scanners, deps.Scanners)

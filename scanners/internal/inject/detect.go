@@ -42,9 +42,6 @@ type detector struct {
 	anchors []scan.Span
 }
 
-// Prepare reads the patterns, which the first scan would otherwise do.
-func Prepare() { loadGrammar() }
-
 func newDetector(weakest grammar.Level) *detector {
 	g := loadGrammar()
 	return &detector{grammar: g, matcher: g.Matcher(weakest)}

@@ -19,7 +19,6 @@ import (
 	"github.com/pawl/pawl/cmd/internal/home"
 	"github.com/pawl/pawl/internal/policy/surface"
 	"github.com/pawl/pawl/internal/text/display"
-	"github.com/pawl/pawl/scanners"
 )
 
 // Timeout is how long a host should wait for an answer. pawl's own deadlines add up to less.
@@ -69,9 +68,6 @@ func newCall(event Event) *call {
 	c := &call{Event: event, places: checkout.Places{}}
 	c.Dir, _ = filepath.Abs(c.Dir) // With no working directory, only the user's settings apply.
 	c.home, _ = home.Dir()
-	if c.Phase == surface.After {
-		scanners.PrepareInject()
-	}
 	if c.Phase&(surface.Before|surface.After) != 0 {
 		c.settings = settings.Load(c.home, append([]string{c.Dir}, c.Projects...))
 	}

@@ -46,7 +46,8 @@ func (c *call) scanResult(ctx context.Context) (Verdict, error) {
 	if len(texts) == 0 {
 		return Verdict{}, nil
 	}
-	result, err := scanners.ScanFS(ctx, treefs.Texts(texts), scanners.Options{
+	// judgeInTime keeps the time, and a scan that cannot be cancelled needs no goroutine of its own.
+	result, err := scanners.ScanFS(context.WithoutCancel(ctx), treefs.Texts(texts), scanners.Options{
 		Enabled:  func(rule *finding.Rule) bool { return rule.ID.Family() == finding.Inject },
 		Settings: scanners.Settings{Untrusted: true},
 		Jobs:     1,
