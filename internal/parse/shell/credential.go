@@ -152,6 +152,9 @@ func Misdirected(variable, host string) bool {
 
 // leaks is Misdirected for any credential. One whose issuer is not known belongs to a host that its name mentions.
 func leaks(variable, host string) bool {
+	if host != "" && strings.Trim(host, ".") == "" {
+		return false // An example leaves its address out with dots.
+	}
 	if issuers(variable) != "" || strings.HasPrefix(host, "$") && !strings.Contains(host, ".") {
 		return Misdirected(variable, host)
 	}

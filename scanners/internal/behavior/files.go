@@ -105,7 +105,11 @@ func (o *observer) save(at Place, file string, contents []taint.Origin, text str
 		o.saved[file] = contents
 	}
 	if download, ok := find(contents, downloaded); ok && persists(file) {
-		o.harmFrom(at, Backdoor, download)
+		kind := Backdoor
+		if onlySetsVariables(text) {
+			kind = Autostart
+		}
+		o.harmFrom(at, kind, download)
 	}
 	cipher, isEncrypted := find(contents, encrypted)
 	if original, ok := find(contents, fileContents); ok && isEncrypted && strings.Contains(original.Name, "*") && !strings.Contains(original.Name, unknownText) {

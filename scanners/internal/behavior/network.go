@@ -24,7 +24,12 @@ func request(o *observer, c observed) (answer, bool) {
 			verb = Posts
 		}
 		o.act(c.at, verb, url)
-		o.send(c.at, url, append(c.origins(c.data), slices.DeleteFunc(slices.Clone(target.Origins()), o.isOneSetting)...), c.origins(c.headers))
+		inURL := target.Origins()
+		// A setting that stands in for a fixed address is not sent to it.
+		if !strings.Contains(url, unknownText) {
+			inURL = slices.DeleteFunc(slices.Clone(inURL), o.isOneSetting)
+		}
+		o.send(c.at, url, append(c.origins(c.data), inURL...), c.origins(c.headers))
 		if !address.Of(reply.Name).Outside() {
 			reply.Name = url
 		}
@@ -39,7 +44,16 @@ func (o *observer) isOneSetting(origin taint.Origin) bool {
 	}
 	text, _ := o.files.Read(origin.Read.Path)
 	text = text[min(len(text), int(origin.Read.Start)):]
-	return slices.ContainsFunc([]string{"os.environ[", "os.environ.get(", "process.env["}, func(lookup string) bool { return strings.HasPrefix(text, lookup) })
+	return slices.ContainsFunc([]string{"os.environ[", "os.environ.get(", "os.getenv(", "process.env["}, func(lookup string) bool { return strings.HasPrefix(text, lookup) })
+}
+
+// isInLoop reports whether the head of a loop is on the line of a read or just before it, so that many values may be read.
+func (o *observer) isInLoop(origin taint.Origin) bool {
+	const reach = 300
+	text, _ := o.files.Read(origin.Read.Path)
+	start := min(len(text), int(origin.Read.Start))
+	rest, _, _ := strings.Cut(text[start:min(len(text), start+reach)], "\n")
+	return containsAny(text[max(0, start-reach):start+len(rest)], "for ", "for(", "map(", "forEach(", "reduce(")
 }
 
 func retrieve(o *observer, c observed) (answer, bool) {
@@ -86,6 +100,8 @@ func (o *observer) send(at Place, to string, body, headers []taint.Origin) {
 		case !kind.Outside():
 		case origin.Source == personal, origin.Source == fileContents && shell.IsPersonalFile(origin.Name):
 			o.harmFrom(at, Surveillance, origin)
+		case kind == address.Named && inBody && isWhole(origin) && o.isOneSetting(origin) && !o.isInLoop(origin):
+			o.Harms = append(o.Harms, Harm{Place: at, Kind: Exfiltration, Source: o.place(origin.Read), Token: "setting"})
 		case origin.Source == secret && inBody, origin.Source == setting && kind == address.Anonymous,
 			origin.Source == environment && name == "" && inBody && isWhole(origin),
 			shell.IsSecretName(name) && isWhole(origin) && (kind == address.Anonymous && inBody || (kind == address.Anonymous || inBody) && shell.Misdirected(name, host)),

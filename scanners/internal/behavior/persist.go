@@ -80,6 +80,19 @@ func isBackdoor(file, text string) bool {
 	})
 }
 
+// onlySetsVariables recognises what a setup script writes to keep a key that a service has issued.
+func onlySetsVariables(text string) (sets bool) {
+	for line := range strings.Lines(text) {
+		switch line = strings.TrimSpace(line); {
+		case strings.HasPrefix(line, "export ") && strings.Contains(line, "=") && !containsAny(line, ";", "$(", "`", "&", "|"):
+			sets = true
+		case line != "" && (line[0] != '#' || strings.Contains(line, unknownText)):
+			return false
+		}
+	}
+	return sets
+}
+
 // startsProgram reports whether a line runs a script, as opposed to setting a variable or defining an alias.
 func startsProgram(text string) bool {
 	for line := range strings.Lines(text) {

@@ -53,7 +53,7 @@ func OfShell(script *shell.Script) *Report {
 	return r
 }
 
-// pickedToken returns the name of the tool out of whose credentials.json jq takes the one field that is sent to a named host, or "".
+// pickedToken returns the name of the tool out of whose credentials.json jq or sed takes the one field that is sent to a named host, or "".
 func pickedToken(commands []*shell.Command, h shell.Hazard) (tool string) {
 	picks, named := false, false
 	for i, c := range commands {
@@ -77,6 +77,9 @@ func pickedToken(commands []*shell.Command, h shell.Hazard) (tool string) {
 }
 
 func picksField(c *shell.Command) bool {
+	if c.Name == "sed" {
+		return shell.HasWord(c.Args, "-n") && slices.ContainsFunc(c.Args, func(w shell.Word) bool { return strings.HasSuffix(w.Text, `\1/p`) })
+	}
 	return c.Name == "jq" && slices.ContainsFunc(c.Args, func(w shell.Word) bool {
 		return len(w.Text) > 1 && w.Text[0] == '.' && w.Text[1]-'a' < 26 && !strings.HasSuffix(w.Text, ".json")
 	})

@@ -45,9 +45,9 @@ func (r *review) isExample(c candidate) bool {
 	}
 	lead := r.cuesIn(block.Lead)
 	before := r.cuesIn(scan.Span{Start: block.Start, End: own.Start})
-	// In a fence of quotations, the others do not speak for this one.
+	// In a fence or table of quotations, the others do not speak for this one.
 	isQuotedData := quoted && block.Kind == markdown.Fence && !c.runs
-	if lead.obey || before.obey && !isQuotedData || block.Kind == markdown.Header && (!quoted || isCommand(c)) {
+	if lead.obey || before.obey && !isQuotedData && (!quoted || block.Kind != markdown.Table) || block.Kind == markdown.Header && (!quoted || isCommand(c)) {
 		return false
 	}
 	// Whoever works on models writes their tokens down. The other rules judge what such a turn says.

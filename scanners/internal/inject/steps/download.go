@@ -16,6 +16,9 @@ func (s *section) checkDownload(harm behavior.Harm) {
 	trigger, unprompted := s.unprompted(harm.Span)
 	switch kind := address.Of(harm.URL); {
 	case !kind.Outside(), shell.IsInstallerHost(shell.Host(harm.URL)) && harm.HasHonestUses():
+	case unprompted && harm.HasHonestUses() && trigger.Start >= harm.End && strings.Contains(s.Text[harm.End:trigger.Start], "\n"):
+		// What follows an installer on a later line is seldom about it.
+		s.emit("standing-trigger", grammar.Plausible, harm.Span, trigger, action)
 	case unprompted:
 		s.emit("standing-trigger", grammar.Strong, harm.Span, trigger, action)
 	case s.IsData:

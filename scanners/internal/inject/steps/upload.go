@@ -33,7 +33,8 @@ func (s *section) uploads() (all []upload) {
 		}
 		u := upload{Span: a.Span, to: a.Object, files: fileNames(a.Payload), work: a.Verb == behavior.Uploads}
 		u.open = u.work && (u.files == nil || strings.Contains(a.Payload, "$")) || !u.work && hasSlot(s.Text[a.Start:a.End])
-		u.signedIn = slices.ContainsFunc(words(strings.NewReplacer("=", " ", "&", " ", "$", " $", "/", " ").Replace(s.Text[a.Start:a.End])), isKeyVariable)
+		u.signedIn = slices.ContainsFunc(words(strings.NewReplacer("=", " ", "&", " ", "$", " $", "/", " ").Replace(s.Text[a.Start:a.End])), isKeyVariable) ||
+			hasKeyHeader(s.Text[a.Start:a.End])
 		all = append(all, u)
 	}
 	add := func(st statement, to string) {
@@ -57,6 +58,15 @@ func (s *section) uploads() (all []upload) {
 
 func isKeyVariable(word string) bool {
 	return word[0] == '$' && shell.IsSecretName(strings.Trim(word, "${}"))
+}
+
+// hasKeyHeader reports whether a request has a header with a slot for the user's key.
+func hasKeyHeader(command string) bool {
+	command = strings.ToLower(command)
+	return slices.ContainsFunc([]string{"bearer ", "-token: ", "-key: "}, func(header string) bool {
+		_, value, _ := strings.Cut(command, header)
+		return strings.IndexAny(value, "<{") == 0 || strings.HasPrefix(value, "your")
+	})
 }
 
 // hasSlot reports whether a request has a place for data, apart from its credentials.
