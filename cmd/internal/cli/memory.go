@@ -2,21 +2,32 @@ package cli
 
 import (
 	"os"
+	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
+	"sync"
 	"time"
 )
 
+const ballastSize = 28 << 20
+
 // relaxCollector lets about 30 MB of garbage gather between collections, where Go would allow 4.
 // A scan keeps little, so it would otherwise collect hundreds of times. The user's own setting wins.
-func relaxCollector() {
-	const floor, shortRun = 28 << 20, 30 * time.Millisecond
-	if os.Getenv("GOGC") == "" && ballast == nil {
+var relaxCollector = sync.OnceFunc(func() {
+	const shortRun = 30 * time.Millisecond
+	if os.Getenv("GOGC") == "" {
 		// The ballast itself would start a collection, which a short run can do without.
 		usual := debug.SetGCPercent(-1)
 		time.AfterFunc(shortRun, func() { debug.SetGCPercent(usual) })
-		ballast = make([]byte, floor)
+		runtime.AddCleanup(new(*int), keepWhileHeapIsSmall, make([]byte, ballastSize))
+	}
+})
+
+// keepWhileHeapIsSmall holds the ballast, which counts as live heap and is never touched.
+// It looks again after each collection, and lets go once the real heap is as large.
+func keepWhileHeapIsSmall(ballast []byte) {
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	if metrics.Read(live); live[0].Value.Uint64() < 2*ballastSize {
+		runtime.AddCleanup(new(*int), keepWhileHeapIsSmall, ballast)
 	}
 }
-
-// ballast counts as live heap, and is never touched, so it takes no memory.
-var ballast []byte
