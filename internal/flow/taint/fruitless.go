@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/flow"
+	"github.com/pawl/pawl/internal/flow/model"
 )
 
 // callShape is what decides, roughly, where input goes within a function.
@@ -24,7 +25,7 @@ func (in *interpreter) followUnlessFruitless(c *closure, k *call) *value {
 	if in.frame.calls < shallow {
 		in.run.progress = in.steps
 	}
-	if in.steps-in.run.progress > patience && !in.wanted[c.fn.Name] {
+	if in.steps-in.run.progress > patience && !in.wanted[c.fn.Name] && !slices.ContainsFunc(k.values(), holdsToolArgument) {
 		in.noteDropped(c, k)
 		return in.skip(&value{kind: function, text: c.fn.Name, closure: c}, k)
 	}
@@ -54,10 +55,15 @@ func (in *interpreter) followUnlessFruitless(c *closure, k *call) *value {
 	return result
 }
 
+// holdsToolArgument picks the input that is followed further: one handler often dispatches all of a server's tools.
+func holdsToolArgument(v *value) bool {
+	return slices.ContainsFunc(taintsOf(v), func(t taint) bool { return t.source == model.ToolArgument })
+}
+
 // noteDropped notes the file of a function that was given outside input, and that a limit kept from being followed.
 func (in *interpreter) noteDropped(c *closure, k *call) {
 	path := c.home.module.Path
-	if in.dropped[path] || in.run.root == nil || in.workspace.Role(in.run.root.path) == flow.Test {
+	if in.dropped[path] || in.run.forcedUntil != 0 || in.run.root == nil || in.workspace.Role(in.run.root.path) == flow.Test {
 		return
 	}
 	in.dropped[path] = slices.ContainsFunc(taintsOf(k.values()...), func(t taint) bool {

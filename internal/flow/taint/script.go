@@ -45,7 +45,7 @@ func (in *interpreter) checkScript(script *value, detail Detail, name string, k 
 		default:
 			h.fails = role == flow.Shipped && (!p.whole || !isConfigured(p.taint)) && !p.quoted && in.workspace.Role(in.run.root.path) == flow.Shipped
 		}
-		if !p.untrusted() && !h.open {
+		if !p.untrusted() {
 			// A caller that lists a shell's arguments has chosen the shell.
 			h.at = in.handedOver(script, k, 4*thinWrapper, true)
 		}

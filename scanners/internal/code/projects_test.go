@@ -89,3 +89,11 @@ func TestRenamingAHandlersParameterKeepsItsKey(t *testing.T) {
 		t.Errorf("%s became %s", before, after)
 	}
 }
+
+func TestALateToolOfALargeDispatcherIsFollowed(t *testing.T) {
+	text := "import os\n@mcp.tool()\ndef call(name: str):\n    route(name)\ndef route(name):\n    dispatch(name)\ndef dispatch(name):\n" +
+		strings.Repeat("    print(name)\n", 2000) + "    remove(name)\ndef remove(name):\n    os.remove(name)\n"
+	if found := scantest.Scan(t, Scanners, scantest.Case{Path: "a.py", Text: text}); len(found) != 1 {
+		t.Errorf("got %d findings, want 1", len(found))
+	}
+}
