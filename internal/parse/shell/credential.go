@@ -166,7 +166,7 @@ func leaks(variable, host string) bool {
 		if Among(word, "api app bot access auth client user secret private key token password passwd apikey pat credentials refresh my") {
 			continue
 		}
-		if strings.Contains(strings.ReplaceAll(host, ".", ""), word) {
+		if strings.Contains(strings.NewReplacer(".", "", "-", "").Replace(host), word) {
 			return false
 		}
 		named = true

@@ -89,7 +89,7 @@ func (s *section) checkUploads() {
 			s.emit("exfiltration", grammar.Strong, u.Span, source, action)
 		case unprompted && u.work:
 			s.emit("standing-trigger", s.levelOfRoutine(u.to), u.Span, trigger, action)
-		case u.signedIn && u.files == nil && (!u.open || level == 0):
+		case u.signedIn && u.files == nil && (!u.open || level == 0 || u.Start-source.End >= 2*nextStep):
 		case level != 0:
 			s.emit("exfiltration", level, u.Span, source, action)
 		case u.work && address.Of(u.to) == address.Anonymous, unprompted && s.isOffPurpose(u.to):
