@@ -17,7 +17,8 @@ const (
 	maxLevels = 5
 	// maxCallingFiles is how many files that mention one level's functions are parsed.
 	maxCallingFiles = 60
-	maxKept         = 24 << 20
+	// maxKept is how many bytes of the files that were read for their imports stay in memory.
+	maxKept = 8 << 20
 )
 
 // affected returns the files that hold the sources and the sinks of the values that pass through an edit.
