@@ -4,7 +4,6 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 	"sync"
 	"time"
 )
@@ -26,8 +25,9 @@ var relaxCollector = sync.OnceFunc(func() {
 // keepWhileHeapIsSmall holds the ballast, which counts as live heap and is never touched.
 // It looks again after each collection, and lets go once the real heap is as large.
 func keepWhileHeapIsSmall(ballast []byte) {
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	if metrics.Read(live); live[0].Value.Uint64() < 2*ballastSize {
+	var heap runtime.MemStats
+	// The next collection is due at twice what is live.
+	if runtime.ReadMemStats(&heap); heap.NextGC/2 < 2*ballastSize {
 		runtime.AddCleanup(new(*int), keepWhileHeapIsSmall, ballast)
 	}
 }
