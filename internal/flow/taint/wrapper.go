@@ -19,7 +19,7 @@ func programsOf(words []*item) []string {
 // noteWrapper notes a library's function whose callers choose both a program and its arguments.
 // Nothing is reported there, but its callers are sought, since they need hold no trigger.
 func (in *interpreter) noteWrapper(words []*item, name string, k *call) {
-	if !in.isInLibrary(in.run.root.path) {
+	if !in.isInLibrary(in.run.root.path) || in.frame.caller != nil && !in.mayChooseProgram(words[0].value) {
 		return
 	}
 	for i, word := range words {
@@ -32,6 +32,12 @@ func (in *interpreter) noteWrapper(words []*item, name string, k *call) {
 			return
 		}
 	}
+}
+
+// mayChooseProgram reports whether a function's own callers, or its subclasses, can still say what a word is.
+func (in *interpreter) mayChooseProgram(word *value) bool {
+	return word.isText("") || word.kind == null || word.has(absent) ||
+		slices.ContainsFunc(taintsOf(word), func(t taint) bool { return t.source == model.Parameter && t.depth <= 2 })
 }
 
 // noteQueue does the same for a method that takes a program's whole command from its object, where another one put it.
