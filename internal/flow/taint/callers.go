@@ -110,7 +110,9 @@ func (in *interpreter) seekCallers() map[string][]ir.Span {
 	wanted := in.producers
 	in.producers = nil
 	kinds := map[*funcInfo]Kind{}
+	reportable := map[*funcInfo]bool{}
 	for _, h := range in.hits {
+		reportable[h.root] = reportable[h.root] || h.open && (h.kind != OptionValue || h.program != "")
 		if _, known := kinds[h.root]; h.open && !known && (!h.root.public || h.kind != ShellText) {
 			wanted, kinds[h.root] = append(wanted, h.root), h.kind
 		}
@@ -128,6 +130,9 @@ func (in *interpreter) seekCallers() map[string][]ir.Span {
 		}
 		info.sought = true
 		files := in.mayCall(info, kind)
+		if isOpen && !reportable[info] {
+			files, info.crowded = in.likelyCallers(files, info), true
+		}
 		found := 0
 		for _, file := range files {
 			text, _ := in.read(file)

@@ -2,6 +2,7 @@ package taint
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/pawl/pawl/internal/flow/model"
 )
@@ -38,6 +39,25 @@ func (in *interpreter) noteWrapper(words []*item, name string, k *call) {
 func (in *interpreter) mayChooseProgram(word *value) bool {
 	return word.isText("") || word.kind == null || word.has(absent) ||
 		slices.ContainsFunc(taintsOf(word), func(t taint) bool { return t.source == model.Parameter && t.depth <= 2 })
+}
+
+// likelyCallers narrows the files that mention a wrapper with a common name to those that also name a program.
+func (in *interpreter) likelyCallers(files []string, wrapper *funcInfo) []string {
+	const few = 6
+	has := func(file string, words ...string) bool {
+		text, _ := in.read(file)
+		return slices.ContainsFunc(words, func(word string) bool { return findWord(text, word, nil) })
+	}
+	if files = slices.DeleteFunc(files, func(file string) bool { return !has(file, wrapper.names[0]) }); len(files) <= few {
+		return files
+	}
+	var programs []string
+	for name := range strings.FieldsSeq("git hg svn bzr ssh scp rsync tar curl wget") {
+		programs = append(programs, `"`+name+`"`, "'"+name+"'")
+	}
+	return slices.DeleteFunc(files, func(file string) bool {
+		return file != wrapper.path && !has(file, programs...)
+	})
 }
 
 // noteQueue does the same for a method that takes a program's whole command from its object, where another one put it.
