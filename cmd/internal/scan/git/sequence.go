@@ -13,7 +13,8 @@ type Sequence struct {
 
 // Sequence starts to read the objects. Close it.
 func (r *Repo) Sequence(ids []ID) (*Sequence, error) {
-	cmd, err := r.command("cat-file", "--batch", "--buffer")
+	// Versions of one file follow each other, so a third of git's usual cache is as quick.
+	cmd, err := r.command("-c", "core.deltaBaseCacheLimit=32m", "cat-file", "--batch", "--buffer")
 	if err != nil {
 		return nil, err
 	}
