@@ -1,5 +1,5 @@
-// Package plugin is pawl's module plugin for golangci-lint v2. Importing it registers
-// the linter "pawl", as golangci-lint requires.
+// Package plugin is pawl's module plugin for golangci-lint v2, and registers the linter "pawl" when it
+// is imported. It may import analyzers, internal and safepath, but not scanners or ratchet.
 package plugin
 
 import (

@@ -1,4 +1,5 @@
-// Package safeexec starts programs from an argument vector, never from a shell string.
+// Package safeexec starts programs from an argument vector, never from a shell string. It imports only
+// the standard library.
 //
 // On Windows, os/exec hands the arguments of a .cmd or .bat file to cmd.exe unescaped.
 // This package finds such a file first, and quotes for cmd.exe or refuses.

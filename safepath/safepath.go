@@ -1,4 +1,5 @@
-// Package safepath decides whether a path that came from outside stays within a root folder.
+// Package safepath decides whether a path that came from outside stays within a root folder. It imports
+// only the standard library.
 //
 // [Resolve] follows symbolic links and is the one to reach for. [Lexical] looks only at
 // the text. Both return a [ContainedPath]: use that from then on, never the input.

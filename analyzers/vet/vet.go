@@ -1,4 +1,5 @@
-// Package vet adds pawl's exceptions to the Go analyzers, for drivers other than pawl scan.
+// Package vet adds pawl's exceptions to the Go analyzers, for drivers other than pawl scan. It may
+// import analyzers and internal.
 package vet
 
 import (

@@ -1,4 +1,5 @@
-// Pawl-vet runs pawl's code rules on Go packages, and honours its allow comments.
+// Pawl-vet runs pawl's code rules on Go packages, and honours its allow comments. Of pawl it imports
+// only analyzers/vet.
 //
 //	pawl-vet ./...
 //	go vet -vettool="$(command -v pawl-vet)" ./...

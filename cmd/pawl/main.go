@@ -1,4 +1,5 @@
-// Command pawl guards a repository where people and coding agents write code.
+// Command pawl guards a repository where people and coding agents write code. Of pawl it imports only
+// cmd/internal/cli, which has the commands.
 package main
 
 import (

@@ -1,4 +1,5 @@
-// Package vettest holds what the tests of the Go analyzers and their drivers share.
+// Package vettest holds what the tests of the Go analyzers and their drivers share. It imports nothing
+// else of pawl.
 package vettest
 
 import (

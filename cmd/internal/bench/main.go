@@ -1,5 +1,5 @@
-// Command bench measures pawl beside its peers, in the same run, and prints the ratios.
-// It exits 1 if one misses its target. docs/performance.md says how to run it.
+// Command bench measures pawl beside other tools, as docs/performance.md describes, and exits 1 if a
+// ratio misses its target. It runs pawl as a program, and of pawl imports only safeexec.
 package main
 
 import (

@@ -1,5 +1,8 @@
-// Package cli defines pawl's commands, one to a file. A command reads and writes through
-// cobra's streams, and ends by returning nil (status 0), an exitStatus, or an error (status 2).
+// Package cli defines pawl's commands, one to a file. It may import every other package of cmd/internal
+// that is not a program, and the layers below.
+//
+// A command reads and writes through cobra's streams, and ends by returning nil (status 0), an
+// exitStatus, or an error (status 2).
 package cli
 
 import (

@@ -1,4 +1,5 @@
-// Package home locates the folder that holds a user's pawl settings and state.
+// Package home locates the folder that holds a user's pawl settings and state. It imports nothing else
+// of pawl.
 package home
 
 import (

@@ -1,4 +1,4 @@
-// Package version says which build of pawl this is.
+// Package version says which build of pawl this is. It imports nothing else of pawl.
 package version
 
 import (

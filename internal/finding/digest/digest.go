@@ -1,4 +1,4 @@
-// Package digest makes the short hashes that identify findings.
+// Package digest makes the short hashes that identify findings. It imports nothing else of pawl.
 package digest
 
 import (

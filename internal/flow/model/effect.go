@@ -11,7 +11,7 @@ const (
 	Same
 	// Decodes returns a with escapes decoded, which undoes earlier checks.
 	Decodes
-	// Fresh returns something that owes nothing to the operands, such as a file's content.
+	// Fresh returns something that does not derive from the operands, such as a file's content.
 	Fresh
 	// Concatenates returns all operands as one text.
 	Concatenates

@@ -1,4 +1,5 @@
-// Package rulepage reads a rule's page, whose fenced examples are also its tests.
+// Package rulepage reads a rule's page, whose fenced examples are also its tests. It imports nothing
+// else of pawl.
 package rulepage
 
 import (

@@ -1,4 +1,4 @@
-// Package suggest finds what a mistyped name was meant to be.
+// Package suggest finds what a mistyped name was meant to be. It imports nothing else of pawl.
 package suggest
 
 // Nearest returns the candidate that takes the fewest edits to reach from name, the first of equals.

@@ -1,4 +1,5 @@
-// Package scantest tests scanners through the real engine. Only tests import it.
+// Package scantest tests scanners through the real engine. It may import engine, scan and internal, and
+// only tests import it.
 package scantest
 
 import (

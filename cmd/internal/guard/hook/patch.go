@@ -3,7 +3,7 @@ package hook
 import "strings"
 
 // ParsePatch reads the patches in a text, in the format of Codex's apply_patch tool.
-// Like that tool, it forgives white space around a header.
+// Like that tool, it allows white space around a header.
 func ParsePatch(text string) []Write {
 	_, text, _ = strings.Cut(text, "*** Begin Patch")
 	var p patchReader

@@ -27,7 +27,7 @@ type Request struct {
 	// Assumed marks a name that came from a search or a model's memory.
 	Assumed bool
 
-	// Registry is an address that the caller vouches for. It takes the place of the default
+	// Registry is an address that the caller trusts. It takes the place of the default
 	// registry, but as in npm, not of a scope's.
 	Registry string
 	// Index is the name or address of the registry that a manifest picks for this package.

@@ -14,7 +14,7 @@ import (
 )
 
 // downloads are the folders of the skills and plugins that were named outside any repository.
-// A stranger wrote them, so all their prose is an agent's, and the exceptions in them count for nothing.
+// They are untrusted, so all their prose is an agent's, and the exceptions in them count for nothing.
 type downloads []string
 
 func (r *run) downloadsAmong(files []string) (folders downloads) {

@@ -2,7 +2,7 @@ package library
 
 import "github.com/pawl/pawl/internal/flow/model"
 
-// databases return stored records, which owe nothing to the key by which they were found.
+// databases return stored records, which carry no taint from the key by which they were found.
 func databases() model.Library {
 	return model.Library{
 		{Names: "?.{query,filter,filter_by,exclude,where,execute,exec,executemany,scalar,scalars,fetchone,fetchall,fetchrow,fetchval}", Does: model.Fresh},

@@ -1,4 +1,5 @@
-// Package rules holds the code rules, which the scanners of every language share.
+// Package rules holds the code rules, which the scanners of every language share. It may import scan and
+// internal, and no scanner.
 package rules
 
 import (

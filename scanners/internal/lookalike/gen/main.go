@@ -1,5 +1,7 @@
-// Command gen writes the look-alike table from Unicode's confusables.txt, which ICU's source
-// carries in source/data/unidata. Run it in the folder above:
+// Command gen writes the look-alike table from Unicode's confusables.txt, which ICU's source carries in
+// source/data/unidata. It imports nothing of pawl.
+//
+// Run it in the folder above:
 //
 //	go run ./gen PATH/confusables.txt > table.go
 package main

@@ -1,6 +1,7 @@
-// Package pattern runs a regular expression only where it can match. From the expression's
-// syntax it derives what must surround each of its literals, and it compiles the expression
-// when some text first passes that test.
+// Package pattern runs a regular expression only where it can match. Of pawl it imports only scan.
+//
+// From the expression's syntax it derives what must surround each of its literals, and it compiles the
+// expression when some text first passes that test.
 package pattern
 
 import (

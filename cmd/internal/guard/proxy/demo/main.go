@@ -1,4 +1,4 @@
-// Demo shows the proxy stopping an attack, and fails if it does not.
+// Demo shows the proxy stopping an attack, and fails if it does not. Of pawl it imports only cli.
 //
 // It plays an agent that obeys what it reads. The agent reads a poisoned file through
 // the real filesystem server, and tries to mail a private one through another server.

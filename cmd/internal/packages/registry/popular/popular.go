@@ -63,7 +63,7 @@ func Has(ecosystem manifest.Ecosystem, name string) bool {
 	return false
 }
 
-// NearMiss returns a popular name that name is one slip away from. It returns ""
+// NearMiss returns a popular name that name is one typo away from. It returns ""
 // when there is none, or when name is popular itself.
 func NearMiss(ecosystem manifest.Ecosystem, name string) string {
 	if Has(ecosystem, name) {
