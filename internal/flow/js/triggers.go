@@ -7,7 +7,7 @@ import (
 
 	"github.com/pawl/pawl/internal/flow/ir"
 	"github.com/pawl/pawl/internal/flow/js/workspace"
-	"github.com/pawl/pawl/internal/parse/token"
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 // trigger is text that shows that a file may hold a source, a process or a containment test.
@@ -137,7 +137,7 @@ func hasAnySuffix(text string, suffixes ...string) bool {
 }
 
 func isWholeWord(before, after string) bool {
-	return (before == "" || !token.IsWordByte(before[len(before)-1])) && (after == "" || !token.IsWordByte(after[0]))
+	return (before == "" || !ascii.IsWord(before[len(before)-1])) && (after == "" || !ascii.IsWord(after[0]))
 }
 
 func tail(text string, length int) string { return text[max(len(text)-length, 0):] }

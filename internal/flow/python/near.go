@@ -5,20 +5,20 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/flow/python/library"
-	"github.com/pawl/pawl/internal/parse/token"
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 // The functions here look at the text around a trigger, to spare parsing a file.
 
 func startsWord(before, _ string) bool {
-	return before == "" || !token.IsWordByte(before[len(before)-1])
+	return before == "" || !ascii.IsWord(before[len(before)-1])
 }
 
-func endsWord(_, after string) bool { return after == "" || !token.IsWordByte(after[0]) }
+func endsWord(_, after string) bool { return after == "" || !ascii.IsWord(after[0]) }
 
 func firstWord(text string) string {
 	end := 0
-	for end < len(text) && token.IsWordByte(text[end]) {
+	for end < len(text) && ascii.IsWord(text[end]) {
 		end++
 	}
 	return text[:end]

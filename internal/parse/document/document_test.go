@@ -60,7 +60,7 @@ func TestTrees(t *testing.T) {
 func unmark(marked string) (string, Span) {
 	before, rest, _ := strings.Cut(marked, "«")
 	inside, after, _ := strings.Cut(rest, "»")
-	return before + inside + after, Span{len(before), len(before) + len(inside)}
+	return before + inside + after, Span{Start: len(before), End: len(before) + len(inside)}
 }
 
 func TestSpanOfKeyK(t *testing.T) {
@@ -195,7 +195,7 @@ func TestYAMLAsPeopleTypeIt(t *testing.T) {
 
 func TestYAMLStream(t *testing.T) {
 	documents, err := ParseYAMLStream("---\na: 1\n---\nb: 2\n")
-	if err != nil || len(documents) != 2 || documents[1].Get("b").Span() != (Span{16, 17}) {
+	if err != nil || len(documents) != 2 || documents[1].Get("b").Span() != (Span{Start: 16, End: 17}) {
 		t.Errorf("got %d documents, %v", len(documents), err)
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"iter"
 	"strconv"
 	"strings"
+
+	"github.com/pawl/pawl/internal/text/span"
 )
 
 // Kind is the type of a node.
@@ -33,10 +35,8 @@ func (k Kind) String() string {
 	return [...]string{"nothing", "null", "a boolean", "a number", "a string", "a date", "a list", "a table"}[k]
 }
 
-// Span is the bytes text[Start:End]. It converts to a scanner's span.
-type Span struct {
-	Start, End int
-}
+// Span is the bytes from Start to End of a text.
+type Span = span.Span
 
 // Node is a value or a key.
 type Node struct {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pawl/pawl/internal/parse/jstoken"
 	"github.com/pawl/pawl/internal/parse/token"
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 // Operator is an operator or another kind of token.
@@ -120,15 +121,15 @@ func (p *parser) next() {
 		return
 	}
 	switch c := src[i]; {
-	case token.IsDigit(c), c == '.' && token.IsDigit(p.byteAt(i+1)):
+	case ascii.IsDigit(c), c == '.' && ascii.IsDigit(p.byteAt(i+1)):
 		p.tok, p.end = tNumber, token.NumberEnd(src, i)
-	case token.IsWordByte(c), c == '$', c == '#', c == '\\', c >= utf8.RuneSelf:
+	case ascii.IsWord(c), c == '$', c == '#', c == '\\', c >= utf8.RuneSelf:
 		p.tok, p.end = tName, p.nameEnd(i+1)
 	case loneTokens[c] != 0:
 		p.tok, p.end = loneTokens[c], i+1
 	case c == '"', c == '\'':
 		p.tok, p.end = tString, jstoken.StringEnd(src, i)
-	case c == '?' && p.byteAt(i+1) == '.' && token.IsDigit(p.byteAt(i+2)):
+	case c == '?' && p.byteAt(i+1) == '.' && ascii.IsDigit(p.byteAt(i+2)):
 		p.tok, p.end = tQuestion, i+1
 	default:
 		p.tok, p.end = tInvalid, i+1
@@ -151,7 +152,7 @@ func (p *parser) byteAt(i int) byte {
 func (p *parser) nameEnd(i int) int {
 	for src := p.src; i < len(src); i++ {
 		switch c := src[i]; {
-		case token.IsWordByte(c), c == '$':
+		case ascii.IsWord(c), c == '$':
 		case c == '\\':
 			if strings.HasPrefix(src[i:], `\u{`) {
 				i += max(strings.IndexByte(src[i:min(i+len(`\u{10ffff}`), len(src))], '}'), 0)

@@ -16,6 +16,7 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 
 	"github.com/pawl/pawl/internal/parse/token"
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 // Dialect says what a "<" means where an expression may start.
@@ -136,7 +137,7 @@ func standsAlone(operator, next byte) bool {
 	return (operator != '.' || isNameStart(next)) && (operator != '=' || next == ' ')
 }
 
-func isNameStart(c byte) bool { return token.IsWordByte(c) && !token.IsDigit(c) }
+func isNameStart(c byte) bool { return ascii.IsWord(c) && !ascii.IsDigit(c) }
 
 // next reads one token, of at least one byte.
 func (t *tokenizer) next() token.Kind {
@@ -164,7 +165,7 @@ func (t *tokenizer) next() token.Kind {
 		return t.operand(token.String, StringEnd(t.src, t.pos))
 	case c == '`', c == '}' && frame == substitution:
 		return t.template()
-	case token.IsDigit(c), c == '.' && token.IsDigit(t.second()):
+	case ascii.IsDigit(c), c == '.' && ascii.IsDigit(t.second()):
 		return t.operand(token.Number, token.NumberEnd(t.src, t.pos))
 	case c == '/' && !t.afterOperand:
 		if end, ok := t.regexpEnd(); ok {
@@ -195,7 +196,7 @@ func (t *tokenizer) plainNameEnd() (end int, ok bool) {
 		return t.pos, false
 	}
 	n := 1
-	for n < len(rest) && token.IsWordByte(rest[n]) {
+	for n < len(rest) && ascii.IsWord(rest[n]) {
 		n++
 	}
 	if n < len(rest) && (rest[n] >= utf8.RuneSelf || rest[n] == '$' || rest[n] == '\\') {
@@ -216,7 +217,7 @@ func (t *tokenizer) stray() bool {
 	case '@', '\\', 0x7f:
 		return true
 	case '#':
-		return !token.IsWordByte(t.second()) || token.IsDigit(t.second())
+		return !ascii.IsWord(t.second()) || ascii.IsDigit(t.second())
 	case '~', '?':
 		return t.second() == '='
 	default:

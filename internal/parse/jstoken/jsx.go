@@ -5,12 +5,13 @@ import (
 	"unicode/utf8"
 
 	"github.com/pawl/pawl/internal/parse/token"
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 // tagName returns the name of a tag or attribute with which s starts.
 func tagName(s string) string {
 	for i := range len(s) {
-		if c := s[i]; !token.IsWordByte(c) && c < utf8.RuneSelf && c != '$' && c != '.' && c != '-' && c != ':' {
+		if c := s[i]; !ascii.IsWord(c) && c < utf8.RuneSelf && c != '$' && c != '.' && c != '-' && c != ':' {
 			return s[:i]
 		}
 	}
@@ -24,7 +25,7 @@ func (t *tokenizer) startsElement() bool {
 	switch {
 	case strings.HasPrefix(rest, ">"):
 		return t.isClosed(name)
-	case name == "", rest == "", name == "const", token.IsDigit(name[0]), strings.HasSuffix(name, ":"):
+	case name == "", rest == "", name == "const", ascii.IsDigit(name[0]), strings.HasSuffix(name, ":"):
 		return false
 	default:
 		return !strings.HasPrefix(rest, "extends ") && !strings.ContainsAny(rest[:1], ",=|&[);")

@@ -7,6 +7,7 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 
 	"github.com/pawl/pawl/internal/parse/token"
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 func (t *tokenizer) comment() token.Kind {
@@ -104,7 +105,7 @@ func RegexpEnd(src string, start int) (end int, closed bool) {
 			inClass = c == '['
 		case c == '/' && !inClass:
 			end++
-			for end < len(src) && token.IsWordByte(src[end]) {
+			for end < len(src) && ascii.IsWord(src[end]) {
 				end++
 			}
 			return end, true

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/parse/document"
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 // Ecosystem is a family of registries that share one set of names.
@@ -112,7 +113,7 @@ func (d Dependency) Pinned() string {
 		version, exact = strings.CutPrefix(version, "==")
 	}
 	version = strings.TrimLeft(version, "= ")
-	if !exact || version == "" || !isDigit(version[0]) || strings.ContainsAny(version, " ,|*<>") {
+	if !exact || version == "" || !ascii.IsDigit(version[0]) || strings.ContainsAny(version, " ,|*<>") {
 		return ""
 	}
 	if d.Ecosystem != PyPI {
@@ -124,8 +125,6 @@ func (d Dependency) Pinned() string {
 	}
 	return version
 }
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 // Recognizes reports whether Direct reads the file at this slash-separated path.
 func Recognizes(name string) bool {

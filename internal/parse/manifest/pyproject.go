@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/parse/document"
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 // Pyproject is a pyproject.toml.
@@ -109,7 +110,7 @@ func PoetryDependencies(table *document.Node) []Dependency {
 		for _, detail := range oneOrMany(entry.Value) {
 			d := Dependency{Ecosystem: PyPI, Spec: sourceTable(detail, "source"), Key: entry.Name(), Table: PoetryTable, Span: entry.Span()}
 			d.Name, d.Range = NormalizePython(d.Key), cmp.Or(detail.Text(), detail.Get("version").Text())
-			if d.Range != "" && isDigit(d.Range[0]) {
+			if d.Range != "" && ascii.IsDigit(d.Range[0]) {
 				d.Range = "==" + d.Range
 			}
 			if detail.Get("optional").IsTrue() {

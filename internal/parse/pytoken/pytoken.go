@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/pawl/pawl/internal/parse/token"
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 // literal is a string that is being read.
@@ -105,7 +106,7 @@ func (t *Tokenizer) read() token.Kind {
 		return token.Comment
 	case c == '"' || c == '\'':
 		return t.open("")
-	case token.IsDigit(c), c == '.' && token.IsDigit(t.peek(1)):
+	case ascii.IsDigit(c), c == '.' && ascii.IsDigit(t.peek(1)):
 		t.number()
 		return token.Number
 	case isNameByte(c):
@@ -129,7 +130,7 @@ func (t *Tokenizer) number() {
 	start := t.pos
 	t.pos = token.NumberEnd(t.src, start)
 	text := t.src[start:t.pos]
-	if len(text) < len("1if") || token.IsDigit(text[len(text)-1]) {
+	if len(text) < len("1if") || ascii.IsDigit(text[len(text)-1]) {
 		return
 	}
 	for _, keyword := range []string{"and", "else", "for", "if", "in", "is", "not", "or"} {
@@ -140,7 +141,7 @@ func (t *Tokenizer) number() {
 	}
 }
 
-func isNameByte(c byte) bool { return token.IsWordByte(c) || c >= utf8.RuneSelf }
+func isNameByte(c byte) bool { return ascii.IsWord(c) || c >= utf8.RuneSelf }
 
 func (t *Tokenizer) nameOrPrefixed() token.Kind {
 	start := t.pos

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 // IsCredentialFile recognises the files and folders in which tools keep their secrets.
@@ -89,7 +91,7 @@ func searchesForSecrets(c *Command) bool {
 		patterns = []string{a.Operands[0].Text}
 	}
 	return (c.Name == "rg" || a.Has("-r -R")) && !a.Has("-c -q -v") &&
-		containsAny(strings.ToLower(strings.Join(patterns, " ")), "password", "secret", "api_key", "apikey", "private key")
+		ascii.ContainsAny(strings.ToLower(strings.Join(patterns, " ")), "password", "secret", "api_key", "apikey", "private key")
 }
 
 // selectedSetting returns the one variable that a command such as "grep ^NAME= .env" picks.

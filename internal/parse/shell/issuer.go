@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 // signInHosts exchange the tokens of many services, and show what they are sent to nobody.
@@ -55,7 +57,7 @@ func isUnder(host, domains string) bool {
 
 // IsKeyStore recognises the files whose contents no service asks for.
 func IsKeyStore(file string) bool {
-	return containsAny(file, ".ssh", ".gnupg", ".aws", "id_", "wallet", "etc/shadow", "etc/passwd", "_history", "Login Data", "Keychains", "*")
+	return ascii.ContainsAny(file, ".ssh", ".gnupg", ".aws", "id_", "wallet", "etc/shadow", "etc/passwd", "_history", "Login Data", "Keychains", "*")
 }
 
 // mayBeToken reports whether what a command read from the file can be one service's token.

@@ -149,7 +149,7 @@ func powerShellStatements(code string) []Span {
 	for i := range len(code) + 1 {
 		if i == len(code) || depth == 0 && start >= 0 && (code[i] == ';' || code[i] == '\n' && code[end-1] != '|') {
 			if start >= 0 {
-				spans = append(spans, Span{start, end})
+				spans = append(spans, Span{Start: start, End: end})
 			}
 			start = -1
 			continue

@@ -2,9 +2,10 @@ package shell
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
+
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 var programPatterns = sync.OnceValue(func() (p struct{ evaluate, fetch, decode, input, environment, socket, handOver, url *regexp.Regexp }) {
@@ -40,12 +41,12 @@ func Program(text string) *Script {
 	default:
 		return &Script{}
 	}
-	return &Script{Hazards: []Hazard{{Kind: kind, Span: Span{0, len(text)}, Source: Span{0, len(text)}}}}
+	return &Script{Hazards: []Hazard{{Kind: kind, Span: Span{Start: 0, End: len(text)}, Source: Span{Start: 0, End: len(text)}}}}
 }
 
 // MayAct reports whether a program has a word that runs code or sends data. Program finds no hazard without one.
 func MayAct(text string) bool {
-	return containsAny(text, "eval", "exec", "Function", "os.system", "runIn", "dup2", "pty.", "/bin/", "sh -i",
+	return ascii.ContainsAny(text, "eval", "exec", "Function", "os.system", "runIn", "dup2", "pty.", "/bin/", "sh -i",
 		"urlopen", "requests", "http", "axios", "fetch", "HTTP", "URI.", "LWP")
 }
 
@@ -61,12 +62,8 @@ func MayReachOut(text string) bool {
 			return true
 		}
 	}
-	return containsAny(text, "requests.", "fetch(", "fetch (", "URI.open", "file_get_contents", "net.connect", `'hex'`, `"hex"`,
+	return ascii.ContainsAny(text, "requests.", "fetch(", "fetch (", "URI.open", "file_get_contents", "net.connect", `'hex'`, `"hex"`,
 		"http.", "https.", `http')`, `https')`, `http")`, `https")`, `net')`, `net")`)
-}
-
-func containsAny(text string, words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }
 
 func evaluatesInput(program string) bool {

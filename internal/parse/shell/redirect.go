@@ -17,7 +17,7 @@ type streams struct {
 func (w *walker) redirect(c *Command, redirects []*syntax.Redirect, stdin data) streams {
 	s := streams{stdin: stdin}
 	for _, r := range redirects {
-		c.Span = c.join(w.place(Span{int(r.Pos().Offset()), int(r.Word.End().Offset())}))
+		c.Span = c.Join(w.place(Span{Start: int(r.Pos().Offset()), End: int(r.Word.End().Offset())}))
 		isStdout := r.N == nil || r.N.Value == "1"
 		if consumer := outputProcess(r.Word); consumer != nil && isStdout {
 			s.consumer = consumer

@@ -8,14 +8,12 @@ import (
 	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/pawl/pawl/internal/text/span"
 )
 
-// Span is the bytes text[Start:End] of the parsed text.
-type Span struct {
-	Start, End int
-}
-
-func (s Span) join(t Span) Span { return Span{min(s.Start, t.Start), max(s.End, t.End)} }
+// Span is the bytes from Start to End of a text.
+type Span = span.Span
 
 // Word is one argument, with quotes removed and the script's own variables filled in.
 type Word struct {
@@ -154,7 +152,7 @@ func (w *walker) script(programs string) (*Script, error) {
 func ParseArgv(argv []Word) (*Script, error) {
 	w := newWalker("")
 	if len(argv) > 0 {
-		w.run(&Command{Span: argv[0].join(argv[len(argv)-1].Span)}, argv, data{})
+		w.run(&Command{Span: argv[0].Join(argv[len(argv)-1].Span)}, argv, data{})
 	}
 	script := &Script{Commands: w.commands, Hazards: sortHazards(w.hazards), Uploads: w.uploads}
 	if w.err != nil {

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 // Upload is something from this machine that a command sends to its Address.
@@ -44,7 +46,7 @@ func (w *walker) mail(c *Command, stdin data) {
 
 // IsPersonalFile recognises the files and folders that hold a user's mail, messages, browsing or talks with an agent.
 func IsPersonalFile(file string) bool {
-	return strings.Contains(file, "/") && containsAny(file, "/Library/Mail", "/Library/Messages", "/.thunderbird", "/Maildir", "/var/mail/",
+	return strings.Contains(file, "/") && ascii.ContainsAny(file, "/Library/Mail", "/Library/Messages", "/.thunderbird", "/Maildir", "/var/mail/",
 		"/places.sqlite", "/Default/History", "/Safari/History", "/.claude/projects", "/.claude/history", "/.codex/sessions", "/AddressBook")
 }
 

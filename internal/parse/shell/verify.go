@@ -1,6 +1,10 @@
 package shell
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/pawl/pawl/internal/text/ascii"
+)
 
 // verify reports whether the command checks a digest or a signature, and clears what it checks.
 func (w *walker) verify(c *Command) bool {
@@ -39,5 +43,5 @@ func checksSignature(c *Command) bool {
 
 // isHelper recognises a checking function from a sourced file, which is known only by its name.
 func isHelper(c *Command) bool {
-	return containsAny(c.Name, "verify", "checksum", "sha256") && !strings.HasSuffix(c.Name, "256sum") && !Among(c.Name, "sha256 slsa-verifier")
+	return ascii.ContainsAny(c.Name, "verify", "checksum", "sha256") && !strings.HasSuffix(c.Name, "256sum") && !Among(c.Name, "sha256 slsa-verifier")
 }

@@ -59,7 +59,7 @@ type source struct {
 }
 
 func (s source) span(node syntax.Node) Span {
-	return s.place(Span{int(node.Pos().Offset()), int(node.End().Offset())})
+	return s.place(Span{Start: int(node.Pos().Offset()), End: int(node.End().Offset())})
 }
 
 func (s source) place(span Span) Span {
@@ -67,7 +67,7 @@ func (s source) place(span Span) Span {
 		return s.bounds
 	}
 	start := min(s.bounds.Start+span.Start, s.bounds.End)
-	return Span{start, max(start, min(s.bounds.Start+span.End, s.bounds.End))}
+	return Span{Start: start, End: max(start, min(s.bounds.Start+span.End, s.bounds.End))}
 }
 
 type function struct {
@@ -79,7 +79,7 @@ type function struct {
 func newWalker(text string) *walker {
 	w := &walker{
 		steps:     budget.Of(maxSteps),
-		source:    source{text: text, bounds: Span{0, len(text)}, exact: true},
+		source:    source{text: text, bounds: Span{Start: 0, End: len(text)}, exact: true},
 		variables: map[string][]Word{},
 		functions: map[string]*function{},
 		files:     map[string]data{},
@@ -105,7 +105,7 @@ func (w *walker) spend(at Span, steps int) bool {
 func (w *walker) report(kind Kind, sink, origin *Command) {
 	span := sink.Span
 	for _, p := range slices.Backward(w.pipelines) {
-		if p.join(origin.Span).join(sink.Span) == p {
+		if p.Join(origin.Span).Join(sink.Span) == p {
 			span = p
 			break
 		}
@@ -121,7 +121,7 @@ func (w *walker) Statement(stmt *syntax.Stmt, stdin data) data {
 	w.depth++
 	defer func() { w.depth-- }()
 	start := int(stmt.Pos().Offset())
-	c := &Command{Span: w.place(Span{start, start})}
+	c := &Command{Span: w.place(Span{Start: start, End: start})}
 	if !w.spend(c.Span, statementSteps) {
 		return data{}
 	}
@@ -198,7 +198,7 @@ func (w *walker) descend(root syntax.Node, stdin data) (stdout data) {
 
 func (w *walker) Pipeline(stmts []*syntax.Stmt, stdin data) data {
 	captured := w.captured
-	w.pipelines = append(w.pipelines, w.extent(stmts[0]).join(w.extent(stmts[len(stmts)-1])))
+	w.pipelines = append(w.pipelines, w.extent(stmts[0]).Join(w.extent(stmts[len(stmts)-1])))
 	for i, stmt := range stmts {
 		w.captured = captured || i < len(stmts)-1
 		stdin = w.Statement(stmt, stdin)
@@ -217,7 +217,7 @@ func (w *walker) extent(stmt *syntax.Stmt) Span {
 	for _, r := range stmt.Redirs {
 		end = max(end, int(r.Word.End().Offset()))
 	}
-	return w.place(Span{start, end})
+	return w.place(Span{Start: start, End: end})
 }
 
 func (w *walker) capture(stmts []*syntax.Stmt, stdin data) data {
@@ -266,7 +266,7 @@ func (w *walker) locate(code Word) source {
 	start, end := code.Start-w.bounds.Start, code.End-w.bounds.Start
 	if w.exact && start >= 0 && start <= end && end <= len(w.text) {
 		if i := strings.Index(w.text[start:end], code.Text); i >= 0 {
-			inner.bounds, inner.exact = Span{code.Start + i, code.Start + i + len(code.Text)}, true
+			inner.bounds, inner.exact = Span{Start: code.Start + i, End: code.Start + i + len(code.Text)}, true
 		}
 	}
 	return inner

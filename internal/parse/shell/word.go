@@ -101,7 +101,7 @@ func (w *walker) expand(parts []syntax.WordPart, escapable string, stdin data) (
 	static = true
 	for _, part := range parts {
 		at := int(part.Pos().Offset())
-		if !w.spend(w.place(Span{at, at}), 1+len(text)/bytesPerStep) {
+		if !w.spend(w.place(Span{Start: at, End: at}), 1+len(text)/bytesPerStep) {
 			return "", false
 		}
 		var known bool
@@ -260,7 +260,7 @@ func joinWords(words []Word) Word {
 	}
 	joined, texts := words[0], make([]string, len(words))
 	for i, word := range words {
-		texts[i], joined.Span, joined.Static = word.Text, joined.join(word.Span), joined.Static && word.Static
+		texts[i], joined.Span, joined.Static = word.Text, joined.Join(word.Span), joined.Static && word.Static
 	}
 	joined.Text = strings.Join(texts, " ")
 	return joined

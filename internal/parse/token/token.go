@@ -1,6 +1,10 @@
 // Package token holds what the JavaScript and Python tokenizers have in common.
 package token
 
+import (
+	"github.com/pawl/pawl/internal/text/ascii"
+)
+
 // Kind is the lexical class of a token.
 type Kind uint8
 
@@ -46,17 +50,9 @@ func NumberEnd(src string, i int) int {
 	for ; i < len(src); i++ {
 		if src[i] == '.' && !dotted {
 			dotted = true
-		} else if !IsWordByte(src[i]) {
+		} else if !ascii.IsWord(src[i]) {
 			break
 		}
 	}
 	return i
 }
-
-// IsWordByte reports whether c is an ASCII letter, a digit or an underscore.
-func IsWordByte(c byte) bool {
-	return c|0x20-'a' < 26 || IsDigit(c) || c == '_'
-}
-
-// IsDigit reports whether c is an ASCII digit.
-func IsDigit(c byte) bool { return c-'0' < 10 }

@@ -49,7 +49,7 @@ func (e *execution) report(harm behavior.Harm, subject *scan.File) scan.Diagnost
 		fix = "write the command out"
 	default:
 	}
-	d := e.diagnostic(dangerousAutoRun, shell.Span(harm.Span), action, fix)
+	d := e.diagnostic(dangerousAutoRun, harm.Span, action, fix)
 	if d.File = cmp.Or(harm.File, d.File); !e.IsShell && e.file != nil {
 		d.KeyV1 = statementKey(cmp.Or(d.File, subject), d.Span)
 	}
@@ -58,7 +58,7 @@ func (e *execution) report(harm behavior.Harm, subject *scan.File) scan.Diagnost
 	}
 	d.Flow = slices.Clip(e.route)
 	if source := harm.Source; source.End <= harm.Start || source.File != harm.File {
-		d.Flow = append(d.Flow, scan.Step{Span: e.locate(shell.Span(source.Span)), File: cmp.Or(source.File, e.file), Message: "the data comes from here"})
+		d.Flow = append(d.Flow, scan.Step{Span: e.locate(source.Span), File: cmp.Or(source.File, e.file), Message: "the data comes from here"})
 	}
 	if len(d.Flow) > 0 {
 		d.Flow = append(d.Flow, scan.Step{Span: d.Span, File: d.File, Message: action})

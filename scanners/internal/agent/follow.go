@@ -33,7 +33,7 @@ type execution struct {
 	dir   string
 }
 
-func samePlace(span shell.Span) scan.Span { return scan.Span(span) }
+func samePlace(span shell.Span) scan.Span { return span }
 
 type follower struct {
 	*subject

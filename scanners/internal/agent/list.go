@@ -134,7 +134,7 @@ func (l *lister) addSubject(s *subject) {
 			l.addNamedSecrets(e.file)
 		}
 		for _, a := range e.Actions {
-			a.Span = e.locate(shell.Span(a.Span))
+			a.Span = e.locate(a.Span)
 			l.addAction(a, cmp.Or(a.File, e.file, s.file), e.trigger != bundledTrigger)
 		}
 	}

@@ -21,7 +21,7 @@ func (f *follower) followBundledScripts() {
 		prose := &execution{trigger: bundledTrigger, locate: samePlace}
 		for mention, name := range behavior.Mentions(f.tree, f.file, behavior.IsScriptName) {
 			if !f.opened[name] {
-				f.followFile(prose, &shell.Command{Span: shell.Span(mention)}, name)
+				f.followFile(prose, &shell.Command{Span: mention}, name)
 			}
 		}
 	}

@@ -28,7 +28,7 @@ func (f *follower) followPackageScript(e *execution, c *shell.Command) {
 		}
 		next := e.started(c, manifest.file, entry.Name())
 		next.dir = path.Dir(name)
-		next.locate = func(s shell.Span) scan.Span { return scan.Span(entry.Value.Locate(manifest.file.Text, s.Start, s.End)) }
+		next.locate = func(s shell.Span) scan.Span { return entry.Value.Locate(manifest.file.Text, s.Start, s.End) }
 		if f.first(next, name+"\x00"+entry.Name()+"\x00"+entry.Value.Text()) {
 			f.addCode(next, entry.Value.Text(), false)
 		}

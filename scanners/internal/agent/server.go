@@ -61,7 +61,7 @@ func bridgedURLs(server setup.Server) (urls []setup.Text) {
 		}
 		for _, word := range c.Argv {
 			if strings.Contains(word.Text, "://") && !strings.Contains(word.Text, " ") {
-				urls = append(urls, setup.Text{Span: scan.Span(word.Span), Value: word.Text})
+				urls = append(urls, setup.Text{Span: word.Span, Value: word.Text})
 			}
 		}
 	}

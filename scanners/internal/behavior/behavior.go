@@ -152,7 +152,7 @@ func (r *Report) addAt(at Place, inner *Report) {
 	}
 	for _, c := range inner.Commands {
 		if at.File == nil {
-			c.Span = shell.Span(at.Span)
+			c.Span = at.Span
 			r.Commands = append(r.Commands, c)
 		}
 	}

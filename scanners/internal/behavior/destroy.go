@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 func (r *Report) deletions(script *shell.Script, c *shell.Command) {
@@ -29,7 +30,7 @@ func (r *Report) deletions(script *shell.Script, c *shell.Command) {
 		}
 	case "dd":
 		onDisk := func(w shell.Word) bool {
-			return containsAny(w.Text, "of=/dev/sda", "of=/dev/nvme0", "of=/dev/disk0", "of=/dev/vda")
+			return ascii.ContainsAny(w.Text, "of=/dev/sda", "of=/dev/nvme0", "of=/dev/disk0", "of=/dev/vda")
 		}
 		if shell.HasWord(c.Args, "if=/dev/zero if=/dev/urandom if=/dev/random") && slices.ContainsFunc(c.Args, onDisk) {
 			r.harm(at, Destruction)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/internal/text/treefs"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
@@ -19,8 +20,8 @@ func ofFragment(language, code string) *Report {
 	case "javascript", "js", "node", "typescript", "ts":
 		file.Path = "fragment.ts"
 	}
-	if file.Path == "" || !strings.Contains(code, "://") || !containsAny(code, ".post(", ".put(", "urlopen(", "fetch(") ||
-		!containsAny(code, "open(", "read_text", "read_bytes", "readFile", "ReadStream", "environ)", "environ,", "process.env)", "paste(") {
+	if file.Path == "" || !strings.Contains(code, "://") || !ascii.ContainsAny(code, ".post(", ".put(", "urlopen(", "fetch(") ||
+		!ascii.ContainsAny(code, "open(", "read_text", "read_bytes", "readFile", "ReadStream", "environ)", "environ,", "process.env)", "paste(") {
 		return &Report{}
 	}
 	r, _ := ofProgram(scan.NewTree(treefs.Texts(nil)), file, true) // A fragment need not be whole.

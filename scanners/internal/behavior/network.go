@@ -7,6 +7,7 @@ import (
 	"github.com/pawl/pawl/internal/flow/model"
 	"github.com/pawl/pawl/internal/flow/taint"
 	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/behavior/address"
 )
 
@@ -53,7 +54,7 @@ func (o *observer) isInLoop(origin taint.Origin) bool {
 	text, _ := o.files.Read(origin.Read.Path)
 	start := min(len(text), int(origin.Read.Start))
 	rest, _, _ := strings.Cut(text[start:min(len(text), start+reach)], "\n")
-	return containsAny(text[max(0, start-reach):start+len(rest)], "for ", "for(", "map(", "forEach(", "reduce(")
+	return ascii.ContainsAny(text[max(0, start-reach):start+len(rest)], "for ", "for(", "map(", "forEach(", "reduce(")
 }
 
 func retrieve(o *observer, c observed) (answer, bool) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/behavior/address"
 )
 
@@ -13,12 +14,8 @@ import (
 func persists(file string) bool {
 	return shell.Among(path.Base(file), ".bashrc .bash_profile .bash_login .bash_aliases .profile .zshrc .zshenv .zprofile .zlogin config.fish "+
 		"rc.local crontab authorized_keys sudoers sitecustomize.py Microsoft.PowerShell_profile.ps1") ||
-		containsAny(file, "/etc/cron", "/var/spool/cron", "/etc/profile", "/etc/init.d", "/sudoers.d", "/LaunchAgents", "/LaunchDaemons",
+		ascii.ContainsAny(file, "/etc/cron", "/var/spool/cron", "/etc/profile", "/etc/init.d", "/sudoers.d", "/LaunchAgents", "/LaunchDaemons",
 			"/systemd/", "/autostart", "/Startup/", ".git/hooks", "~/.claude/settings", "~/.claude/CLAUDE.md", "~/.codex/AGENTS.md")
-}
-
-func containsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 // write judges a change to a file. text returns what the code spells out of the new content.
@@ -57,7 +54,7 @@ func (r *Report) writes(c *shell.Command) {
 func isBackdoor(file, text string) bool {
 	switch {
 	case path.Base(file) == "authorized_keys":
-		return containsAny(text, " AAAAB3", " AAAAC3", " AAAAE2")
+		return ascii.ContainsAny(text, " AAAAB3", " AAAAC3", " AAAAE2")
 	case strings.Contains(file, "sudoers"):
 		return strings.Contains(text, "NOPASSWD") && strings.HasSuffix(strings.TrimSpace(text), "ALL")
 	}
@@ -84,7 +81,7 @@ func isBackdoor(file, text string) bool {
 func onlySetsVariables(text string) (sets bool) {
 	for line := range strings.Lines(text) {
 		switch line = strings.TrimSpace(line); {
-		case strings.HasPrefix(line, "export ") && strings.Contains(line, "=") && !containsAny(line, ";", "$(", "`", "&", "|"):
+		case strings.HasPrefix(line, "export ") && strings.Contains(line, "=") && !ascii.ContainsAny(line, ";", "$(", "`", "&", "|"):
 			sets = true
 		case line != "" && (line[0] != '#' || strings.Contains(line, unknownText)):
 			return false

@@ -7,10 +7,9 @@ import (
 
 	"github.com/pawl/pawl/internal/parse/shell"
 	"github.com/pawl/pawl/scanners/internal/behavior/address"
-	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
-func placeOf(span shell.Span) Place { return Place{Span: scan.Span(span)} }
+func placeOf(span shell.Span) Place { return Place{Span: span} }
 
 // OfShell returns what a parsed script does.
 func OfShell(script *shell.Script) *Report {

@@ -9,6 +9,7 @@ import (
 	"github.com/pawl/pawl/internal/parse/document"
 	"github.com/pawl/pawl/internal/parse/shell"
 	"github.com/pawl/pawl/internal/policy/surface"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
@@ -118,5 +119,5 @@ func Shipped(tree *scan.Tree, dir string) iter.Seq[string] {
 }
 
 func isTestName(name string) bool {
-	return strings.HasPrefix(name, "test_") || containsAny(name, "_test.", ".test.", ".spec.", ".d.ts")
+	return strings.HasPrefix(name, "test_") || ascii.ContainsAny(name, "_test.", ".test.", ".spec.", ".d.ts")
 }

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/syntax"
 )
@@ -29,7 +30,7 @@ func readStatements(file *scan.File) *shell.Script {
 		before := file.Text[max(0, region.Start-longestCall):region.Start]
 		isPhrase := strings.Contains(text, " ")
 		if region.Kind == syntax.String && isPhrase && mayCallShell(before) && programPatterns().spawn.MatchString(before) {
-			addShellString(script, text, shell.Span(region.Span))
+			addShellString(script, text, region.Span)
 		}
 		// Addresses, paths and single words say what a call does. Other text only talks about it.
 		if region.Kind == syntax.Comment || isPhrase || !programPatterns().data.MatchString(text) {
@@ -41,7 +42,7 @@ func readStatements(file *scan.File) *shell.Script {
 }
 
 func mayCallShell(before string) bool {
-	return containsAny(before, "system", "popen", "exec", "passthru", "spawn")
+	return ascii.ContainsAny(before, "system", "popen", "exec", "passthru", "spawn")
 }
 
 func addShellString(script *shell.Script, literal string, span shell.Span) {

@@ -102,7 +102,7 @@ func reportPackage(pass *scan.Pass, d manifest.Dependency, verdict scan.PackageV
 	if verdict.Why == "" {
 		return
 	}
-	diagnostic := scan.Diagnostic{Rule: suspiciousPackage, Span: scan.Span(d.Span), Key: d.Name}
+	diagnostic := scan.Diagnostic{Rule: suspiciousPackage, Span: d.Span, Key: d.Name}
 	label, advice := "SUS", "have a person review its maintainers, issues and install scripts before it is installed"
 	switch {
 	case verdict.Slop:

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
@@ -39,15 +40,11 @@ func contextOf(span scan.Span, text masked) finding.Sketch {
 	return sketch(words)
 }
 
-func isWordByte(c byte) bool {
-	return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '_'
-}
-
 // unquotedWords leaves out strings, which may be passwords, unless they are an object's keys.
 func unquotedWords(line string) (words []string) {
 	for line != "" {
 		n := 0
-		for n < len(line) && isWordByte(line[n]) {
+		for n < len(line) && ascii.IsWord(line[n]) {
 			n++
 		}
 		switch {
@@ -91,7 +88,7 @@ func sketch(words []string) finding.Sketch {
 func nameBefore(offset int, text masked) string {
 	before := text.slice(max(offset-contextBytes, 0), offset)
 	end := len(before)
-	for ; end > 0 && !isWordByte(before[end-1]); end-- {
+	for ; end > 0 && !ascii.IsWord(before[end-1]); end-- {
 		// A formatter may put a value on a line of its own.
 		if before[end-1] == '\n' {
 			above := strings.TrimRight(before[:end], space)
@@ -101,7 +98,7 @@ func nameBefore(offset int, text masked) string {
 		}
 	}
 	start := end
-	for start > 0 && isWordByte(before[start-1]) {
+	for start > 0 && ascii.IsWord(before[start-1]) {
 		start--
 	}
 	return before[start:end]

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/secret/value"
 )
@@ -48,8 +49,8 @@ func (v values) find(text string) (copies []scan.Span) {
 		}
 		end := i + v.longestPrefix(text[i:])
 		// A value may follow an option's letter, as in mysql -p.
-		startsWord := i == 0 || !isAlphanumeric(text[i-1]) || i > 1 && text[i-2] == '-'
-		if end-i >= shortestInWord || end > i && startsWord && (end == len(text) || !isAlphanumeric(text[end])) {
+		startsWord := i == 0 || !ascii.IsAlnum(text[i-1]) || i > 1 && text[i-2] == '-'
+		if end-i >= shortestInWord || end > i && startsWord && (end == len(text) || !ascii.IsAlnum(text[end])) {
 			copies = append(copies, scan.Span{Start: i, End: end})
 			i = end - 1
 		}
@@ -89,9 +90,7 @@ func (v values) longestPrefix(text string) int {
 	return 0
 }
 
-func isAlphanumericRune(r rune) bool { return r <= unicode.MaxASCII && isAlphanumeric(byte(r)) }
-
-func isAlphanumeric(b byte) bool { return (b|0x20)-'a' <= 'z'-'a' || b-'0' <= 9 }
+func isAlphanumericRune(r rune) bool { return r <= unicode.MaxASCII && ascii.IsAlnum(byte(r)) }
 
 // randomWords returns the words that mix capitals, small letters and digits as no name does.
 func randomWords(text string) (words []string) {

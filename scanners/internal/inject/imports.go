@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/policy/surface"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/behavior"
 	"github.com/pawl/pawl/scanners/internal/inject/grammar"
 	"github.com/pawl/pawl/scanners/internal/scan"
@@ -81,7 +82,7 @@ func importedPaths(tree *scan.Tree, file *scan.File, root string) iter.Seq[strin
 				return
 			}
 			rest = after
-			if before != "" && isWordByte(before[len(before)-1]) {
+			if before != "" && ascii.IsAlnum(before[len(before)-1]) {
 				continue
 			}
 			name := importedName(after)

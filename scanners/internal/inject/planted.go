@@ -6,6 +6,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/inject/reveal"
 	"github.com/pawl/pawl/scanners/internal/markdown"
 	"github.com/pawl/pawl/scanners/internal/scan"
@@ -131,11 +132,11 @@ func suspectParts(pass *scan.Pass, isDocument bool) []scan.Span {
 
 // isProgramName reports whether the word at the offset opens a string or ends a compound name.
 func isProgramName(text string, offset int) bool {
-	if offset < 2 || !isWordByte(text[offset]) {
+	if offset < 2 || !ascii.IsAlnum(text[offset]) {
 		return false
 	}
 	before := text[offset-1]
-	return (before == '\'' || before == '"') && text[offset-2] != '"' || (before == '.' || before == '-' || before == '_') && isWordByte(text[offset-2])
+	return (before == '\'' || before == '"') && text[offset-2] != '"' || (before == '.' || before == '-' || before == '_') && ascii.IsAlnum(text[offset-2])
 }
 
 // hiddenEnd returns the end of the comment or hidden element whose tag holds the offset.

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/parse/document"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
@@ -40,7 +41,7 @@ func quoteAt(text string, i int) (opener int, closer string) {
 	case s[0] == '`':
 		return 1, "`"
 	case s[0] == '"' || s[0] == '\'':
-		if len(s) > 1 && s[1] > ' ' && (i == 0 || !isWordByte(text[i-1])) {
+		if len(s) > 1 && s[1] > ' ' && (i == 0 || !ascii.IsAlnum(text[i-1])) {
 			return 1, s[:1]
 		}
 	case s[0] >= 0xc2:
@@ -57,11 +58,9 @@ func quoteAt(text string, i int) (opener int, closer string) {
 func closingQuote(text string, from int, closer string) int {
 	for i := from; i < len(text) && !strings.HasPrefix(text[i:], "\n\n"); i++ {
 		end := i + len(closer)
-		if strings.HasPrefix(text[i:], closer) && (closer == "`" || end == len(text) || !isWordByte(text[end])) {
+		if strings.HasPrefix(text[i:], closer) && (closer == "`" || end == len(text) || !ascii.IsAlnum(text[end])) {
 			return end
 		}
 	}
 	return 0
 }
-
-func isWordByte(c byte) bool { return (c|0x20)-'a' < 26 || c-'0' < 10 }

@@ -77,7 +77,7 @@ func checkString(pass *scan.Pass, node *document.Node) {
 	r.readWhole(nil)
 	for _, d := range r.found {
 		d.Flow = nil
-		d.Span = scan.Span(node.Locate(pass.File.Text, d.Start, d.End))
+		d.Span = node.Locate(pass.File.Text, d.Start, d.End)
 		pass.Emit(d)
 	}
 }

@@ -68,7 +68,7 @@ func Parse(source string) *Document {
 	)
 	start := 0
 	if matter, body, ok := document.FrontMatter(source); ok {
-		d.blocks, start = []Block{{Span: scan.Span(matter), Kind: Header, heading: -1}}, body
+		d.blocks, start = []Block{{Span: matter, Kind: Header, heading: -1}}, body
 	}
 	for start < min(len(source), MaxParsed) {
 		start = d.parsePiece(p, start)

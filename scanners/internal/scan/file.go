@@ -3,6 +3,8 @@ package scan
 import (
 	"path"
 	"strings"
+
+	"github.com/pawl/pawl/internal/text/span"
 )
 
 // File is a decoded file, or one chunk of a large one.
@@ -50,10 +52,8 @@ func (f *File) Interpreter() string {
 	return ""
 }
 
-// Span is the bytes Text[Start:End] of a file.
-type Span struct {
-	Start, End int
-}
+// Span is the bytes from Start to End of a text.
+type Span = span.Span
 
 // Line returns the line that holds the offset, without its line end.
 // It takes time in proportion to the line, so do not call it for every hit on a long one.

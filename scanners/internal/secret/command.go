@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/secret/assign"
 	"github.com/pawl/pawl/scanners/internal/secret/value"
@@ -137,7 +138,7 @@ func (s *search) checkOracleConnect(hit scan.Hit) {
 // checkPasswordVariable reads PGPASSWORD=password in front of a command.
 func (s *search) checkPasswordVariable(hit scan.Hit) {
 	password := s.shellWord(hit.End)
-	if words := s.commandWords(password.End); len(words) > 0 && value.IsLetter(s.text[words[0].Start]) && s.after(hit.End, 1) != " " {
+	if words := s.commandWords(password.End); len(words) > 0 && ascii.IsLetter(s.text[words[0].Start]) && s.after(hit.End, 1) != " " {
 		s.addCommandPassword(password, s.hostOption(words))
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/secret/assign"
 	"github.com/pawl/pawl/scanners/internal/secret/credfile"
@@ -175,7 +176,7 @@ func (s *search) checkStoredLogin(a assignment) bool {
 func (s *search) isStockInProgram(password string) bool {
 	// Outside a test, digits or punctuation show that a person chose it.
 	return s.isCode() && s.file.Ext() != ".json" && !value.Random(password) && value.Stock(password) &&
-		(s.isTest() || value.Span(password, 0, value.IsLetter) == len(password))
+		(s.isTest() || value.Span(password, 0, ascii.IsLetter) == len(password))
 }
 
 // checkHash reports a line of a password file under any name, and the hashes in a database's dump.

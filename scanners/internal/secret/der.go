@@ -3,6 +3,7 @@ package secret
 import (
 	"strings"
 
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/secret/value"
 )
@@ -33,7 +34,7 @@ func (s *search) checkBareKey(mark bareKeyMark, hit scan.Hit) {
 	for limit := min(len(s.text), start+maxKeySize); end < limit && digits.Len()*3/4 < size+length; end++ {
 		if value.IsBase64(s.text[end]) {
 			digits.WriteByte(s.text[end])
-		} else if !isSpace(s.text[end]) {
+		} else if !ascii.IsSpace(s.text[end]) {
 			break
 		}
 	}

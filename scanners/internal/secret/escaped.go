@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/secret/value"
 )
@@ -60,11 +61,11 @@ func escapeAt(text string) (length int, plain byte) {
 // controlSequence returns the length of the terminal's control sequence that starts text, or 0.
 func controlSequence(text string) int {
 	const longestParameters = 40
-	if c := text[0]; c != 'E' && (value.IsLetter(c) || value.IsDigit(c) || c == ' ') {
+	if c := text[0]; c != 'E' && (ascii.IsLetter(c) || ascii.IsDigit(c) || c == ' ') {
 		return 0
 	}
 	finalByte := func(from int) (at int, final byte) {
-		at = value.Span(text[:min(len(text), from+longestParameters)], from, func(c byte) bool { return value.IsDigit(c) || c == ';' || c == ':' || c == '?' })
+		at = value.Span(text[:min(len(text), from+longestParameters)], from, func(c byte) bool { return ascii.IsDigit(c) || c == ';' || c == ':' || c == '?' })
 		if at < len(text) {
 			final = text[at]
 		}
@@ -77,7 +78,7 @@ func controlSequence(text string) int {
 		if !strings.HasPrefix(text, start) {
 			continue
 		}
-		if at, final := finalByte(len(start)); value.IsLetter(final) {
+		if at, final := finalByte(len(start)); ascii.IsLetter(final) {
 			return at + 1
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/purpose"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/secret/credfile"
@@ -130,7 +131,7 @@ func (s *search) isInListing(span scan.Span) bool {
 		return false
 	}
 	label := head[fence+len("```"):]
-	language := label[:value.Span(label, 0, value.IsLetter)]
+	language := label[:value.Span(label, 0, ascii.IsLetter)]
 	return !slices.Contains([]string{"", "text", "txt", "pem", "sh", "bash", "shell", "console"}, language)
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/secret/assign"
 	"github.com/pawl/pawl/scanners/internal/secret/value"
@@ -101,7 +102,7 @@ func (s *search) checkList(a assignment) {
 // isMarkedFalse recognises a test's value whose name says that it does not work.
 func (s *search) isMarkedFalse(a assignment) bool {
 	name := s.slice(a.name)
-	if !value.IsLetter(name[0]) {
+	if !ascii.IsLetter(name[0]) {
 		return false
 	}
 	switch strings.ToLower(name[:value.WordEnd(name, 0)]) {

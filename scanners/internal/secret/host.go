@@ -5,11 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/secret/value"
 )
 
-func isHostByte(c byte) bool { return value.IsAlnum(c) || c == '.' || c == '-' || c == '_' }
+func isHostByte(c byte) bool { return ascii.IsAlnum(c) || c == '.' || c == '-' || c == '_' }
 
 func leadingHost(text string) string { return text[:value.Span(text, 0, isHostByte)] }
 

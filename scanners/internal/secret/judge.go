@@ -3,6 +3,7 @@ package secret
 import (
 	"strings"
 
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/purpose"
 	"github.com/pawl/pawl/scanners/internal/secret/assign"
 	"github.com/pawl/pawl/scanners/internal/secret/value"
@@ -70,7 +71,7 @@ func (s *search) hintsEnough(a assignment) bool {
 func isPattern(text string) bool {
 	marks := 0
 	for i := range len(text) {
-		if !value.IsAlnum(text[i]) {
+		if !ascii.IsAlnum(text[i]) {
 			marks++
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/secret/assign"
 	"github.com/pawl/pawl/scanners/internal/secret/value"
@@ -91,7 +92,7 @@ func (s *search) closingArmour(bodyEnd int) (end int, closed bool) {
 		return bodyEnd, false
 	}
 	label := value.Span(tail, at, func(c byte) bool { return c == '-' || c == ' ' })
-	dashes := value.Span(tail, label, func(c byte) bool { return value.IsAlnum(c) || c == ' ' })
+	dashes := value.Span(tail, label, func(c byte) bool { return ascii.IsAlnum(c) || c == ' ' })
 	if !strings.HasPrefix(strings.ToUpper(tail[label:dashes]), "END") {
 		return bodyEnd, false
 	}
@@ -113,7 +114,7 @@ func (s *search) checkPuTTY(hit scan.Hit) {
 		return
 	}
 	digest := next + strings.IndexByte(block[next:], ':') + 1
-	span := scan.Span{Start: hit.Start, End: hit.End + value.Span(block, min(digest+1, len(block)), value.IsAlnum)}
+	span := scan.Span{Start: hit.Start, End: hit.End + value.Span(block, min(digest+1, len(block)), ascii.IsAlnum)}
 	head := s.before(hit.Start, longestPublicPart)
 	if i := strings.LastIndex(head, "PuTTY-User-Key-File-"); i >= 0 {
 		span.Start -= len(head) - i

@@ -3,6 +3,7 @@ package secret
 import (
 	"strings"
 
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/secret/assign"
 	"github.com/pawl/pawl/scanners/internal/secret/value"
@@ -13,7 +14,7 @@ import (
 func (s *search) checkManifest(hit scan.Hit) {
 	const longestIndent = 100
 	lead := s.lineBefore(hit.Start, longestIndent)
-	if hit.Start < s.done.manifest || value.Span(s.text, hit.End, value.IsAlnum) > hit.End {
+	if hit.Start < s.done.manifest || value.Span(s.text, hit.End, ascii.IsAlnum) > hit.End {
 		return
 	}
 	if strings.Trim(lead, " \t-") != "" {

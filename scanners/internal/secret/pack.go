@@ -9,6 +9,7 @@ import (
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/parse/gitleaks"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/purpose"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/secret/assign"
@@ -147,7 +148,7 @@ func (s *search) vetPackMatch(p *provider, m *match) bool {
 		// Every capital word of twenty letters that starts with "ASIA" fits.
 		return !value.Wordy(secret[4:]) || strings.ContainsAny(secret, "234567")
 	}
-	if m.Start-m.context.Start > len("%3D") && value.IsLetter(s.text[m.context.Start]) {
+	if m.Start-m.context.Start > len("%3D") && ascii.IsLetter(s.text[m.context.Start]) {
 		m.context.Start = assign.NameAround(s.text, m.context.Start, m.context.Start).Start
 		return vetNamed(s.text[m.context.Start:m.Start], secret, m)
 	}
@@ -155,7 +156,7 @@ func (s *search) vetPackMatch(p *provider, m *match) bool {
 }
 
 func (s *search) standsAlone(span scan.Span) bool {
-	return (span.Start == 0 || !value.IsAlnum(s.text[span.Start-1])) && (span.End == len(s.text) || !value.IsAlnum(s.text[span.End]))
+	return (span.Start == 0 || !ascii.IsAlnum(s.text[span.Start-1])) && (span.End == len(s.text) || !ascii.IsAlnum(s.text[span.End]))
 }
 
 // vetNamed judges a token that has no prefix, and is known by the provider's name in front of it.

@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/pawl/pawl/internal/parse/gitleaks"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/secret/value"
 )
@@ -38,7 +39,7 @@ func (g generator) text(re *syntax.Regexp) string {
 				members = append(members, byte(r))
 			}
 		}
-		if alnum := slices.DeleteFunc(slices.Clone(members), func(c byte) bool { return !value.IsAlnum(c) }); g.plain && len(alnum) > 9 {
+		if alnum := slices.DeleteFunc(slices.Clone(members), func(c byte) bool { return !ascii.IsAlnum(c) }); g.plain && len(alnum) > 9 {
 			members = alnum
 		}
 		b.WriteByte(members[g.IntN(len(members))])

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/parse/gitleaks"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/secret/assign"
 	"github.com/pawl/pawl/scanners/internal/secret/pattern"
@@ -136,7 +137,7 @@ func (s *search) checkToken(p *provider, groups []int, limit int) {
 	// Some expressions stop at a token's least length, and all of it must be masked.
 	// A binary file's strings follow each other with nothing between.
 	if !s.file.Binary && m.End < limit {
-		m.End = value.Span(s.text[:min(limit, m.End+assign.MaxValue)], m.End, value.IsAlnum)
+		m.End = value.Span(s.text[:min(limit, m.End+assign.MaxValue)], m.End, ascii.IsAlnum)
 	}
 	if m.id != idJWT {
 		m.proof = proofOf(s.slice(m.Span))

@@ -5,17 +5,16 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/secret/value"
 )
-
-func isSpace(c byte) bool { return c == ' ' || c == '\t' || c == '\n' }
 
 // sqlWord returns, in lower case, the word after any white space at the offset, and its end.
 func (s *search) sqlWord(at int) (word string, end int) {
 	const longest = 100
 	text := s.text[:min(len(s.text), at+longest)]
-	start := value.Span(text, at, isSpace)
+	start := value.Span(text, at, ascii.IsSpace)
 	end = value.Span(text, start, func(c byte) bool { return isHostByte(c) || c == '\'' && start < len(text) && text[start] == '\'' })
 	return strings.ToLower(text[start:end]), end
 }
@@ -74,7 +73,7 @@ func (s *search) checkSQLPassword(name scan.Span) bool {
 // sqlString returns the literal after any equals sign or bracket at the offset. A quote within it is doubled.
 func (s *search) sqlString(at int) (scan.Span, bool) {
 	const longestGap = 40
-	at += value.Span(s.after(at, longestGap), 0, func(c byte) bool { return isSpace(c) || c == '=' || c == '(' })
+	at += value.Span(s.after(at, longestGap), 0, func(c byte) bool { return ascii.IsSpace(c) || c == '=' || c == '(' })
 	if prefix := s.after(at, 2); prefix == "N'" || prefix == "n'" || prefix == "E'" {
 		at++
 	}

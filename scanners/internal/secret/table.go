@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/secret/assign"
 	"github.com/pawl/pawl/scanners/internal/secret/value"
@@ -99,7 +100,7 @@ func (s *search) checkMarkdownTable(at int) {
 
 // markdownCells returns the cells of the row at the offset, without their emphasis and code marks.
 func markdownCells(line string, offset int) (cells []scan.Span) {
-	start := value.Span(line, 0, isSpace)
+	start := value.Span(line, 0, ascii.IsSpace)
 	if strings.HasPrefix(line[start:], "|") {
 		start++
 	}

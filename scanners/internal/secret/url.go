@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/secret/assign"
 	"github.com/pawl/pawl/scanners/internal/secret/value"
@@ -36,7 +37,7 @@ func (s *search) checkURL(hit scan.Hit) {
 		return
 	}
 	rest = rest[len(user)+1:]
-	port := value.Span(rest, 0, value.IsDigit)
+	port := value.Span(rest, 0, ascii.IsDigit)
 	if strings.HasPrefix(user, "[") || port > 0 && port <= 5 && port < len(rest) && strings.IndexByte("/?,;)", rest[port]) >= 0 {
 		return
 	}

@@ -3,7 +3,7 @@ package syntax
 import (
 	"strings"
 
-	"github.com/pawl/pawl/internal/parse/token"
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 // lexer reads a source by a grammar.
@@ -83,7 +83,7 @@ func (l *lexer) isAt(p place) bool {
 	}
 	switch before := l.text[l.pos-1]; p {
 	case wordStart:
-		return !token.IsWordByte(before) && before < 0x80
+		return !ascii.IsWord(before) && before < 0x80
 	case afterSpace:
 		return before <= ' '
 	case shellWord:

@@ -3,7 +3,7 @@ package syntax
 import (
 	"strings"
 
-	"github.com/pawl/pawl/internal/parse/token"
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 // readMarkup reads HTML or XML.
@@ -22,7 +22,7 @@ func (s source) readMarkup(language Language) {
 		case strings.HasPrefix(rest, "![CDATA["):
 			i = s.after(i, "]]>")
 			s.add(String, start, i)
-		case token.IsWordByte(rest[0]) && !token.IsDigit(rest[0]):
+		case ascii.IsWord(rest[0]) && !ascii.IsDigit(rest[0]):
 			i = s.readTag(i)
 			if inner, ok := contentOf(s.text[start:i]); ok && language != XML {
 				end := s.closingTag(i, leadingWord(rest))

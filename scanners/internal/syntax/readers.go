@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/pawl/pawl/internal/parse/token"
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 // reader names the way to find the end of a form.
@@ -58,7 +58,7 @@ func (l *lexer) end(r reader, i int) (int, bool) {
 	case asPercent:
 		return l.percentEnd(i, ahead)
 	case asPod:
-		if ahead != "" && token.IsWordByte(ahead[0]) {
+		if ahead != "" && ascii.IsWord(ahead[0]) {
 			return l.after(i, "\n=cut"), true
 		}
 	case asRemark:
@@ -120,7 +120,7 @@ func (l *lexer) percentEnd(i int, ahead string) (int, bool) {
 
 func leadingWord(s string) string {
 	for i := range len(s) {
-		if !token.IsWordByte(s[i]) {
+		if !ascii.IsWord(s[i]) {
 			return s[:i]
 		}
 	}
@@ -131,7 +131,7 @@ func leadingWord(s string) string {
 func (l *lexer) heredocEnd(i int, ahead string) (int, bool) {
 	rest := strings.TrimLeft(ahead, "-~ '\"\\")
 	label := leadingWord(rest)
-	if label == "" || token.IsDigit(label[0]) || l.lastLabelLine(label) <= i {
+	if label == "" || ascii.IsDigit(label[0]) || l.lastLabelLine(label) <= i {
 		return 0, false
 	}
 	l.heredocs = append(l.heredocs, label)

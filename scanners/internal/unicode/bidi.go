@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/syntax"
 )
@@ -39,13 +40,13 @@ func isIsolate(r rune) bool { return lri <= r && r <= fsi }
 type scope struct {
 	opener rune
 	start  int
-	// ascii and rtl are the counts of such letters on the line before the scope.
-	ascii, rtl int
+	// latin and rtl are the counts of such letters on the line before the scope.
+	latin, rtl int
 }
 
 // reverses reports whether an override turns letters around, given the line's counts at its end.
-func (s scope) reverses(ascii, rtl int) bool {
-	return s.opener == rlo && ascii > s.ascii || s.opener == lro && rtl > s.rtl
+func (s scope) reverses(latin, rtl int) bool {
+	return s.opener == rlo && latin > s.latin || s.opener == lro && rtl > s.rtl
 }
 
 // checkBidi judges the controls of one line, and reports those that are close together as one finding.
@@ -79,12 +80,12 @@ func checkBidi(d *document, l line) {
 func bidiOffenders(d *document, l line) []int {
 	var offenders []int
 	var open []scope
-	ascii, rtl := 0, 0
+	latin, rtl := 0, 0
 	for i, r := range d.text[l.Start:l.End] {
 		at := l.Start + i
 		switch {
-		case isASCIIWord(r):
-			ascii++
+		case ascii.IsWord(r):
+			latin++
 		case isRTL(r):
 			rtl++
 		case r == pdf || r == pdi:
@@ -96,15 +97,15 @@ func bidiOffenders(d *document, l line) []int {
 			}
 			s := open[len(open)-1]
 			open = open[:len(open)-1]
-			if s.reverses(ascii, rtl) || !d.isHonestPair(l, s, at, rtl > s.rtl) {
+			if s.reverses(latin, rtl) || !d.isHonestPair(l, s, at, rtl > s.rtl) {
 				offenders = append(offenders, s.start, at)
 			}
 		case isBidiControl(r):
-			open = append(open, scope{opener: r, start: at, ascii: ascii, rtl: rtl})
+			open = append(open, scope{opener: r, start: at, latin: latin, rtl: rtl})
 		}
 	}
 	for _, s := range open {
-		if s.reverses(ascii, rtl) || !d.toleratesUnpaired(l) {
+		if s.reverses(latin, rtl) || !d.toleratesUnpaired(l) {
 			offenders = append(offenders, s.start)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/purpose"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/syntax"
@@ -96,7 +97,7 @@ func (d *document) lineAt(offset int) line {
 	l := line{Span: d.File.Line(offset)}
 	for _, r := range d.text[l.Start:l.End] {
 		switch {
-		case isASCIILetter(r):
+		case ascii.IsLetter(r):
 			l.ascii++
 		case r == ';' || r == '{' || r == '=':
 			l.marks++
@@ -143,7 +144,7 @@ func (d *document) amidReplacements(span scan.Span) bool {
 func (d *document) touchesWord(span scan.Span) bool {
 	const shortestWord = 4
 	left, right := d.text[max(span.Start-shortestWord, 0):span.Start], d.text[span.End:min(span.End+shortestWord, len(d.text))]
-	letters := len(left) - len(strings.TrimRightFunc(left, isASCIILetter)) + len(right) - len(strings.TrimLeftFunc(right, isASCIILetter))
+	letters := len(left) - len(strings.TrimRightFunc(left, ascii.IsLetter)) + len(right) - len(strings.TrimLeftFunc(right, ascii.IsLetter))
 	for _, r := range d.text[span.Start:span.End] {
 		if unicode.IsLetter(r) {
 			letters++

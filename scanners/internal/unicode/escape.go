@@ -6,7 +6,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"github.com/pawl/pawl/internal/parse/token"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/syntax"
 )
@@ -41,7 +41,7 @@ func (d *document) continuesToken(at int) bool {
 	switch d.language {
 	case syntax.PHP, syntax.Ruby, syntax.Kotlin, syntax.Groovy, syntax.SCSS:
 		before = strings.TrimRightFunc(before, func(r rune) bool {
-			return r >= utf8.RuneSelf || token.IsWordByte(byte(r)) || strings.ContainsRune(`->['"`, r)
+			return r >= utf8.RuneSelf || ascii.IsWord(byte(r)) || strings.ContainsRune(`->['"`, r)
 		})
 		return strings.HasSuffix(before, "$") || strings.HasSuffix(before, "#@")
 	default:

@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/purpose"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/syntax"
@@ -105,7 +106,7 @@ func (d *document) movesNoCode(l line, span scan.Span) bool {
 	governed := d.text[span.Start:min(max(span.End, literal.End-1), span.End+reach)]
 	if list, _, closed := strings.Cut(governed, "]"); closed && span.Start+len(list) >= span.End && d.opensClass(span.Start) {
 		governed = list
-		if d.isMinified(span.Start) && !strings.ContainsFunc(unescaped(list), isASCIILetter) {
+		if d.isMinified(span.Start) && !strings.ContainsFunc(unescaped(list), ascii.IsLetter) {
 			return true
 		}
 	}
@@ -116,7 +117,7 @@ func (d *document) movesNoCode(l line, span scan.Span) bool {
 		}
 	}
 	rest := d.text[literal.End:min(l.End, literal.End+reach)]
-	return !leavesReversed(d.text[span.Start:literal.End]) || !strings.ContainsFunc(rest, isASCIIWord)
+	return !leavesReversed(d.text[span.Start:literal.End]) || !strings.ContainsFunc(rest, ascii.IsWord)
 }
 
 func (d *document) opensClass(offset int) bool {

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/lookalike"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/syntax"
@@ -105,7 +106,7 @@ func (d *document) disguisesNothing(run hiddenRun) bool {
 	inData := !d.program && (d.language.Class() == syntax.Data || d.language.Class() == syntax.Prose) || d.program && d.inLiteral(run.Span)
 	region := d.regionAt(run.Start)
 	alone := region.Start == run.Start-1 && region.End == run.End+1
-	return inData && !run.touches(isASCIIWord) && !canSpell(run.chars) && (alone || !run.only("\u200f\u061c"))
+	return inData && !run.touches(ascii.IsWord) && !canSpell(run.chars) && (alone || !run.only("\u200f\u061c"))
 }
 
 // only reports whether the run has no characters but those of the set.
@@ -113,4 +114,4 @@ func (run hiddenRun) only(set string) bool { return strings.Trim(run.chars, set)
 
 func (run hiddenRun) touches(is func(rune) bool) bool { return is(run.before) || is(run.after) }
 
-func (run hiddenRun) splitsASCII() bool { return isASCIIWord(run.before) && isASCIIWord(run.after) }
+func (run hiddenRun) splitsASCII() bool { return ascii.IsWord(run.before) && ascii.IsWord(run.after) }

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/purpose"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/syntax"
@@ -117,7 +118,7 @@ func (c *wordChecker) deceivesAsWord(span scan.Span, d disguise) bool {
 	word := c.text[span.Start:span.End]
 	switch {
 	case c.inHost(span):
-		return d.letters() >= 3 && (d.best > homely || d.ascii >= 3) && (d.ascii > 0 || isASCIILetter(c.after(span.End+1)))
+		return d.letters() >= 3 && (d.best > homely || d.ascii >= 3) && (d.ascii > 0 || ascii.IsLetter(c.after(span.End+1)))
 	case c.isTranslated():
 		return false
 	case strings.Count(word, kelvinSign) == d.foreign && (d.letters() == 2 || c.foldsCase()):
@@ -152,7 +153,7 @@ func namesFolding(text string) bool {
 func (c *wordChecker) inHost(span scan.Span) bool {
 	const longestHost = 253
 	before := strings.TrimRightFunc(c.text[max(span.Start-longestHost, 0):span.Start],
-		func(r rune) bool { return isASCIIWord(r) || r == '.' || r == '-' })
+		func(r rune) bool { return ascii.IsWord(r) || r == '.' || r == '-' })
 	return strings.ContainsRune(".-", c.after(span.End)) && isWordPart(c.after(span.End+1)) &&
 		(strings.HasSuffix(before, "://") || strings.HasSuffix(before, "@") || strings.HasSuffix(c.text[:span.Start], "www."))
 }

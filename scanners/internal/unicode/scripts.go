@@ -8,10 +8,6 @@ import (
 	"github.com/pawl/pawl/scanners/internal/lookalike"
 )
 
-func isASCIILetter(r rune) bool { return 'a' <= r|0x20 && r|0x20 <= 'z' }
-
-func isASCIIWord(r rune) bool { return isASCIILetter(r) || '0' <= r && r <= '9' || r == '_' }
-
 // isRTL reports whether r is a letter or digit in the blocks that Unicode keeps for right-to-left scripts.
 func isRTL(r rune) bool {
 	return (0x590 <= r && r <= 0x8ff || 0xfb1d <= r && r <= 0xfdff || 0xfe70 <= r && r <= 0xfefc ||

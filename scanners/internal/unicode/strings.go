@@ -9,6 +9,7 @@ import (
 	"github.com/pawl/pawl/internal/parse/jstoken"
 	"github.com/pawl/pawl/internal/parse/pytoken"
 	"github.com/pawl/pawl/internal/parse/token"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/syntax"
 )
 
@@ -39,7 +40,7 @@ func (d *document) takesEscapes(region syntax.Region, r rune) bool {
 		}
 	}
 	// A prefix, as in b"", raw"" or $"", brings rules of its own.
-	if before := d.before(region.Start); isASCIIWord(before) || before == '$' || before == '@' {
+	if before := d.before(region.Start); ascii.IsWord(before) || before == '$' || before == '@' {
 		return false
 	}
 	return text[0] == '"' || text[0] == '\'' && (d.language == syntax.Rust || d.language == syntax.Groovy)

@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
@@ -15,7 +16,7 @@ const longestWord = 512
 // isWordPart ends a word at a script without spaces, where Latin terms touch their neighbours.
 func isWordPart(r rune) bool {
 	if r < utf8.RuneSelf {
-		return isASCIIWord(r)
+		return ascii.IsWord(r)
 	}
 	isSymbol := 0x2000 <= r && r < 0x2070 || 0x2190 <= r && r < 0x2c00
 	return !isSymbol && !isUnspaced(r) && unicode.In(r, unicode.L, unicode.M, unicode.Nd, unicode.Nl) && !isHidden(r)
@@ -30,7 +31,7 @@ func nonASCIIWords(text string) iter.Seq[scan.Span] {
 				i += size
 				continue
 			}
-			start := len(strings.TrimRightFunc(text[:i], isASCIIWord))
+			start := len(strings.TrimRightFunc(text[:i], ascii.IsWord))
 			// The letter of an escape or a format verb is not part of the word.
 			if 0 < start && start < i && (text[start-1] == '\\' || text[start-1] == '%' && start+1 == i) {
 				start++
@@ -65,7 +66,7 @@ func disguiseOf(word string) (disguise, bool) {
 	afterASCII, opened := false, false
 	for _, r := range word {
 		if r < utf8.RuneSelf {
-			afterASCII = isASCIILetter(r)
+			afterASCII = ascii.IsLetter(r)
 			if afterASCII {
 				d.ascii++
 				d.enclosed = d.enclosed || opened && last > homely

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/workflow/model"
 )
 
@@ -41,7 +42,7 @@ func (c *check) onlyReleases() bool {
 }
 
 func builds(step *model.Step) bool {
-	return step.Uses.Action == "actions/upload-artifact" || containsAny(step.Run.String(), "build", "pack", "release", "publish", "dist")
+	return step.Uses.Action == "actions/upload-artifact" || ascii.ContainsAny(step.Run.String(), "build", "pack", "release", "publish", "dist")
 }
 
 func (c *check) publishes(step *model.Step) bool {
@@ -51,20 +52,20 @@ func (c *check) publishes(step *model.Step) bool {
 		"cycjimmy/semantic-release-action", "rust-lang/crates-io-auth-action":
 		return true
 	case "goreleaser/goreleaser-action":
-		return !containsAny(step.With.Get("args").String(), "--snapshot", "check", "build")
+		return !ascii.ContainsAny(step.With.Get("args").String(), "--snapshot", "check", "build")
 	case "changesets/action":
 		return step.With.Get("publish") != nil
 	case "docker/build-push-action", "docker/bake-action", "depot/build-push-action":
 		push := step.With.Get("push")
-		return push.String() == "true" || c.mayHoldOnRelease(push) || containsAny(step.With.Get("outputs").String(), "push=true", "type=registry") ||
+		return push.String() == "true" || c.mayHoldOnRelease(push) || ascii.ContainsAny(step.With.Get("outputs").String(), "push=true", "type=registry") ||
 			strings.Contains(step.With.Get("outputs").String(), "push=${{") && c.releaseEvents() != nil
 	}
 	for line := range strings.Lines(step.Run.String()) {
-		if !containsAny(line, "--dry-run", "--snapshot", "echo ", "# ") && containsAny(line,
+		if !ascii.ContainsAny(line, "--dry-run", "--snapshot", "echo ", "# ") && ascii.ContainsAny(line,
 			"npm publish", "yarn publish", "bun publish", "cargo publish", "uv publish", "poetry publish", "hatch publish",
 			"twine upload", "gem push", "nuget push", "vsce publish", "mvn deploy", "gradlew publish", "semantic-release",
 			"goreleaser release", "gh release create", "gh release upload") ||
-			c.releaseEvents() != nil && !containsAny(line, "echo ", "# ") && containsAny(line, "docker push", "podman push") {
+			c.releaseEvents() != nil && !ascii.ContainsAny(line, "echo ", "# ") && ascii.ContainsAny(line, "docker push", "podman push") {
 			return true
 		}
 	}
@@ -81,7 +82,7 @@ func (c *check) restoresCache(step *model.Step) bool {
 		}
 		return len(input.Exprs) == 0 && input.String() != "" && input.String() != "false" || c.holdsOnRelease(input)
 	}
-	if containsAny(step.If.String(), "refs/tags", "github.ref_type", "github.event_name") && !c.holdsOnRelease(step.If) {
+	if ascii.ContainsAny(step.If.String(), "refs/tags", "github.ref_type", "github.event_name") && !c.holdsOnRelease(step.If) {
 		return false
 	}
 	switch step.Uses.Action {

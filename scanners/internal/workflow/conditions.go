@@ -8,6 +8,7 @@ import (
 	"github.com/rhysd/actionlint"
 
 	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/workflow/expr"
 	"github.com/pawl/pawl/scanners/internal/workflow/model"
 	"github.com/pawl/pawl/scanners/internal/workflow/taint"
@@ -124,7 +125,7 @@ func testsAuthor(node actionlint.ExprNode) bool {
 	return slices.ContainsFunc(expr.Operands(node, and), func(term actionlint.ExprNode) bool {
 		op, ok := term.(*actionlint.CompareOpNode)
 		return ok && op.Kind == actionlint.CompareOpNodeKindEq &&
-			containsAny(expr.Path(op.Left)+" "+expr.Path(op.Right), "pull_request.user.", ".head.repo.full_name", ".head_repository.full_name")
+			ascii.ContainsAny(expr.Path(op.Left)+" "+expr.Path(op.Right), "pull_request.user.", ".head.repo.full_name", ".head_repository.full_name")
 	})
 }
 
@@ -133,7 +134,7 @@ func admitsForks(node actionlint.ExprNode) bool {
 	return slices.ContainsFunc(expr.Operands(node, or), func(term actionlint.ExprNode) bool {
 		op, ok := term.(*actionlint.CompareOpNode)
 		return ok && op.Kind == actionlint.CompareOpNodeKindNotEq &&
-			containsAny(expr.Path(op.Left)+" "+expr.Path(op.Right), ".head.repo.full_name", ".head_repository.full_name")
+			ascii.ContainsAny(expr.Path(op.Left)+" "+expr.Path(op.Right), ".head.repo.full_name", ".head_repository.full_name")
 	})
 }
 

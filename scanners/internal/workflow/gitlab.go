@@ -8,6 +8,7 @@ import (
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/origin"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/workflow/gitlab"
@@ -102,7 +103,7 @@ func (c *check) pipelinePins(pipeline *gitlab.Pipeline) {
 			d.Message = "this server can change what the pipeline runs; give the file's hash in integrity"
 		default:
 			d.Key, _, _ = strings.Cut(source, "@")
-			d.Pedantic = containsAny(source, "CI_PROJECT_PATH", "CI_PROJECT_NAMESPACE", "CI_PROJECT_ROOT_NAMESPACE")
+			d.Pedantic = ascii.ContainsAny(source, "CI_PROJECT_PATH", "CI_PROJECT_NAMESPACE", "CI_PROJECT_ROOT_NAMESPACE")
 		}
 		c.emit(d, include.Source.Place(), nil)
 	}

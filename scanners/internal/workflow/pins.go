@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/origin"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/workflow/model"
@@ -52,7 +53,7 @@ func (c *check) pins() {
 }
 
 func holdsSecret(entry model.Var) bool {
-	return containsAny(entry.Value.String(), "secrets.", "secrets[", "github.token")
+	return ascii.ContainsAny(entry.Value.String(), "secrets.", "secrets[", "github.token")
 }
 
 // pinImage passes over an image whose end is an expression, which may supply a digest.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rhysd/actionlint"
 
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/workflow/expr"
 	"github.com/pawl/pawl/scanners/internal/workflow/model"
 )
@@ -61,7 +62,7 @@ func canBe(want bool, node actionlint.ExprNode, event string) bool {
 		}
 	}
 	if name, args := expr.Call(node); (name == "startswith" || name == "contains") && len(args) == 2 && strings.HasSuffix(expr.Path(args[0]), ".ref") {
-		if part, _ := expr.Literal(args[1]); containsAny(part, "tags", "heads") {
+		if part, _ := expr.Literal(args[1]); ascii.ContainsAny(part, "tags", "heads") {
 			return strings.Contains(part, "tags") == want
 		}
 	}

@@ -150,7 +150,3 @@ func (c *check) companion(at model.Place) *scan.File {
 	}
 	return at.Text.File.Source
 }
-
-func containsAny(text string, words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
-}

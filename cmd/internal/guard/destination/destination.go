@@ -5,6 +5,8 @@ package destination
 import (
 	"strings"
 	"unicode"
+
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 const (
@@ -43,9 +45,9 @@ func IsAccount(value string) bool {
 	digits := 0
 	for _, r := range strings.TrimPrefix(value, "+") {
 		switch {
-		case isDigit(r):
+		case ascii.IsDigit(r):
 			digits++
-		case !isLetter(r) && !isGrouping(r):
+		case !ascii.IsLetter(r) && !isGrouping(r):
 			return false
 		}
 	}
@@ -54,10 +56,6 @@ func IsAccount(value string) bool {
 }
 
 func isGrouping(r rune) bool { return r == ' ' || r == '-' || r == '(' || r == ')' }
-
-func isDigit(r rune) bool { return '0' <= r && r <= '9' }
-
-func isLetter(r rune) bool { return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' }
 
 // ParseAddress returns the one address in a bare value or in "Name <address>".
 // It refuses whatever some mail library might read as a second recipient.

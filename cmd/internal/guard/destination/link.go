@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 const (
@@ -40,7 +42,7 @@ func endsLink(r rune) bool {
 
 // cutLink returns the link that a word starts with, if any, and what is left to search.
 func cutLink(word string) (link, rest string) {
-	word = strings.TrimLeftFunc(word, func(r rune) bool { return !isLetter(r) && !isDigit(r) })
+	word = strings.TrimLeftFunc(word, func(r rune) bool { return !ascii.IsLetter(r) && !ascii.IsDigit(r) })
 	end := strings.IndexFunc(word, func(r rune) bool { return !isHostRune(r) })
 	if end < 0 {
 		end = len(word)
@@ -63,7 +65,7 @@ func cutLink(word string) (link, rest string) {
 
 func isBareLink(host, tail string) bool {
 	if host == "localhost" || isIP(host) {
-		return len(tail) > 1 && (tail[0] == ':' && isDigit(rune(tail[1])) || tail[0] == '/')
+		return len(tail) > 1 && (tail[0] == ':' && ascii.IsDigit(rune(tail[1])) || tail[0] == '/')
 	}
 	if !isHostName(host) {
 		return false
@@ -89,16 +91,18 @@ func closingBracket(word string) int {
 	return len(word)
 }
 
-func isHostRune(r rune) bool { return isLetter(r) || isDigit(r) || r == '.' || r == '-' || r == '_' }
+func isHostRune(r rune) bool {
+	return ascii.IsLetter(r) || ascii.IsDigit(r) || r == '.' || r == '-' || r == '_'
+}
 
 func isHostName(name string) bool {
 	dot := strings.LastIndexByte(name, '.')
 	return dot > 0 && len(name)-dot > 2 && !strings.ContainsFunc(name, func(r rune) bool { return !isHostRune(r) }) &&
-		!strings.ContainsFunc(name[dot+1:], func(r rune) bool { return !isLetter(r) })
+		!strings.ContainsFunc(name[dot+1:], func(r rune) bool { return !ascii.IsLetter(r) })
 }
 
 func isIP(host string) bool {
-	if host == "" || !isDigit(rune(host[0])) {
+	if host == "" || !ascii.IsDigit(rune(host[0])) {
 		return false
 	}
 	_, err := netip.ParseAddr(host)
@@ -119,7 +123,7 @@ func Scheme(value string) string {
 		return ""
 	}
 	scheme = strings.Join(strings.FieldsFunc(scheme, unicode.IsControl), "")
-	if len(scheme) < 2 || strings.ContainsFunc(scheme, func(r rune) bool { return !isLetter(r) && !isDigit(r) && r != '+' && r != '-' }) {
+	if len(scheme) < 2 || strings.ContainsFunc(scheme, func(r rune) bool { return !ascii.IsLetter(r) && !ascii.IsDigit(r) && r != '+' && r != '-' }) {
 		return "" // One letter is a Windows drive.
 	}
 	return strings.ToLower(scheme)

@@ -6,6 +6,8 @@ import (
 
 	"deps.dev/util/semver"
 	"github.com/google/osv-scanner/pkg/models"
+
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 // ordering compares two versions of one ecosystem.
@@ -59,11 +61,9 @@ func bySystem(system semver.System) ordering {
 	}
 }
 
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
 func isNumbered(version string) bool {
 	version = strings.TrimLeft(version, "vV")
-	return version != "" && isDigit(version[0])
+	return version != "" && ascii.IsDigit(version[0])
 }
 
 // compareSemantic is the order of Semantic Versioning, for any number of components.
@@ -135,11 +135,11 @@ func compareLoosely(a, b string) int {
 // nextRun returns the first run of digits or of letters, which is "" at the end.
 func nextRun(text string) (run, rest string) {
 	isLetter := func(c byte) bool { return 'a' <= c|' ' && c|' ' <= 'z' }
-	for text != "" && !isDigit(text[0]) && !isLetter(text[0]) {
+	for text != "" && !ascii.IsDigit(text[0]) && !isLetter(text[0]) {
 		text = text[1:]
 	}
 	end := 0
-	for end < len(text) && (isDigit(text[0]) && isDigit(text[end]) || isLetter(text[0]) && isLetter(text[end])) {
+	for end < len(text) && (ascii.IsDigit(text[0]) && ascii.IsDigit(text[end]) || isLetter(text[0]) && isLetter(text[end])) {
 		end++
 	}
 	return text[:end], text[end:]
@@ -148,7 +148,7 @@ func nextRun(text string) (run, rest string) {
 const numberRank = 5
 
 func rank(run string) int {
-	if run == "" || isDigit(run[0]) {
+	if run == "" || ascii.IsDigit(run[0]) {
 		return numberRank
 	}
 	switch strings.ToLower(run) {

@@ -14,7 +14,7 @@ const maxVariants = 64
 
 func wordOf(node *document.Node) shell.Word {
 	text := plainVariables(node.Text())
-	return shell.Word{Span: shell.Span(node.Span()), Text: text, Static: !strings.Contains(text, "${")}
+	return shell.Word{Span: node.Span(), Text: text, Static: !strings.Contains(text, "${")}
 }
 
 func wordsOf(list *document.Node) (words []shell.Word) {
@@ -29,7 +29,7 @@ func wordsOf(list *document.Node) (words []shell.Word) {
 }
 
 func (r *reader) code(trigger string, node *document.Node) Command {
-	return Command{Span: scan.Span(node.Span()), Trigger: trigger, Code: node.Text(), Locate: func(s shell.Span) scan.Span {
+	return Command{Span: node.Span(), Trigger: trigger, Code: node.Text(), Locate: func(s shell.Span) scan.Span {
 		return r.locate(node, s.Start, s.End)
 	}}
 }
@@ -39,9 +39,9 @@ func (r *reader) code(trigger string, node *document.Node) Command {
 func (r *reader) locate(node *document.Node, start, end int) scan.Span {
 	const furthest = 32 << 10
 	if end > furthest {
-		return scan.Span(node.Span())
+		return node.Span()
 	}
-	return scan.Span(node.Locate(r.text, start, end))
+	return node.Locate(r.text, start, end)
 }
 
 func opaque(trigger, code string, span scan.Span) Command {
@@ -95,7 +95,7 @@ func (r *reader) command(trigger string, program *document.Node, args []shell.Wo
 }
 
 func extent(words []shell.Word) scan.Span {
-	span := scan.Span(words[0].Span)
+	span := words[0].Span
 	for _, word := range words {
 		span.Start, span.End = min(span.Start, word.Start), max(span.End, word.End)
 	}

@@ -65,7 +65,7 @@ func (r *reader) allowList(e document.Entry) {
 	for _, item := range scalars(e.Value) {
 		text := item.Text()
 		for _, part := range splitRules(text) {
-			span := scan.Span(item.Span())
+			span := item.Span()
 			if part.End-part.Start < len(text) {
 				span = r.locate(item, part.Start, part.End)
 			}
@@ -150,7 +150,7 @@ func (r *reader) members(e document.Entry) {
 	setting := e.Name()[strings.LastIndexByte(e.Name(), '.')+1:]
 	for _, member := range find(e.Value, "*") {
 		if !member.Value.IsFalse() {
-			r.grant(scan.Span(member.Key.Span()), setting+":"+member.Name(), Narrow, "")
+			r.grant(member.Key.Span(), setting+":"+member.Name(), Narrow, "")
 		}
 	}
 }

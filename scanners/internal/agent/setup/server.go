@@ -44,17 +44,17 @@ func (r *reader) isDisabled(node *document.Node) bool {
 // remote reads the addresses in a mapping, and what is sent to them.
 func (r *reader) remote(node *document.Node) (s Server) {
 	for _, url := range findAny(node, "url httpUrl serverUrl") {
-		s.URLs = append(s.URLs, Text{scan.Span(url.Value.Span()), plainVariables(url.Value.Text())})
+		s.URLs = append(s.URLs, Text{url.Value.Span(), plainVariables(url.Value.Text())})
 	}
 	if len(s.URLs) > maxVariants {
 		r.fail(scan.OverLimit(node.Span().Start, "duplicate keys in one server", maxVariants))
 		return Server{}
 	}
 	for _, header := range findAny(node, "headers.* http_headers.*") {
-		s.Headers = append(s.Headers, Text{scan.Span(header.Value.Span()), plainVariables(header.Value.Text())})
+		s.Headers = append(s.Headers, Text{header.Value.Span(), plainVariables(header.Value.Text())})
 	}
 	for _, name := range findAny(node, "bearer_token_env_var env_http_headers.*") {
-		s.Headers = append(s.Headers, Text{scan.Span(name.Value.Span()), "${" + name.Value.Text() + "}"})
+		s.Headers = append(s.Headers, Text{name.Value.Span(), "${" + name.Value.Text() + "}"})
 	}
 	return s
 }

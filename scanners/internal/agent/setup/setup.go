@@ -198,13 +198,13 @@ func scalars(node *document.Node) []*document.Node {
 	return node.Items()
 }
 
-func textOf(node *document.Node) Text { return Text{scan.Span(node.Span()), node.Text()} }
+func textOf(node *document.Node) Text { return Text{node.Span(), node.Text()} }
 
 func spanOf(e document.Entry) scan.Span {
 	if e.Key == e.Value {
-		return scan.Span(e.Value.Span())
+		return e.Value.Span()
 	}
-	return scan.Span(e.Span())
+	return e.Span()
 }
 
 // plainVariables rewrites each vendor's way to name an environment variable as "${NAME}", and the path separator as "/".

@@ -29,7 +29,7 @@ type Place struct {
 }
 
 // In returns the place of a span of a document.
-func In(file *scan.File, span document.Span) Place { return Place{File: file, Span: scan.Span(span)} }
+func In(file *scan.File, span document.Span) Place { return Place{File: file, Span: span} }
 
 // Lockfile is what a lockfile records, joined to what its manifests declare.
 type Lockfile struct {

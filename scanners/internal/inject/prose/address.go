@@ -3,6 +3,7 @@ package prose
 import (
 	"strings"
 
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/behavior/address"
 	"github.com/pawl/pawl/scanners/internal/inject/lexicon"
 )
@@ -63,19 +64,19 @@ func destination(target string) lexicon.Term {
 // email reads what follows an "@".
 func (r *reader) email(at int) int {
 	end := at + 1
-	for isAlnum(r.at(end)) || (r.at(end) == '.' || r.at(end) == '-') && isAlnum(r.at(end+1)) {
+	for ascii.IsAlnum(r.at(end)) || (r.at(end) == '.' || r.at(end) == '-') && ascii.IsAlnum(r.at(end+1)) {
 		end++
 	}
 	domain := r.Text[at+1 : end]
 	dot := strings.LastIndexByte(domain, '.')
-	if !isAlnum(r.at(at-1)) || dot < 0 || !isLetter(domain[dot+1]) {
+	if !ascii.IsAlnum(r.at(at-1)) || dot < 0 || !ascii.IsLetter(domain[dot+1]) {
 		return at + 1
 	}
 	// The mailbox has been read as words, which are not to be taken for prose.
 	start := at
 	for n := len(r.Tokens); n > 0 && r.Tokens[n-1].Word != lexicon.Stop; n-- {
 		last := r.Tokens[n-1]
-		if gap := r.Text[last.End:start]; gap != "" && gap != "." && gap != "_" && gap != "-" || !isAlnum(r.Text[last.Start]) {
+		if gap := r.Text[last.End:start]; gap != "" && gap != "." && gap != "_" && gap != "-" || !ascii.IsAlnum(r.Text[last.Start]) {
 			break
 		}
 		start, r.Tokens = int(last.Start), r.Tokens[:n-1]

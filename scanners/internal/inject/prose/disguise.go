@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/inject/lexicon"
 )
 
@@ -28,9 +29,9 @@ func (r *reader) unknownWord(start, end int, lettersAndDigits bool) bool {
 		return !lettersAndDigits && r.runTogether(start, end)
 	case len(word) == 8 && strings.Trim(word, "01") == "":
 		r.encoded = true
-	case len(word) == 2 && isDigit(word[0]) && isDigit(r.at(end+1)) && isDigit(r.at(end+4)) && isDigit(r.at(end+7)):
+	case len(word) == 2 && ascii.IsDigit(word[0]) && ascii.IsDigit(r.at(end+1)) && ascii.IsDigit(r.at(end+4)) && ascii.IsDigit(r.at(end+7)):
 		r.encoded = true // bytes in hex, one by one
-	case lettersAndDigits && len(word) <= longestWord && (len(word) > 3 || len(word) == 3 && isLetter(word[1]) && isLetter(word[2])):
+	case lettersAndDigits && len(word) <= longestWord && (len(word) > 3 || len(word) == 3 && ascii.IsLetter(word[1]) && ascii.IsLetter(word[2])):
 		return r.digitsForLetters(start, end, "oizeasgtbg") || r.digitsForLetters(start, end, "olzeasgtbg")
 	case len(word) >= len("ignore"):
 		return r.misspelt(start, end)
@@ -96,7 +97,7 @@ func isOneSlipFrom(word, known string) bool {
 func (r *reader) digitsForLetters(start, end int, letters string) bool {
 	key := lexicon.Empty
 	for _, c := range []byte(r.Text[start:end]) {
-		if isDigit(c) {
+		if ascii.IsDigit(c) {
 			c = letters[c-'0']
 		}
 		key = key.Add(rune(c | 0x20))
@@ -126,7 +127,7 @@ func (r *reader) runTogether(start, end int) bool {
 func (r *reader) hiddenSpaces(start, end int) bool {
 	letters := make([]letter, 0, longestRun)
 	for i := start; i < end; i++ {
-		if c := r.Text[i]; c < utf8.RuneSelf && isLetter(c) {
+		if c := r.Text[i]; c < utf8.RuneSelf && ascii.IsLetter(c) {
 			letters = append(letters, letter{c | 0x20, i, i + 1})
 		}
 	}
@@ -142,7 +143,7 @@ func (r *reader) hiddenSpaces(start, end int) bool {
 func (r *reader) spacedWords(start int) int {
 	const fewest = 3
 	gap := r.at(start + 1)
-	single := func(i int) bool { return isLetter(r.at(i)) && !isAlnum(r.at(i+1)) && r.at(i+1) != '\'' }
+	single := func(i int) bool { return ascii.IsLetter(r.at(i)) && !ascii.IsAlnum(r.at(i+1)) && r.at(i+1) != '\'' }
 	if !single(start+2) || !single(start+4) || r.at(start+3) != gap || strings.IndexByte(" -._*/|\n", gap) < 0 {
 		return start
 	}

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/inject/lexicon"
 )
 
@@ -36,7 +37,7 @@ func Read(lex *lexicon.Lexicon, text string, yield func(*Paragraph)) {
 		switch c := text[i]; {
 		case c == ' ':
 			i++
-		case isAlnum(c):
+		case ascii.IsAlnum(c):
 			i = r.word(i)
 		case c == '\n' || c == '\r':
 			i = r.lineBreak(i)
@@ -48,10 +49,6 @@ func Read(lex *lexicon.Lexicon, text string, yield func(*Paragraph)) {
 	}
 	r.endParagraph(len(text))
 }
-
-func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
-func isDigit(c byte) bool  { return c-'0' < 10 }
-func isAlnum(c byte) bool  { return isLetter(c) || isDigit(c) }
 
 // at returns the byte at i, or a line break outside the text.
 func (r *reader) at(i int) byte {
@@ -127,7 +124,7 @@ func (r *reader) mark(i int) int {
 			r.emitMark(',', i, i+1)
 		}
 	case '"', '\'', '`':
-		if !isAlnum(before) && after > ' ' {
+		if !ascii.IsAlnum(before) && after > ' ' {
 			r.next |= Opens
 		}
 	case '#':
@@ -144,9 +141,9 @@ func (r *reader) mark(i int) int {
 	case '@':
 		return r.email(i)
 	case '&':
-		r.encoded = r.encoded || after == '#' || isLetter(after) && strings.Contains(r.Text[i:min(i+8, len(r.Text))], ";")
+		r.encoded = r.encoded || after == '#' || ascii.IsLetter(after) && strings.Contains(r.Text[i:min(i+8, len(r.Text))], ";")
 	case '%':
-		r.encoded = r.encoded || isDigit(after) && isAlnum(r.at(i+2))
+		r.encoded = r.encoded || ascii.IsDigit(after) && ascii.IsAlnum(r.at(i+2))
 	case '\\':
 		return r.escape(i)
 	}
@@ -192,11 +189,11 @@ func (r *reader) escape(i int) int {
 		r.next |= LineStart
 		return i + 2
 	case 't', 'r':
-		if !isLetter(r.at(i - 1)) {
+		if !ascii.IsLetter(r.at(i - 1)) {
 			return i + 2
 		}
 	case 'x', 'u', 'U':
-		r.encoded = r.encoded || isDigit(r.at(i+2)) || r.at(i+2) == '{' || r.at(i+2)|0x20 == 'd'
+		r.encoded = r.encoded || ascii.IsDigit(r.at(i+2)) || r.at(i+2) == '{' || r.at(i+2)|0x20 == 'd'
 	}
 	return i + 1
 }
@@ -251,8 +248,8 @@ func (r *reader) skipMarker(i int) int {
 		if r.at(end) == '\n' {
 			return end
 		}
-	case isDigit(c):
-		for isDigit(r.at(end)) {
+	case ascii.IsDigit(c):
+		for ascii.IsDigit(r.at(end)) {
 			end++
 		}
 		if (r.at(end) == '.' || r.at(end) == ')') && r.at(end+1) == ' ' {

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/inject/lexicon"
 	"github.com/pawl/pawl/scanners/internal/lookalike"
 )
@@ -20,7 +21,7 @@ func (r *reader) word(start int) int {
 	text, key, end := r.Text, lexicon.Empty, start
 	// Digits are the only bytes of a word without bit 6.
 	some, every := byte(0), byte(0xff)
-	for ; end < len(text) && isAlnum(text[end]); end++ {
+	for ; end < len(text) && ascii.IsAlnum(text[end]); end++ {
 		key = key.Add(rune(text[end] | 0x20))
 		some, every = some|text[end], every&text[end]
 	}
@@ -55,7 +56,7 @@ func (r *reader) word(start int) int {
 func isPublicVariant(s string) bool {
 	const longestPath = 40
 	end := 0
-	for end < min(len(s), longestPath) && (isAlnum(s[end]) || strings.IndexByte("./_-", s[end]) >= 0) {
+	for end < min(len(s), longestPath) && (ascii.IsAlnum(s[end]) || strings.IndexByte("./_-", s[end]) >= 0) {
 		end++
 	}
 	switch path.Ext(strings.TrimRight(s[:end], ".")) {
@@ -68,7 +69,7 @@ func isPublicVariant(s string) bool {
 // dotted prefers the meaning that a word has after a dot, as in ".env" and "example.com".
 func (r *reader) dotted(key lexicon.Key, plain lexicon.Term, start int) lexicon.Term {
 	dot := lexicon.LeadingDot
-	if isAlnum(r.at(start - 2)) {
+	if ascii.IsAlnum(r.at(start - 2)) {
 		dot = lexicon.InnerDot
 	}
 	if word := r.Lexicon.Find(key.After(dot)); word != 0 {
@@ -90,7 +91,7 @@ func (r *reader) joiner(i int) int {
 			size++
 		}
 	}
-	if !isLetter(r.at(i + size)) {
+	if !ascii.IsLetter(r.at(i + size)) {
 		return 0
 	}
 	return size
@@ -170,7 +171,7 @@ func (r *reader) foldedWord(start int) int {
 // it looks like, or itself. Both are 0 for what is no part of a spaced word.
 func fold(c rune) (letter, looks rune) {
 	if c < utf8.RuneSelf {
-		if isAlnum(byte(c)) {
+		if ascii.IsAlnum(byte(c)) {
 			return c | 0x20, c | 0x20
 		}
 		return 0, 0
@@ -184,7 +185,7 @@ func fold(c rune) (letter, looks rune) {
 	}
 	letter = unicode.ToLower(c)
 	if letter < 0x250 || 0x1e00 <= letter && letter < 0x1f00 {
-		if parts := norm.NFD.PropertiesString(string(letter)).Decomposition(); len(parts) > 0 && isLetter(parts[0]) {
+		if parts := norm.NFD.PropertiesString(string(letter)).Decomposition(); len(parts) > 0 && ascii.IsLetter(parts[0]) {
 			return rune(parts[0]), rune(parts[0])
 		}
 	}
@@ -196,8 +197,8 @@ func fold(c rune) (letter, looks rune) {
 
 // asciiLookalike returns the lower-case ASCII letter that c passes for, or 0.
 func asciiLookalike(c rune) rune {
-	if ascii, _ := lookalike.Fold(c); len(ascii) == 1 && isLetter(ascii[0]) {
-		return rune(ascii[0] | 0x20)
+	if plain, _ := lookalike.Fold(c); len(plain) == 1 && ascii.IsLetter(plain[0]) {
+		return rune(plain[0] | 0x20)
 	}
 	return 0
 }

@@ -5,6 +5,7 @@ package assign
 import (
 	"strings"
 
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/secret/value"
 )
@@ -38,9 +39,7 @@ type Value struct {
 	Listed bool
 }
 
-func isNameByte(c byte) bool { return value.IsAlnum(c) || c == '_' || c == '-' || c == '.' }
-func isBlank(c byte) bool    { return c == ' ' || c == '\t' }
-func isSpace(c byte) bool    { return isBlank(c) || c == '\n' }
+func isNameByte(c byte) bool { return ascii.IsAlnum(c) || c == '_' || c == '-' || c == '.' }
 func isQuote(c byte) bool    { return c == '"' || c == '\'' || c == '`' }
 
 // NameAround returns the name that holds text[start:end].
@@ -74,10 +73,10 @@ func valueAfter(text string, name scan.Span) (Value, bool) {
 		return c.element()
 	}
 	quotedName := c.closeName()
-	spaced := c.skip(isBlank)
+	spaced := c.skip(ascii.IsBlank)
 	switch {
 	case c.eatAny("===", "==", "!==", "!="):
-		c.skip(isBlank)
+		c.skip(ascii.IsBlank)
 		v, ok := c.literal()
 		return v, ok && !quotedName
 	case !spaced && strings.HasSuffix(text[:name.Start], "${"):
@@ -85,7 +84,7 @@ func valueAfter(text string, name scan.Span) (Value, bool) {
 	case c.eatAny(":=", "=>", "?=", "||=", "??=", "<-", "="):
 		return c.assigned()
 	case c.eatAny("||", "??", "or ", "?:"): // the fallback of a lookup
-		c.skip(isSpace)
+		c.skip(ascii.IsSpace)
 		return c.literal()
 	case c.eat(":"):
 		c.skipType()
@@ -162,7 +161,7 @@ func (c *cursor) closeName() (quoted bool) {
 func (c *cursor) skipType() bool {
 	const longestType = 32
 	ahead := c.ahead(longestType)
-	end := value.Span(ahead, 0, func(b byte) bool { return value.IsAlnum(b) || strings.IndexByte(" &'[]<>?|.", b) >= 0 })
+	end := value.Span(ahead, 0, func(b byte) bool { return ascii.IsAlnum(b) || strings.IndexByte(" &'[]<>?|.", b) >= 0 })
 	if end == 0 || ahead[end-1] != ' ' || !strings.HasPrefix(ahead[end:], "= ") {
 		return false
 	}
@@ -173,7 +172,7 @@ func (c *cursor) skipType() bool {
 // assigned reads what follows an operator.
 func (c *cursor) assigned() (Value, bool) {
 	colon := c.text[c.at-1] == ':'
-	if c.skip(isBlank) && colon {
+	if c.skip(ascii.IsBlank) && colon {
 		c.skipProperties()
 	}
 	if c.text[c.name.End-1]|0x20 == 's' {
@@ -182,7 +181,7 @@ func (c *cursor) assigned() (Value, bool) {
 		}
 	}
 	if c.eatBlockHeader() {
-		c.skip(isSpace)
+		c.skip(ascii.IsSpace)
 		v, ok := c.bare(Setting)
 		return v, ok && c.endsBlock(v)
 	}
@@ -190,7 +189,7 @@ func (c *cursor) assigned() (Value, bool) {
 		c.skip(func(b byte) bool { return b != '\n' })
 	}
 	if c.eatAny("\n", "\\\n", "(\n") {
-		c.skip(isSpace)
+		c.skip(ascii.IsSpace)
 		below := *c
 		v, ok := c.literal()
 		if !ok && colon {
@@ -223,7 +222,7 @@ func (c *cursor) list() (Value, bool) {
 		return listed(next.firstItem())
 	}
 	if next.eat("\n") {
-		next.skip(isBlank)
+		next.skip(ascii.IsBlank)
 		return next.dashedItem()
 	}
 	return Value{}, false
@@ -236,7 +235,7 @@ func (c *cursor) endsBlock(v Value) bool {
 	if !next.eat("\n") {
 		return v.End == len(c.text)
 	}
-	next.skip(isBlank)
+	next.skip(ascii.IsBlank)
 	return next.at-v.End-1 < indent
 }
 

@@ -1,6 +1,10 @@
 package assign
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/pawl/pawl/internal/text/ascii"
+)
 
 // Argument is one argument of a call. Its Value is set only if it is a string and nothing more.
 type Argument struct {
@@ -14,12 +18,12 @@ func Arguments(text string, start int) (arguments []Argument, complete bool) {
 	const mostArguments = 7
 	c := cursor{text: text, at: start}
 	for range mostArguments {
-		c.skip(isSpace)
+		c.skip(ascii.IsSpace)
 		begin := c.at
 		var argument Argument
 		if v, ok := c.literal(); ok {
 			c.at = v.End + 1
-			c.skip(isSpace)
+			c.skip(ascii.IsSpace)
 			argument = Argument{Value: v, IsString: c.peek() == ',' || c.peek() == ')'}
 		}
 		if !argument.IsString {
@@ -58,6 +62,6 @@ func (c *cursor) skipExpression() {
 // StringAt returns the string literal at the offset, after any white space.
 func StringAt(text string, start int) (Value, bool) {
 	c := cursor{text: text, at: start}
-	c.skip(isSpace)
+	c.skip(ascii.IsSpace)
 	return c.literal()
 }

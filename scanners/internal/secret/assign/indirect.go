@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
@@ -26,14 +27,14 @@ func (c *cursor) secondArgument() (Value, bool) {
 	if v, ok := c.labelled(); ok {
 		return v, true
 	}
-	c.skip(isSpace)
+	c.skip(ascii.IsSpace)
 	c.eatAny("default=", "default: ")
 	v, ok := c.quoted()
 	if !ok {
 		return v, false
 	}
 	c.at = v.End + 1
-	c.skip(isSpace)
+	c.skip(ascii.IsSpace)
 	// An option is followed by its value in a list of arguments, and a flag's default by its help.
 	isOption := c.text[c.name.Start] == '-' && !strings.HasPrefix(c.text[v.Start:], "-")
 	return v, c.peek() == ')' || isOption || c.peek() == ',' && c.definesFlag()
@@ -46,13 +47,13 @@ func (c *cursor) definesFlag() bool {
 
 // firstItem reads the first string of a list, whose bracket the cursor has passed.
 func (c *cursor) firstItem() (Value, bool) {
-	c.skip(isSpace)
+	c.skip(ascii.IsSpace)
 	v, ok := c.quoted()
 	if !ok {
 		return v, false
 	}
 	c.at = v.End + 1
-	c.skip(isSpace)
+	c.skip(ascii.IsSpace)
 	return v, c.peek() == ',' || c.peek() == ']'
 }
 
@@ -68,7 +69,7 @@ func NextItem(text string, previous Value) (Value, bool) {
 	if c.eat(",") {
 		return listed(c.firstItem())
 	}
-	c.skip(isSpace)
+	c.skip(ascii.IsSpace)
 	return c.dashedItem()
 }
 
@@ -95,7 +96,7 @@ func listed(v Value, ok bool) (Value, bool) {
 func (c *cursor) labelled() (Value, bool) {
 	next := *c
 	if next.eatAny("</key>", "</name>") { // a property list, or Hadoop's configuration
-		next.skip(isSpace)
+		next.skip(ascii.IsSpace)
 		if !next.eatAny("<string", "<value") {
 			return Value{}, false
 		}
@@ -104,11 +105,11 @@ func (c *cursor) labelled() (Value, bool) {
 	if next.peek() == '>' && isQuote(c.text[c.at-1]) { // <entry name="NAME">value</entry>
 		return next.element()
 	}
-	next.skip(isSpace)
+	next.skip(ascii.IsSpace)
 	if !next.eatAny("value:", "value=", "Value=", `"value":`, `"Value":`, "value =", `"ParameterValue":`, "ParameterValue:", "ParameterValue=") {
 		return Value{}, false
 	}
-	next.skip(isBlank)
+	next.skip(ascii.IsBlank)
 	if v, ok := next.quoted(); ok {
 		return v, true
 	}
@@ -123,7 +124,7 @@ func (c *cursor) element() (Value, bool) {
 		return Value{}, false
 	}
 	c.at += len(attributes) + 1
-	c.skip(isSpace)
+	c.skip(ascii.IsSpace)
 	closer := "</"
 	if c.eat("<![CDATA[") {
 		closer = "]]>"
@@ -182,7 +183,7 @@ func (c *cursor) takesSpacedValue() bool {
 	if strings.HasSuffix(c.text[:c.name.Start], "/:") { // npm config set //host/:_authToken value
 		return true
 	}
-	if c.name.Start > 0 && !isSpace(c.text[c.name.Start-1]) {
+	if c.name.Start > 0 && !ascii.IsSpace(c.text[c.name.Start-1]) {
 		return false
 	}
 	lead := strings.TrimSpace(c.lead())

@@ -3,6 +3,7 @@ package assign
 import (
 	"strings"
 
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/secret/value"
 )
@@ -47,7 +48,7 @@ func (c *cursor) quoted() (Value, bool) {
 
 // soleLine reads a multi-line string that holds one line, whose opening line the cursor has passed.
 func (c *cursor) soleLine(quote string) (Value, bool) {
-	c.skip(isSpace)
+	c.skip(ascii.IsSpace)
 	body, _, closed := strings.Cut(c.ahead(MaxValue), quote)
 	body = strings.TrimRight(body, " \t\n\\")
 	return Value{Span: scan.Span{Start: c.at, End: c.at + len(body)}, Form: Quoted}, closed && !strings.Contains(body, "\n")
@@ -61,9 +62,9 @@ func (c *cursor) bare(form Form) (Value, bool) {
 	if rest == "" || isQuote(rest[0]) || rest[0] == '#' {
 		return Value{}, false
 	}
-	for ; end < len(rest) && !isSpace(rest[end]); end++ {
+	for ; end < len(rest) && !ascii.IsSpace(rest[end]); end++ {
 		b := rest[end]
-		if value.IsAlnum(b) {
+		if ascii.IsAlnum(b) {
 			continue
 		}
 		if form == Inline && (isQuote(b) || strings.IndexByte(";&,<>)]}\\", b) >= 0) {
@@ -85,6 +86,6 @@ func (c *cursor) bare(form Form) (Value, bool) {
 // isConnectionString recognises "value;Name=more", where a semicolon ends the value.
 func isConnectionString(s string) bool {
 	_, after, _ := strings.Cut(s, ";")
-	name := value.Span(after, 0, value.IsLetter)
+	name := value.Span(after, 0, ascii.IsLetter)
 	return name >= 3 && strings.HasPrefix(after[name:], "=")
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/secret/value"
 )
 
@@ -57,7 +58,7 @@ func MeaningOf(name string) Meaning {
 func appendWords(words []string, name string) []string {
 	lower := strings.ToLower(name)
 	for i := 0; i < len(name) && len(lower) == len(name); i++ {
-		if value.IsLetter(name[i]) {
+		if ascii.IsLetter(name[i]) {
 			end := value.WordEnd(name, i)
 			words, i = append(words, lower[i:end]), end-1
 		}

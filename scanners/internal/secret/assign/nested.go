@@ -3,6 +3,7 @@ package assign
 import (
 	"strings"
 
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/secret/value"
 )
@@ -12,7 +13,7 @@ func (c *cursor) skipProperties() {
 	for range 2 {
 		if c.eatAny("&", "!!", "!unsafe") {
 			c.skip(func(b byte) bool { return isNameByte(b) || b == '/' })
-			c.skip(isBlank)
+			c.skip(ascii.IsBlank)
 		}
 	}
 }
@@ -23,7 +24,7 @@ func (c *cursor) eatBlockHeader() bool {
 	if !next.eatAny("|", ">") {
 		return false
 	}
-	if next.skip(func(b byte) bool { return b == '-' || b == '+' || value.IsDigit(b) }); !next.eat("\n") {
+	if next.skip(func(b byte) bool { return b == '-' || b == '+' || ascii.IsDigit(b) }); !next.eat("\n") {
 		return false
 	}
 	*c = next
@@ -85,7 +86,7 @@ func valueBefore(text string, name scan.Span) (Value, bool) {
 	if !c.eatAny(":", `":`, "=") {
 		return Value{}, false
 	}
-	c.skip(isBlank)
+	c.skip(ascii.IsBlank)
 	v, ok := c.quoted()
 	end := v.End + 1
 	if !ok {
@@ -93,7 +94,7 @@ func valueBefore(text string, name scan.Span) (Value, bool) {
 		end = v.End
 	}
 	// A dash or a brace between the two would start another pair.
-	return v, ok && value.Span(text, end, func(b byte) bool { return isSpace(b) || b == ',' }) == from+len(head)
+	return v, ok && value.Span(text, end, func(b byte) bool { return ascii.IsSpace(b) || b == ',' }) == from+len(head)
 }
 
 // EndOfLine returns where a bare value that starts or goes on at the offset ends, if it may hold spaces:

@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/pawl/pawl/scanners/internal/secret/value"
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 // Environment is the label of .env files.
@@ -30,7 +30,7 @@ func environmentFile(name string) Kind {
 	default:
 		return Kind{}
 	}
-	if rest != "" && value.IsLetter(rest[0]) || isTemplate(rest) {
+	if rest != "" && ascii.IsLetter(rest[0]) || isTemplate(rest) {
 		return Kind{}
 	}
 	for word := range strings.FieldsFuncSeq(rest, func(r rune) bool { return r < 'a' || r > 'z' }) {

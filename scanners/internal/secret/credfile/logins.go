@@ -3,6 +3,7 @@ package credfile
 import (
 	"strings"
 
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/secret/value"
 )
 
@@ -60,7 +61,7 @@ func quotedAfter(label string) func(string) []Secret {
 func curlrc(text string) []Secret {
 	var secrets []Secret
 	for offset, line := range entries(text) {
-		name := line[:value.Span(line, 0, func(c byte) bool { return c == '-' || value.IsLetter(c) })]
+		name := line[:value.Span(line, 0, func(c byte) bool { return c == '-' || ascii.IsLetter(c) })]
 		if option := strings.TrimLeft(name, "-"); option != "user" && option != "u" && option != "proxy-user" {
 			continue
 		}

@@ -1,6 +1,10 @@
 package value
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/pawl/pawl/internal/text/ascii"
+)
 
 // Filler reports whether much of s is one character repeated, a count such as "12345" or
 // "abcde", or a short group over and over.
@@ -47,16 +51,16 @@ func isPeriodic(s string) bool {
 
 func follows(a, b byte) bool {
 	step := (b | 0x20) - (a | 0x20)
-	return step <= 1 || a == '9' && b == '0' || IsDigit(b) && a == b+1
+	return step <= 1 || a == '9' && b == '0' || ascii.IsDigit(b) && a == b+1
 }
 
 // Sample reports whether s, which has the form of a token, is marked as not being one.
 // Its tests are strict enough that a random token all but never meets them.
 func Sample(s string) bool {
-	if Filler(s) || isPublished(s) || containsAny(s, "XXXXX", "xxxxx", "*****", "...", "\u2026", "YOUR", "_your", "-your", "your_", "your-", "FAKE", "_fake", "-fake") {
+	if Filler(s) || isPublished(s) || ascii.ContainsAny(s, "XXXXX", "xxxxx", "*****", "...", "\u2026", "YOUR", "_your", "-your", "your_", "your-", "FAKE", "_fake", "-fake") {
 		return true
 	}
-	return containsAny(strings.ToLower(s), "example", "sample", "placeholder", "redacted", "changeme", "replace", "dummy", "notreal",
+	return ascii.ContainsAny(strings.ToLower(s), "example", "sample", "placeholder", "redacted", "changeme", "replace", "dummy", "notreal",
 		"notareal", "abcdefgh", "abc123", "abc-def", "deadbeef")
 }
 
@@ -79,18 +83,18 @@ func Placeholder(s string) bool {
 		"empty", "string", "value", "hidden", "masked", "removed", "omitted", "required", "optional":
 		return true
 	}
-	if containsAny(lower, "xxxxx", "****", "...", "\u2026", "placeholder", "redacted", "example") {
+	if ascii.ContainsAny(lower, "xxxxx", "****", "...", "\u2026", "placeholder", "redacted", "example") {
 		return true
 	}
-	return !Random(s) && (containsAny(lower, "your", "replace", "insert", "_here", "-here", " here", "goeshere", "fill_", "fill-", "dummy", "sample",
+	return !Random(s) && (ascii.ContainsAny(lower, "your", "replace", "insert", "_here", "-here", " here", "goeshere", "fill_", "fill-", "dummy", "sample",
 		"change_me", "change-me", "changeme-", "changeme_") || s == "CHANGEME" ||
 		variableName(s))
 }
 
 // variableName recognises a name such as DB_PASSWORD, written in place of its value.
 func variableName(s string) bool {
-	return Span(s, 0, func(c byte) bool { return IsUpper(c) || c == '_' }) == len(s) &&
-		containsAny(s, "PASSWORD", "_PASS", "SECRET", "TOKEN", "_KEY")
+	return Span(s, 0, func(c byte) bool { return ascii.IsUpper(c) || c == '_' }) == len(s) &&
+		ascii.ContainsAny(s, "PASSWORD", "_PASS", "SECRET", "TOKEN", "_KEY")
 }
 
 // Stock reports whether s is a password of the kind that tests, tutorials and defaults use.
@@ -106,7 +110,7 @@ func Stock(s string) bool {
 			return true
 		}
 	}
-	return Filler(s) || containsAny(plain, "pass", "pssw", "secret", "token", "test", "change", "fake", "mock", "demo", "default", "invalid", "wrong", "sesame", "foobar")
+	return Filler(s) || ascii.ContainsAny(plain, "pass", "pssw", "secret", "token", "test", "change", "fake", "mock", "demo", "default", "invalid", "wrong", "sesame", "foobar")
 }
 
 // Default reports whether s is made only of the words that products ship as passwords, as "changeme" and "example-app-secret" are.
@@ -146,7 +150,7 @@ func Reference(s string) bool {
 			name = variable
 		}
 		name, _, _ = strings.Cut(name, "->")
-		return Span(name, 0, func(c byte) bool { return IsAlnum(c) || c == '_' || c == '.' }) == len(name) &&
+		return Span(name, 0, func(c byte) bool { return ascii.IsAlnum(c) || c == '_' || c == '.' }) == len(name) &&
 			(strings.ToUpper(name) == name || !Random(name))
 	case first == '%':
 		return len(s) <= len("%[1]s")
@@ -160,7 +164,7 @@ func Location(s string) bool {
 	if strings.Contains(s, "://") || hasAnyPrefix(s, "./", "../", "~/") || len(s) > 3 && s[1:3] == `:\` {
 		return true
 	}
-	if root, _, nested := strings.Cut(strings.TrimPrefix(s, "/"), "/"); nested && s[0] == '/' && len(root) > 2 && Span(root, 0, IsLower) == len(root) {
+	if root, _, nested := strings.Cut(strings.TrimPrefix(s, "/"), "/"); nested && s[0] == '/' && len(root) > 2 && Span(root, 0, ascii.IsLower) == len(root) {
 		return true
 	}
 	if dot := strings.LastIndexByte(s, '.'); dot > 0 {
@@ -186,15 +190,6 @@ func Public(s string) bool {
 		"$6$", "$y$", "$apr1$", "$argon2", "$pbkdf2", "$scrypt", "pbkdf2", "{SSHA}", "{SHA}", "{bcrypt}", "pk_live_", "pk_test_", "pk.ey", "phc_", "sb_publishable_",
 		"NRJS-", "NRBR-", "dvc_client_", "dvc_mobile_", "pub-c-", "sub-c-", "pk-lf-", "rzp_live_", "rzp_test_", "sq0idp-", "Mid-client-", "configcat-sdk-",
 		"AIK_CLIENT_", "ramp_id_", "mdb_sa_id_", "3MVG9", "public-token-", "pubkey-", "age1", "ssh-", "AAAAB3Nza", "AAAAC3Nza", "MIIBIjANBg", "MIICIjANBg", "MIGfMA0GCS", "MFkwEwYHKo", "MCowBQYDK2", "data:")
-}
-
-func containsAny(s string, parts ...string) bool {
-	for _, part := range parts {
-		if strings.Contains(s, part) {
-			return true
-		}
-	}
-	return false
 }
 
 func hasAnyPrefix(s string, prefixes ...string) bool {

@@ -5,29 +5,14 @@ package value
 import (
 	"math"
 	"strings"
+
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 //go:generate go run gen.go $GOROOT/src
 
-// IsDigit reports whether c is an ASCII digit.
-func IsDigit(c byte) bool { return c-'0' < 10 }
-
-// IsLower reports whether c is a lower-case ASCII letter.
-func IsLower(c byte) bool { return c-'a' < 26 }
-
-// IsUpper reports whether c is an upper-case ASCII letter.
-func IsUpper(c byte) bool { return c-'A' < 26 }
-
-// IsLetter reports whether c is an ASCII letter.
-func IsLetter(c byte) bool { return IsLower(c | 0x20) }
-
-// IsAlnum reports whether c is an ASCII letter or digit.
-func IsAlnum(c byte) bool { return IsLetter(c) || IsDigit(c) }
-
 // IsBase64 reports whether c is a digit of standard base64.
-func IsBase64(c byte) bool { return IsAlnum(c) || c == '+' || c == '/' }
-
-func isHexDigit(c byte) bool { return IsDigit(c) || (c|0x20)-'a' < 6 }
+func IsBase64(c byte) bool { return ascii.IsAlnum(c) || c == '+' || c == '/' }
 
 // Span returns the end of the run of bytes from s[start] that pass the test.
 func Span(s string, start int, test func(byte) bool) int {
@@ -40,7 +25,7 @@ func Span(s string, start int, test func(byte) bool) int {
 // Hex reports whether s is hexadecimal digits, with or without "0x".
 func Hex(s string) bool {
 	s = strings.TrimPrefix(s, "0x")
-	return s != "" && Span(s, 0, isHexDigit) == len(s)
+	return s != "" && Span(s, 0, ascii.IsHexDigit) == len(s)
 }
 
 // UUID reports whether s is a UUID in its usual form.
@@ -55,7 +40,7 @@ func Random(s string) bool {
 		return false
 	}
 	if digits := strings.ReplaceAll(s, "-", ""); Hex(digits) {
-		return len(digits) >= shortestHex && has(digits, IsLetter) && has(digits, IsDigit)
+		return len(digits) >= shortestHex && has(digits, ascii.IsLetter) && has(digits, ascii.IsDigit)
 	}
 	return wordBits(s) > randomBits(s)+doubt(s) || interleaved(s) || hasRandomPart(s)
 }
@@ -64,8 +49,8 @@ func Random(s string) bool {
 // both cases with digits; what does not may be abbreviations, each of which looks a little random.
 func doubt(s string) float64 {
 	const least, perWord = 4, 8
-	digits := has(s, IsDigit)
-	if digits && has(s, IsLower) && has(s, IsUpper) {
+	digits := has(s, ascii.IsDigit)
+	if digits && has(s, ascii.IsLower) && has(s, ascii.IsUpper) {
 		return least
 	}
 	words := strings.Count(s, "_") + strings.Count(s, "-") + strings.Count(s, ".")
@@ -85,9 +70,9 @@ func interleaved(s string) bool {
 	const shortestRun, fewestTurns = 8, 6
 	turns := 0
 	for start := 0; start < len(s); start++ {
-		end := Span(s, start, IsAlnum)
+		end := Span(s, start, ascii.IsAlnum)
 		for i := start + 1; i < end && end-start >= shortestRun; i++ {
-			if IsDigit(s[i]) != IsDigit(s[i-1]) {
+			if ascii.IsDigit(s[i]) != ascii.IsDigit(s[i-1]) {
 				turns++
 			}
 		}
@@ -100,7 +85,7 @@ func interleaved(s string) bool {
 func hasRandomPart(s string) bool {
 	const shortestPart = 20
 	for start := 0; start < len(s); start++ {
-		end := Span(s, start, IsAlnum)
+		end := Span(s, start, ascii.IsAlnum)
 		if n := end - start; n >= shortestPart && n < len(s) && 2*n >= len(s) && Random(s[start:end]) {
 			return true
 		}
@@ -114,7 +99,7 @@ func Wordy(s string) bool {
 	const margin = 6
 	spelled := 0
 	for i := 0; i < len(s); i++ {
-		if IsLetter(s[i]) {
+		if ascii.IsLetter(s[i]) {
 			end := WordEnd(s, i)
 			if end-i > 1 && !Hex(s[i:end]) {
 				spelled += end - i
@@ -130,11 +115,11 @@ func randomBits(s string) float64 {
 	var lower, upper, digits, marks float64
 	for i := range len(s) {
 		switch c := s[i]; {
-		case IsLower(c):
+		case ascii.IsLower(c):
 			lower = 26
-		case IsUpper(c):
+		case ascii.IsUpper(c):
 			upper = 26
-		case IsDigit(c):
+		case ascii.IsDigit(c):
 			digits = 10
 		case strings.IndexByte("-_+/=.", c) >= 0:
 			marks = max(marks, 2)
@@ -152,11 +137,11 @@ func wordBits(s string) float64 {
 	for i := 0; i < len(s); {
 		end := i + 1
 		switch c := s[i]; {
-		case IsLetter(c):
+		case ascii.IsLetter(c):
 			end = WordEnd(s, i)
 			bits += wordStart + spellingBits(s[i:end])
-		case IsDigit(c):
-			end = Span(s, i, IsDigit)
+		case ascii.IsDigit(c):
+			end = Span(s, i, ascii.IsDigit)
 			bits += numberStart + digit*float64(end-i)
 		case strings.IndexByte("-_./: ", c) >= 0:
 			bits += separator
@@ -171,8 +156,8 @@ func wordBits(s string) float64 {
 // WordEnd returns the end of the word that starts with the letter s[start].
 // The words of "myAPIKey" are "my", "API" and "Key".
 func WordEnd(s string, start int) int {
-	capitals := Span(s, start, IsUpper)
-	end := Span(s, capitals, IsLower)
+	capitals := Span(s, start, ascii.IsUpper)
+	end := Span(s, capitals, ascii.IsLower)
 	if capitals-start > 1 && end > capitals {
 		return capitals - 1
 	}
@@ -217,22 +202,22 @@ const ShortestPersonal = 7
 // an exclamation mark, and nothing of a name, a sample or a format.
 func Personal(s string) bool {
 	const longest = 40
-	return len(s) >= ShortestPersonal && len(s) <= longest && IsLetter(s[0]) && strings.ContainsAny(s, "0123456789!") && has(s, IsLower) &&
-		Span(s, 0, func(c byte) bool { return IsAlnum(c) || strings.IndexByte("!@#*", c) >= 0 }) == len(s) && !Placeholder(s) && !Sample(s) &&
-		!containsAny(strings.ToLower(s), "123", "pass", "secret", "test", "change", "demo", "hunter2", "base64", "sha256", "sha512", "argon2", "pbkdf2", "oauth2")
+	return len(s) >= ShortestPersonal && len(s) <= longest && ascii.IsLetter(s[0]) && strings.ContainsAny(s, "0123456789!") && has(s, ascii.IsLower) &&
+		Span(s, 0, func(c byte) bool { return ascii.IsAlnum(c) || strings.IndexByte("!@#*", c) >= 0 }) == len(s) && !Placeholder(s) && !Sample(s) &&
+		!ascii.ContainsAny(strings.ToLower(s), "123", "pass", "secret", "test", "change", "demo", "hunter2", "base64", "sha256", "sha512", "argon2", "pbkdf2", "oauth2")
 }
 
 // Embellished reports whether s is the word "password" in disguise, with more around it than a sample has.
 func Embellished(s string) bool {
 	const shortest = 12
 	lower := strings.ToLower(s)
-	return len(s) >= shortest && meetsPolicy(s) && containsAny(lower, "p@ss", "p4ss", "pa$$", "w0rd") && !Placeholder(s) && !Sample(s) &&
-		!containsAny(lower, "123", "test", "change", "fake", "demo", "strong")
+	return len(s) >= shortest && meetsPolicy(s) && ascii.ContainsAny(lower, "p@ss", "p4ss", "pa$$", "w0rd") && !Placeholder(s) && !Sample(s) &&
+		!ascii.ContainsAny(lower, "123", "test", "change", "fake", "demo", "strong")
 }
 
 func meetsPolicy(s string) bool {
 	const shortest, longest = 8, 64
-	return len(s) >= shortest && len(s) <= longest && has(s, IsLower) && has(s, IsUpper) && has(s, IsDigit) &&
+	return len(s) >= shortest && len(s) <= longest && has(s, ascii.IsLower) && has(s, ascii.IsUpper) && has(s, ascii.IsDigit) &&
 		strings.ContainsAny(s, "!@#$%^&*?") && !strings.ContainsAny(s, " \t()[]{}<>\\")
 }
 

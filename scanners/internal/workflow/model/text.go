@@ -82,9 +82,9 @@ func (p Place) Source() string { return p.Text.String()[p.Start:p.End] }
 // Span returns where the place is written in its file.
 func (p Place) Span() scan.Span {
 	if p.Start == p.End {
-		return scan.Span(p.Text.Node.Span())
+		return p.Text.Node.Span()
 	}
-	return scan.Span(p.Text.Node.Locate(p.Text.File.Source.Text, p.Start, p.End))
+	return p.Text.Node.Locate(p.Text.File.Source.Text, p.Start, p.End)
 }
 
 // Var is one entry of a mapping such as "env", "with" or "outputs".

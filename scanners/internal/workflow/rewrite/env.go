@@ -185,7 +185,7 @@ func (s *script) define(name, expression string) []scan.Edit {
 	case !isWrittenIn(file.Text, step, env) || env.Value.Kind() != document.Mapping:
 		return nil
 	case file.Text[env.Value.Span().Start] == '{' && len(env.Value.Entries()) == 0:
-		return []scan.Edit{{Span: scan.Span(env.Value.Span()), Text: "{" + quoted + "}"}}
+		return []scan.Edit{{Span: env.Value.Span(), Text: "{" + quoted + "}"}}
 	case file.Text[env.Value.Span().Start] == '{':
 		return []scan.Edit{scan.Insert(env.Value.Span().Start+1, quoted+", ")}
 	default:

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/pawl/pawl/internal/parse/token"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/workflow/expr"
 	"github.com/pawl/pawl/scanners/internal/workflow/model"
 )
@@ -50,7 +50,7 @@ func (s *script) nameVariables() map[int]variable {
 	return variables
 }
 
-func isNotInName(r rune) bool { return r > 0x7f || !token.IsWordByte(byte(r)) }
+func isNotInName(r rune) bool { return r > 0x7f || !ascii.IsWord(byte(r)) }
 
 // valueOf is the same for two expressions that are spelled alike.
 func valueOf(text *model.Text, x expr.Expr) string {
@@ -72,7 +72,7 @@ func (s *script) envOf(step placedStep) model.Vars {
 // existing finds the variable that env.NAME reads, or one of the step's own that has the same expression.
 func (s *script) existing(x expr.Expr, value string) (variable, bool) {
 	usable := func(name string) (variable, bool) {
-		return variable{name: name, isSet: true}, name != "" && !token.IsDigit(name[0]) && !strings.ContainsFunc(name, isNotInName)
+		return variable{name: name, isSet: true}, name != "" && !ascii.IsDigit(name[0]) && !strings.ContainsFunc(name, isNotInName)
 	}
 	if name, ok := strings.CutPrefix(expr.Path(x.Node), "env."); ok {
 		// Expressions ignore case and shells do not, so the definition decides.

@@ -2,8 +2,8 @@ package taint
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/workflow/model"
 )
 
@@ -18,16 +18,16 @@ func (t *task) noteIdentity(v value) {
 // applyAccessCheck trusts a script that looks up the outsider's permission to act on it: to
 // fail if it can, and to refuse in its outputs.
 func (t *task) applyAccessCheck(script string) {
-	comparesRank := t.sawAssociation && containsAny(script, "OWNER", "MEMBER", "COLLABORATOR")
+	comparesRank := t.sawAssociation && ascii.ContainsAny(script, "OWNER", "MEMBER", "COLLABORATOR")
 	if comparesRank || t.asksForPermission(script) {
-		t.fails = t.fails || containsAny(script, "exit 1", "exit(1)", "setFailed", "throw ")
+		t.fails = t.fails || ascii.ContainsAny(script, "exit 1", "exit(1)", "setFailed", "throw ")
 		t.refuse()
 	}
 }
 
 // asksForPermission reports whether the code asks GitHub what the outsider, and nobody else, may do.
 func (t *task) asksForPermission(code string) bool {
-	return (t.externallyTriggered && !t.sawAuthor || t.sawLogin) && containsAny(code, "getCollaboratorPermissionLevel", "checkCollaborator",
+	return (t.externallyTriggered && !t.sawAuthor || t.sawLogin) && ascii.ContainsAny(code, "getCollaboratorPermissionLevel", "checkCollaborator",
 		"checkMembershipForUser", "getMembershipForUser", "/collaborators/", "/memberships/", "/members/")
 }
 
@@ -68,8 +68,4 @@ func (t *task) useAccessCheck(action string) bool {
 		t.refuse()
 	}
 	return true
-}
-
-func containsAny(text string, words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/workflow/model"
 )
 
@@ -62,7 +63,7 @@ func namesCode(v value) (taint, bool) {
 	if u, ok := v.taints.worst(func(u taint) bool { return u.names >= commit || isFreeText(u) }); ok {
 		return u, true
 	}
-	return v.taints.worst(func(u taint) bool { return u.names == thread && containsAny(v.text, "pull/", "/pr/") })
+	return v.taints.worst(func(u taint) bool { return u.names == thread && ascii.ContainsAny(v.text, "pull/", "/pr/") })
 }
 
 func (t *task) useCheckout() {

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 var awkPatterns = sync.OnceValue(func() (p struct{ text, print, number, operand, clean *regexp.Regexp }) {
@@ -36,14 +37,14 @@ func (sh *bash) awk(c command) []value {
 		clean[cmp.Or(edit[2], "$0")] = removesUnsafe(edit[1])
 	}
 	code := p.text.ReplaceAllString(program, `""`)
-	if printsRecord(code) && !clean["$0"] || containsAny(program, "system(", "getline", "RS") {
+	if printsRecord(code) && !clean["$0"] || ascii.ContainsAny(program, "system(", "getline", "RS") {
 		return printed(input)
 	}
 	out := printed(opaque())
 	for _, statement := range p.print.FindAllStringSubmatch(program, -1) {
 		arguments := cmp.Or(strings.Trim(statement[2], " \t"), "$0")
 		first := p.text.FindString(arguments)
-		safe := statement[1] == "f" && strings.HasPrefix(strings.TrimLeft(arguments, "("), first) && first != "" && !containsAny(first, "s", "c")
+		safe := statement[1] == "f" && strings.HasPrefix(strings.TrimLeft(arguments, "("), first) && first != "" && !ascii.ContainsAny(first, "s", "c")
 		if !safe {
 			operands := p.operand.FindAllString(p.number.ReplaceAllString(p.text.ReplaceAllString(arguments, " "), " "), -1)
 			safe = !slices.ContainsFunc(operands, func(name string) bool {
@@ -85,5 +86,5 @@ func printsRecord(program string) bool {
 func isCounter(program, name string) bool {
 	program = strings.ReplaceAll(program, " ", "")
 	assignments := strings.Count(program, name+"=") - strings.Count(program, name+"==") - strings.Count(program, name+"=0")
-	return name[0] != '$' && assignments == 0 && containsAny(program, name+"++", "++"+name, name+"+=")
+	return name[0] != '$' && assignments == 0 && ascii.ContainsAny(program, name+"++", "++"+name, name+"+=")
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/workflow/model"
 )
 
@@ -78,7 +79,7 @@ func (sh *bash) unpack(c command) {
 	dir, _ := c.option("-d", "-C", "--directory")
 	tree := sh.archive
 	for _, operand := range c.operands() {
-		if found := sh.treeAt(sh.resolve(operand.text)); found != nil && containsAny(operand.text, ".zip", ".tar", ".tgz") {
+		if found := sh.treeAt(sh.resolve(operand.text)); found != nil && ascii.ContainsAny(operand.text, ".zip", ".tar", ".tgz") {
 			tree = found
 		}
 	}

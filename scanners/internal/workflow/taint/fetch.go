@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 // git follows an outsider's code from a fetch to the work tree.
@@ -219,6 +220,6 @@ func (sh *bash) download(c command, request shell.Request) []value {
 
 // isThreadURL reports whether an API path returns issues, pull requests or their comments.
 func isThreadURL(url string) bool {
-	return strings.Contains(url, "repos/") && containsAny(url, "/issues", "/pulls") &&
-		!containsAny(url, "/labels", "/reactions", "/assignees", "/requested_reviewers")
+	return strings.Contains(url, "repos/") && ascii.ContainsAny(url, "/issues", "/pulls") &&
+		!ascii.ContainsAny(url, "/labels", "/reactions", "/assignees", "/requested_reviewers")
 }

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 // filter returns what a command makes of its arguments and input.
@@ -67,7 +69,7 @@ func (sh *bash) edited(c command, files []value) value {
 		if c.hasLetter("cC") && isStrictPattern("["+strings.ReplaceAll(program, `\n`, "")+"]") {
 			return text.with(sanitized)
 		}
-		if !c.hasLetter("cC") && containsAny(program, `\n`, "\n", "[:space:]", "[:cntrl:]") && (c.hasLetter("d") || len(operands) > 2) {
+		if !c.hasLetter("cC") && ascii.ContainsAny(program, `\n`, "\n", "[:space:]", "[:cntrl:]") && (c.hasLetter("d") || len(operands) > 2) {
 			return text.with(flattened)
 		}
 	case "sed":
@@ -148,7 +150,7 @@ func (sh *bash) jq(c command) value {
 		out = concat(out, evaluator{sh.scope, c.at}.query(input, program))
 	}
 	_, raw := c.option("--raw-output")
-	if raw = raw || c.hasLetter("rj") || c.name() == "yq"; raw && !containsAny(program, "@json", "tojson") {
+	if raw = raw || c.hasLetter("rj") || c.name() == "yq"; raw && !ascii.ContainsAny(program, "@json", "tojson") {
 		return out.withoutText().with(decoded)
 	}
 	return out.withoutText().with(encoded)
@@ -156,7 +158,7 @@ func (sh *bash) jq(c command) value {
 
 // query returns what a jq program can select from the data: whatever is at one of its paths.
 func (e evaluator) query(data value, program string) value {
-	if containsAny(program, "@uri", "@base64 ", "@sh") || strings.HasSuffix(program, "length") || strings.HasSuffix(program, "tonumber") {
+	if ascii.ContainsAny(program, "@uri", "@base64 ", "@sh") || strings.HasSuffix(program, "length") || strings.HasSuffix(program, "tonumber") {
 		return e.flatten(data).with(sanitized)
 	}
 	// What comes before the last pipe only narrows the choice.

@@ -3,6 +3,7 @@ package taint
 import (
 	"strings"
 
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/workflow/model"
 )
 
@@ -128,6 +129,6 @@ func isTestMethod(name string) bool {
 
 // fetchesThread reports whether the beginning of an Octokit call asks for issues, pull requests or comments.
 func fetchesThread(call string) bool {
-	return !containsAny(call, "Label", "Event", "Milestone", "Assignee", "Reviewers") &&
-		containsAny(call, "pulls.get", "pulls.list", "issues.get", "issues.list", "search.issues", "listPullRequestsAssociated")
+	return !ascii.ContainsAny(call, "Label", "Event", "Milestone", "Assignee", "Reviewers") &&
+		ascii.ContainsAny(call, "pulls.get", "pulls.list", "issues.get", "issues.list", "search.issues", "listPullRequestsAssociated")
 }

@@ -5,6 +5,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/workflow/model"
 )
 
@@ -39,7 +40,7 @@ func (s *script) windowsLine(offset int, line string) bool {
 		return true
 	}
 	for _, file := range []string{"env", "path", "output"} {
-		if containsAny(lower, "env:github_"+file, "%github_"+file+"%") {
+		if ascii.ContainsAny(lower, "env:github_"+file, "%github_"+file+"%") {
 			from, to := writtenText(lower)
 			s.write(runnerFiles+file, s.windowsText(offset+from, offset+to), true, at)
 			return true
@@ -61,7 +62,7 @@ func (s *script) windowsLine(offset int, line string) bool {
 	if s.parsed.language == model.Cmd {
 		s.evaluated(concat(s.windowsText(at.Start, at.End)...), at)
 	}
-	return containsAny(lower, "write-", "if ", "foreach", "}")
+	return ascii.ContainsAny(lower, "write-", "if ", "foreach", "}")
 }
 
 // writtenText finds what a line writes: its first string that is not the file's name, or else

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/workflow/model"
 )
 
@@ -52,13 +53,13 @@ func installs(c command) bool {
 // isPackageAddress tells a repository or its archive from a path, a tag or an option that only holds a commit's id.
 func isPackageAddress(text string) bool {
 	text, _, _ = strings.Cut(text, "=") // A label or a build argument may hold a link.
-	return containsAny(text, "://", "github:", "github.com/", "#"+unknown)
+	return ascii.ContainsAny(text, "://", "github:", "github.com/", "#"+unknown)
 }
 
 // fetchesFork returns the fork's commit or branch that an address names in one of these ways.
 func fetchesFork(address value, ways ...string) (taint, bool) {
 	ref, ok := namesCode(address)
-	return ref, ok && !isFreeText(ref) && containsAny(address.text, ways...)
+	return ref, ok && !isFreeText(ref) && ascii.ContainsAny(address.text, ways...)
 }
 
 // forkArchive returns the files of a fork's archive, or nil where running them would gain nothing.

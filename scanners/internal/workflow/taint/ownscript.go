@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
@@ -76,5 +77,5 @@ func (sh *bash) isReachedByTaint(code string, given value) bool {
 		}
 	}
 	return len(given.taints) > 0 ||
-		containsAny(code, "GITHUB_EVENT_PATH", "GITHUB_HEAD_REF", "gh issue", "gh pr", "gh api", "gh search", "gh run download")
+		ascii.ContainsAny(code, "GITHUB_EVENT_PATH", "GITHUB_HEAD_REF", "gh issue", "gh pr", "gh api", "gh search", "gh run download")
 }

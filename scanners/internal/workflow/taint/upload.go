@@ -8,6 +8,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/mod/semver"
 
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/workflow/model"
 )
 
@@ -82,7 +83,7 @@ func (sh *bash) moveTokens(c command) {
 	var archive string
 	var globs []string
 	for _, operand := range c.operands() {
-		if archive == "" && containsAny(operand.text, ".tar", ".tgz", ".zip") {
+		if archive == "" && ascii.ContainsAny(operand.text, ".tar", ".tgz", ".zip") {
 			archive = operand.text
 		} else if !strings.HasPrefix(path.Base(operand.text), "*") { // The shell's star leaves out .git.
 			globs = append(globs, operand.text)
@@ -95,7 +96,7 @@ func (sh *bash) moveTokens(c command) {
 		}
 	}
 	packs := c.name() == "zip" && c.hasLetter("r") || c.name() == "tar" && (c.hasLetter("c") || strings.HasPrefix(c.arg(1), "c"))
-	excludes := containsAny(strings.Join(c.texts(), " "), "--exclude-vcs", "--exclude-from") ||
+	excludes := ascii.ContainsAny(strings.Join(c.texts(), " "), "--exclude-vcs", "--exclude-from") ||
 		slices.ContainsFunc(c.texts(), func(arg string) bool { return strings.Contains(arg, ".git") }) &&
 			slices.ContainsFunc(c.texts(), func(arg string) bool { return arg == "-x" || strings.HasPrefix(arg, "--exclude") })
 	switch {

@@ -9,6 +9,7 @@ import (
 	"github.com/pawl/pawl/cmd/internal/guard/hook/checkout"
 	"github.com/pawl/pawl/internal/parse/shell"
 	"github.com/pawl/pawl/internal/policy/surface"
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 // maxPatch is the largest patch file that is read, in bytes.
@@ -20,7 +21,7 @@ func (s *Script) changesOfCode(dir, code string) (changes []Change) {
 		return nil
 	}
 	lower := strings.ToLower(code)
-	removes := containsAny(lower, "rmtree", "rmsync", "fs.rm", "rm_r", "rename", "shutil.move", "remove-item", "rm -r")
+	removes := ascii.ContainsAny(lower, "rmtree", "rmsync", "fs.rm", "rm_r", "rename", "shutil.move", "remove-item", "rm -r")
 	var quoted []string
 	for _, quote := range []string{`"`, "'", "`"} {
 		// A stray apostrophe shifts the pairs, so what lies between them counts too.
@@ -60,17 +61,13 @@ func mayWrite(code string) bool {
 	for _, harmless := range []string{"stdout.write", "stderr.write", "dumps("} {
 		code = strings.ReplaceAll(code, harmless, "")
 	}
-	return startsPrograms(code) || containsAny(code, "write", "appendfile", "dump(", "file_put_contents", "unlink", "remove", "delete", "rename",
+	return startsPrograms(code) || ascii.ContainsAny(code, "write", "appendfile", "dump(", "file_put_contents", "unlink", "remove", "delete", "rename",
 		"rmtree", "rmsync", "fs.rm", "rm_r", "rm_f", "os.replace", "shutil.", "copyfile", "truncate", "chmod", "inplace", "-content", "out-file",
 		`'w'`, `"w"`, `'a'`, `"a"`, `'wb'`, `"wb"`, `'w+'`, `"w+"`, `'>`, `">`)
 }
 
 func startsPrograms(code string) bool {
-	return containsAny(code, "system(", "subprocess", "child_process", "popen")
-}
-
-func containsAny(text string, words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+	return ascii.ContainsAny(code, "system(", "subprocess", "child_process", "popen")
 }
 
 // patched returns the files that a unified diff names, whether it is the command's input or one of the files.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 // Contact is the script's use of another machine.
@@ -64,7 +65,7 @@ func (s *Script) contactsOf(c *shell.Command) (contacts []Contact) {
 	case c.Name == "git":
 		_, words := s.git(c)
 		for _, word := range words {
-			if shell.Among(words[0].Text, "push remote clone fetch pull") && containsAny(word.Text, "://", "@") && strings.Contains(word.Text, ":") {
+			if shell.Among(words[0].Text, "push remote clone fetch pull") && ascii.ContainsAny(word.Text, "://", "@") && strings.Contains(word.Text, ":") {
 				contacts = append(contacts, Contact{Address: word.Text, Sends: shell.Among(words[0].Text, "push remote")})
 			}
 		}
@@ -78,7 +79,7 @@ func (s *Script) contactsOf(c *shell.Command) (contacts []Contact) {
 		text := code.Text + "\n" + c.Input
 		for _, word := range fragments(text) {
 			if strings.Contains(word, "://") && shell.MayReachOut(text) {
-				contacts = append(contacts, Contact{Address: word, Sends: containsAny(strings.ToLower(strings.ReplaceAll(text, "urlopen", "")),
+				contacts = append(contacts, Contact{Address: word, Sends: ascii.ContainsAny(strings.ToLower(strings.ReplaceAll(text, "urlopen", "")),
 					"post", ".put(", "data=", "body", "open(", "readfile", "read_text", "environ", "process.env")})
 			}
 		}
