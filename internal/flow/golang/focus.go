@@ -118,11 +118,12 @@ func (s *sifter) matters(trigger string, start, end int) bool {
 func endsInText(line string) bool {
 	line += " "
 	for i := 0; i < len(line); i++ {
-		if line[i] == '"' || line[i] == '\'' {
+		switch line[i] {
+		case '"', '\'':
 			i = literalEnd(line, i) - 1
-		} else if line[i] == '/' {
+		case '/':
 			i = max(i, commentEnd(line, i)-1)
-		} else {
+		default:
 			continue
 		}
 		if i == len(line)-1 {

@@ -181,10 +181,10 @@ func (l *lowerer) target(e ast.Expr, defines bool) *ir.Node {
 
 func (l *lowerer) assignment(s *ast.AssignStmt) *ir.Node {
 	at := l.at(s)
-	switch {
-	case s.Tok == token.ASSIGN || s.Tok == token.DEFINE:
+	switch s.Tok {
+	case token.ASSIGN, token.DEFINE:
 		return l.assign(at, s.Lhs, s.Rhs, s.Tok == token.DEFINE)
-	case s.Tok == token.ADD_ASSIGN:
+	case token.ADD_ASSIGN:
 		return ir.New(ir.Assign, at, l.expr(s.Lhs[0]), ir.New(ir.Add, l.at(s.Rhs[0]), l.expr(s.Lhs[0]), l.expr(s.Rhs[0])))
 	default:
 		return ir.New(ir.Assign, at, l.expr(s.Lhs[0]), ir.New(ir.Scalar, at, l.expr(s.Rhs[0])))

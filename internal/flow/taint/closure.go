@@ -209,9 +209,10 @@ func (in *interpreter) fingerprint(c *closure, k *call) uint64 {
 		walk(arg, func(v *value) bool {
 			maphash.WriteComparable(&h, v.kind)
 			maphash.WriteComparable(&h, v.symbol)
-			if v.kind == constant {
+			switch v.kind {
+			case constant:
 				h.WriteString(v.text)
-			} else if v.kind == function {
+			case function:
 				maphash.WriteComparable(&h, v.closure.fn)
 			}
 			for _, t := range v.taints {

@@ -66,7 +66,8 @@ func (a *analysis) indexMethods() {
 		for _, rest, found := strings.Cut(text, "\nfunc ("); found; _, rest, found = strings.Cut(rest, "\nfunc (") {
 			_, name, _ := strings.Cut(rest[:min(len(rest), 200)], ") ")
 			name, _, _ = strings.Cut(name, "(")
-			a.methodFiles[strings.Clone(name)] = append(a.methodFiles[name], file)
+			name = strings.Clone(name)
+			a.methodFiles[name] = append(a.methodFiles[name], file)
 		}
 	}
 }

@@ -80,16 +80,16 @@ func (f *Finding) Message(advice Advice) string {
 
 func (f *Finding) flaw(advice Advice) string {
 	const keepOne = "keep one such function, and list it under predicates in .pawl.toml"
-	switch {
-	case f.Detail == NoSeparator:
+	switch f.Detail {
+	case NoSeparator:
 		return `without a separator, the root "data" admits "data-old"; ` + advice.Confine
-	case f.Detail == Sound:
+	case Sound:
 		return "it resolves links and compares whole components; " + keepOne
-	case f.Detail == RootUnresolved:
+	case RootUnresolved:
 		return "a prefix match of a resolved path, against a root that is not seen to be resolved; resolve both, " + keepOne
-	case f.Detail == RelativePrefix:
+	case RelativePrefix:
 		return `a test of a relative path for ".." does not see symbolic links; ` + advice.Confine
-	case f.Detail == Lexical:
+	case Lexical:
 		return "a prefix match does not see symbolic links; " + advice.Confine
 	default:
 		return `a prefix match sees neither ".." nor symbolic links; ` + advice.Confine

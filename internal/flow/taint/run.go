@@ -256,11 +256,12 @@ func (in *interpreter) unknownCall(c *closure) *call {
 	k := &call{at: c.fn.Span, named: newRecord()}
 	for i, p := range c.fn.Ready().Params {
 		v := in.parameter(c, strconv.Itoa(i), p)
-		if p.Keywords {
+		switch {
+		case p.Keywords:
 			k.named.object.rest.value = v.with(spreadOut)
-		} else if slices.ContainsFunc(k.args, func(arg *item) bool { return arg.many }) {
+		case slices.ContainsFunc(k.args, func(arg *item) bool { return arg.many }):
 			k.named.object.slot(p.Name).value = v
-		} else {
+		default:
 			k.args = append(k.args, &item{value: v, many: p.Rest})
 		}
 	}
@@ -336,11 +337,12 @@ func (in *interpreter) runHandler(h handler) {
 			if h.types != nil {
 				v = in.typed(v, in.nth(newList(in.spread(h.types)), i, p.Span), p.Span)
 			}
-			if i < len(k.args) {
+			switch {
+			case i < len(k.args):
 				k.args[i].value = v
-			} else if p.Keywords {
+			case p.Keywords:
 				k.named.object.rest.value = v.with(spreadOut)
-			} else {
+			default:
 				k.named.object.slot(p.Name).value = v
 			}
 		}

@@ -114,9 +114,10 @@ func (in *interpreter) concatenate(at ir.Span, parts ...*value) *value {
 	parts = slices.Clone(parts)
 	prefixed, rooted := false, false
 	for i, part := range parts {
-		if part.kind == number {
+		switch part.kind {
+		case number:
 			part = newConstant(part.text)
-		} else if part.kind == list || part.kind == record {
+		case list, record:
 			part = blurred(part)
 		}
 		if parts[i] = part; prefixed {

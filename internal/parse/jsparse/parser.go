@@ -76,9 +76,10 @@ func (p *parser) eat(tok Operator) bool {
 	if p.tok != tok {
 		return false
 	}
-	if tok == tOpenBrace {
+	switch tok {
+	case tOpenBrace:
 		p.braces++
-	} else if tok == tCloseBrace {
+	case tCloseBrace:
 		p.braces--
 	}
 	p.next()

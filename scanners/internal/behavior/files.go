@@ -100,7 +100,7 @@ func copyFile(o *observer, c observed) (answer, bool) {
 
 // save judges what is written to a path, and remembers it for whatever reads or runs that path.
 func (o *observer) save(at Place, file string, contents []taint.Origin, text string) {
-	o.Report.write(at, file, func() string { return text })
+	o.write(at, file, func() string { return text })
 	if len(contents) > 0 && !strings.HasSuffix(file, unknownText) {
 		o.saved[file] = contents
 	}

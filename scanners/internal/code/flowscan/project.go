@@ -112,8 +112,8 @@ func inOrder(a, b []ir.Span) (all []ir.Span) {
 // markScanned returns the language's files among those that the engine has searched, sorted.
 func (p *project) markScanned(paths []string) (own []string) {
 	for _, name := range paths {
-		if _, ok := p.sighted[name]; ok || p.language.Owns(name) {
-			own, p.sighted[name] = append(own, name), p.sighted[name]
+		if found, ok := p.sighted[name]; ok || p.language.Owns(name) {
+			own, p.sighted[name] = append(own, name), found
 		}
 	}
 	slices.Sort(own)
