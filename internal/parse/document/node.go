@@ -1,5 +1,5 @@
-// Package document reads JSON, TOML and YAML into one tree in which every key and
-// value knows its place in the text. It imports only the libraries for those formats.
+// Package document reads JSON, TOML and YAML into one tree in which every key and value knows its place
+// in the text. It imports only span and the libraries for those formats.
 //
 // Input is UTF-8 with LF line ends. A tree can share memory with its text. Every method accepts a nil *Node, which
 // stands for "absent", so look-ups can be chained without checks.

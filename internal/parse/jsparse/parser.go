@@ -1,5 +1,6 @@
-// Package jsparse parses JavaScript, TypeScript and JSX leniently: it accepts more than the languages do,
-// resumes after a syntax error, and takes linear time on any text. It imports only the tokenizer's packages.
+// Package jsparse parses JavaScript, TypeScript and JSX leniently: it accepts more than the languages
+// do, resumes after a syntax error, and takes linear time on any text. It imports only the tokenizer's
+// packages and ascii.
 package jsparse
 
 import (

@@ -1,5 +1,5 @@
-// Package jstoken splits JavaScript, TypeScript and JSX into tokens. It never fails, and
-// takes linear time on any text.
+// Package jstoken splits JavaScript, TypeScript and JSX into tokens, never fails, and takes linear time
+// on any text. Of pawl it imports only token and ascii.
 //
 // Names, keywords and operators come from tdewolff's lexer. Whatever depends on context
 // (regular expressions, templates, JSX) or can be malformed is read here, because that

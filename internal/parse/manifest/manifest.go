@@ -1,5 +1,5 @@
-// Package manifest reads the files in which a project declares its dependencies and their
-// registries, such as package.json, pyproject.toml and Cargo.toml. Of pawl, it may import only document.
+// Package manifest reads the files in which a project declares its dependencies and their registries,
+// such as package.json, pyproject.toml and Cargo.toml. Of pawl, it may import only document and ascii.
 //
 // Input is UTF-8 with LF line ends, and results can share its memory.
 // Every error is a *document.Error.

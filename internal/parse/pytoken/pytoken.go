@@ -1,5 +1,5 @@
 // Package pytoken splits Python into tokens, never fails, and takes linear time on any text; it reads
-// f-strings and t-strings as Python 3.12 and later do. It imports only the token package.
+// f-strings and t-strings as Python 3.12 and later do. It imports only token and ascii.
 package pytoken
 
 import (

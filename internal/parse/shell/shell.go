@@ -1,6 +1,6 @@
 // Package shell reads shell scripts without running them: it has the one walker of their control flow,
-// the one table of programs and their options, and the analysis that lists commands and hazards.
-// Of pawl it may import only budget.
+// the one table of programs and their options, and the analysis that lists commands and hazards. Of pawl
+// it may import only budget, ascii and span.
 package shell
 
 import (

@@ -1,4 +1,5 @@
-// Package token holds what the JavaScript and Python tokenizers have in common.
+// Package token holds what the JavaScript and Python tokenizers have in common. Of pawl it imports only
+// ascii.
 package token
 
 import (

@@ -1,5 +1,5 @@
-// Package destination finds and compares the places that data can be sent to: links, mail
-// addresses, account numbers and names. It is pure, and imports only the standard library.
+// Package destination finds and compares the places that data can be sent to: links, mail addresses,
+// account numbers and names. It is pure, and of pawl imports only ascii.
 package destination
 
 import (

@@ -1,5 +1,5 @@
-// Package assign reads "name = value" in the many ways that code, configuration,
-// markup and command lines write it, without knowing the file's language. It imports only scan and value.
+// Package assign reads "name = value" in the many ways that code, configuration, markup and command
+// lines write it, without knowing the file's language. It imports only scan, value and ascii.
 package assign
 
 import (

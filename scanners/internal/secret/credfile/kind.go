@@ -1,5 +1,5 @@
-// Package credfile knows the files that exist to hold credentials, and reads those of
-// their formats that are not made of assignments. It imports only scan and value.
+// Package credfile knows the files that exist to hold credentials, and reads those of their formats that
+// are not made of assignments. It imports only scan, value and ascii.
 package credfile
 
 import (
