@@ -13,18 +13,6 @@ import (
 // field's name only in case.
 var ErrLookalikeKey = errors.New("a key differs from a known one only in case")
 
-// Unmarshal is [Parse] followed by [Value.Decode].
-func Unmarshal(label string, data []byte, limit int, target any) error {
-	doc, err := Parse(label, data, limit)
-	if err != nil {
-		return err
-	}
-	if err := doc.Decode(target); err != nil {
-		return fmt.Errorf("%s: %w", label, err)
-	}
-	return nil
-}
-
 // Decode stores v in target as encoding/json does, but refuses a key that matches
 // a struct field only when case is ignored: Go would read {"command":A,"Command":B}
 // as B, and JavaScript as A. An absent value leaves target alone.

@@ -97,21 +97,25 @@ func TestEditsKeepOtherBytes(t *testing.T) {
 	}
 }
 
-func TestUnmarshal(t *testing.T) {
+func TestDecode(t *testing.T) {
 	type step struct {
 		Command string `json:"command"`
 	}
 	for text, want := range map[string]string{
 		`{"steps":[{"command":"ls","other":1}],"env":{"a":"1","A":"2"}}`: "",
-		`{"steps":[{"command":"rm","Command":"ls"}]}`:                    "event: " + ErrLookalikeKey.Error(),
-		`{"\u017fteps":[]}`:          "event: " + ErrLookalikeKey.Error(),
-		`{"steps":[{"command":17}]}`: "event: steps.command cannot be a JSON number",
+		`{"steps":[{"command":"rm","Command":"ls"}]}`:                    ErrLookalikeKey.Error(),
+		`{"\u017fteps":[]}`:          ErrLookalikeKey.Error(),
+		`{"steps":[{"command":17}]}`: "steps.command cannot be a JSON number",
 	} {
 		var event struct {
 			Steps []step            `json:"steps"`
 			Env   map[string]string `json:"env"`
 		}
-		err := Unmarshal("event", []byte(text), testLimit, &event)
+		doc, err := Parse("event", []byte(text), testLimit)
+		if err != nil {
+			t.Fatal(err)
+		}
+		err = doc.Decode(&event)
 		if want == "" && (err != nil || event.Steps[0].Command != "ls") || want != "" && fmt.Sprint(err) != want {
 			t.Errorf("%s: got %+v, %v; want error %q", text, event, err, want)
 		}
