@@ -73,6 +73,12 @@ const (
 	MatchesWhole
 	// IsList asks whether a is a list.
 	IsList
+	// ToNumber returns the number that all of a spells, or else NaN.
+	ToNumber
+	// IsNaN asks whether a is NaN, which no text is.
+	IsNaN
+	// SpellsNoNumber asks whether a is NaN once it is converted to a number.
+	SpellsNoNumber
 	// IsAbsolute asks whether the path a is absolute.
 	IsAbsolute
 	// Within asks whether the path a is below b by whole components, without normalising it: is_relative_to.

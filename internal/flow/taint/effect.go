@@ -133,12 +133,17 @@ func (in *interpreter) get(a *value, op *operation) *value {
 		return in.nth(a, -1, op.at)
 	}
 	v := in.index(a, op.operand(1), op.at)
-	if fallback := op.given(2); fallback != nil && v.has(absent) && a.kind == record {
+	switch fallback := op.given(2); {
+	case fallback == nil:
+		return v
+	case v.has(absent) && a.kind == record:
 		return fallback
-	} else if fallback != nil {
+	case a.kind == unknown && op.operand(1).kind == constant && fallback.truth == falsy:
+		// The default stands in only for a member that is missing, and so harmless.
+		return join(v, fallback.given(safeFacts(v, everything)))
+	default:
 		return join(v, fallback)
 	}
-	return v
 }
 
 func (in *interpreter) mergeInto(a *value, op *operation) *value {

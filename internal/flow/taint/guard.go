@@ -34,6 +34,12 @@ func (in *interpreter) applyTest(effect model.Effect, op *operation) *value {
 			return newAnswer(nil, nil)
 		}
 		return newBoolean(a.kind == list)
+	case model.ToNumber:
+		return &value{marks: inert, from: &derivation{effect: effect, operands: []*value{a}}}
+	case model.IsNaN:
+		return newAnswer(nil, numberFacts(a, everything))
+	case model.SpellsNoNumber:
+		return newAnswer(nil, append(safeFacts(a, everything), numberFacts(a, everything)...))
 	case model.IsAbsolute:
 		return newAnswer(safeFacts(a, option), safeFacts(a, notAbsolute))
 	case model.Within:
@@ -44,6 +50,14 @@ func (in *interpreter) applyTest(effect model.Effect, op *operation) *value {
 	default:
 		return in.matches(in.forced(a), b, effect, op)
 	}
+}
+
+// numberFacts returns what a check of a number shows of the text that it was converted from, if it was.
+func numberFacts(v *value, safe safety) []fact {
+	if v.from == nil || v.from.effect != model.ToNumber {
+		return nil
+	}
+	return safeFacts(v.from.operands[0], safe)
 }
 
 // names returns what the first two operands are called in the text.

@@ -83,7 +83,10 @@ func (in *interpreter) describe(v *value, s *symbol, op *operation) *value {
 		})
 	}
 	if s.Checks != 0 {
-		v = v.proving(func(p *proof) { p.ifTrue = safeFacts(tupleOf(op.values...), safeFrom(s.Checks)) })
+		safe := safeFrom(s.Checks)
+		v = v.proving(func(p *proof) {
+			p.ifTrue = append(safeFacts(tupleOf(op.values...), safe), numberFacts(op.operand(0), safe)...)
+		})
 		v.marks |= verdict
 	}
 	return v
@@ -148,6 +151,9 @@ func (in *interpreter) callBack(k *call, with *value) (results *value) {
 func (in *interpreter) passThrough(callee *value, k *call) *value {
 	operands := slices.DeleteFunc(k.values(), func(v *value) bool { return v.kind == function })
 	receiver := k.receiver
+	if k.name == "group" && receiver != nil && receiver.from != nil && len(operands) == 1 && operands[0].kind == number {
+		return in.index(receiver, operands[0], k.at) // A group of a match in Python.
+	}
 	if receiver != nil && receiver.kind != imported && !receiver.has(libraryModule) {
 		if looksUp(k.name) && !isUntrusted(receiver) {
 			operands = nil

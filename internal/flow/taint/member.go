@@ -193,7 +193,7 @@ func (in *interpreter) nth(owner *value, place int, at ir.Span) *value {
 		if place == -1 && e.from != nil && e.from.effect == model.Splits {
 			return sanitized(e, lacking(e.from.operands[1].text))
 		}
-		return e
+		return sanitized(e, in.groupSafety(owner, place))
 	})
 	if place == 0 {
 		v.from = &derivation{effect: model.Cuts, operands: []*value{owner, nil, nil}, at: in.site(at)}

@@ -15,6 +15,8 @@ type expression struct {
 	tree     *syntax.Regexp
 	// forbidden is what its negative look-aheads rule out.
 	forbidden safety
+	// looksAround is set if parts were left out of the tree, whose groups may then have other numbers.
+	looksAround bool
 }
 
 // expression returns nil for a pattern that cannot be understood.
@@ -40,7 +42,7 @@ func parseExpression(text string) *expression {
 			if ahead, err := regexp.Compile("^(?:" + text[start+len(opening):end]); err == nil && opening == "(?!" {
 				e.forbidden |= (&expression{compiled: ahead}).denies()
 			}
-			text = text[:start] + text[end:]
+			text, e.looksAround = text[:start]+text[end:], true
 		}
 	}
 	var err error
@@ -182,10 +184,44 @@ func (in *interpreter) matches(rule, subject *value, effect model.Effect, op *op
 		allows &= e.allows(effect)
 	}
 	v := &value{text: op.name, taints: in.derived(op.name, subject), proof: &proof{ifTrue: safeFacts(subject, allows), ifFalse: safeFacts(subject, denies)}}
-	if e := in.expression(rule); e != nil {
-		return sanitized(v, lackingAll(func(char string) bool { return !mayHold(e.tree, rune(char[0])) }))
+	e := in.expression(rule)
+	if e == nil {
+		return v
 	}
-	return v
+	// Without an anchor, the result may be a list of all matches rather than of groups.
+	if effect != model.Matches || isAnchored(e.tree, 0) {
+		v.from = &derivation{effect: model.Matches, operands: []*value{rule}}
+	}
+	return sanitized(v, lackingAll(func(char string) bool { return !mayHold(e.tree, rune(char[0])) }))
+}
+
+// groupSafety returns what a numbered group is safe from, if the value is the result of a match.
+func (in *interpreter) groupSafety(match *value, number int) safety {
+	if match.from == nil || match.from.effect != model.Matches {
+		return 0
+	}
+	e := in.expression(match.from.operands[0])
+	group := findGroup(e.tree, number)
+	if group == nil || e.looksAround {
+		return 0
+	}
+	safe := lackingAll(func(char string) bool { return !mayHold(group, rune(char[0])) })
+	if mayHold(group, '.') || mayHold(group, '\\') {
+		safe &^= noSlash // It may still be "..", or a path on Windows.
+	}
+	return safe
+}
+
+func findGroup(re *syntax.Regexp, number int) *syntax.Regexp {
+	if re.Op == syntax.OpCapture && re.Cap == number {
+		return re
+	}
+	for _, sub := range re.Sub {
+		if group := findGroup(sub, number); group != nil {
+			return group
+		}
+	}
+	return nil
 }
 
 // replace works out which characters a replacement removes or escapes. Taking out ".." sanitizes nothing.

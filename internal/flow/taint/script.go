@@ -17,10 +17,19 @@ type pasted struct {
 	quoted bool
 	// whole is set when the value is all of the script.
 	whole bool
+	// namesCommand is set when the value is called what a user's own command is: a hook, an editor or a pager.
+	namesCommand bool
 }
 
 func (p pasted) isLike(q pasted) bool {
-	return (p.origin == q.origin || p.source == "" && q.source == "" && !p.whole) && p.quoted == q.quoted && p.whole == q.whole
+	return (p.origin == q.origin || p.source == "" && q.source == "" && !p.whole && !p.namesCommand) &&
+		p.quoted == q.quoted && p.whole == q.whole && p.namesCommand == q.namesCommand
+}
+
+// isUsersCommand reports whether the value is a command that the user configured, to which the script only adds arguments.
+func (p pasted) isUsersCommand(script *value) bool {
+	return p.namesCommand && (p.source != model.Parameter || p.parent != nil) &&
+		slices.ContainsFunc(leading(script), func(start *value) bool { return holdsOrigin(start, p.origin) })
 }
 
 // checkScript judges text that a shell parses.
@@ -37,6 +46,7 @@ func (in *interpreter) checkScript(script *value, detail Detail, name string, k 
 			h.at = in.handedOver(script, k, thinWrapper, false)
 		case role == flow.Test || onlyOnWindows:
 		case p.whole && detail == OptionalShell: // Whoever chooses the command also chooses the shell.
+		case p.isUsersCommand(script): // Its arguments are judged by themselves.
 		case startsViewer(script): // "start" is a part of cmd.exe, so Windows has no way to it without a shell.
 			h.detail = WindowsShell
 		case p.source == model.Parameter:
@@ -100,8 +110,10 @@ func (in *interpreter) pastedIn(v *value, quote *byte, whole bool, found []paste
 		if len(unsafe) > 0 && v.later != nil {
 			return in.pastedIn(in.forced(v), quote, whole, found)
 		}
+		name := words(v.text)
+		namesCommand := hasAny(name[max(len(name)-1, 0):], "hook", "editor", "pager")
 		for _, t := range unsafe {
-			if p := (pasted{taint: t, quoted: *quote != 0, whole: whole}); !slices.ContainsFunc(found, p.isLike) {
+			if p := (pasted{taint: t, quoted: *quote != 0, whole: whole, namesCommand: namesCommand}); !slices.ContainsFunc(found, p.isLike) {
 				found = append(found, p)
 			}
 		}

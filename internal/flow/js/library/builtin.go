@@ -4,8 +4,11 @@ import "github.com/pawl/pawl/internal/flow/model"
 
 func builtIns() model.Library {
 	return model.Library{
-		{Names: "enum Number parseInt parseFloat BigInt Boolean isNaN isFinite Date Date.* Math.* Number.* Symbol performance.now", Sanitizes: model.Everything},
-		{Names: "Number.{isFinite,isInteger,isSafeInteger}", Checks: model.Everything},
+		{Names: "enum parseInt parseFloat BigInt Boolean Date Date.* Math.* Number.* Symbol performance.now", Sanitizes: model.Everything},
+		{Names: "Number", Does: model.ToNumber, Sanitizes: model.Everything},
+		{Names: "isFinite Number.{isFinite,isInteger,isSafeInteger}", Checks: model.Everything},
+		{Names: "isNaN", Does: model.SpellsNoNumber},
+		{Names: "Number.isNaN", Does: model.IsNaN},
 		{Names: "Array.isArray", Does: model.IsList},
 		{Names: "Buffer.{isBuffer,byteLength} Object.is", Sanitizes: model.Everything},
 		{Names: "String String.raw structuredClone Promise.{resolve,all,allSettled} Object.{freeze,seal,create} Set Buffer.from", Does: model.Same},

@@ -1,0 +1,67 @@
+package code
+
+import (
+	"testing"
+
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/scanners/internal/scantest"
+)
+
+func nodeHandler(body string) string {
+	return nodeImports + "function f(req, res) { const a = req.query.a; " + body + " }"
+}
+
+func TestCheckOfOptionalArgument(t *testing.T) {
+	tool := func(check, call string) string {
+		return "import subprocess\nfrom mcp.server import Server\nserver = Server('a')\n" +
+			"def log(ref):\n    if " + check + ":\n        raise ValueError(ref)\n    " + call + "\n" +
+			"@server.call_tool()\nasync def call(name, arguments):\n    log(arguments.get('ref', None))\n"
+	}
+	const run = "subprocess.run(['git', 'log', ref])"
+	scantest.Run(t, Scanners, []scantest.Case{
+		{Name: "checked if given", Path: "a.py", Text: tool("ref and ref.startswith('-')", run)},
+		{Name: "checked for something else", Path: "a.py", Text: tool("ref and ref.startswith('x')", "«"+run+"»"), Severity: finding.Error},
+		{Name: "only required", Path: "a.py", Text: tool("not ref", "«"+run+"»"), Severity: finding.Error},
+	})
+}
+
+func TestGroupsOfPatterns(t *testing.T) {
+	const quiet, reported = "fs.unlinkSync(path.join(root, m[1]))", "fs.unlinkSync(«path.join(root, m[1])»)"
+	match := func(pattern, use string) string {
+		return nodeHandler("const m = a.match(" + pattern + "); if (!m) return; " + use)
+	}
+	python := func(use string) string {
+		return "import os, re\nfrom flask import request\ndef f():\n    m = re.match(r'/f/(\\w+)/(.*)', request.args['a'])\n    os.remove(" + use + ")\n"
+	}
+	scantest.Run(t, Scanners, []scantest.Case{
+		{Name: "a narrow group", Path: "a.js", Text: match(`/^\/f\/([\w-]+)(\..*)?$/`, quiet)},
+		{Name: "a wide group", Path: "a.js", Text: match(`/^\/f\/(.+)\/(\w+)$/`, reported), Severity: finding.Error},
+		{Name: "a group that may be the parent", Path: "a.js", Text: match(`/^\/f\/([^/]+)\/.*$/`, reported), Severity: finding.Error},
+		{Name: "a group in a look-ahead", Path: "a.js", Text: match(`/^(?=(.*))\/f\/(\w+).*/`, reported), Severity: finding.Error},
+		{Name: "all matches", Path: "a.js", Text: match(`/(\w+)=[^&]*/g`, reported), Severity: finding.Error},
+		{Name: "a narrow group in Python", Path: "a.py", Text: python("os.path.join(root, m.group(1))")},
+		{Name: "a wide group in Python", Path: "a.py", Text: python("«os.path.join(root, m.group(2))»"), Severity: finding.Error},
+	})
+}
+
+func TestChecksForNumbers(t *testing.T) {
+	for _, check := range []string{"isNaN(a)", "!isFinite(a)", "isNaN(Number(a))", "Number.isNaN(Number(a))", "!Number.isInteger(a)", "!Number.isInteger(Number(a))"} {
+		scantest.Run(t, Scanners, []scantest.Case{{Name: check, Path: "a.js", Text: nodeHandler("if (" + check + ") return; exec('kill ' + a)")}})
+	}
+	for _, check := range []string{"!isNaN(a)", "Number.isNaN(a)", "isNaN(parseInt(a))", "!Number.isInteger(parseFloat(a))", "Number.isInteger(Number(a))"} {
+		scantest.Run(t, Scanners, []scantest.Case{{Name: check, Path: "a.js", Text: nodeHandler("if (" + check + ") return; «exec('kill ' + a)»"), Severity: finding.Error}})
+	}
+}
+
+func TestLevelOfUsersCommands(t *testing.T) {
+	run := func(script string) string {
+		return "import os, shlex\nfrom flask import request\ndef f(conf, name):\n    «os.system(" + script + ")»\n"
+	}
+	scantest.Run(t, Scanners, []scantest.Case{
+		{Name: "a hook with a quoted path", Path: "a.py", Text: run("conf.hook % {'path': shlex.quote(name)}"), Severity: finding.Warning},
+		{Name: "an editor with a quoted path", Path: "a.py", Text: run("os.environ['EDITOR'] + ' ' + shlex.quote(name)"), Severity: finding.Warning},
+		{Name: "an unquoted path", Path: "a.py", Text: run("conf.editor + ' ' + name"), Severity: finding.Error},
+		{Name: "a hook as an argument", Path: "a.py", Text: run("'chmod +x ' + conf.hook"), Severity: finding.Error},
+		{Name: "a request's editor", Path: "a.py", Text: run("request.args['editor'] + ' ' + shlex.quote(name)"), Severity: finding.Error},
+	})
+}
