@@ -30,6 +30,8 @@ type Entry struct {
 	// Segment marks a Source that is a route's parameter, which holds no slash unless the route says so.
 	// Unless it is named as a path or is decoded, it only gives a warning at a file sink.
 	Segment bool
+	// Content marks a Source that is the content of a zip entry. Of the file calls, it counts only at those that make a link.
+	Content bool
 	// Fills is the argument that a call fills with its Source, or else with the taint of its
 	// receiver and other arguments: a decoder's target.
 	Fills Arg

@@ -188,7 +188,7 @@ func (in *interpreter) applyFunction(effect model.Effect, op *operation) *value 
 			return settled(v, originFacts(shown))
 		}
 		if effect == model.Finds {
-			return join(kept(in.element(a)), newNull()).proving(func(p *proof) { p.tests = answer.tests() }).each(func(v *value) *value {
+			return join(kept(in.element(a)), newNull().with(inert)).proving(func(p *proof) { p.tests = answer.tests() }).each(func(v *value) *value {
 				return v.proving(func(p *proof) { p.tests = answer.tests() })
 			})
 		}

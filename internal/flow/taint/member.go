@@ -58,7 +58,11 @@ func (in *interpreter) member(owner *value, name string, at ir.Span) *value {
 	case function:
 		return functionMember(owner, name)
 	case null:
-		return missing(name)
+		v := missing(name)
+		if owner.has(inert) { // It is known to be nothing, unlike a variable that unseen code may set.
+			v.taints = nil
+		}
+		return v
 	default:
 		if name == "default" && owner.has(libraryModule) {
 			return owner

@@ -62,6 +62,8 @@ func (in *interpreter) reportUse(sink model.Sink, name string, t taint, v *value
 		h.kind, h.danger = OtherFlow, sink.Danger
 	case t.source == model.Listing:
 		return // A folder's names have no slashes.
+	case in.isContent(t.origin) && !strings.HasSuffix(strings.ToLower(name), "symlink"):
+		return
 	case t.source == model.ArchiveEntry && in.workspace.Role(h.sink.Path) == flow.Test:
 		return // A test brings its own archives.
 	case sink.Extracts:
@@ -100,6 +102,15 @@ func (in *interpreter) isSegment(o *origin) bool {
 	}
 	s := in.symbols.find(o.name)
 	return s != nil && s.Segment
+}
+
+// isContent reports whether a value was read from an archive's entry.
+func (in *interpreter) isContent(o *origin) bool {
+	for o.parent != nil {
+		o = o.parent
+	}
+	s := in.symbols.find(o.name)
+	return s != nil && s.Content
 }
 
 // handedOver returns the call that gave v to a thin wrapper around the sink, or else the sink.

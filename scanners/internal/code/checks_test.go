@@ -65,3 +65,17 @@ func TestLevelOfUsersCommands(t *testing.T) {
 		{Name: "a request's editor", Path: "a.py", Text: run("request.args['editor'] + ' ' + shlex.quote(name)"), Severity: finding.Error},
 	})
 }
+
+func TestCommandFromTable(t *testing.T) {
+	install := func(call string) string {
+		return nodeImports + "import { tools } from './tools.js';\nfunction f() { const tool = tools.find((t) => t.test()); if (!tool) return; " + call + " }"
+	}
+	table := func(name string) map[string]string {
+		return map[string]string{"tools.js": "export const tools = [{ test: () => a, name: 'a' }, { test: () => b, name: " + name + " }]"}
+	}
+	const call = "exec('npm install ' + tool.name)"
+	scantest.Run(t, Scanners, []scantest.Case{
+		{Name: "constants", Path: "a.js", Text: install(call), Files: table("'b'")},
+		{Name: "an unknown value", Path: "a.js", Text: install("«" + call + "»"), Files: table("ask()"), Severity: finding.Error},
+	})
+}

@@ -68,6 +68,7 @@ func archives() model.Library {
 		{Names: "archive/zip.ReadCloser archive/zip.Reader.Reader", Is: "archive/zip.Reader"},
 		{Names: "archive/zip.Reader.File archive/zip.File.FileHeader archive/zip.FileHeader", Is: "archive/zip.File"},
 		{Names: "archive/zip.File.Name", Source: model.ArchiveEntry},
+		{Names: "archive/zip.File.Open", Source: model.ArchiveEntry, Content: true},
 		{Names: "github.com/mholt/archive{r,s}.File{,Info}.{NameInArchive,LinkTarget}", Source: model.ArchiveEntry},
 	}
 }

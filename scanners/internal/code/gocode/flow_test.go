@@ -161,3 +161,15 @@ func TestIdentityIsWhatAFindingMeans(t *testing.T) {
 		t.Error("a new source leaves the finding known")
 	}
 }
+
+func TestZipEntryAsLinkTarget(t *testing.T) {
+	unpack := func(use string) string {
+		return "func unpack(from, to string) {\n\tz, _ := zip.OpenReader(from)\n\tfor _, f := range z.File {\n\t\tr, _ := f.Open()\n\t\tdata, _ := io.ReadAll(r)\n\t\t" + use + "\n\t}\n}\n"
+	}
+	check(t, finding.Error, map[string]string{
+		"unchecked": unpack("«os.Symlink(string(data), to)»"),
+		"checked":   unpack("if filepath.IsLocal(string(data)) { os.Symlink(string(data), to) }"),
+		"written":   unpack("os.WriteFile(to, data, 0o600)"),
+		"a list":    unpack("os.Open(filepath.Join(to, string(data)))"),
+	})
+}
