@@ -6,6 +6,7 @@ import (
 
 	"github.com/pawl/pawl/internal/flow/coderule"
 	"github.com/pawl/pawl/internal/flow/ir"
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 // mayImportExec rules out an import that lists its names, with no exec among them.
@@ -24,7 +25,7 @@ func mayImportExec(before, after string) bool {
 // execCalls passes over the exec of a regular expression, which is written out or named as one.
 func execCalls(text string) []ir.Span {
 	return find(text, func(before, after string) bool {
-		if hasAnyPrefix(after, "Sync", "Async") {
+		if ascii.HasAnyPrefix(after, "Sync", "Async") {
 			return true
 		}
 		receiver, dotted := strings.CutSuffix(tail(before, 12), ".")
@@ -48,10 +49,10 @@ func setsOption(before, after string) bool {
 	if !isWholeWord(before, after) {
 		return false
 	}
-	if rest := strings.TrimLeft(after, "\"'] \t"); hasAnyPrefix(rest, ":", "=") {
+	if rest := strings.TrimLeft(after, "\"'] \t"); ascii.HasAnyPrefix(rest, ":", "=") {
 		return !strings.HasPrefix(rest, ": false")
 	}
-	return hasAnySuffix(strings.TrimRight(before, " \t\n"), "{", ",") && hasAnyPrefix(strings.TrimLeft(after, " \t\n"), ",", "}")
+	return hasAnySuffix(strings.TrimRight(before, " \t\n"), "{", ",") && ascii.HasAnyPrefix(strings.TrimLeft(after, " \t\n"), ",", "}")
 }
 
 // endsShellName accepts the last letters of a string that names a shell.
@@ -72,5 +73,5 @@ func startsArgument(before, _ string) bool {
 // choosesProgram accepts a call whose program is in a variable, and may be git or the like.
 func choosesProgram(_, after string) bool {
 	after = strings.TrimLeft(after[:min(len(after), 80)], " \t\r\n")
-	return after != "" && !isQuote(after[0]) && !hasAnyPrefix(after, "process.execPath", ")")
+	return after != "" && !isQuote(after[0]) && !ascii.HasAnyPrefix(after, "process.execPath", ")")
 }

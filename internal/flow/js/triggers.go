@@ -122,14 +122,10 @@ func find(text string, near func(before, after string) bool, literals ...string)
 
 func never(_, _ string) bool { return false }
 
-func isCall(_, after string) bool { return hasAnyPrefix(after, "(", "<") }
+func isCall(_, after string) bool { return ascii.HasAnyPrefix(after, "(", "<") }
 
 func hasAny(text string, literals ...string) bool {
 	return slices.ContainsFunc(literals, func(literal string) bool { return strings.Contains(text, literal) })
-}
-
-func hasAnyPrefix(text string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
 func hasAnySuffix(text string, suffixes ...string) bool {
@@ -156,7 +152,7 @@ func inModuleName(before, _ string) bool {
 }
 
 func namesRoute(_, after string) bool {
-	return hasAnyPrefix(after, " GET", " POST", " PUT", " PATCH", " DELETE", " ALL", " loader", " action(", " action ", " action:", " load(", " load ", " load:")
+	return ascii.HasAnyPrefix(after, " GET", " POST", " PUT", " PATCH", " DELETE", " ALL", " loader", " action(", " action ", " action:", " load(", " load ", " load:")
 }
 
 func namesEntry(before, after string) bool {
@@ -165,7 +161,7 @@ func namesEntry(before, after string) bool {
 
 func readsRequest(before, after string) bool {
 	return isWholeWord(before, "") &&
-		hasAnyPrefix(after, "params", "query", "body", "headers", "cookies", "url", "originalUrl", "path", "file", "nextUrl", "param(", "json(", "payload", "request.")
+		ascii.HasAnyPrefix(after, "params", "query", "body", "headers", "cookies", "url", "originalUrl", "path", "file", "nextUrl", "param(", "json(", "payload", "request.")
 }
 
 func fileOrProcessImports(text string) []ir.Span {
@@ -179,7 +175,7 @@ func inComment(before string) bool {
 	const reach = 160
 	before = tail(before, reach)
 	start := strings.LastIndexByte(before, '\n')
-	return start >= 0 && hasAnyPrefix(strings.TrimLeft(before[start+1:], " \t"), "// ", "* ") && !strings.Contains(before[start:], "*/")
+	return start >= 0 && ascii.HasAnyPrefix(strings.TrimLeft(before[start+1:], " \t"), "// ", "* ") && !strings.Contains(before[start:], "*/")
 }
 
 func fileWrites(text string) []ir.Span {

@@ -43,3 +43,13 @@ func ContainsAny(text string, parts ...string) bool {
 	}
 	return false
 }
+
+// HasAnyPrefix reports whether the text starts with one of the prefixes.
+func HasAnyPrefix(text string, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if strings.HasPrefix(text, prefix) {
+			return true
+		}
+	}
+	return false
+}

@@ -59,7 +59,7 @@ func (p Project) gitLabJob(stages []string) string {
 
 // lastDocument returns a pipeline without its header, or nil if it does not parse.
 func lastDocument(text string) *document.Node {
-	documents, _ := document.ParseYAMLStream(strings.TrimPrefix(strings.ReplaceAll(text, "\r\n", "\n"), "\ufeff"))
+	documents, _ := document.ParseYAMLStream(parsable(text))
 	if len(documents) == 0 {
 		return nil
 	}

@@ -50,7 +50,7 @@ func indent(text, by string) string {
 
 // addEntry inserts lines at the end of the list of repos, and leaves every other byte as it is.
 func addEntry(raw, entry string) (string, error) {
-	text := strings.TrimPrefix(strings.ReplaceAll(raw, "\r\n", "\n"), "\ufeff")
+	text := parsable(raw)
 	root, err := document.ParseYAML(text)
 	if err != nil {
 		return "", fmt.Errorf("it does not parse (%w)", err)
@@ -85,7 +85,7 @@ func addEntry(raw, entry string) (string, error) {
 	}
 	lines[last] += added
 	edited := strings.Join(lines, "")
-	root, err = document.ParseYAML(strings.TrimPrefix(strings.ReplaceAll(edited, "\r\n", "\n"), "\ufeff"))
+	root, err = document.ParseYAML(parsable(edited))
 	if err != nil || !runsPawl(root) || len(root.Get("repos").Items()) != len(repos)+1 {
 		return "", errors.New("its repos are not a plain block list")
 	}

@@ -75,6 +75,11 @@ func (p Project) Workflow(ctx context.Context) (string, error) {
 	return p.create(workflowName, fill(workflowTemplate, "$BRANCH", strconv.Quote(branch), "$ACTION", action+"@"+p.Ref))
 }
 
+// parsable drops a byte order mark and CRs. Other encodings are left to fail, since what is added to a file is UTF-8.
+func parsable(text string) string {
+	return strings.TrimPrefix(strings.ReplaceAll(text, "\r\n", "\n"), "\ufeff")
+}
+
 // mentions reports whether a script or a workflow holds the words on a line that is not commented out.
 func mentions(text, words string) bool {
 	for line := range strings.Lines(text) {

@@ -5,6 +5,7 @@ package setup
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pawl/pawl/internal/parse/document"
 	"github.com/pawl/pawl/internal/parse/shell"
@@ -212,5 +213,9 @@ func plainVariables(text string) string {
 	if !strings.Contains(text, "{") {
 		return text
 	}
-	return strings.NewReplacer("${env:", "${", "{env:", "${", "${/}", "/", "${pathSeparator}", "/").Replace(text)
+	return variableSpellings().Replace(text)
 }
+
+var variableSpellings = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer("${env:", "${", "{env:", "${", "${/}", "/", "${pathSeparator}", "/")
+})

@@ -67,7 +67,7 @@ func Sample(s string) bool {
 // isPublished knows, by their starts, the samples that are copied from the OAuth 2 standards
 // and from the manuals of Stripe and of Azure's storage and Cosmos DB emulators, and the digests of empty input.
 func isPublished(s string) bool {
-	return hasAnyPrefix(strings.TrimPrefix(s, "sk_test_"),
+	return ascii.HasAnyPrefix(strings.TrimPrefix(s, "sk_test_"),
 		"2YotnFZFEj", "tGzv3JOkF0", "gX1fBat3", "7Fjfp0ZBr1", "mF_9.B5f", "4eC39HqLyj", "BQokikJOvB", "Eby8vdM02x", "C2y6yDjf5/",
 		"d41d8cd98f", "da39a3ee5e", "e3b0c44298")
 }
@@ -155,13 +155,13 @@ func Reference(s string) bool {
 	case first == '%':
 		return len(s) <= len("%[1]s")
 	}
-	return hasAnyPrefix(s, "ENC[", "ENC(", "{cipher}", "vault:", "op://", "ref+", "arn:", "projects/", "ssm:", "secretref:", "env:", "env(", "env.",
+	return ascii.HasAnyPrefix(s, "ENC[", "ENC(", "{cipher}", "vault:", "op://", "ref+", "arn:", "projects/", "ssm:", "secretref:", "env:", "env(", "env.",
 		"file:", "encrypted:", "@Microsoft.KeyVault", "process.env", "os.environ", "ENV[", "var.", "secrets.", "!vault", "!secret", "!Ref", "!Sub", "!env")
 }
 
 // Location reports whether s is a path or a URL.
 func Location(s string) bool {
-	if strings.Contains(s, "://") || hasAnyPrefix(s, "./", "../", "~/") || len(s) > 3 && s[1:3] == `:\` {
+	if strings.Contains(s, "://") || ascii.HasAnyPrefix(s, "./", "../", "~/") || len(s) > 3 && s[1:3] == `:\` {
 		return true
 	}
 	if root, _, nested := strings.Cut(strings.TrimPrefix(s, "/"), "/"); nested && s[0] == '/' && len(root) > 2 && Span(root, 0, ascii.IsLower) == len(root) {
@@ -183,20 +183,11 @@ func Public(s string) bool {
 		return true
 	}
 	const minisignLength = 56
-	if len(s) == minisignLength && hasAnyPrefix(s, "RWQ", "RWR", "RWS", "RWT") { // a public key of minisign or signify
+	if len(s) == minisignLength && ascii.HasAnyPrefix(s, "RWQ", "RWR", "RWS", "RWT") { // a public key of minisign or signify
 		return true
 	}
-	return strings.HasSuffix(s, "-NRMA") || hasAnyPrefix(s, "sha1-", "sha256-", "sha384-", "sha512-", "sha256:", "sha512:", "SHA256:", "md5:", "h1:", "$2a$", "$2b$", "$2y$", "$1$", "$5$",
+	return strings.HasSuffix(s, "-NRMA") || ascii.HasAnyPrefix(s, "sha1-", "sha256-", "sha384-", "sha512-", "sha256:", "sha512:", "SHA256:", "md5:", "h1:", "$2a$", "$2b$", "$2y$", "$1$", "$5$",
 		"$6$", "$y$", "$apr1$", "$argon2", "$pbkdf2", "$scrypt", "pbkdf2", "{SSHA}", "{SHA}", "{bcrypt}", "pk_live_", "pk_test_", "pk.ey", "phc_", "sb_publishable_",
 		"NRJS-", "NRBR-", "dvc_client_", "dvc_mobile_", "pub-c-", "sub-c-", "pk-lf-", "rzp_live_", "rzp_test_", "sq0idp-", "Mid-client-", "configcat-sdk-",
 		"AIK_CLIENT_", "ramp_id_", "mdb_sa_id_", "3MVG9", "public-token-", "pubkey-", "age1", "ssh-", "AAAAB3Nza", "AAAAC3Nza", "MIIBIjANBg", "MIICIjANBg", "MIGfMA0GCS", "MFkwEwYHKo", "MCowBQYDK2", "data:")
-}
-
-func hasAnyPrefix(s string, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(s, prefix) {
-			return true
-		}
-	}
-	return false
 }
