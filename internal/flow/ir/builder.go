@@ -3,14 +3,16 @@ package ir
 // Builder resolves names to variables while a front end lowers one file.
 // Outside any function or scope, names are Globals.
 type Builder struct {
-	File   *File
-	funcs  []*Func
-	scopes []scope
+	File *File
+	// inner is the innermost scope. The outermost one is the file's, and has no variables.
+	inner *scope
 }
 
 type scope struct {
-	// depth is the index in Builder.funcs of the function that owns the variables.
-	depth int
+	outer *scope
+	// fn owns the variables, and depth counts the functions around it.
+	fn    *Func
+	depth int32
 	slots map[string]int32
 }
 
@@ -18,83 +20,70 @@ type scope struct {
 func NewBuilder(path, text string) *Builder {
 	top := &Func{Span: At(0, len(text))}
 	file := &File{Path: path, Text: text, Top: top, Bindings: map[string]*Node{}, Exports: map[string]*Node{}}
-	return &Builder{File: file, funcs: []*Func{top}}
+	return &Builder{File: file, inner: &scope{fn: top}}
 }
 
 // Open starts a block scope.
-func (b *Builder) Open() { b.scopes = append(b.scopes, scope{depth: len(b.funcs) - 1}) }
+func (b *Builder) Open() { b.inner = &scope{outer: b.inner, fn: b.inner.fn, depth: b.inner.depth} }
 
 // Close ends the innermost scope.
-func (b *Builder) Close() { b.scopes = b.scopes[:len(b.scopes)-1] }
+func (b *Builder) Close() { b.inner = b.inner.outer }
 
 // AtTop reports whether a name that is declared now is a Global.
-func (b *Builder) AtTop() bool { return len(b.scopes) == 0 }
+func (b *Builder) AtTop() bool { return b.inner.outer == nil }
 
 // Declare adds a name to the innermost scope, unless it is there, and returns its variable.
 // Declare what the language hoists before lowering the code that may use it.
 func (b *Builder) Declare(name string, at Span) *Node {
-	if !b.AtTop() {
-		inner := &b.scopes[len(b.scopes)-1]
-		if _, ok := inner.slots[name]; !ok {
-			if inner.slots == nil {
-				inner.slots = map[string]int32{}
-			}
-			inner.slots[name] = b.Temp(at).Slot
+	if _, ok := b.inner.slots[name]; !ok && !b.AtTop() {
+		if b.inner.slots == nil {
+			b.inner.slots = map[string]int32{}
 		}
+		b.inner.slots[name] = b.newSlot()
 	}
 	return b.Name(name, at)
 }
 
 // Name returns the variable that a name means here: a Local, or else a Global.
 func (b *Builder) Name(name string, at Span) *Node {
-	for i := len(b.scopes) - 1; i >= 0; i-- {
-		if slot, ok := b.scopes[i].slots[name]; ok {
-			return &Node{Op: Local, Span: at, Text: name, Up: int32(len(b.funcs) - 1 - b.scopes[i].depth), Slot: slot}
+	for s := b.inner; s != nil; s = s.outer {
+		if slot, ok := s.slots[name]; ok {
+			return &Node{Op: Local, Span: at, Text: name, Up: b.inner.depth - s.depth, Slot: slot}
 		}
 	}
 	return NewText(Global, at, name)
 }
 
 // Temp returns a new nameless variable. The node may be used many times within the current function.
-func (b *Builder) Temp(at Span) *Node {
-	fn := b.funcs[len(b.funcs)-1]
-	fn.Slots++
-	return &Node{Op: Local, Span: at, Slot: fn.Slots - 1}
+func (b *Builder) Temp(at Span) *Node { return &Node{Op: Local, Span: at, Slot: b.newSlot()} }
+
+func (b *Builder) newSlot() int32 {
+	b.inner.fn.Slots++
+	return b.inner.fn.Slots - 1
 }
 
 // Func returns a Function node. It calls lower in the function's own scope, to Declare the
 // receiver and the parameters and to set the Body. Lower the parameters' types before, outside it.
 func (b *Builder) Func(name string, at Span, lower func(*Func)) *Node {
-	node := b.function(name, at)
-	b.within(node.Func, lower)
+	node := b.Later(name, at, lower)
+	node.Func.Ready()
 	return node
 }
 
-// Later is like Func, but at the top of a file it puts off lower until the analysis needs the function.
+// Later is like Func, but puts off lower until the analysis needs the function.
 // Most functions are never needed. The call comes on any goroutine, but never during another.
 func (b *Builder) Later(name string, at Span, lower func(*Func)) *Node {
-	if !b.AtTop() {
-		return b.Func(name, at, lower)
-	}
-	node := b.function(name, at)
-	node.Func.Lower = func() { b.within(node.Func, lower) }
-	return node
-}
-
-func (b *Builder) function(name string, at Span) *Node {
-	fn := &Func{Name: name, Span: at}
-	if len(b.funcs) == 1 {
+	fn, outer := &Func{Name: name, Span: at}, b.inner
+	if outer.depth == 0 {
 		b.File.Funcs = append(b.File.Funcs, fn)
 	}
+	fn.Lower = func() {
+		current := b.inner
+		b.inner = &scope{outer: outer, fn: fn, depth: outer.depth + 1}
+		lower(fn)
+		b.inner = current
+	}
 	return &Node{Op: Function, Span: at, Func: fn}
-}
-
-func (b *Builder) within(fn *Func, lower func(*Func)) {
-	b.funcs = append(b.funcs, fn)
-	b.Open()
-	lower(fn)
-	b.Close()
-	b.funcs = b.funcs[:len(b.funcs)-1]
 }
 
 // Ready lowers the function, if that was put off, and returns it.

@@ -27,7 +27,11 @@ func isConstructor(name string, n js.Node) bool {
 
 // function lowers a function, when it is first needed. The prologue, if any, gives statements that come before its own.
 func (l *lowerer) function(name string, n js.Node, hasReceiver bool, prologue func() []*ir.Node) *ir.Node {
-	return l.Later(name, at(n), func(fn *ir.Func) {
+	define := l.Later
+	if !hasReceiver && l.hasArguments && strings.Contains(n.Source(), "arguments") {
+		define = l.Func // The function around an arrow must learn that its arguments are read.
+	}
+	return define(name, at(n), func(fn *ir.Func) {
 		defer func(outer bool) { l.awaitsByYield = outer }(l.awaitsByYield)
 		l.awaitsByYield = false
 		if hasReceiver {
