@@ -24,6 +24,24 @@ func mayTestPrefix(_, after string) bool {
 	}
 }
 
+// isNameless reports whether a place is in minified code, with no word near it that could name a file or a folder.
+// Only a library can then show that a value is a path.
+func isNameless(before, after string) bool {
+	const line, near = 300, 60
+	before, after = tail(before, line), after[:min(len(after), line)]
+	return len(before)+len(after) > line && !strings.Contains(before, "\n") && !strings.Contains(after, "\n") &&
+		!hasAny(strings.ToLower(tail(before, near)+after[:min(len(after), near)]), "dir", "folder", "file", "root", "dest", "home", "cwd", ".sep", "abs", "work")
+}
+
+func importsPaths(text string) bool {
+	for _, quote := range []string{`"`, "'", "`"} {
+		if hasAny(text, "("+quote+"path"+quote+")", "from"+quote+"path", "from "+quote+"path", quote+"node:path", "("+quote+"fs"+quote+")", quote+"node:fs") {
+			return true
+		}
+	}
+	return false
+}
+
 // mayGuardInTest rules out a comparison in an assertion, and one whose prefix shows no sign of a folder.
 func mayGuardInTest(before, after string) bool {
 	const reach = 200

@@ -22,12 +22,14 @@ type trigger struct {
 	local bool
 	// inTests, if set, must also accept a hit in a test.
 	inTests func(before, after string) bool
+	// ofPaths is set for a comparison that matters only if it is of file paths.
+	ofPaths bool
 }
 
 var triggers = []trigger{
-	{literals: "startsWith", near: mayTestPrefix, local: true, inTests: mayGuardInTest},
-	{literals: "startsWith", near: testsRemainder, local: true, inTests: never},
-	{literals: "indexOf", near: mayCompareWithZero, local: true, inTests: mayGuardInTest},
+	{literals: "startsWith", near: mayTestPrefix, local: true, inTests: mayGuardInTest, ofPaths: true},
+	{literals: "startsWith", near: testsRemainder, local: true, inTests: never, ofPaths: true},
+	{literals: "indexOf", near: mayCompareWithZero, local: true, inTests: mayGuardInTest, ofPaths: true},
 	{literals: "relative(", also: parentTests, local: true},
 
 	{literals: "child_process|child-process|shelljs", near: mayImportExec, also: execCalls},
@@ -83,6 +85,7 @@ func triggerLiterals() []string {
 func focus(file, text string, hits []ir.Span) []ir.Span {
 	var spans []ir.Span
 	accepted, inTest := map[int]bool{}, workspace.IsTest(file)
+	usesPaths := sync.OnceValue(func() bool { return importsPaths(text) })
 	for _, hit := range hits {
 		before, after := text[:hit.Start], text[hit.End:]
 		if inComment(before) {
@@ -92,6 +95,9 @@ func focus(file, text string, hits []ir.Span) []ir.Span {
 			t := &triggers[i]
 			ok, known := accepted[i]
 			if known && !ok || inTest && t.inTests != nil && !t.inTests(before, after) || t.near != nil && !t.near(before, after) {
+				continue
+			}
+			if t.ofPaths && isNameless(before, after) && !usesPaths() {
 				continue
 			}
 			if accepted[i] = true; !known && t.also != nil {
