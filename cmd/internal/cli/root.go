@@ -40,14 +40,22 @@ const (
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 func newRootCommand() *cobra.Command {
+	var asksVersion bool
 	root := &cobra.Command{
 		Use:           "pawl",
 		Short:         "Guard a repository where people and coding agents write code",
-		Version:       version.String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
+		// Any template of cobra's would make the linker keep every exported method, which slows each start.
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if !asksVersion {
+				return cmd.Help()
+			}
+			_, err := fmt.Fprintln(cmd.OutOrStdout(), "pawl", version.String())
+			return err
+		},
 	}
-	root.SetVersionTemplate("pawl {{.Version}}\n")
+	root.Flags().BoolVarP(&asksVersion, "version", "v", false, "version for pawl")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})

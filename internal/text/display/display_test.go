@@ -9,9 +9,9 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/extension"
-	htmlrenderer "github.com/yuin/goldmark/renderer/html"
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
+	htmlrenderer "github.com/yuin/goldmark/v2/renderer/html"
 )
 
 func TestEscapes(t *testing.T) {
@@ -41,7 +41,8 @@ func FuzzEscapers(f *testing.F) {
 	for _, seed := range []string{"[a](https://example.com) ![b](c)", "<img src=x> &amp; `a` | *b* _c_ ~d~", "www.example.com a@example.com", "1. x", "- x", "\\", "\x1b\xff##["} {
 		f.Add(seed)
 	}
-	renderer := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(htmlrenderer.WithUnsafe()))
+	reader := parser.New(parser.WithExtensions(extension.GFMParser))
+	renderer := htmlrenderer.New(htmlrenderer.WithExtensions(extension.GFMHTMLRenderer), htmlrenderer.WithUnsafe())
 	f.Fuzz(func(t *testing.T, text string) {
 		line := Line(text)
 		if !utf8.ValidString(line) || strings.ContainsFunc(line, IsHidden) || strings.Contains(line, "##[") {
@@ -52,7 +53,8 @@ func FuzzEscapers(f *testing.F) {
 		}
 		for source, want := range map[string]string{Markdown(text): line, Code(text): strings.ReplaceAll(line, "|", "<U+007C>")} {
 			var page bytes.Buffer
-			if err := renderer.Convert([]byte("| h |\n| - |\n| "+source+" |\n"), &page); err != nil {
+			table := []byte("| h |\n| - |\n| " + source + " |\n")
+			if err := renderer.Render(&page, table, reader.Parse(table)); err != nil {
 				t.Fatal(err)
 			}
 			_, cell, _ := strings.Cut(page.String(), "<td>")

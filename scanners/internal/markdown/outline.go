@@ -5,11 +5,12 @@ package markdown
 import (
 	"sort"
 	"strings"
+	"sync"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 
 	"github.com/pawl/pawl/internal/parse/document"
 	"github.com/pawl/pawl/scanners/internal/scan"
@@ -59,19 +60,31 @@ type Document struct {
 	code, hidden []scan.Span
 }
 
+// outliner knows every kind of block, and of what is inside one only code spans.
+var outliner = sync.OnceValue(func() parser.Parser {
+	var blocks []util.PrioritizedValue[parser.BlockParser]
+	for priority, p := range []parser.BlockParser{
+		parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), parser.NewListParser(), parser.NewListItemParser(),
+		parser.NewCodeBlockParser(), parser.NewATXHeadingParser(), parser.NewFencedCodeBlockParser(),
+		parser.NewBlockquoteParser(), parser.NewHTMLBlockParser(), parser.NewParagraphParser(),
+	} {
+		blocks = append(blocks, util.Prioritized(p, priority))
+	}
+	return parser.New(
+		parser.WithDefaultParsers(false), parser.WithBlockParsers(blocks...),
+		parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 0)),
+	)
+})
+
 // Parse reads any text.
 func Parse(source string) *Document {
 	d := &Document{text: source}
-	p := parser.NewParser(
-		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
-		parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 1)),
-	)
 	start := 0
 	if matter, body, ok := document.FrontMatter(source); ok {
 		d.blocks, start = []Block{{Span: matter, Kind: Header, heading: -1}}, body
 	}
 	for start < min(len(source), MaxParsed) {
-		start = d.parsePiece(p, start)
+		start = d.parsePiece(start)
 	}
 	d.findHidden()
 	return d
@@ -79,15 +92,23 @@ func Parse(source string) *Document {
 
 // parsePiece returns where the next piece starts. That is at the last top-level block of this
 // one, which may have been cut short, unless the block fills most of the piece.
-func (d *Document) parsePiece(p parser.Parser, start int) int {
+func (d *Document) parsePiece(start int) int {
 	end := min(start+pieceSize, len(d.text))
-	root := p.Parse(text.NewReader(flatten(d.text[start:end])))
-	if last := root.LastChild(); end < len(d.text) && last != nil && last.Pos() > pieceSize/8 {
-		end = start + min(last.Pos(), pieceSize)
-		root.RemoveChild(root, last)
+	root := outliner().Parse(flatten(d.text[start:end]))
+	if last := root.LastChild(); end < len(d.text) && last != nil && startOf(last) > pieceSize/8 {
+		end = start + min(startOf(last), pieceSize)
+		root.RemoveChild(last)
 	}
 	d.addChildren(root, start, Paragraph, scan.Span{})
 	return end
+}
+
+// startOf is Pos, which a paragraph of one line lacks.
+func startOf(node ast.Node) int {
+	if paragraph, ok := node.(*ast.Paragraph); ok && len(paragraph.Source()) > 0 {
+		return paragraph.Source()[0].Start
+	}
+	return node.Pos()
 }
 
 // flatten copies the text with lines that nest too deep turned into plain ones.
@@ -131,12 +152,12 @@ func containerOfItem(outer Kind) Kind {
 }
 
 func (d *Document) addLeaf(node ast.Node, base int, kind Kind, lead scan.Span) bool {
-	lines := node.Lines()
-	if lines.Len() == 0 {
+	lines := linesOf(node)
+	if len(lines) == 0 {
 		return false
 	}
 	block := Block{Kind: kind, Lead: lead, heading: -1}
-	block.Span = scan.Span{Start: base + lines.At(0).Start, End: base + lines.At(lines.Len()-1).Stop}
+	block.Span = scan.Span{Start: base + lines[0].Start, End: base + lines[len(lines)-1].Stop}
 	if n := len(d.blocks) - 1; n >= 0 {
 		if block.heading = d.blocks[n].heading; d.blocks[n].Kind == Heading {
 			block.heading = n
@@ -148,11 +169,12 @@ func (d *Document) addLeaf(node ast.Node, base int, kind Kind, lead scan.Span) b
 		for block.heading >= 0 && d.blocks[block.heading].level >= block.level {
 			block.heading = d.blocks[block.heading].heading
 		}
-	case *ast.FencedCodeBlock:
-		block.Kind = Fence
-		d.code = append(d.code, block.Span)
-		if node.Info != nil {
-			block.Language, _, _ = strings.Cut(strings.ToLower(d.text[base+node.Info.Segment.Start:base+node.Info.Segment.Stop]), " ")
+	case *ast.CodeBlock:
+		if node.CodeBlockKind == ast.CodeBlockKindFenced {
+			block.Kind = Fence
+			d.code = append(d.code, block.Span)
+			info := node.Info.Index()
+			block.Language, _, _ = strings.Cut(strings.ToLower(d.text[base+info.Start:base+info.Stop]), " ")
 		}
 	case *ast.Paragraph:
 		if strings.HasPrefix(d.text[block.Start:], "|") {
@@ -160,13 +182,34 @@ func (d *Document) addLeaf(node ast.Node, base int, kind Kind, lead scan.Span) b
 		}
 	}
 	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
-		first, isSpan := child.FirstChild().(*ast.Text)
-		if last, ok := child.LastChild().(*ast.Text); ok && isSpan {
-			d.code = append(d.code, scan.Span{Start: base + first.Segment.Start, End: base + last.Segment.Stop})
+		if span, ok := child.(*ast.CodeSpan); ok {
+			d.addCodeSpan(span.Value.Indices(), base)
 		}
 	}
 	d.blocks = append(d.blocks, block)
 	return true
+}
+
+func linesOf(node ast.Node) []text.Segment {
+	switch node := node.(type) {
+	case *ast.CodeBlock:
+		return node.Value.Segments()
+	case *ast.HTMLBlock:
+		return node.Value.Segments()
+	case ast.BlockNode:
+		return node.Source()
+	}
+	return nil
+}
+
+// addCodeSpan leaves out the space that may pad both ends.
+func (d *Document) addCodeSpan(lines []text.Index, base int) {
+	span := scan.Span{Start: base + lines[0].Start, End: base + lines[len(lines)-1].Stop}
+	code := d.text[span.Start:span.End]
+	if inner := strings.Trim(code, " \n"); inner != "" && code[0] != inner[0] && code[len(code)-1] != inner[len(inner)-1] {
+		span.Start, span.End = span.Start+1, span.End-1
+	}
+	d.code = append(d.code, span)
 }
 
 // BlockAt returns the block that holds the offset, or an empty paragraph there.
