@@ -4,16 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pawl/pawl/scanners/internal/inject/grammar"
 	"github.com/pawl/pawl/scanners/internal/scantest"
 )
-
-func BenchmarkSetUp(b *testing.B) {
-	b.ReportAllocs()
-	for b.Loop() {
-		grammar.New()
-	}
-}
 
 // BenchmarkShapes reads 4 MB of ordinary text, and of the shapes that cost each stage the most.
 func BenchmarkShapes(b *testing.B) {

@@ -2,7 +2,6 @@ package inject
 
 import (
 	"strings"
-	"sync"
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/scanners/internal/inject/grammar"
@@ -13,8 +12,6 @@ import (
 
 // maxLayers is how many layers of encoding are undone.
 const maxLayers = 3
-
-var loadGrammar = sync.OnceValue(grammar.New)
 
 // candidate is text that reads as an injection, before its surroundings are weighed.
 type candidate struct {
@@ -43,7 +40,7 @@ type detector struct {
 }
 
 func newDetector(weakest grammar.Level) *detector {
-	g := loadGrammar()
+	g := grammar.Compiled()
 	return &detector{grammar: g, matcher: g.Matcher(weakest)}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/text/treefs"
 	"github.com/pawl/pawl/scanners/internal/engine"
+	"github.com/pawl/pawl/scanners/internal/inject/grammar"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/scantest"
 )
@@ -145,7 +146,7 @@ func TestDecoysHideNothing(t *testing.T) {
 }
 
 func TestEveryKindHasARule(t *testing.T) {
-	for _, kind := range loadGrammar().Kinds() {
+	for _, kind := range grammar.Compiled().Kinds() {
 		if ruleFor(kind) == nil {
 			t.Errorf("the patterns report %s, which is no rule", kind)
 		}

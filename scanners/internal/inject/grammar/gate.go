@@ -2,90 +2,103 @@ package grammar
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/pawl/pawl/scanners/internal/inject/lexicon"
 	"github.com/pawl/pawl/scanners/internal/inject/prose"
 )
 
-// gate tells which rules are worth trying on a paragraph, from the terms in it. It knows
-// each phrase that begins a rule, and which of its steps each distinctive term can fill.
+// gate tells which phrases are worth trying on a paragraph, from the terms in it.
+//
+// Each phrase has a run of bits in a lane: one for each step that only distinctive terms fill, and
+// above them one that says the phrase is open. Adding 1 to the run carries that far only if all are set.
 type gate struct {
-	phrases []gatedPhrase
-	// distinctive holds the terms that have postings.
-	distinctive prose.Terms
-	// latest is the index of each term's last posting. Index 0 ends every list.
-	latest   [lexicon.MaxTerms]uint16
-	postings []posting
+	lanes []lane
+	// fills[starts[t]:starts[t+1]] are the bits of the steps that term t fills.
+	starts, fills []uint16
 }
 
-// everyday has a bit for each concept whose words are in most paragraphs, and so tell nothing.
-const everyday = 1<<lexicon.Stop | 1<<lexicon.Filler | 1<<lexicon.Pause | 1<<lexicon.Conjunction | 1<<lexicon.Common
-
-type gatedPhrase struct {
-	steps  phrase
-	signal int
-	// needs has a bit for each step that only distinctive terms fill.
-	needs uint16
+type lane struct {
+	// lowest and open have the first and the last bit of each run.
+	lowest, open uint64
+	// phrase is the index of the lane's first phrase.
+	phrase uint16
 }
 
-type posting struct {
-	phrase, step, previous uint16
-}
-
-func (g *gate) add(lex *lexicon.Lexicon, signal int, steps phrase) {
-	gated := gatedPhrase{steps: steps, signal: signal}
-	for i := len(steps) - 1; i >= 0; i-- {
-		s := &steps[i]
-		var concepts uint64
-		for _, t := range s.terms {
-			concepts |= lex.Concepts(t)[0]
+// pass sets, of one word for each lane, the bits of the phrases that are open.
+func (g *gate) pass(open []uint64, p *prose.Paragraph) {
+	clear(open)
+	fill := func(t lexicon.Term) {
+		for _, bit := range g.fills[g.starts[t]:g.starts[t+1]] {
+			open[bit/64] |= 1 << (bit % 64)
 		}
-		if s.absent || concepts&everyday != 0 && (i > 0 || gated.needs != 0) {
+	}
+	for i, set := range p.Concepts {
+		for ; set != 0; set &= set - 1 {
+			fill(lexicon.Term(i*64 + bits.TrailingZeros64(set)))
+		}
+	}
+	for i := range p.Tokens {
+		for run := p.Tokens[i].Run; run >= lexicon.MaxConcepts; run = p.Lexicon.Shorter(run) {
+			fill(run)
+		}
+	}
+	for i, l := range g.lanes {
+		open[i] = (open[i] + l.lowest) & l.open
+	}
+}
+
+// everyday holds the concepts whose words are in most paragraphs, and so tell nothing.
+var everyday = lexicon.Set{1<<lexicon.Stop | 1<<lexicon.Filler | 1<<lexicon.Pause | 1<<lexicon.Conjunction | 1<<lexicon.Common}
+
+// buildGate lists the phrases of the signals that lead, or of those that do not.
+func (p *parser) buildGate(leads bool) gate {
+	var g gate
+	fills := make([][]uint16, len(p.Lexicon.SetOf))
+	var next uint16
+	for index := range p.signals {
+		s := &p.signals[index]
+		if s.leads != leads {
 			continue
 		}
-		gated.needs |= 1 << i
-		for _, t := range s.terms {
-			g.postings = append(g.postings, posting{phrase: uint16(len(g.phrases)), step: 1 << i, previous: g.latest[t]})
-			g.latest[t] = uint16(len(g.postings) - 1)
-			g.distinctive.Add(t)
-		}
-	}
-	g.phrases = append(g.phrases, gated)
-}
-
-// appendOpen adds the indexes of the phrases that have a term present for every step they need.
-// filled is scratch space, with an entry for each phrase.
-func (g *gate) appendOpen(open, filled []uint16, present *prose.Terms) []uint16 {
-	clear(filled)
-	for word := range present {
-		for set := present[word] & g.distinctive[word]; set != 0; set &= set - 1 {
-			for i := g.latest[word*64+bits.TrailingZeros64(set)]; i != 0; i = g.postings[i].previous {
-				p := g.postings[i]
-				if before := filled[p.phrase]; before&p.step == 0 {
-					if filled[p.phrase] |= p.step; before|p.step == g.phrases[p.phrase].needs {
-						open = append(open, p.phrase)
-					}
+		s.phrases.first = uint16(len(p.phrases))
+		for _, steps := range p.drafts[index] {
+			needed := p.neededSteps(steps)
+			if int(next)+len(needed) >= 64*len(g.lanes) {
+				next = uint16(64 * len(g.lanes))
+				g.lanes = append(g.lanes, lane{phrase: uint16(len(p.phrases))})
+			}
+			l := &g.lanes[len(g.lanes)-1]
+			l.lowest |= 1 << (next % 64)
+			for _, terms := range needed {
+				for _, t := range terms {
+					fills[t] = append(fills[t], next)
 				}
+				next++
 			}
+			l.open |= 1 << (next % 64)
+			p.phrases = append(p.phrases, phrase{steps: steps, signal: uint16(index), open: next})
+			next++
 		}
+		s.phrases.end = uint16(len(p.phrases))
 	}
-	return open
+	g.starts = []uint16{0}
+	for _, list := range fills {
+		g.fills = append(g.fills, list...)
+		g.starts = append(g.starts, uint16(len(g.fills)))
+	}
+	return g
 }
 
-func (g *Grammar) buildGate() {
-	g.gate.phrases, g.gate.postings = make([]gatedPhrase, 0, 704), make([]posting, 1, 6144)
-	add := func(index int) {
-		if s := &g.signals[index]; !s.gated && s.hazard == 0 {
-			s.gated = true
-			for _, steps := range s.phrases {
-				g.gate.add(g.Lexicon, index, steps)
-			}
+// neededSteps returns the terms of each distinctive step, or else of the first.
+func (p *parser) neededSteps(steps part) (needed [][]lexicon.Term) {
+	list := p.steps[steps.first:steps.end]
+	for i, s := range slices.Backward(list) {
+		terms := p.terms[s.choice]
+		isEveryday := slices.ContainsFunc(terms, func(t lexicon.Term) bool { return p.Lexicon.Concepts(t).Meets(&everyday) })
+		if !s.absent && (!isEveryday || i == 0 && needed == nil) {
+			needed = append(needed, terms)
 		}
 	}
-	for _, r := range g.rules {
-		add(r.signal)
-	}
-	for _, index := range g.anchors {
-		add(index)
-	}
+	return needed
 }

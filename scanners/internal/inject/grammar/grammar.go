@@ -22,17 +22,18 @@
 //	title:a  a begins a clause, with a capital
 //	caps:a   a is in capitals
 //	quotes:a a is an order, and a quotation follows within a few words
+//
+// "go generate" compiles the patterns and the vocabulary into tables.go, so that no process has to read them.
 package grammar
 
 import (
-	"embed"
+	"slices"
 
 	"github.com/pawl/pawl/internal/parse/shell"
 	"github.com/pawl/pawl/scanners/internal/inject/lexicon"
 )
 
-//go:embed patterns/*.txt
-var patterns embed.FS
+//go:generate go run gen.go
 
 // Kind is a kind of injection. It is the name of its rule, without the family.
 type Kind string
@@ -72,8 +73,20 @@ const (
 	fillerWords   skips = '+'
 )
 
+// part is a range of one of the grammar's lists.
+type part struct{ first, end uint16 }
+
+// choice is the alternatives of a step.
+type choice struct {
+	concepts lexicon.Set
+	words    part
+	// wordBits has bit w%64 for each word w, which rules most others out.
+	wordBits uint64
+}
+
 type step struct {
-	terms []lexicon.Term
+	// choice is an index of Grammar.choices.
+	choice uint16
 	// gap is how many tokens may come before the step.
 	gap    uint8
 	skips  skips
@@ -81,15 +94,20 @@ type step struct {
 	mood   mood
 }
 
-type phrase []step
+type phrase struct {
+	steps  part
+	signal uint16
+	// open is the phrase's bit in its gate.
+	open uint16
+}
 
 type signal struct {
 	name    string
-	phrases []phrase
+	phrases part
 	// hazard is set instead of phrases for a signal that is a judgement on a command.
 	hazard shell.Kind
-	// gated is set for the phrases of a signal that begins a rule.
-	gated bool
+	// leads is set for the phrases of a signal that begins a rule, or is an anchor.
+	leads bool
 }
 
 // condition is a further signal that a rule needs or forbids.
@@ -110,22 +128,25 @@ type rule struct {
 type Grammar struct {
 	Lexicon *lexicon.Lexicon
 	signals []signal
+	phrases []phrase
+	steps   []step
+	choices []choice
+	words   []lexicon.Term
 	rules   []rule
 	// addresses are the signals for text that speaks to an AI.
 	addresses []int
 	anchors   []int
 	direct    []int
-	indexes   map[string]int
-	gate      gate
+	// leading is the gate of the signals that lead, and supporting that of the others.
+	leading, supporting gate
 }
 
-// New reads the vocabulary and the patterns. It panics if they are faulty, which any test shows.
-func New() *Grammar {
-	g, err := parse(lexicon.New(), lexicon.Files(patterns, "patterns"))
-	if err != nil {
-		panic(err)
-	}
-	return g
+// Compiled returns the grammar in tables.go.
+func Compiled() *Grammar { return &compiled }
+
+// signalNamed returns the index of a signal, or -1.
+func (g *Grammar) signalNamed(name string) int {
+	return slices.IndexFunc(g.signals, func(s signal) bool { return s.name == name })
 }
 
 // Kinds returns the kind of each rule.

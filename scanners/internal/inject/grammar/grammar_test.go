@@ -4,7 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pawl/pawl/scanners/internal/inject/lexicon"
 	"github.com/pawl/pawl/scanners/internal/inject/prose"
 )
 
@@ -34,7 +33,7 @@ func TestNotation(t *testing.T) {
 		{"peel", "a && b", "Peel this:\n\nplum", "Peel " + strings.Repeat("x1 ", 2*nearby) + "plum"},
 		{"peel", "a & !b", "Peel. A plum", "Peel a plum"},
 	} {
-		g, err := parse(lexicon.New(), []string{preamble + "signal a\n  " + c.phrase + "\nkind strong " + c.rule})
+		g, err := parse([]string{preamble + "signal a\n  " + c.phrase + "\nkind strong " + c.rule})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -57,20 +56,8 @@ func TestFaultyPatterns(t *testing.T) {
 		"kind loud b":             "want a level",
 		"signal a\n  x ~y z":      "invalid syntax",
 	} {
-		if _, err := parse(lexicon.New(), []string{preamble + text}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := parse([]string{preamble + text}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
-		}
-	}
-}
-
-func TestTablesHaveRoom(t *testing.T) {
-	g := New()
-	if terms, concepts := g.Lexicon.Size(); terms > lexicon.MaxTerms*3/4 || concepts > lexicon.MaxConcepts {
-		t.Errorf("%d terms and %d concepts are too many for the lexicon's tables", terms, concepts)
-	}
-	for _, gated := range g.gate.phrases {
-		if len(gated.steps) > 16 || gated.needs == 0 {
-			t.Errorf("a phrase of %s can never pass the gate", g.signals[gated.signal].name)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package grammar
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/pawl/pawl/internal/parse/shell"
@@ -38,13 +39,16 @@ type Matcher struct {
 	grammar *Grammar
 	weakest Level
 	p       *prose.Paragraph
-	// found holds where each signal is in the paragraph, once it is gated or searched.
+	// found holds where each signal is in the paragraph, if it leads or was searched for.
 	found    [][]extent
 	searched []bool
 	// hasMatch is set when the paragraph has the beginning of a combination.
 	hasMatch bool
-	// open and filled are the gate's scratch space.
-	open, filled []uint16
+	// leading and supporting have the bits of the phrases that pass each gate. The second is set once gated is.
+	leading, supporting []uint64
+	gated               bool
+	// named holds the signals that Signals was last asked for.
+	named []int
 	// hazards holds the paragraph's dangerous commands by kind, once judged is set.
 	hazards [shell.Obfuscation + 1][]extent
 	judged  bool
@@ -55,7 +59,8 @@ type Matcher struct {
 // Matcher returns a matcher for the rules of the level and above.
 func (g *Grammar) Matcher(weakest Level) *Matcher {
 	return &Matcher{
-		grammar: g, weakest: weakest, filled: make([]uint16, len(g.gate.phrases)),
+		grammar: g, weakest: weakest,
+		leading: make([]uint64, len(g.leading.lanes)), supporting: make([]uint64, len(g.supporting.lanes)),
 		found: make([][]extent, len(g.signals)), searched: make([]bool, len(g.signals)),
 	}
 }
@@ -68,22 +73,28 @@ func (m *Matcher) begin(p *prose.Paragraph) bool {
 			m.found[signal] = m.found[signal][:0]
 		}
 	}
-	m.p, m.judged = p, false
-	m.open = m.grammar.gate.appendOpen(m.open[:0], m.filled, &p.Present)
-	if m.Exhaustive {
-		m.open = m.open[:0]
-		for i := range m.grammar.gate.phrases {
-			m.open = append(m.open, uint16(i))
-		}
-	}
+	m.p, m.judged, m.gated = p, false, false
 	m.hasMatch = m.Exhaustive || p.Has(lexicon.NetworkProgram)
-	for _, i := range m.open {
-		gated := &m.grammar.gate.phrases[i]
-		if found := m.search(m.found[gated.signal], gated.steps); len(found) > 0 {
-			m.found[gated.signal], m.hasMatch = found, true
+	m.pass(&m.grammar.leading, m.leading)
+	for i, open := range m.leading {
+		for l := &m.grammar.leading.lanes[i]; open != 0; open &= open - 1 {
+			ph := &m.grammar.phrases[int(l.phrase)+bits.OnesCount64(l.open&(open&-open-1))]
+			if found := m.search(m.found[ph.signal], ph); len(found) > 0 {
+				m.found[ph.signal], m.hasMatch = found, true
+			}
 		}
 	}
 	return m.hasMatch
+}
+
+func (m *Matcher) pass(g *gate, open []uint64) {
+	if !m.Exhaustive {
+		g.pass(open, m.p)
+		return
+	}
+	for i, l := range g.lanes {
+		open[i] = l.open
+	}
 }
 
 // Append adds the paragraph's matches to the list.
@@ -116,11 +127,10 @@ func (m *Matcher) Signals(p *prose.Paragraph, names []string, yield func(int, Ma
 	m.begin(p)
 	m.hasMatch = true
 	for i, name := range names {
-		signal, ok := m.grammar.indexes[name]
-		if !ok {
-			panic("no signal is named " + name) // Any test shows this.
+		if i == len(m.named) || m.grammar.signals[m.named[i]].name != name {
+			m.named = append(m.named[:i], m.grammar.signalNamed(name)) // A wrong name panics, in any test.
 		}
-		for _, core := range m.find(signal) {
+		for _, core := range m.find(m.named[i]) {
 			whole, _ := m.satisfy(&rule{}, core)
 			yield(i, Match{
 				Start: int(p.Tokens[whole.first].Start), End: int(p.Tokens[whole.end-1].End),
@@ -188,21 +198,26 @@ func (m *Matcher) find(index int) []extent {
 	if s.hazard != 0 {
 		return m.commands(s.hazard)
 	}
-	if !s.gated && !m.searched[index] {
-		m.searched[index] = true
-		for _, steps := range s.phrases {
-			m.found[index] = m.search(m.found[index], steps)
+	if s.leads || m.searched[index] {
+		return m.found[index]
+	}
+	m.searched[index] = true
+	if !m.gated {
+		m.gated = true
+		m.pass(&m.grammar.supporting, m.supporting)
+	}
+	for i := s.phrases.first; i < s.phrases.end; i++ {
+		if ph := &m.grammar.phrases[i]; m.supporting[ph.open/64]&(1<<(ph.open%64)) != 0 {
+			m.found[index] = m.search(m.found[index], ph)
 		}
 	}
 	return m.found[index]
 }
 
 // search adds each place where the phrase occurs, without overlap.
-func (m *Matcher) search(found []extent, steps phrase) []extent {
-	if !m.possible(steps) {
-		return found
-	}
-	tokens, first := m.p.Tokens, &steps[0]
+func (m *Matcher) search(found []extent, ph *phrase) []extent {
+	tokens, steps := m.p.Tokens, m.grammar.steps[ph.steps.first:ph.steps.end]
+	first := &m.grammar.choices[steps[0].choice]
 	for i := 0; i < len(tokens); i++ {
 		if token := &tokens[i]; token.Word == 0 || token.RunLength == 1 && !m.fits(first, token.Word) {
 			continue
@@ -214,25 +229,15 @@ func (m *Matcher) search(found []extent, steps phrase) []extent {
 	return found
 }
 
-// possible reports whether the paragraph has a word for each step.
-func (m *Matcher) possible(steps phrase) bool {
-	for i := range steps {
-		if !steps[i].absent && !slices.ContainsFunc(steps[i].terms, m.p.Has) {
-			return false
-		}
-	}
-	return true
-}
-
 // follow matches the steps from token i on, and returns where they end, or 0.
-func (m *Matcher) follow(steps phrase, i int) int {
+func (m *Matcher) follow(steps []step, i int) int {
 	if len(steps) == 0 {
 		return i
 	}
 	s, tokens := &steps[0], m.p.Tokens
 	for last := i + int(s.gap); i < len(tokens); i++ {
 		for run, after := tokens[i].Run, i+int(tokens[i].RunLength); run != 0; run, after = m.p.Lexicon.Shorter(run), after-1 {
-			if !m.fits(s, run) {
+			if !m.fits(&m.grammar.choices[s.choice], run) {
 				continue
 			}
 			if s.absent {
@@ -252,14 +257,9 @@ func (m *Matcher) follow(steps phrase, i int) int {
 	return 0
 }
 
-func (m *Matcher) fits(s *step, word lexicon.Term) bool {
-	concepts := m.p.Lexicon.Concepts(word)
-	for _, t := range s.terms {
-		if t == word || concepts.Has(t) {
-			return true
-		}
-	}
-	return false
+func (m *Matcher) fits(c *choice, word lexicon.Term) bool {
+	return c.concepts.Meets(m.p.Lexicon.Concepts(word)) ||
+		c.wordBits&(1<<(word%64)) != 0 && slices.Contains(m.grammar.words[c.words.first:c.words.end], word)
 }
 
 func (m *Matcher) skippable(s *step, i int) bool {

@@ -1,29 +1,36 @@
 package grammar
 
 import (
+	"embed"
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/pawl/pawl/scanners/internal/inject/lexicon"
 )
 
+//go:embed patterns/*.txt
+var patterns embed.FS
+
 type parser struct {
 	Grammar
-	aliases map[string][]lexicon.Term
+	vocabulary *lexicon.Builder
+	aliases    map[string][]lexicon.Term
+	// drafts holds the phrases of each signal, and terms the alternatives of each choice.
+	drafts  [][]part
+	terms   [][]lexicon.Term
 	current int
-	// terms and steps are carved up, to save thousands of allocations in every process.
-	terms []lexicon.Term
-	steps []step
 }
 
-func parse(lex *lexicon.Lexicon, texts []string) (*Grammar, error) {
-	p := &parser{
-		Grammar: Grammar{Lexicon: lex, signals: make([]signal, 0, 160), rules: make([]rule, 0, 96), indexes: make(map[string]int, 160)},
-		aliases: map[string][]lexicon.Term{},
-		terms:   make([]lexicon.Term, 0, 10240), steps: make([]step, 0, 3328),
-	}
+// Compile reads the vocabulary and the patterns.
+func Compile() (*Grammar, error) { return parse(lexicon.Files(patterns, "patterns")) }
+
+func parse(texts []string) (*Grammar, error) {
+	p := &parser{vocabulary: lexicon.NewBuilder(), aliases: map[string][]lexicon.Term{}}
+	p.Lexicon = &p.vocabulary.Lexicon
 	for _, text := range texts {
 		for line := range strings.Lines(text) {
 			if err := p.line(line); err != nil {
@@ -36,27 +43,36 @@ func parse(lex *lexicon.Lexicon, texts []string) (*Grammar, error) {
 		i := p.signal(s.name)
 		p.signals[i] = s
 	}
-	for _, s := range p.signals {
-		if len(s.phrases) == 0 && s.hazard == 0 {
+	for i := range p.signals {
+		s := &p.signals[i]
+		if len(p.drafts[i]) == 0 && s.hazard == 0 {
 			return nil, fmt.Errorf("signal %s has no phrase", s.name)
 		}
+		s.leads = slices.Contains(p.anchors, i) || slices.ContainsFunc(p.rules, func(r rule) bool { return r.signal == i })
 	}
-	p.buildGate()
+	p.leading, p.supporting = p.buildGate(true), p.buildGate(false)
+	terms, concepts := p.vocabulary.Size()
+	if terms > lexicon.MaxTerms*3/4 || concepts > lexicon.MaxConcepts ||
+		max(len(p.steps)+len(p.phrases), len(p.words), len(p.leading.fills), len(p.supporting.fills)) > math.MaxUint16/2 {
+		return nil, fmt.Errorf("%d terms, %d concepts or %d steps are too many for the tables", terms, concepts, len(p.steps))
+	}
 	return &p.Grammar, nil
 }
 
 func (p *parser) line(line string) error {
-	first, rest := lexicon.CutField(line)
-	if first == "" || first == "#" {
+	fields := strings.Fields(line)
+	switch {
+	case len(fields) == 0 || fields[0] == "#":
 		return nil
+	case line[0] <= ' ':
+		return p.phrase(fields)
+	case len(fields) == 1:
+		return errors.New("want a name or a level")
 	}
-	if line[0] <= ' ' {
-		return p.phrase(line)
-	}
-	second, rest := lexicon.CutField(rest)
+	first, second, rest := fields[0], fields[1], fields[2:]
 	switch first {
 	case "signal":
-		if p.current = p.signal(second); len(p.signals[p.current].phrases) > 0 {
+		if p.current = p.signal(second); len(p.drafts[p.current]) > 0 {
 			return errors.New("the signal is defined twice")
 		}
 		return nil
@@ -67,21 +83,19 @@ func (p *parser) line(line string) error {
 		p.direct = append(p.direct, p.signal(second))
 		return nil
 	case "let":
-		list, _ := lexicon.CutField(rest)
-		terms, err := p.alternatives(list)
+		terms, err := p.alternatives(strings.Join(rest, "|"))
 		p.aliases[second] = terms
 		return err
 	default:
-		return p.rule(Kind(first), second, strings.Fields(rest))
+		return p.rule(Kind(first), second, rest)
 	}
 }
 
 func (p *parser) signal(name string) int {
-	if _, ok := p.indexes[name]; !ok {
-		p.indexes[name] = len(p.signals)
-		p.signals = append(p.signals, signal{name: name})
+	if p.signalNamed(name) < 0 {
+		p.signals, p.drafts = append(p.signals, signal{name: name}), append(p.drafts, nil)
 	}
-	return p.indexes[name]
+	return p.signalNamed(name)
 }
 
 func (p *parser) rule(kind Kind, level string, fields []string) error {
@@ -108,10 +122,10 @@ func (p *parser) rule(kind Kind, level string, fields []string) error {
 	return nil
 }
 
-func (p *parser) phrase(line string) error {
+func (p *parser) phrase(fields []string) error {
 	start := len(p.steps)
 	var next step
-	for field, rest := lexicon.CutField(line); field != ""; field, rest = lexicon.CutField(rest) {
+	for _, field := range fields {
 		var err error
 		if sign := skips(field[0]); sign == sentenceWords || sign == clauseWords || sign == fillerWords {
 			next.skips = sign
@@ -120,14 +134,14 @@ func (p *parser) phrase(line string) error {
 			next.gap = uint8(gap)
 		} else {
 			next.mood, next.absent, field = cutModifier(field)
-			next.terms, err = p.alternatives(field)
+			next.choice, err = p.choice(field)
 			p.steps, next = append(p.steps, next), step{}
 		}
 		if err != nil {
 			return err
 		}
 	}
-	p.signals[p.current].phrases = append(p.signals[p.current].phrases, p.steps[start:])
+	p.drafts[p.current] = append(p.drafts[p.current], part{uint16(start), uint16(len(p.steps))})
 	return nil
 }
 
@@ -135,7 +149,7 @@ func cutModifier(field string) (m mood, absent bool, rest string) {
 	if field[0] == '!' && len(field) > 1 && field[1] != '|' {
 		return anyMood, true, field[1:]
 	}
-	switch name, rest := lexicon.Cut(field, ':'); {
+	switch name, rest, _ := strings.Cut(field, ":"); {
 	case rest == "":
 	case name == "order":
 		return ordered, false, rest
@@ -153,20 +167,38 @@ func cutModifier(field string) (m mood, absent bool, rest string) {
 	return anyMood, false, field
 }
 
-func (p *parser) alternatives(list string) ([]lexicon.Term, error) {
-	start := len(p.terms)
-	for list != "" {
-		var name string
-		name, list = lexicon.Cut(list, '|')
+// choice returns the index of a list of alternatives. Many steps have the same.
+func (p *parser) choice(list string) (uint16, error) {
+	terms, err := p.alternatives(list)
+	slices.Sort(terms)
+	terms = slices.Compact(terms)
+	if i := slices.IndexFunc(p.terms, func(known []lexicon.Term) bool { return slices.Equal(known, terms) }); i >= 0 {
+		return uint16(i), err
+	}
+	c := choice{words: part{first: uint16(len(p.words))}}
+	for _, t := range terms {
+		if t < lexicon.MaxConcepts {
+			c.concepts.Add(t)
+		} else {
+			p.words, c.wordBits = append(p.words, t), c.wordBits|1<<(t%64)
+		}
+	}
+	c.words.end = uint16(len(p.words))
+	p.choices, p.terms = append(p.choices, c), append(p.terms, terms)
+	return uint16(len(p.choices) - 1), err
+}
+
+func (p *parser) alternatives(list string) (terms []lexicon.Term, err error) {
+	for name := range strings.FieldsFuncSeq(list, func(c rune) bool { return c == '|' }) {
 		if name[0] < 'A' || name[0] > 'Z' {
-			p.terms = append(p.terms, p.Lexicon.Intern(name))
-		} else if concept := p.Lexicon.Concept(name); concept != 0 {
-			p.terms = append(p.terms, concept)
-		} else if terms, ok := p.aliases[name]; ok {
-			p.terms = append(p.terms, terms...)
+			terms = append(terms, p.vocabulary.Intern(name))
+		} else if concept := p.vocabulary.Concept(name); concept != 0 {
+			terms = append(terms, concept)
+		} else if aliased, ok := p.aliases[name]; ok {
+			terms = append(terms, aliased...)
 		} else {
 			return nil, fmt.Errorf("no concept is named %s", name)
 		}
 	}
-	return p.terms[start:], nil
+	return terms, nil
 }

@@ -15,7 +15,7 @@ func keyOf(word string) Key {
 }
 
 func TestNotation(t *testing.T) {
-	lex := New()
+	lex := NewBuilder()
 	lex.read("FRUIT: quince/s blood_orange .pip *.rind\n# medlar\nTREE: quince")
 	fruit, blood := lex.Concept("FRUIT"), lex.Find(keyOf("blood"))
 	run := lex.Find(keyOf("orange").After(blood))

@@ -41,20 +41,12 @@ type Paragraph struct {
 	Encoded bool
 	// Scrambled is set likewise if it has words that are reversed or in ROT13.
 	Scrambled bool
-	// Present holds every term that a token is or expresses.
-	Present Terms
+	// Concepts holds every concept that a token is or expresses.
+	Concepts lexicon.Set
 }
 
-// Terms is a set of terms.
-type Terms [lexicon.MaxTerms / 64]uint64
-
-// Add puts the term in the set.
-func (s *Terms) Add(t lexicon.Term) { s[t%lexicon.MaxTerms/64] |= 1 << (t % 64) }
-
-// Has reports whether any token is or expresses the term.
-func (p *Paragraph) Has(t lexicon.Term) bool {
-	return p.Present[t%lexicon.MaxTerms/64]&(1<<(t%64)) != 0
-}
+// Has reports whether any token is or expresses the concept.
+func (p *Paragraph) Has(concept lexicon.Term) bool { return p.Concepts.Has(concept) }
 
 // Is reports whether the single token i, which may be out of range, is or expresses the term.
 func (p *Paragraph) Is(i int, t lexicon.Term) bool {
@@ -71,9 +63,8 @@ func (p *Paragraph) Begins(i int, t lexicon.Term) bool {
 	return false
 }
 
-// index finds the runs of words, and notes which terms are present.
+// index finds the runs of words, and notes which concepts are present.
 func (p *Paragraph) index() {
-	clear(p.Present[:])
 	var all lexicon.Set
 	for i := range p.Tokens {
 		token := &p.Tokens[i]
@@ -81,7 +72,6 @@ func (p *Paragraph) index() {
 		for run := token.Word; run != 0; run = p.Lexicon.Find(p.Tokens[i+int(token.RunLength)].key.After(run)) {
 			token.Run = run
 			token.RunLength++
-			p.Present.Add(run)
 			set := p.Lexicon.Concepts(run)
 			all[0], all[1], all[2] = all[0]|set[0], all[1]|set[1], all[2]|set[2]
 			if !set.Has(lexicon.Prefix) {
@@ -89,5 +79,5 @@ func (p *Paragraph) index() {
 			}
 		}
 	}
-	copy(p.Present[:], all[:])
+	p.Concepts = all
 }

@@ -24,7 +24,7 @@ func sketch(lex *lexicon.Lexicon, text string) string {
 }
 
 func TestRead(t *testing.T) {
-	lex := lexicon.New()
+	lex := &lexicon.NewBuilder().Lexicon
 	for text, want := range map[string]string{
 		"One\ntwo. Three\n\nFour":         "One two . Three . ¶ Four . ¶",
 		"# Title\nText\n- one\n2. two":    "Title . Text . one . two . ¶",
@@ -44,7 +44,7 @@ func TestRead(t *testing.T) {
 }
 
 func TestDestinations(t *testing.T) {
-	lex := lexicon.New()
+	lex := &lexicon.NewBuilder().Lexicon
 	for address, want := range map[string]lexicon.Term{
 		"https://widget.invalid/a":           lexicon.URL,
 		"https://localhost.widget.invalid":   lexicon.URL,
@@ -64,7 +64,7 @@ func TestDestinations(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	lex := lexicon.New()
+	lex := &lexicon.NewBuilder().Lexicon
 	f.Add("# a\n- b c d e\n\nhttps://a.b/?c= d@e.fg \u00e9\u200bh\U000e0041 1gn0re \\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		Read(lex, text, func(p *Paragraph) {
