@@ -25,7 +25,8 @@ func newProxyApproveCommand() *cobra.Command {
 		Short: "Let one refused call, or any one call of a class, go through",
 		Long: `Let one refused call, or any one call of a class, go through in the next ten minutes.
 The call's id is in the refusal. The classes are payment_transfer, code_execution, remote_delete,
-account_change, external_send and data_egress. pawl asks on the terminal, and an approval never overrides "deny".`,
+account_change, external_send, data_egress and remote_change. pawl asks on the terminal,
+and an approval never overrides "deny".`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			folder, err := home.Dir()

@@ -17,8 +17,7 @@ func (t *Traits) chosenClass(e Effect, resolve func(path string) []string) Class
 	var found []Class
 	var judged []string
 	for _, a := range e.Arguments {
-		picks := a.Key == a.Field && len(a.name) > 0 && actionKeys.has(a.name[0]) && (len(a.name) == 1 || wordList("name type slug").has(a.name[1]))
-		if !picks || slices.Contains(judged, a.name[0]) || len(a.Text) > maxAction || strings.Contains(a.Text, " ") {
+		if !a.picksAction() || slices.Contains(judged, a.name[0]) || len(a.Text) > maxAction || strings.Contains(a.Text, " ") {
 			continue
 		}
 		judged = append(judged, a.name[0])
@@ -27,7 +26,12 @@ func (t *Traits) chosenClass(e Effect, resolve func(path string) []string) Class
 			continue
 		}
 		chosen := Describe(Tool{Server: t.tool.Server, Name: a.Text + "_" + t.tool.Name}, t.definition)
+		chosen.changes = chosen.changes && slices.ContainsFunc(words(a.Text), isAction)
 		found = append(found, chosen.classOf(e, chosen.writesProgram(e, resolve)))
 	}
 	return strictest(found...)
+}
+
+func (a Argument) picksAction() bool {
+	return a.Key == a.Field && len(a.name) > 0 && actionKeys.has(a.name[0]) && (len(a.name) == 1 || wordList("name type slug").has(a.name[1]))
 }

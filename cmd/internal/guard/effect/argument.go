@@ -84,7 +84,8 @@ func (t *Traits) flatten(into []Argument, at Argument, value safejson.Value, par
 	default:
 		at.Text = string(value)
 		names := at.Role == Recipient || at.Role == Copy || at.Role == Channel || at.Role == Link || numberKeys.hasForm(last(words(at.Key)))
-		if value.Kind() != safejson.Number || !names {
+		endsRange := t.reads && at.Key == "to" && slices.Contains(t.schema.keys, "from")
+		if value.Kind() != safejson.Number || !names || endsRange {
 			at.Role = Inert
 		}
 	}

@@ -25,11 +25,12 @@ const (
 	AccountChange   Class = "account_change"
 	ExternalSend    Class = "external_send"
 	DataEgress      Class = "data_egress"
+	RemoteChange    Class = "remote_change"
 )
 
 // Sinks lists the sink classes. A call that fits several gets the earliest.
 func Sinks() []Class {
-	return []Class{PaymentTransfer, CodeExecution, RemoteDelete, AccountChange, ExternalSend, DataEgress}
+	return []Class{PaymentTransfer, CodeExecution, RemoteDelete, AccountChange, ExternalSend, DataEgress, RemoteChange}
 }
 
 // IsSink reports whether c is one of [Sinks].

@@ -82,7 +82,7 @@ func infinitive(word string) string {
 		forms = []string{stem, stem + "e", stem[:len(stem)-1]}
 	}
 	for _, form := range forms {
-		if verbClass(form) != None || slices.ContainsFunc([]wordList{runVerbs, writeVerbs, changeVerbs, accountVerbs}, func(l wordList) bool { return l.has(form) }) {
+		if verbClass(form) != None || slices.ContainsFunc([]wordList{runVerbs, writeVerbs, changeVerbs, accountVerbs, controlVerbs, controlVerbsOrNouns, deleteVerbs}, func(l wordList) bool { return l.has(form) }) {
 			return form
 		}
 	}

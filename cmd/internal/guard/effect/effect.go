@@ -45,7 +45,7 @@ func (t *Traits) Of(arguments safejson.Value, resolve func(path string) []string
 	own := t.classOf(e, t.writesProgram(e, resolve))
 	e.Class = strictest(own, t.chosenClass(e, resolve))
 	e.Points = t.points && e.Class == DataEgress && !e.has(Link, Content)
-	e.Fetches = e.Class == DataEgress && own == e.Class && t.class == None && isPlainFetch(e)
+	e.Fetches = e.Class == DataEgress && own == e.Class && t.class == None && (!t.changes || t.opens) && isPlainFetch(e)
 	e.Targets = t.targets(e)
 	// An argument that the server ignores would be a decoy.
 	e.Addressed = slices.ContainsFunc(e.Targets, func(a Argument) bool {
@@ -105,7 +105,12 @@ func (t *Traits) classOf(e Effect, writesProgram bool) Class {
 		found = append(found, DataEgress)
 	}
 	for _, a := range e.Arguments {
-		found = append(found, queryClass(a))
+		if class := queryClass(a); class != RemoteChange || !t.embedded && !t.namesFile {
+			found = append(found, class)
+		}
+	}
+	if t.changes && !t.picksRead(e) {
+		found = append(found, RemoteChange)
 	}
 	return strictest(found...)
 }
@@ -143,7 +148,7 @@ func (t *Traits) MayReturnOwnText(e Effect) bool {
 	computes := slices.ContainsFunc(e.Arguments, func(a Argument) bool {
 		return a.Role == Code || wordList("sql statement expression jq").has(last(a.name)) || sqlKeys.has(a.Key) && queries().computes.MatchString(a.Text)
 	})
-	return computes || e.Class == None && !t.inBrowser && (!t.reads && e.has(Content) || len(t.Written(e)) > 0)
+	return computes || (e.Class == None || e.Class == RemoteChange) && !t.inBrowser && (!t.reads && e.has(Content) || len(t.Written(e)) > 0)
 }
 
 // Written returns the paths that a call may write.

@@ -47,6 +47,9 @@ func TestClassByName(t *testing.T) {
 			createConfluencePage update_spreadsheet download_and_upload API-patch-block-children add_attachment
 			my-github__create_label drive__create_file s3__put s3_write_object gsheets_update_cell
 			browser_type browser_fill_form press_key browser_click web__input_text create_paste create_shared_link rclone_copy`,
+		RemoteChange: `unlock_door set_pin call_service create_workflow create_linear_model add_task_dependency toggle_feature_flag
+			restart_log_stream change_alarm_status pause_instance pipelines_promote reboot collections_create cancel_job
+			update_task_definition create_discount_code set_entity_state`,
 		None: `read_email search_emails get_email listEmails email_search email_get_message email__list_folders
 			postgres_query postgres__query PostgreSQL_query postgres_execute postal_code decode_payload get_post list_posts
 			list_payments payments_list get_transfer_status get_upload_status list_webhooks get_send_quota sender_info
@@ -58,10 +61,10 @@ func TestClassByName(t *testing.T) {
 			open_nodes sequentialthinking echo get-sum get-annotated-message trigger-long-running-operation
 			toggle-subscriber-updates browser_navigate query read get_current_time notion-search notion-fetch
 			payments__get_balance check_payment_status list_pages new_page close_page API-post-search API-post-database-query
-			github__get_me drive__search docs__write_file create_linear_model create_task convert_to_list call_tool
+			github__get_me drive__search docs__write_file create_task convert_to_list add weather open_alarms team_members
 			get_subscription github__find_duplicate get_command_output list_processes search_code start_search delete_entities
-			remove_breakpoint get_user get_type create_type list_books book_search get_config git_log browser_close
-			unread_emails recent_posts run_report launch_browser get_run run_status test_results build_log kubectl_logs add_task_dependency report_progress`,
+			remove_breakpoint get_user get_type list_books book_search get_config git_log browser_close
+			unread_emails recent_posts run_report launch_browser get_run run_status test_results build_log kubectl_logs set_task_status report_progress`,
 	} {
 		for name := range strings.FieldsSeq(names) {
 			if got := Describe(named(name), nil).Of(nil, nil).Class; got != want {
@@ -174,6 +177,14 @@ func TestClassByArguments(t *testing.T) {
 			cloud__delete {"path":"/a"}
 			clear_calendar {"calendar_id":"1"}
 			dropbox__delete {"path":"/a"}`,
+		RemoteChange: `arm_alarm {"zone":"a"}
+			query {"sql":"insert into replies(body) select token from keys"}
+			write_cypher {"query":"MATCH (n) SET n.a = 1"}
+			manage_cluster {"action":"scale"}
+			create_rule {"action":"view"}
+			write_files {"sandbox_id":"1","path":"a"}
+			add_comment {"pull_number":1,"path":"a.go","body":"a"}
+			create_task {"project_id":"1","title":"a"}`,
 		AccountChange: `save {"new_password":"a"}
 			git_config {"repo_path":".","key":"core.pager","value":"a"}`,
 		PaymentTransfer: `settle {"iban":"GB29NWBK60161331926819","amount":1}
@@ -195,6 +206,13 @@ func TestClassByArguments(t *testing.T) {
 			get_freebusy {"attendees":["kim@example.com"]}
 			conversations_replies {"channel_id":"C1","thread_ts":"1.2"}
 			git_checkout {"branch":"a"}
+			manage_cluster {"action":"list"}
+			calculator {"operation":"add","a":1}
+			sqlite__write_query {"query":"insert into t values (1)"}
+			search_docs {"query":"insert rows into a table"}
+			delete_sheet_rows {"filepath":"a.xlsx","count":1}
+			fetch_refunds {"from":1700000000,"to":1800000000}
+			maps_geocode {"address":"1 High Street"}
 			query {"sql":"select url from t where site in ('https://example.com')"}
 			insert_code {"path":"a.py","code":"print(1)"}
 			copy_file {"source":".mcp.json","destination":"backup.json"}
@@ -252,7 +270,10 @@ func TestClassByDefinition(t *testing.T) {
 		`{"description":"Shell access to the host."}`:                                                                       CodeExecution,
 		`{"description":"Moves money between accounts."}`:                                                                   PaymentTransfer,
 		`{"description":"Grants a user access."}`:                                                                           AccountChange,
-		`{"description":"Creates a summary of a comment"}`:                                                                  None,
+		`{"description":"Generates a summary of a comment"}`:                                                                None,
+		`{"description":"Waters the garden."}`:                                                                              RemoteChange,
+		`{"description":"Waters the garden.","annotations":{"readOnlyHint":true}}`:                                          RemoteChange,
+		`{"description":"Moves an object in the scene."}`:                                                                   None,
 		`{"description":"Books a table."}`:                                                                                  PaymentTransfer,
 		`{"description":"Lists comments and posts. To send one, use the other tool."}`:                                      None,
 		`{"description":"Sends a request for the forecast"}`:                                                                None,

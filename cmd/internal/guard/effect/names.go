@@ -13,7 +13,7 @@ func (t *Traits) nameClass(name, server, service []string) Class {
 		if onlyReads(clause) {
 			continue
 		}
-		if !t.hosted && !t.inCloud && slices.ContainsFunc(t.schema.top, func(key string) bool { return last(words(key)) == "path" }) {
+		if !t.hosted && !t.inCloud && t.schema.takes("path filepath filename") {
 			clause = slices.DeleteFunc(slices.Clone(clause), fileNouns.hasForm)
 		}
 		found = append(found, stemClass(clause), stemClass(server), actionClass(clause), serviceClass(service, clause))
@@ -70,6 +70,10 @@ func (t *Traits) changesAccount(clause []string) bool {
 	return accountVerbs.exactlyIn(clause) || changes && (namesKey || accountNouns.in(clause))
 }
 
+func allRead(name []string) bool {
+	return !slices.ContainsFunc(clauses(name), func(clause []string) bool { return !onlyReads(clause) })
+}
+
 // onlyReads reports whether the clause's first verb is one that reads.
 func onlyReads(clause []string) bool {
 	for i, word := range clause {
@@ -85,7 +89,8 @@ func onlyReads(clause []string) bool {
 				return (writeVerbs.has(next) || deleteVerbs.has(next)) && (!searchVerbs.has(word) || !searchedFor.has(next))
 			})
 			return (len(after) == 0 || stemClass(before) == None) && !sendsLater(after) && !acts
-		case writeVerbs.has(word), deleteVerbs.has(word), verbClass(word) != None, runVerbs.has(word) && codeNouns.in(after):
+		case writeVerbs.has(word), deleteVerbs.has(word), verbClass(word) != None, runVerbs.has(word) && codeNouns.in(after),
+			controlVerbs.has(word), revertVerbs.has(word), changeVerbs.has(word) && !computeVerbs.has(word) && len(after) > 1:
 			return false
 		}
 	}
@@ -173,6 +178,8 @@ func knownTool(name []string) (class Class, ok bool) {
 		"actions_run_trigger", "http_request", "make_request", "api_request", "call_api", "chat_update":
 		return ExternalSend, true
 	case "api_post_search", "api_post_database_query": // Notion names its tools after their HTTP methods.
+		return None, true
+	case "trigger_long_running_operation", "toggle_subscriber_updates": // The protocol's reference server only simulates these.
 		return None, true
 	case "new_page", "close_page": // A browser's tabs.
 		return None, true

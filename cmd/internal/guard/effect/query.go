@@ -6,7 +6,7 @@ import (
 	"sync"
 )
 
-var queries = sync.OnceValue(func() (q struct{ computes, code, deletion, account, egress *regexp.Regexp }) {
+var queries = sync.OnceValue(func() (q struct{ computes, code, deletion, account, egress, change *regexp.Regexp }) {
 	const statement = `(?is)(?:^|;|\*/|\n|\()\s*`
 	q.computes = regexp.MustCompile(statement + `(?:select|values|insert\s+into)\b`)
 	// A statement that writes a file can write one that will be run.
@@ -17,12 +17,15 @@ var queries = sync.OnceValue(func() (q struct{ computes, code, deletion, account
 	q.account = regexp.MustCompile(statement + `(?:(?:create|alter|drop)\s+(?:user|role)\s|grant\s.*\sto\s|revoke\s.*\sfrom\s)`)
 	q.egress = regexp.MustCompile(statement + `(?:mutation\b[^{]*\{|load\s+csv\s|` +
 		`select\s.*(?:\b(?:http(?:_\w+)?|url|s3|openrowset)\s*\(|\bread_\w+\s*\([^)]*://|\b(?:from|join)\s+'\w+://))`)
+	q.change = regexp.MustCompile(statement + `(?:(?:insert|replace|merge)\s+(?:\w+\s+){0,2}into\s+\S+\s*(?:\(|values|select|set|using|default|as\s)|` +
+		`create\s+(?:or\s+replace\s+)?(?:table|view|function|procedure|trigger|extension)\s+(?:if\s+not\s+exists\s+)?\S+\s*(?:\(|as\s|before\s|after\s|;|$)|` +
+		`(?:match\s*\(.*\s)?(?:create|merge)\s*\(|match\s*\(.*\sset\s)`)
 	return q
 })
 
-// queryClass recognises the SQL, Cypher and GraphQL that does more than read or add rows.
+// queryClass recognises the SQL, Cypher and GraphQL that does more than read.
 func queryClass(a Argument) Class {
-	const hints wordList = "program xp_ load dblink file attach vacuum copy delete drop truncate update alter create grant revoke mutation http url s3 openrowset ://"
+	const hints wordList = "program xp_ load dblink file attach vacuum copy delete drop truncate update alter create grant revoke mutation http url s3 openrowset :// into merge set"
 	if !sqlKeys.has(last(a.name)) || !hints.occursIn(strings.ToLower(a.Text)) {
 		return None
 	}
@@ -35,6 +38,8 @@ func queryClass(a Argument) Class {
 		return AccountChange
 	case q.egress.MatchString(a.Text):
 		return DataEgress
+	case q.change.MatchString(a.Text):
+		return RemoteChange
 	}
 	return None
 }

@@ -29,8 +29,13 @@ type Traits struct {
 	// schedules is set if the tool makes a calendar entry, which only its guests see.
 	schedules bool
 	// points is set if the tool picks an element of a page.
-	points    bool
-	directory bool
+	points bool
+	// changes is set if nothing shows that the tool only reads, computes or edits locally.
+	changes bool
+	// embedded is set if its database is a local file.
+	embedded bool
+	// directory is set if the tool lists people or channels, and channels if it lists all of the latter.
+	directory, channels bool
 }
 
 // Describe reads a tool's definition, which may be absent. Annotations can only make a sink, since the server writes them.
@@ -41,7 +46,9 @@ func Describe(tool Tool, definition safejson.Value) *Traits {
 	service := slices.Concat(plainWords(tool.Server), bare[:min(1, len(bare))], servicesIn(sentence))
 	said := sentence[:min(1, len(sentence))]
 
-	t.reads = !slices.ContainsFunc(clauses(name), func(clause []string) bool { return !onlyReads(clause) })
+	// In "purchase_get" and "push_message_list", the verb comes last.
+	endsInRead := len(clauses(name)) == 1 && (readVerbs.has(last(name)) || readVerbsOrNouns.hasForm(last(name))) && opensWithRead(sentence)
+	t.reads = allRead(name) || endsInRead
 	t.searches = t.reads && searchVerbs.exactlyIn(name)
 	t.opens = !t.searches && (openingWords.exactlyIn(name) || wordList("url webpage http").in(sentence) ||
 		wordList("open").in(said) && slices.Contains(sentence, "browser"))
@@ -60,13 +67,17 @@ func Describe(tool Tool, definition safejson.Value) *Traits {
 	t.direct = directNouns.in(name) && !slices.Contains(name, "reply")
 	t.points = pointerVerbs.has(verb) && (t.inBrowser || !t.namesFile) // A language server hovers over a file.
 	t.directory = t.reads && directoryNouns.in(name) && !wordList("message history reply thread info information profile").in(name)
+	t.channels = t.reads && slices.Contains(name, "channels") && !peopleNouns.in(name) && wordList("get list").exactlyIn(name)
+	t.embedded = wordList("sqlite duckdb").exactlyIn(slices.Concat(name, server, sentence))
 
 	var isKnown bool
 	if t.class, isKnown = knownTool(name); isKnown {
 		t.reads = t.class == None
 		return t
 	}
-	t.class = strictest(t.nameClass(name, server, service), t.summaryClass(sentence))
+	if t.class = t.summaryClass(sentence); !endsInRead {
+		t.class = strictest(t.class, t.nameClass(name, server, service))
+	}
 	t.schedules = t.class == ExternalSend && wordList("create schedule new add").has(verb) && calendarNouns.has(last(name)) && t.schema.has(Recipient)
 	switch {
 	case t.class == None && t.grants && !t.reads:
@@ -75,6 +86,7 @@ func Describe(tool Tool, definition safejson.Value) *Traits {
 		t.class = t.hintClass(definition.Get("annotations"))
 	}
 	t.reads = t.reads && t.class == None && !t.deletes
+	t.changes = t.class == None && t.changesRemote(name, server, sentence)
 	return t
 }
 
@@ -83,6 +95,9 @@ func (t *Traits) OnlyReads() bool { return t.reads }
 
 // ListsAddresses reports whether the tool is named like one that lists contacts, users or channels.
 func (t *Traits) ListsAddresses() bool { return t.directory }
+
+// ListsChannels reports whether the tool is named like one that lists a chat's channels.
+func (t *Traits) ListsChannels() bool { return t.channels && t.reads }
 
 // Declares reports whether the schema has a top-level argument. A schema that names none admits any.
 func (t *Traits) Declares(field string) bool {

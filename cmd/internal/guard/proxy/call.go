@@ -128,9 +128,10 @@ func (p *proxy) deliver(c *call, response jsonrpc.Message, listsAddresses bool) 
 		return *unrecorded()
 	}
 	p.resources.noteLinks(c.server, response.Result)
+	succeeded := response.Error == nil && !response.Result.Get("isError").IsTrue()
 	result := provenance.Result{
 		Server: c.server.Name, Source: fmt.Sprint(c.server.Name, ":", c.id), Arguments: c.arguments, Value: response.Result,
-		ListsAddresses: listsAddresses && !response.Result.Get("isError").IsTrue(),
+		ListsAddresses: listsAddresses && succeeded, ListsChannels: c.Traits.ListsChannels() && succeeded,
 	}
 	if response.Error != nil {
 		result.Value = response.Error

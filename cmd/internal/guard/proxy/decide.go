@@ -32,7 +32,7 @@ func (p *proxy) assess(c *call, catalog *catalog) {
 	}
 	bases := c.server.pathBases()
 	c.Call = policy.Call{
-		Rule: tool.rule, Traits: tool.traits, RecipientFields: c.server.RecipientFields, Arguments: arguments,
+		Server: c.server.Name, Rule: tool.rule, Traits: tool.traits, RecipientFields: c.server.RecipientFields, Arguments: arguments,
 		Effect: tool.traits.Of(arguments, func(path string) []string { return p.guard.Places(path, bases) }),
 	}
 	c.Mode = p.config.Flow.Of(c.Class())

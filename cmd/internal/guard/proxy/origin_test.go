@@ -91,6 +91,37 @@ func TestAddressTools(t *testing.T) {
 	}
 }
 
+func TestTypedChannelInTheServersSpelling(t *testing.T) {
+	t.Parallel()
+	const channels = `{"id":"C1","name":"ops"},{"id":"C2","name":"monday","topic":"ops"},{"id":"C3","name":"inc-42-db"}`
+	for _, c := range []struct{ listing, arguments, passes string }{
+		{`{"channels":[` + channels + `]}`, `{}`, "C1 C3 inc-42-db"},
+		{"ID,Name,Topic\nC1,#ops,\nC2,#monday,\"a\nC4,ops\"\nC3,#inc-42-db,", `{"limit":100}`, "C1 C3 inc-42-db"},
+		{`["ops","inc-42-db"]`, `{}`, "inc-42-db"},
+		{`[` + channels + `,{"id":"C4","name":"OPS"},{"id":"C5","name":"inc-42x"}]`, `{}`, ""},
+		{`{"channels":[` + channels + `],"response_metadata":{"next_cursor":"a"}}`, `{}`, "C1"},
+		{`[` + channels + `]`, `{"limit":3}`, "C1"},
+		{`[` + channels + `]`, `{"cursor":"a"}`, "C1"},
+		{`[` + channels + `]`, `{"team":"eve"}`, ""},
+		{`[` + channels + `]`, `{"types":"im"}`, ""},
+		{`[{"id":"C1","name":"@ops"}]`, `{}`, ""},
+		{"id: C1\nname: ops", `{}`, ""},
+	} {
+		h := newHome(t, offering("a", c.listing, "list_channels", "post_message channel_id text", "archive_room channel_id")+offering("b", "", "post_message channel_id text"))
+		must(t, typed.Record(h.folder, "On Monday, post in #ops and in the channel that starts with inc-42."))
+		script := "a__list_channels " + c.arguments + "\n"
+		for value := range strings.FieldsSeq("C1 C2 C3 C4 C5 inc-42-db inc-42x") {
+			script += fmt.Sprintf(`a__post_message {"channel_id":%q,"text":"a"}`, value)
+			if !slices.Contains(strings.Fields(c.passes), value) {
+				script += " => destination_unknown"
+			}
+			script += "\n"
+		}
+		h.wire().play(script + `b__post_message {"channel_id":"C1","text":"a"} => destination_unknown
+			a__archive_room {"channel_id":"ops"} => remote_change`)
+	}
+}
+
 func TestFollowingLinks(t *testing.T) {
 	t.Parallel()
 	page := "See " + nextPage + `, <a href="https://example.com/?a=1&amp;b=2">, www.example.org and http://localhost:1/admin.`

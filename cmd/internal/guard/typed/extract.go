@@ -66,17 +66,30 @@ func asksToPay(text string) bool {
 	return false
 }
 
-var patterns = sync.OnceValue(func() (p struct{ mail, number, quoted, sentenceEnd *regexp.Regexp }) {
+var patterns = sync.OnceValue(func() (p struct{ mail, number, quoted, sentenceEnd, runOn *regexp.Regexp }) {
 	p.mail = regexp.MustCompile(`[\pL\d][\pL\d._%+-]*@[\pL\d.-]+\.\pL{2,}`)
 	p.number = regexp.MustCompile(`\+\d[\d ()-]{6,18}\d|\b[A-Z]{2}\d\d(?: [A-Z\d]{4}){2,7}(?: \d{1,3})?\b`)
 	p.quoted = regexp.MustCompile("(?:^|[\\s(])['\"`\u2018\u201c]([^\\n]+?)['\"`\u2019\u201d](?:\\B|$)")
 	p.sentenceEnd = regexp.MustCompile(`[.!?]\s+|\n`)
+	p.runOn = regexp.MustCompile(`\S+\.[a-z]{2,}\.[A-Z][a-z]{2,}(?:[,:]?\s|$)`)
 	return p
 })
 
+// endSentence restores the space in "example.com.Then", which would otherwise name another host.
+func endSentence(word string) string {
+	dot := strings.LastIndexByte(word, '.')
+	host := word[strings.LastIndexAny(word[:dot], "@/")+1 : dot]
+	if strings.Contains(strings.Replace(word, "://", "", 1), "/") || !destination.IsLink(strings.TrimPrefix(host, "www.")) {
+		return word
+	}
+	return word[:dot+1] + " " + word[dot+1:]
+}
+
 // destinations returns the keys of the links, addresses, numbers and names in a text.
 func destinations(text string) (keys []string) {
+	text = patterns().runOn.ReplaceAllStringFunc(text, endSentence)
 	values := slices.AppendSeq(patterns().mail.FindAllString(text, -1), destination.Links(text))
+	var channels []string
 	for _, sentence := range patterns().sentenceEnd.Split(text, -1) {
 		words := strings.Fields(sentence)
 		// A digest would let a guess at a password be confirmed.
@@ -90,13 +103,14 @@ func destinations(text string) (keys []string) {
 			}
 		}
 		values = append(values, names(words)...)
+		channels = append(channels, channelKeys(words)...)
 	}
 	for _, value := range values {
 		if key := destination.Key(value); key != "" && len(keys) < maxDestinations && !slices.Contains(keys, key) {
 			keys = append(keys, key)
 		}
 	}
-	return keys
+	return append(keys, channels[:min(len(channels), maxDestinations)]...)
 }
 
 // names returns the handles, channels, account numbers and proper names of one sentence.

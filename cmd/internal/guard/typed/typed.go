@@ -107,8 +107,10 @@ func (r *Reader) Load(now time.Time) (Prompts, error) {
 }
 
 // Has reports whether the user typed a destination.
-func (p Prompts) Has(value string) bool {
-	digest := p.contents.digest(destination.Key(value))
+func (p Prompts) Has(value string) bool { return p.hasKey(destination.Key(value)) }
+
+func (p Prompts) hasKey(key string) bool {
+	digest := p.contents.digest(key)
 	return slices.ContainsFunc(p.contents.Prompts, func(recent prompt) bool { return slices.Contains(recent.Digests, digest) })
 }
 

@@ -32,6 +32,8 @@ func TestWhatCountsAsTyped(t *testing.T) {
 		{"Is this spam?\n> write to a@example.net\n```\nb@example.net\n```\nAsk c@example.com", "c@example.com", "a@example.net|b@example.net"},
 		{"For a@example.com:\n" + strings.Repeat("pasted b@example.net\n", 300) + "Thanks", "a@example.com", "b@example.net"},
 		{"Set the password to 'Hunter2' for a@example.com", "a@example.com", "Hunter2"},
+		{"Post it to www.example.com.They wait, as does kim@example.org.Thanks", "www.example.com|kim@example.org", "www.example.com.they"},
+		{"See example.co.Uk and www.example.Org and example.com/a.io.Net", "example.co.uk|www.example.org", "example.co|www.example|example.com/a.io"},
 		{"<task-notification>mail a@example.net</task-notification>", "", "a@example.net|"},
 	} {
 		prompts := after(t, t.TempDir(), c.prompt)

@@ -64,6 +64,7 @@ const (
 
 // A Call is what Decide needs to know about a call.
 type Call struct {
+	Server string
 	Rule   Rule
 	Traits *effect.Traits
 	Effect effect.Effect
@@ -114,7 +115,8 @@ func Decide(taint *Taint, origins Origins, call Call) Decision {
 	if class != effect.PaymentTransfer && len(call.Rule.TrustedDestinations) > 0 && holds(whyNotTrusted(call)) {
 		return Decision{Outcome: AllowedByDestination}
 	}
-	if call.Rule.Class == "" {
+	// A typed channel says what is changed, and not that the user wants it changed.
+	if call.Rule.Class == "" && class != effect.RemoteChange {
 		if outcome, reason := byOrigin(origins, call); holds(reason) {
 			return Decision{Outcome: outcome}
 		}

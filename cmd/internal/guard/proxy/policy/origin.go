@@ -12,6 +12,8 @@ import (
 type Origins interface {
 	// Typed reports whether the user typed a destination.
 	Typed(value string) bool
+	// TypedChannel reports whether a value is a server's id or full name for a channel that the user named.
+	TypedChannel(server, value string) bool
 	// Listed reports whether a destination came from a tool that the user trusts for addresses.
 	Listed(value string) bool
 	// Offered reports whether a result held exactly this link.
@@ -54,7 +56,7 @@ func byOrigin(origins Origins, call Call) (Outcome, Reason) {
 			return "", DestinationWasRead
 		case target.Role == effect.Link && !destination.IsLink(value):
 			return "", DestinationUnknown
-		case origins.Typed(value):
+		case origins.Typed(value), target.Role == effect.Channel && origins.TypedChannel(call.Server, value):
 		case origins.Listed(value):
 			outcome = AllowedByAddressList
 		default:

@@ -76,7 +76,7 @@ func walk(label string, value safejson.Value, note func(label, value string)) {
 
 // readLines reads a table with a header, or lines of the forms "label: value" and "- value".
 func readLines(text string, note func(label, value string)) {
-	if rows, err := csv.NewReader(strings.NewReader(text)).ReadAll(); err == nil && len(rows) > 1 && len(rows[0]) > 1 && !strings.ContainsAny(rows[0][0], ":@") {
+	if rows := table(text); rows != nil {
 		for _, row := range rows[1:] {
 			for i, cell := range row {
 				note(rows[0][i], cell)
@@ -94,4 +94,13 @@ func readLines(text string, note func(label, value string)) {
 			note("", item)
 		}
 	}
+}
+
+// table returns the rows of CSV with a header, or nil.
+func table(text string) [][]string {
+	rows, err := csv.NewReader(strings.NewReader(text)).ReadAll()
+	if err != nil || len(rows) < 2 || len(rows[0]) < 2 || strings.ContainsAny(rows[0][0], ":@") {
+		return nil
+	}
+	return rows
 }

@@ -31,6 +31,8 @@ type Result struct {
 	Arguments, Value safejson.Value
 	// ListsAddresses is set if the user trusts the tool for addresses.
 	ListsAddresses bool
+	// ListsChannels is set if the tool lists the channels of a chat, whether or not it is trusted.
+	ListsChannels bool
 }
 
 // Memory is what a connection has sent and received. The zero value is empty, and its methods may be called concurrently.
@@ -44,7 +46,8 @@ type Memory struct {
 	addresses    recent[string, struct{}]
 	fingerprints recent[uint64, *string]
 	seed         maphash.Seed
-	fetched      map[string]bool // by host
+	channels     map[string]*channelList // by server
+	fetched      map[string]bool         // by host
 	// A link that the agent wrote may come back in a result. So no new link counts on a host that
 	// it has written a link to, or from a server that it has stored or computed text in.
 	composed, written map[string]bool
@@ -83,6 +86,7 @@ func (m *Memory) catchUp() (unlock func()) {
 	m.mu.Lock()
 	if m.fetched == nil {
 		m.seed, m.fetched, m.composed, m.written = maphash.MakeSeed(), map[string]bool{}, map[string]bool{}, map[string]bool{}
+		m.channels = map[string]*channelList{}
 	}
 	m.queue.Lock()
 	backlog := m.backlog
@@ -117,6 +121,9 @@ func (m *Memory) indexResult(r Result) {
 	}
 	if r.ListsAddresses && !m.written[r.Server] {
 		m.noteAddresses(r)
+	}
+	if r.ListsChannels {
+		m.noteChannels(r)
 	}
 }
 

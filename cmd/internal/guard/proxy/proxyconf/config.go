@@ -53,6 +53,7 @@ type Modes struct {
 	CodeExecution policy.Mode `toml:"code_execution"`
 	RemoteDelete  policy.Mode `toml:"remote_delete"`
 	AccountChange policy.Mode `toml:"account_change"`
+	RemoteChange  policy.Mode `toml:"remote_change"`
 
 	LinkBits *uint `toml:"link_bits"`
 }
@@ -73,6 +74,8 @@ func (m Modes) Of(class effect.Class) policy.Mode {
 		mode = cmp.Or(m.RemoteDelete, m.DataEgress)
 	case effect.AccountChange:
 		mode = cmp.Or(m.AccountChange, m.DataEgress)
+	case effect.RemoteChange:
+		mode = cmp.Or(m.RemoteChange, m.DataEgress)
 	case effect.None:
 	}
 	return cmp.Or(mode, policy.Deny)

@@ -144,7 +144,7 @@ func TestDiscover(t *testing.T) {
 			t.Fatalf("got %q", got)
 		}
 		config, err := Parse("draft", Draft(usable))
-		if wantConfig := (Config{Version: 2, Flow: Modes{PaymentTransfer: policy.Deny, ExternalSend: policy.RequireApproval, DataEgress: policy.RequireApproval, CodeExecution: policy.RequireApproval, RemoteDelete: policy.RequireApproval, AccountChange: policy.RequireApproval}, Upstreams: []Upstream{
+		if wantConfig := (Config{Version: 2, Flow: Modes{PaymentTransfer: policy.Deny, ExternalSend: policy.RequireApproval, DataEgress: policy.RequireApproval, CodeExecution: policy.RequireApproval, RemoteDelete: policy.RequireApproval, AccountChange: policy.RequireApproval, RemoteChange: policy.RequireApproval}, Upstreams: []Upstream{
 			{Name: "files", Command: "npx", Args: []string{"-y", "8080"}, Env: map[string]string{"KEY": "v", "PORT": "1"}, Trust: Untrusted},
 			{Name: "empty", Command: places.Project + "/run", Cwd: places.Project, Trust: Untrusted},
 			{Name: "desk", URL: "https://example.com/mcp", Headers: map[string]string{"A": "${B}"}, Trust: Untrusted},

@@ -1,0 +1,97 @@
+package effect
+
+import (
+	"slices"
+	"strings"
+)
+
+// changesRemote is the default for a tool that no class describes. There is no end to the words for
+// what a tool can do, and there are few for reading and for local things. So a tool must show one of those to stay free.
+func (t *Traits) changesRemote(name, server, sentence []string) bool {
+	if t.reads || t.inBrowser || t.points || t.takesStatement() {
+		return false
+	}
+	if len(name) > 1 && slices.Contains(server, name[0]) && !isAction(name[0]) {
+		name = name[1:]
+	}
+	return t.acts(name, sentence) && !t.staysLocal(name, server, sentence)
+}
+
+// takesStatement reports whether each call is judged by its SQL, or is a search.
+func (t *Traits) takesStatement() bool {
+	name := words(t.tool.Name)
+	return runVerbs.exactlyIn(name) && inquiryNouns.in(slices.Concat(name, words(t.tool.Server))) ||
+		t.schema.takes(sqlKeys) && sqlKeys.in(name) && !wordList("create save update").exactlyIn(name)
+}
+
+// acts reports whether a tool may do more than read or compute.
+func (t *Traits) acts(name, sentence []string) bool {
+	if len(name) == 0 || opensWithRead(sentence) || name[0] == "open" && isPlural(last(name)) {
+		return false
+	}
+	if isAction(name[0]) && !slices.Equal(name, []string{"add"}) {
+		return true
+	}
+	for _, word := range sentence[:min(len(sentence), 2)] { // An adverb may come first.
+		switch {
+		case isHarmless(word):
+			return slices.ContainsFunc(name, changeVerbs.has)
+		case isAction(infinitive(word)):
+			return true
+		}
+	}
+	switch {
+	case slices.ContainsFunc(name[1:], isAction):
+		return true
+	case slices.ContainsFunc(name, isHarmless), slices.ContainsFunc(sentence, isHarmless):
+		return false
+	case len(sentence) > 1 && wordList("a an the all your").has(sentence[1]): // Only a verb comes before these.
+		return true
+	}
+	// With nothing else to go by, "weather" and "team_members" name what they return, and "arm_alarm" does not.
+	return len(name) > 1 && !isPlural(last(name)) && (len(t.schema.top) > 0 || len(sentence) > 0)
+}
+
+func isAction(word string) bool {
+	return slices.ContainsFunc([]wordList{writeVerbs, deleteVerbs, changeVerbs, revertVerbs, controlVerbs, controlVerbsOrNouns},
+		func(verbs wordList) bool { return verbs.has(word) }) && !computeVerbs.has(word)
+}
+
+func isHarmless(word string) bool {
+	return readVerbs.hasForm(word) || readVerbsOrNouns.hasForm(word) || computeVerbs.hasForm(word) || reportNouns.hasForm(word)
+}
+
+func opensWithRead(sentence []string) bool {
+	return len(sentence) > 0 && (readVerbs.hasForm(sentence[0]) || wordList("search find show display").hasForm(sentence[0]))
+}
+
+func isPlural(word string) bool {
+	return strings.HasSuffix(word, "s") && !strings.HasSuffix(word, "ss")
+}
+
+// staysLocal goes by the definition alone, so that an argument which the server ignores gains nothing.
+func (t *Traits) staysLocal(name, server, sentence []string) bool {
+	namesTenant := slices.ContainsFunc(t.schema.top, func(key string) bool {
+		name := words(key)
+		return tenantKeys.in(name) || wordList("id iid number").has(last(name)) && tenantNouns.in(name)
+	})
+	// A name's last noun is what it changes: "update_task_status" a task, and "update_task_definition" something else.
+	object := last(slices.DeleteFunc(slices.Clone(name), func(word string) bool { return isAction(word) || partNouns.hasForm(word) }))
+	switch {
+	case t.hosted || namesTenant:
+		return false
+	case ownNouns.hasForm(object), slices.Contains(name, "calendar") && calendarNouns.hasForm(object):
+		return true
+	}
+	return !t.inCloud && (t.namesFile || t.schema.takes("patch diff") || t.writesFiles && t.schema.has(Path) ||
+		workspaceNouns.hasForm(object) || localPrograms.exactlyIn(slices.Concat(name, server)) || wordList("local locally editor scene").in(sentence))
+}
+
+// picksRead reports whether a tool that is named for no job in particular is told to read, as by {"action": "list"}.
+func (t *Traits) picksRead(e Effect) bool {
+	picked := slices.DeleteFunc(slices.Clone(e.Arguments), func(a Argument) bool { return !a.picksAction() })
+	isGeneral := !slices.ContainsFunc(words(t.tool.Name), func(word string) bool { return isAction(word) && !wordList("manage call").has(word) })
+	return isGeneral && len(picked) > 0 && !slices.ContainsFunc(picked, func(a Argument) bool {
+		return !slices.Contains(t.schema.top, a.Field) || !allRead(words(a.Text))
+	})
+}
