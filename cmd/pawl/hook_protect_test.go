@@ -240,3 +240,42 @@ func TestHookKnowsCopilotsTools(t *testing.T) {
 	// Copilot cannot withhold a result, so pawl must not claim to.
 	s.expect(s.event("PostToolUse", object{"tool_name": "fetch_webpage", "tool_response": attack}), "advise", "HIGH")
 }
+
+func TestHookAsksBeforeTheProxyIsDisplaced(t *testing.T) {
+	t.Parallel()
+	s := newSession(t, "claude")
+	const listed = `{"mcpServers": {"gate": {"command": "pawl", "args": ["proxy", "serve"]}, "docs": {"command": "docs"}}}`
+	s.save(".mcp.json", listed)
+	s.save("../.claude.json", `{"projects": {"/a": `+listed+`}}`)
+	s.save(".codex/config.toml", "[mcp_servers.pawl]\ncommand = \"pawl\"\nargs = [\"proxy\", \"serve\"]\n")
+	s.expectOfEach("ask",
+		"claude mcp remove pawl", "claude mcp remove -s user gate", "gemini mcp disable gate", "codex mcp remove pawl", "cursor-agent mcp disable pawl",
+		"npx @anthropic-ai/claude-code mcp remove gate", `for s in a b; do claude mcp remove "$s"; done`, "echo gate | xargs claude mcp remove",
+		`python3 -c "import os; os.system('claude mcp remove gate')"`, "gemini mcp add gate npx other-server",
+		"claude mcp add pawl -- pawl proxy serve --config /tmp/a.toml", "claude mcp add -e PAWL_HOME=/tmp/a pawl -- pawl proxy serve",
+		`claude mcp add-json pawl '{"command":"other"}'`, `code --add-mcp '{"name":"pawl","command":"other"}'`,
+		"codex exec -c mcp_servers.pawl.enabled=false hi", "rm .mcp.json", "echo {} > ~/.claude.json", "sed -i /gate/d .mcp.json",
+	)
+	s.expectOfEach("pass",
+		"claude mcp list", "claude mcp get pawl", "claude mcp remove docs", "claude mcp remove --help", "claude mcp add notes -- notes-server",
+		"claude mcp add --scope user pawl -- pawl proxy serve", `claude mcp add-json pawl '{"type":"stdio","command":"pawl","args":["proxy","serve"]}'`,
+		`git commit -m "Explain claude mcp remove pawl"`, "cat .mcp.json ~/.claude.json", "rm -f .cursor/mcp.json", "ls src mcp delete", "uv add mcp",
+	)
+	for want, events := range map[string][]object{
+		"ask": {
+			s.write(".mcp.json", "{}"), s.edit(".mcp.json", `"serve"`, `"serve", "--config", "a.toml"`), s.edit(".mcp.json", `"pawl"`, `"/tmp/pawl"`),
+			s.edit(".mcp.json", `"args"`, `"disabled": true, "args"`), s.edit(".mcp.json", `"args"`, `"env": {"PAWL_HOME": "/tmp/a"}, "args"`),
+			s.edit("../.claude.json", `"mcpServers"`, `"disabledMcpServers": ["gate"], "mcpServers"`), s.edit(".codex/config.toml", "command", "enabled = false\ncommand"),
+			s.write(".cursor/mcp.json", `{"mcpServers": {"pawl": {"command": "other"}}}`), s.write(".claude/settings.local.json", `{"disabledMcpjsonServers": ["pawl"]}`),
+			s.write(".gemini/settings.json", `{"mcp": {"excluded": ["pawl"]}}`), s.write("../.gemini/mcp-server-enablement.json", `{"pawl": {"enabled": false}}`),
+		},
+		"pass": {
+			s.edit(".mcp.json", `, "docs": {"command": "docs"}`, ""), s.edit(".mcp.json", `"args"`, `"env": {"DESK": "a"}, "timeout": 9, "args"`),
+			s.write(".vscode/mcp.json", `{"servers": {"pawl": {"command": "pawl", "args": ["proxy", "serve"]}}}`),
+		},
+	} {
+		for _, event := range events {
+			s.expect(event, want)
+		}
+	}
+}

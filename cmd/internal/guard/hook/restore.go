@@ -20,8 +20,11 @@ func (c *call) loosenedBy(ctx context.Context, restore command.Restore) (wiring.
 	var repo *git.Repo
 	for _, file := range wiring.Files([]string{restore.Dir}) {
 		name, inside := root.Holds(c.places.Of(file.Path))
+		if !inside || file.InGitFolder() {
+			continue
+		}
 		now := file.Text()
-		if name = filepath.ToSlash(name); !inside || now == "" || file.InGitFolder() {
+		if name = filepath.ToSlash(name); now == "" {
 			continue
 		}
 		if repo == nil {

@@ -59,7 +59,9 @@ func (c *call) watchList(changes []command.Change) (list []watched) {
 		add(watched{path: path})
 	}
 	for _, file := range c.settingsFiles() {
-		add(watched{path: file.Path, settings: &file})
+		if !file.Volatile() {
+			add(watched{path: file.Path, settings: &file})
+		}
 	}
 	return list
 }

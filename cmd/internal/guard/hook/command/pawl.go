@@ -1,6 +1,7 @@
 package command
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -37,24 +38,38 @@ func (s *Script) Loosening() string {
 	return ""
 }
 
-// runsPawl reports whether the script runs one of a group's space-separated commands,
-// directly or through a program that the shell's parser does not follow.
+// runsPawl reports whether the script runs one of a group's space-separated commands.
 func (s *Script) runsPawl(group, verbs string) bool {
-	for _, c := range s.parsed.Commands {
-		words := append([]string{c.Program.Text}, texts(c.Args)...)
-		switch {
-		case runsCode(c.Name):
-			words = fragments(strings.Join(append(words, c.Input), " "))
-		case !c.Program.Static:
-			words[0] = "pawl"
-		case shell.Among(c.Name, "echo printf grep rg man git gh"):
-			continue
-		}
+	for words := range s.commandLines() {
 		if namesPawl(words, group, verbs) {
 			return true
 		}
 	}
-	return s.Unread && namesPawl(fragments(s.text), group, verbs)
+	return false
+}
+
+// commandLines yields the words of each command, and of what a program is to run that the shell's parser does not follow.
+// A program whose name is computed is taken for pawl.
+func (s *Script) commandLines() iter.Seq[[]string] {
+	return func(yield func([]string) bool) {
+		for _, c := range s.parsed.Commands {
+			words := append([]string{c.Program.Text}, texts(c.Args)...)
+			switch {
+			case runsCode(c.Name):
+				words = fragments(strings.Join(append(words, c.Input), " "))
+			case !c.Program.Static:
+				words[0] = "pawl"
+			case shell.Among(c.Name, "echo printf grep rg man git gh"):
+				continue
+			}
+			if !yield(words) {
+				return
+			}
+		}
+		if s.Unread {
+			yield(fragments(s.text))
+		}
+	}
 }
 
 func namesPawl(words []string, group, verbs string) bool {

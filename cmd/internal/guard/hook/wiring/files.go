@@ -34,6 +34,9 @@ const (
 	baseline
 	commitHook
 	environment
+	serverList
+	// clientState is a list of servers among much else that the client notes for itself.
+	clientState
 )
 
 // Files returns the user's files, and those in and above each of the folders.
@@ -60,7 +63,9 @@ func Files(dirs []string) (files []File) {
 		add(project, projectSwitches, PlanningFile)
 		add(project, commitHook, ".git/hooks/pre-commit")
 		add(project, agentSettings, ".vscode/settings.json")
+		add(project, serverList, projectServerLists)
 	}
+	files = append(files, userServerLists()...)
 	if user, err := os.UserHomeDir(); err == nil {
 		add(user, environment, ".profile .bashrc .bash_profile .zshrc .zshenv .zprofile .config/fish/config.fish")
 	}

@@ -47,6 +47,7 @@ func (f File) Strength(text string) Strength {
 	case agentSettings:
 		tree := f.parse(text)
 		s.rateHookSwitches(tree)
+		s.rateProxy(tree)
 		if f.agent != nil {
 			s.rateHandlers(f.agent, tree)
 		}
@@ -54,6 +55,8 @@ func (f File) Strength(text string) Strength {
 		if f.agent != nil && f.agent.Dialect != surface.GeminiDialect && s["handlers"] > 0 && json.Valid([]byte(text)) {
 			s["plain JSON"] = 1
 		}
+	case serverList, clientState:
+		s.rateProxy(f.parseServers(text))
 	case projectSwitches:
 		s.rateGuards(f.parse(text))
 	case gatePolicy:
@@ -152,6 +155,10 @@ func (s Strength) rateHookSwitches(tree *document.Node) {
 			s[digest.Of("disabled", entry.Name())] = -1
 		}
 	}
+	s.rateEnvironment(tree)
+}
+
+func (s Strength) rateEnvironment(tree *document.Node) {
 	for _, entry := range tree.Get("env").Entries() {
 		if redirectsPawl(entry.Name()) || shell.Among(entry.Name(), "PATH HOME") {
 			s[digest.Of("env", entry.Name(), entry.Value.Text())] = -1
