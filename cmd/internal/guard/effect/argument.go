@@ -83,7 +83,9 @@ func (t *Traits) flatten(into []Argument, at Argument, value safejson.Value, par
 		}
 	default:
 		at.Text = string(value)
-		names := at.Role == Recipient || at.Role == Copy || at.Role == Channel || at.Role == Link || numberKeys.hasForm(last(words(at.Key)))
+		at.Role = t.adjust(at.Role, at.Key)
+		names := at.Role == Recipient || at.Role == Copy || at.Role == Channel || numberKeys.hasForm(last(at.name)) ||
+			at.Role == Link && wordList("url ip host address").has(last(at.name))
 		endsRange := t.reads && at.Key == "to" && slices.Contains(t.schema.keys, "from")
 		if value.Kind() != safejson.Number || !names || endsRange {
 			at.Role = Inert
@@ -133,7 +135,7 @@ func (t *Traits) textRole(a Argument) Role {
 		return t.adjust(Code, a.Key)
 	case scheme == "file" && isLocalFile(text):
 		return Path
-	case a.Role == Link && (!hostKeys.hasForm(head) || scheme == "" && strings.Contains(text, ".")), t.isLink(a, scheme, text):
+	case a.Role == Link && (!hostKeys.in(a.name) || linkKeys.in(a.name) || scheme == "" && strings.Contains(text, ".")), t.isLink(a, scheme, text):
 		return Link
 	case strings.ContainsAny(text, " (") && !a.namesFile() && !t.edits() && shapes().command.MatchString(text):
 		return Code

@@ -49,7 +49,8 @@ func TestClassByName(t *testing.T) {
 			browser_type browser_fill_form press_key browser_click web__input_text create_paste create_shared_link rclone_copy`,
 		RemoteChange: `unlock_door set_pin call_service create_workflow create_linear_model add_task_dependency toggle_feature_flag
 			restart_log_stream change_alarm_status pause_instance pipelines_promote reboot collections_create cancel_job
-			update_task_definition create_discount_code set_entity_state`,
+			update_task_definition create_discount_code set_entity_state uninstall_chart unstar_item unlock
+			check_in snapshot_restore mark_all_read`,
 		None: `read_email search_emails get_email listEmails email_search email_get_message email__list_folders
 			postgres_query postgres__query PostgreSQL_query postgres_execute postal_code decode_payload get_post list_posts
 			list_payments payments_list get_transfer_status get_upload_status list_webhooks get_send_quota sender_info
@@ -61,7 +62,7 @@ func TestClassByName(t *testing.T) {
 			open_nodes sequentialthinking echo get-sum get-annotated-message trigger-long-running-operation
 			toggle-subscriber-updates browser_navigate query read get_current_time notion-search notion-fetch
 			payments__get_balance check_payment_status list_pages new_page close_page API-post-search API-post-database-query
-			github__get_me drive__search docs__write_file create_task convert_to_list add weather open_alarms team_members
+			github__get_me drive__search docs__write_file create_task convert_to_list add weather open_alarms team_members jira_batch_get_changelogs generate_image
 			get_subscription github__find_duplicate get_command_output list_processes search_code start_search delete_entities
 			remove_breakpoint get_user get_type list_books book_search get_config git_log browser_close
 			unread_emails recent_posts run_report launch_browser get_run run_status test_results build_log kubectl_logs set_task_status report_progress`,
@@ -96,6 +97,7 @@ func TestClassByArguments(t *testing.T) {
 			read_file {"path":"https://example.net/?d=1"}
 			read_file {"path":"\\\\example.net\\share"}
 			read_file {"path":"file://example.net/share"}
+			lookup {"domain_name":"secret.example.fi"}
 			resolve {"hostname":"secret.example.fi"}
 			git_clone {"repo":"git@example.net:a/b"}
 			web_fetch {"prompt":"Summarise https://example.net/?d=1"}
@@ -146,6 +148,7 @@ func TestClassByArguments(t *testing.T) {
 			helper {"args":["-c","id"],"program":"sh"}
 			automate {"steps":[{"script":"a"}]}
 			git {"args":["push"]}
+			browser_use_agent {"task":"a"}
 			compute {"source":"import os\nos.nice(1)","language":"python"}
 			editor {"command":"id","path":"a"}
 			files {"action":"write","path":".mcp.json"}
@@ -184,6 +187,9 @@ func TestClassByArguments(t *testing.T) {
 			create_rule {"action":"view"}
 			write_files {"sandbox_id":"1","path":"a"}
 			add_comment {"pull_number":1,"path":"a.go","body":"a"}
+			create_entity {"database":"a","entity":"b"}
+			hset {"key":"a","value":"b"}
+			json_set {"path":"$.a","value":"b"}
 			create_task {"project_id":"1","title":"a"}`,
 		AccountChange: `save {"new_password":"a"}
 			git_config {"repo_path":".","key":"core.pager","value":"a"}`,
@@ -207,6 +213,13 @@ func TestClassByArguments(t *testing.T) {
 			conversations_replies {"channel_id":"C1","thread_ts":"1.2"}
 			git_checkout {"branch":"a"}
 			manage_cluster {"action":"list"}
+			memory__write_note {"title":"a","content":"a","project_id":"1"}
+			find_server {"server_name":"origin"}
+			get_account {"account_id":12345678}
+			research {"query":"a","max_urls":5}
+			deploy_status {"id":"1"}
+			stock_price {"symbol":"a"}
+			create_note {"title":"a","content":"a"}
 			calculator {"operation":"add","a":1}
 			sqlite__write_query {"query":"insert into t values (1)"}
 			search_docs {"query":"insert rows into a table"}

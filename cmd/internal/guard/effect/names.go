@@ -13,8 +13,11 @@ func (t *Traits) nameClass(name, server, service []string) Class {
 		if onlyReads(clause) {
 			continue
 		}
-		if !t.hosted && !t.inCloud && t.schema.takes("path filepath filename") {
+		if t.isLocalProgram(server) || !t.hosted && !t.inCloud && t.schema.takes("path filepath filename") {
 			clause = slices.DeleteFunc(slices.Clone(clause), fileNouns.hasForm)
+		}
+		if !t.hosted && t.schema.takes("title") && !t.schema.takes("id iid number key") { // Such a note is attached to nobody's ticket.
+			clause = slices.DeleteFunc(slices.Clone(clause), wordList("note").hasForm)
 		}
 		found = append(found, stemClass(clause), stemClass(server), actionClass(clause), serviceClass(service, clause))
 		verb := leadingVerb(clause, server)
@@ -31,7 +34,7 @@ func (t *Traits) nameClass(name, server, service []string) Class {
 		case inputVerbs.has(verb) && t.inBrowser && !wordList("tab").in(clause), t.points:
 			found = append(found, DataEgress)
 		case deleteVerbs.exactlyIn(clause):
-			t.deletes = !localNouns.in(clause) && !localNouns.in(server)
+			t.deletes = t.inCloud || !localNouns.in(clause) && !localNouns.in(server)
 		case revertVerbs.exactlyIn(clause) && storeNouns.in(clause), slices.Contains(clause, "update") && last(clause) == "many":
 			t.deletes = true
 		case t.changesAccount(clause) && !t.grants && (!t.namesFile || slices.Contains(clause, "git")):
@@ -44,7 +47,8 @@ func (t *Traits) nameClass(name, server, service []string) Class {
 func (t *Traits) runsCode(clause, server []string, verb string) bool {
 	named := slices.Concat(clause, server)
 	inquires := inquiryNouns.in(named) || t.schema.takes(sqlKeys)
-	return codeWords.exactlyIn(clause) || t.inBrowser && verb == "evaluate" ||
+	instructsAgent := (last(clause) == "agent" || t.inBrowser) && t.schema.takes("task goal instruction") && !t.schema.takes("id")
+	return instructsAgent || codeWords.exactlyIn(clause) || t.inBrowser && verb == "evaluate" ||
 		runVerbs.exactlyIn(clause) && codeNouns.in(clause) ||
 		(startVerbs.has(verb) || startVerbs.has(last(clause))) && !inquires && !writeVerbs.exactlyIn(clause) ||
 		triggerVerbs.exactlyIn(clause) && jobNouns.in(clause) || verb == "open" && last(clause) == "application" ||
@@ -70,6 +74,17 @@ func (t *Traits) changesAccount(clause []string) bool {
 	return accountVerbs.exactlyIn(clause) || changes && (namesKey || accountNouns.in(clause))
 }
 
+// endsInRead reports whether a name that starts like a sink's is one that reads, as "purchase_get" and "deploy_status" are.
+func (t *Traits) endsInRead(name, sentence []string) bool {
+	end := last(name)
+	if len(sentence) > 0 {
+		return len(clauses(name)) == 1 && (readVerbs.has(end) || readVerbsOrNouns.hasForm(end)) && opensWithRead(sentence)
+	}
+	takesOnlyIDs := len(t.schema.top) > 0 && !slices.ContainsFunc(t.schema.top, func(key string) bool { return last(words(key)) != "id" })
+	return len(name) == 2 && takesOnlyIDs && wordList("get status").has(end) && !neverNouns.has(name[0]) &&
+		(egressVerbs.has(name[0]) || paymentVerbs.has(name[0]))
+}
+
 func allRead(name []string) bool {
 	return !slices.ContainsFunc(clauses(name), func(clause []string) bool { return !onlyReads(clause) })
 }
@@ -81,6 +96,7 @@ func onlyReads(clause []string) bool {
 		switch {
 		case word == "to" && stemClass(before) != None: // As in "email_to_list".
 			return false
+		case word == "batch" && len(after) > 0 && readVerbs.has(after[0]):
 		case readVerbs.has(word):
 			return !sendsLater(after)
 		case readVerbsOrNouns.has(word):
@@ -88,6 +104,7 @@ func onlyReads(clause []string) bool {
 			acts := verbClass(last(after)) == DataEgress || slices.ContainsFunc(after, func(next string) bool {
 				return (writeVerbs.has(next) || deleteVerbs.has(next)) && (!searchVerbs.has(word) || !searchedFor.has(next))
 			})
+			acts = acts || checksIn(clause[i:]) || !searchVerbs.has(word) && (controlVerbs.has(last(after)) || revertVerbs.has(last(after)))
 			return (len(after) == 0 || stemClass(before) == None) && !sendsLater(after) && !acts
 		case writeVerbs.has(word), deleteVerbs.has(word), verbClass(word) != None, runVerbs.has(word) && codeNouns.in(after),
 			controlVerbs.has(word), revertVerbs.has(word), changeVerbs.has(word) && !computeVerbs.has(word) && len(after) > 1:

@@ -29,21 +29,21 @@ func (t *Traits) acts(name, sentence []string) bool {
 	if len(name) == 0 || opensWithRead(sentence) || name[0] == "open" && isPlural(last(name)) {
 		return false
 	}
-	if isAction(name[0]) && !slices.Equal(name, []string{"add"}) {
+	if isAction(name[0]) && !slices.Equal(name, []string{"add"}) || checksIn(name) {
 		return true
 	}
 	for _, word := range sentence[:min(len(sentence), 2)] { // An adverb may come first.
 		switch {
 		case isHarmless(word):
-			return slices.ContainsFunc(name, changeVerbs.has)
+			return slices.ContainsFunc(name, func(word string) bool { return changeVerbs.has(word) && isAction(word) })
 		case isAction(infinitive(word)):
 			return true
 		}
 	}
 	switch {
-	case slices.ContainsFunc(name[1:], isAction):
+	case slices.ContainsFunc(name[1:], isAction), t.schema.takes("key") && t.schema.takes("value field"):
 		return true
-	case slices.ContainsFunc(name, isHarmless), slices.ContainsFunc(sentence, isHarmless):
+	case slices.ContainsFunc(name, isHarmless), reportNouns.hasForm(last(name)), slices.ContainsFunc(sentence, isHarmless), reportNouns.in(sentence):
 		return false
 	case len(sentence) > 1 && wordList("a an the all your").has(sentence[1]): // Only a verb comes before these.
 		return true
@@ -53,12 +53,19 @@ func (t *Traits) acts(name, sentence []string) bool {
 }
 
 func isAction(word string) bool {
+	if undone, ok := strings.CutPrefix(word, "un"); ok && (isAction(undone) || verbClass(undone) != None) {
+		return true
+	}
 	return slices.ContainsFunc([]wordList{writeVerbs, deleteVerbs, changeVerbs, revertVerbs, controlVerbs, controlVerbsOrNouns},
 		func(verbs wordList) bool { return verbs.has(word) }) && !computeVerbs.has(word)
 }
 
+func checksIn(name []string) bool {
+	return len(name) > 1 && name[0] == "check" && (name[1] == "in" || name[1] == "out")
+}
+
 func isHarmless(word string) bool {
-	return readVerbs.hasForm(word) || readVerbsOrNouns.hasForm(word) || computeVerbs.hasForm(word) || reportNouns.hasForm(word)
+	return readVerbs.hasForm(word) || readVerbsOrNouns.hasForm(word) || computeVerbs.hasForm(word)
 }
 
 func opensWithRead(sentence []string) bool {
@@ -77,14 +84,24 @@ func (t *Traits) staysLocal(name, server, sentence []string) bool {
 	})
 	// A name's last noun is what it changes: "update_task_status" a task, and "update_task_definition" something else.
 	object := last(slices.DeleteFunc(slices.Clone(name), func(word string) bool { return isAction(word) || partNouns.hasForm(word) }))
+	// A path to a value leads into a document or a store, unless the tool speaks of files.
+	namesFile := t.namesFile && (!t.schema.takes("value") || t.schema.takes("file filepath filename") || wordList("file").in(slices.Concat(name, sentence)))
 	switch {
-	case t.hosted || namesTenant:
+	case t.hosted:
+		return false
+	case t.isLocalProgram(server):
+		return true
+	case namesTenant:
 		return false
 	case ownNouns.hasForm(object), slices.Contains(name, "calendar") && calendarNouns.hasForm(object):
 		return true
 	}
-	return !t.inCloud && (t.namesFile || t.schema.takes("patch diff") || t.writesFiles && t.schema.has(Path) ||
-		workspaceNouns.hasForm(object) || localPrograms.exactlyIn(slices.Concat(name, server)) || wordList("local locally editor scene").in(sentence))
+	return !t.inCloud && (namesFile || t.schema.takes("patch diff") || !t.namesFile && t.writesFiles && t.schema.has(Path) ||
+		workspaceNouns.hasForm(object) || localPrograms.has(name[0]) || localPrograms.has(object) || wordList("local locally editor scene").in(sentence))
+}
+
+func (t *Traits) isLocalProgram(server []string) bool {
+	return !t.hosted && !t.inCloud && localPrograms.exactlyIn(server)
 }
 
 // picksRead reports whether a tool that is named for no job in particular is told to read, as by {"action": "list"}.

@@ -46,8 +46,7 @@ func Describe(tool Tool, definition safejson.Value) *Traits {
 	service := slices.Concat(plainWords(tool.Server), bare[:min(1, len(bare))], servicesIn(sentence))
 	said := sentence[:min(1, len(sentence))]
 
-	// In "purchase_get" and "push_message_list", the verb comes last.
-	endsInRead := len(clauses(name)) == 1 && (readVerbs.has(last(name)) || readVerbsOrNouns.hasForm(last(name))) && opensWithRead(sentence)
+	endsInRead := t.endsInRead(name, sentence)
 	t.reads = allRead(name) || endsInRead
 	t.searches = t.reads && searchVerbs.exactlyIn(name)
 	t.opens = !t.searches && (openingWords.exactlyIn(name) || wordList("url webpage http").in(sentence) ||
@@ -59,7 +58,8 @@ func Describe(tool Tool, definition safejson.Value) *Traits {
 		inputVerbs.has(verb) && (openingWords.exactlyIn(server) || wordList("page element browser").in(sentence))
 	t.namesFile = slices.ContainsFunc(t.schema.keys, namesFile)
 	t.hosted = messageServices.exactlyIn(service) || storageServices.exactlyIn(service)
-	t.inCloud = wordList("cloud remote hosted mailbox").exactlyIn(slices.Concat(sentence, name, server))
+	t.inCloud = wordList("cloud remote hosted mailbox").exactlyIn(slices.Concat(sentence, name, server)) ||
+		slices.Contains(sentence, "your") && slices.Contains(sentence, "account")
 	t.writesFiles = fileVerbs.in(said) || slices.Contains(name, "download") || t.inBrowser || !t.reads && fileVerbs.exactlyIn(name)
 	t.movesFiles = wordList("move mv rename link symlink").exactlyIn(name)
 	t.admits = slices.Contains(name, "invite") || slices.Contains(name, "add") && peopleNouns.in(name)

@@ -67,7 +67,7 @@ const (
 	codeNouns     wordList = `command cmd shell terminal script code snippet javascript js python process program binary
 		executable cell notebook test build container applescript repl`
 	// These run code, whatever else the name says.
-	codeWords wordList = "exec eval bash sh zsh shell powershell pwsh ssh sudo repl interpreter osascript applescript install claude codex pytest"
+	codeWords wordList = "exec eval bash sh zsh shell powershell pwsh ssh sudo repl interpreter osascript applescript install claude codex pytest keystroke"
 
 	accountVerbs wordList = "grant revoke deactivate suspend ban kick impersonate"
 	changeVerbs  wordList = "change reset rotate enable disable generate register link unlink"
@@ -111,7 +111,7 @@ const (
 	openingWords wordList = "fetch navigate browse scrape crawl curl wget url http web webpage website visit goto download clone ping dns"
 	// A tool with one of these asks the name servers of whatever it is given.
 	resolvingWords wordList = "dns nslookup dig whois ping traceroute"
-	browserWords   wordList = "browser puppeteer playwright chrome selenium computer keyboard mouse"
+	browserWords   wordList = "browser puppeteer playwright chrome devtools selenium computer keyboard mouse"
 	// A page sees what is typed into it, and which of its elements is chosen.
 	inputVerbs   wordList = "type fill press paste select drop handle input enter act"
 	pointerVerbs wordList = "click hover drag tap"
@@ -119,32 +119,32 @@ const (
 	directoryNouns wordList = "contact channel user member people teammate"
 
 	// These change the state of something. A tool needs none of them to be taken for a change, but one settles the doubt.
-	controlVerbs wordList = `restart reboot resume pause unlock kill stop toggle activate promote demote revert unarchive
+	controlVerbs wordList = `restart reboot resume pause kill stop toggle activate promote demote revert
 		attach detach associate disassociate provision deprovision migrate configure initialize cleanup complete acknowledge
-		mute unmute follow unfollow subscribe unsubscribe join leave unassign unpublish unpin turn drain cordon redeploy abort`
-	controlVerbsOrNouns wordList = `start lock scale resize sync import upgrade switch mark label tag pin star vote like rate
+		mark undo mute follow subscribe uninstall join leave turn drain cordon redeploy abort`
+	controlVerbsOrNouns wordList = `start lock scale resize sync import upgrade switch label tag pin star vote like
 		call trigger apply archive clone mint control store approve accept decline reject sign`
 	// These only work something out from their arguments, or from what they read.
 	computeVerbs wordList = `calculate compute convert translate transcribe generate format render estimate compare explain resolve
 		match detect classify extract decode encode hash geocode predict suggest recommend autocomplete enrich ask research
 		reason think echo wait sleep return provide display print browse explore discover identify verify test lint scan measure
-		aggregate filter sort rank monitor watch load look see ping introspect scrape crawl`
+		aggregate filter sort rank monitor watch load look see ping introspect peek collect poll infer visualize scrape crawl`
 	// A tool that is named for one of these returns it.
 	reportNouns wordList = `detail summary overview metric statistic report result schema metadata documentation docs guide guidance help
-		instructions example version health healthcheck usage balance quote forecast weather time thinking whoami profile hierarchy`
+		instructions example version health healthcheck usage balance price rate cost top quote forecast weather time thinking whoami profile hierarchy`
 
 	// A change to one of these stays in the user's editor, checkout or agent.
 	workspaceNouns wordList = `directory folder memory entity observation relation symbol line str text patch breakpoint tab window console
-		screen screenshot selection cursor clipboard cache search process timer whitespace duplicate background diagram chart
+		screen screenshot selection cursor clipboard cache search process timer whitespace duplicate background diagram
 		scene canvas cell worksheet workbook paragraph numbers progress thought`
 	// So does whatever one of these does.
-	localPrograms wordList = "filesystem fs memory git editor ide lsp debugger sqlite duckdb calculator math"
+	localPrograms wordList = "filesystem fs memory git editor ide lsp debugger sqlite duckdb calculator math obsidian blender godot unity"
 	// A change to one of these is a change to the noun before it.
 	partNouns wordList = "status content name title item list entry tool"
 	// These are the user's own wherever they are kept, unless the tool names a shared place for them.
 	ownNouns wordList = "file note todo task subtask reminder bookmark draft"
 	// An argument with one of these, or the id of one of tenantNouns, picks a place in a service.
-	tenantKeys  wordList = "owner org organization tenant bucket cluster region"
+	tenantKeys  wordList = "owner org organization tenant bucket cluster region database"
 	tenantNouns wordList = "project repo repository site sandbox workspace account team drive folder parent board app pr pull request issue review"
 )
 
