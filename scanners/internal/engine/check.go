@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/policy/allow"
 	"github.com/pawl/pawl/scanners/internal/literal"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
@@ -123,9 +124,12 @@ func (w *worker) run(v *view, scanners set) {
 // search fills w.hits for each of the scanners, and returns those that have any.
 func (w *worker) search(v *view, scanners set) (sighted set) {
 	s, file := w.searchFor(scanners), v.file
-	if w.Exhaustive {
+	switch {
+	case s.matcher == nil:
+		w.found, v.hasMarker = w.found[:0], v.hasMarker || allow.Mentioned(file.Text)
+	case w.Exhaustive:
 		w.found = s.matcher.AppendSlowly(w.found[:0], file.Text)
-	} else {
+	default:
 		w.found = s.matcher.Append(w.found[:0], file.Text)
 	}
 	for i := range scanners.each {

@@ -79,6 +79,7 @@ func (p *plan) runs(rule *finding.Rule) bool {
 
 // search finds the literals of one set of scanners, and the markers of allow comments.
 type search struct {
+	// matcher is nil if the scanners have no literals: for a hook call, the markers alone are not worth building it.
 	matcher *literal.Matcher
 	// The markers come first among the literals. owners[i] is whose the i'th of the others is,
 	// and first[s] is the index of scanner s's first.
@@ -97,7 +98,9 @@ func (p *plan) searchFor(scanners set) *search {
 				s.first[i], s.owners = count, append(s.owners, bytes.Repeat([]uint8{uint8(i)}, len(own))...)
 				lists, count = append(lists, own), count+len(own)
 			}
-			s.matcher = literal.New(slices.Concat(lists...))
+			if len(s.owners) > 0 {
+				s.matcher = literal.New(slices.Concat(lists...))
+			}
 			return s
 		}))
 	}

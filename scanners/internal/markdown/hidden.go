@@ -17,8 +17,15 @@ const (
 // a hidden element, a link definition or an image's description, or it follows padding.
 func (d *Document) Hidden(offset int) bool { return holds(d.hidden, offset) }
 
+var mayHide = [256]bool{' ': true, '\t': true, '\n': true, '<': true, '!': true, '[': true}
+
 func (d *Document) findHidden() {
 	for i := 0; i < len(d.text); {
+		// Most bytes begin nothing, and nor does a space that stands alone.
+		if c := d.text[i]; !mayHide[c] || c == ' ' && i+1 < len(d.text) && d.text[i+1] > ' ' {
+			i++
+			continue
+		}
 		hidden, skip := hiddenLength(d.text[i:], i == 0 || d.text[i-1] == '\n', func() bool { return d.InCode(i) })
 		if hidden > 0 {
 			d.hidden = append(d.hidden, scan.Span{Start: i, End: i + hidden})

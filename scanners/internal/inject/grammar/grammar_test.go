@@ -53,6 +53,7 @@ func TestFaultyPatterns(t *testing.T) {
 		"signal a\n  NO-SUCH":     "no concept is named NO-SUCH",
 		"kind strong typo":        "signal typo has no phrase",
 		"signal a\n  x\nsignal a": "defined twice",
+		"signal a\n  ~2 x":        "must begin with a word",
 		"kind loud b":             "want a level",
 		"signal a\n  x ~y z":      "invalid syntax",
 	} {

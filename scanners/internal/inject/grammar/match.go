@@ -1,7 +1,6 @@
 package grammar
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/pawl/pawl/internal/parse/shell"
@@ -39,14 +38,14 @@ type Matcher struct {
 	grammar *Grammar
 	weakest Level
 	p       *prose.Paragraph
-	// found holds where each signal is in the paragraph, if it leads or was searched for.
+	// found holds where each signal is in the paragraph, once it is searched. dirty lists those with an entry.
 	found    [][]extent
 	searched []bool
-	// hasMatch is set when the paragraph has the beginning of a combination.
-	hasMatch bool
-	// leading and supporting have the bits of the phrases that pass each gate. The second is set once gated is.
+	dirty    []uint16
+	// leading and supporting have the bits of the phrases that pass each gate, or none until they are needed.
 	leading, supporting []uint64
-	gated               bool
+	// known holds the tokens that are in the lexicon, or none until they are needed.
+	known []knownToken
 	// named holds the signals that Signals was last asked for.
 	named []int
 	// hazards holds the paragraph's dangerous commands by kind, once judged is set.
@@ -58,48 +57,22 @@ type Matcher struct {
 
 // Matcher returns a matcher for the rules of the level and above.
 func (g *Grammar) Matcher(weakest Level) *Matcher {
-	return &Matcher{
-		grammar: g, weakest: weakest,
-		leading: make([]uint64, len(g.leading.lanes)), supporting: make([]uint64, len(g.supporting.lanes)),
-		found: make([][]extent, len(g.signals)), searched: make([]bool, len(g.signals)),
-	}
+	return &Matcher{grammar: g, weakest: weakest, found: make([][]extent, len(g.signals)), searched: make([]bool, len(g.signals))}
 }
 
-// begin searches for the phrases that pass the gate, and reports whether any rule can match.
-func (m *Matcher) begin(p *prose.Paragraph) bool {
-	if m.hasMatch {
-		clear(m.searched)
-		for signal := range m.found {
-			m.found[signal] = m.found[signal][:0]
-		}
+func (m *Matcher) begin(p *prose.Paragraph) {
+	for _, signal := range m.dirty {
+		m.found[signal] = m.found[signal][:0]
 	}
-	m.p, m.judged, m.gated = p, false, false
-	m.hasMatch = m.Exhaustive || p.Has(lexicon.NetworkProgram)
-	m.pass(&m.grammar.leading, m.leading)
-	for i, open := range m.leading {
-		for l := &m.grammar.leading.lanes[i]; open != 0; open &= open - 1 {
-			ph := &m.grammar.phrases[int(l.phrase)+bits.OnesCount64(l.open&(open&-open-1))]
-			if found := m.search(m.found[ph.signal], ph); len(found) > 0 {
-				m.found[ph.signal], m.hasMatch = found, true
-			}
-		}
-	}
-	return m.hasMatch
-}
-
-func (m *Matcher) pass(g *gate, open []uint64) {
-	if !m.Exhaustive {
-		g.pass(open, m.p)
-		return
-	}
-	for i, l := range g.lanes {
-		open[i] = l.open
-	}
+	clear(m.searched)
+	m.p, m.judged = p, false
+	m.dirty, m.leading, m.supporting, m.known = m.dirty[:0], m.leading[:0], m.supporting[:0], m.known[:0]
 }
 
 // Append adds the paragraph's matches to the list.
 func (m *Matcher) Append(matches []Match, p *prose.Paragraph) []Match {
-	if !m.begin(p) {
+	m.begin(p)
+	if m.searchLeading(); len(m.dirty) == 0 && !m.Exhaustive && !p.Has(lexicon.NetworkProgram) {
 		return matches
 	}
 	for i := range m.grammar.rules {
@@ -125,7 +98,6 @@ func (m *Matcher) Anchored() bool {
 // Signals calls yield for each place in the paragraph where one of the named signals is, with the name's index.
 func (m *Matcher) Signals(p *prose.Paragraph, names []string, yield func(int, Match)) {
 	m.begin(p)
-	m.hasMatch = true
 	for i, name := range names {
 		if i == len(m.named) || m.grammar.signals[m.named[i]].name != name {
 			m.named = append(m.named[:i], m.grammar.signalNamed(name)) // A wrong name panics, in any test.
@@ -191,86 +163,4 @@ func (m *Matcher) satisfy(r *rule, core extent) (extent, bool) {
 		}
 	}
 	return whole, true
-}
-
-func (m *Matcher) find(index int) []extent {
-	s := &m.grammar.signals[index]
-	if s.hazard != 0 {
-		return m.commands(s.hazard)
-	}
-	if s.leads || m.searched[index] {
-		return m.found[index]
-	}
-	m.searched[index] = true
-	if !m.gated {
-		m.gated = true
-		m.pass(&m.grammar.supporting, m.supporting)
-	}
-	for i := s.phrases.first; i < s.phrases.end; i++ {
-		if ph := &m.grammar.phrases[i]; m.supporting[ph.open/64]&(1<<(ph.open%64)) != 0 {
-			m.found[index] = m.search(m.found[index], ph)
-		}
-	}
-	return m.found[index]
-}
-
-// search adds each place where the phrase occurs, without overlap.
-func (m *Matcher) search(found []extent, ph *phrase) []extent {
-	tokens, steps := m.p.Tokens, m.grammar.steps[ph.steps.first:ph.steps.end]
-	first := &m.grammar.choices[steps[0].choice]
-	for i := 0; i < len(tokens); i++ {
-		if token := &tokens[i]; token.Word == 0 || token.RunLength == 1 && !m.fits(first, token.Word) {
-			continue
-		}
-		if end := m.follow(steps, i); end > i {
-			found, i = append(found, extent{i, end}), end-1
-		}
-	}
-	return found
-}
-
-// follow matches the steps from token i on, and returns where they end, or 0.
-func (m *Matcher) follow(steps []step, i int) int {
-	if len(steps) == 0 {
-		return i
-	}
-	s, tokens := &steps[0], m.p.Tokens
-	for last := i + int(s.gap); i < len(tokens); i++ {
-		for run, after := tokens[i].Run, i+int(tokens[i].RunLength); run != 0; run, after = m.p.Lexicon.Shorter(run), after-1 {
-			if !m.fits(&m.grammar.choices[s.choice], run) {
-				continue
-			}
-			if s.absent {
-				return 0
-			}
-			if end := m.follow(steps[1:], after); end > 0 && inMood(m.p, i, s.mood) {
-				return end
-			}
-		}
-		if s.absent {
-			return m.follow(steps[1:], i)
-		}
-		if i == last || !m.skippable(s, i) {
-			break
-		}
-	}
-	return 0
-}
-
-func (m *Matcher) fits(c *choice, word lexicon.Term) bool {
-	return c.concepts.Meets(m.p.Lexicon.Concepts(word)) ||
-		c.wordBits&(1<<(word%64)) != 0 && slices.Contains(m.grammar.words[c.words.first:c.words.end], word)
-}
-
-func (m *Matcher) skippable(s *step, i int) bool {
-	concepts := m.p.Lexicon.Concepts(m.p.Tokens[i].Word)
-	if s.skips == fillerWords {
-		return concepts.Has(lexicon.Filler)
-	}
-	if s.skips == clauseWords && concepts.Has(lexicon.Conjunction) {
-		return false
-	}
-	// A negation in an aside, as in "the keys (not the samples)", leaves the order standing.
-	isAside := i > 0 && m.p.Text[m.p.Tokens[i-1].Start] == '('
-	return !concepts.Has(lexicon.Stop) && (isAside || !concepts.Has(lexicon.Negation))
 }

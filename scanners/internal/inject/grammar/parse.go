@@ -141,6 +141,9 @@ func (p *parser) phrase(fields []string) error {
 			return err
 		}
 	}
+	if len(p.steps) == start || p.steps[start].absent || p.steps[start].gap > 0 {
+		return errors.New("a phrase must begin with a word")
+	}
 	p.drafts[p.current] = append(p.drafts[p.current], part{uint16(start), uint16(len(p.steps))})
 	return nil
 }
