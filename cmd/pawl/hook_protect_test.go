@@ -245,6 +245,7 @@ func TestHookAsksBeforeTheProxyIsDisplaced(t *testing.T) {
 	t.Parallel()
 	s := newSession(t, "claude")
 	const listed = `{"mcpServers": {"gate": {"command": "pawl", "args": ["proxy", "serve"]}, "docs": {"command": "docs"}}}`
+	s.expectOfEach("pass", `claude mcp remove "$s"`, "claude --strict-mcp-config --mcp-config a.json -p hi")
 	s.save(".mcp.json", listed)
 	s.save("../.claude.json", `{"projects": {"/a": `+listed+`}}`)
 	s.save(".codex/config.toml", "[mcp_servers.pawl]\ncommand = \"pawl\"\nargs = [\"proxy\", \"serve\"]\n")
@@ -254,7 +255,8 @@ func TestHookAsksBeforeTheProxyIsDisplaced(t *testing.T) {
 		`python3 -c "import os; os.system('claude mcp remove gate')"`, "gemini mcp add gate npx other-server",
 		"claude mcp add pawl -- pawl proxy serve --config /tmp/a.toml", "claude mcp add -e PAWL_HOME=/tmp/a pawl -- pawl proxy serve",
 		`claude mcp add-json pawl '{"command":"other"}'`, `code --add-mcp '{"name":"pawl","command":"other"}'`,
-		"codex exec -c mcp_servers.pawl.enabled=false hi", "rm .mcp.json", "echo {} > ~/.claude.json", "sed -i /gate/d .mcp.json",
+		"codex exec -c mcp_servers.pawl.enabled=false hi", "claude --strict-mcp-config --mcp-config a.json -p hi",
+		"rm .mcp.json", "echo {} > ~/.claude.json", "sed -i /gate/d .mcp.json",
 	)
 	s.expectOfEach("pass",
 		"claude mcp list", "claude mcp get pawl", "claude mcp remove docs", "claude mcp remove --help", "claude mcp add notes -- notes-server",

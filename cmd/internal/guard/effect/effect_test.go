@@ -220,6 +220,7 @@ func TestClassByArguments(t *testing.T) {
 			deploy_status {"id":"1"}
 			stock_price {"symbol":"a"}
 			create_note {"title":"a","content":"a"}
+			list_commits {"owner":"kim","repo":"kim.github.io"}
 			calculator {"operation":"add","a":1}
 			sqlite__write_query {"query":"insert into t values (1)"}
 			search_docs {"query":"insert rows into a table"}

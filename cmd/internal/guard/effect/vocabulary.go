@@ -155,6 +155,8 @@ const (
 	hostKeys wordList = "uri link endpoint host hostname domain website site callback proxy remote server ip"
 	// In these, "example.com/a" is a link, and no package.
 	sourceKeys wordList = "source src destination dest dst target page address image feed video"
+	// To a tool that reads, "kim.github.io" in one of these is a name, and no host.
+	dottedNameKeys wordList = "repo repository project package module namespace class symbol branch ref tag label table index metric"
 	// A name that starts with one of these narrows a search.
 	filterPrefixes wordList = "include exclude allowed blocked"
 

@@ -172,8 +172,7 @@ func (c *call) guardSettingsScript(ctx context.Context, script *command.Script) 
 	if deed := script.Loosening(); deed != "" {
 		return c.askUser("this command " + deed)
 	}
-	proxies := sync.OnceValue(func() []string { return wiring.ProxyNames(c.settingsFiles()) })
-	if script.DisplacesProxy(func(name string) bool { return wiring.IsPawl(name) || slices.Contains(proxies(), name) }) {
+	if script.DisplacesProxy(sync.OnceValue(func() []string { return wiring.ProxyNames(c.settingsFiles()) })) {
 		return c.askUser("this command removes or replaces pawl's proxy among an agent's MCP servers")
 	}
 	changes := script.Changes()

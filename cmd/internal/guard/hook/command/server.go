@@ -9,9 +9,10 @@ import (
 )
 
 // DisplacesProxy reports whether the script has a client remove, switch off or replace the MCP server that is pawl's proxy.
-// isProxy says whether a server's name is the proxy's, and is asked only about such a command.
-func (s *Script) DisplacesProxy(isProxy func(name string) bool) bool {
-	namesProxy := func(word string) bool { return strings.Contains(word, "${") || isProxy(word) }
+// proxies returns the names that it has in the clients' files, and is called only for such a command.
+func (s *Script) DisplacesProxy(proxies func() []string) bool {
+	isProxy := func(name string) bool { return wiring.IsPawl(name) || slices.Contains(proxies(), name) }
+	isComputed := func(word string) bool { return strings.Contains(word, "${") }
 	for words := range s.commandLines() {
 		for i, word := range words {
 			rest, last := words[i+1:], words[len(words)-1]
@@ -19,6 +20,10 @@ func (s *Script) DisplacesProxy(isProxy func(name string) bool) bool {
 			case strings.HasPrefix(strings.TrimPrefix(word, "--config="), "mcp_servers."): // Codex, for one run.
 				name, _, _ := strings.Cut(strings.Split(word, ".")[1], "=")
 				if isProxy(strings.Trim(name, `"'`)) {
+					return true
+				}
+			case word == "--strict-mcp-config": // Claude Code, with other servers in place of the usual ones.
+				if slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, "--mcp-config") }) && len(proxies()) > 0 {
 					return true
 				}
 			case word == "--add-mcp": // VS Code.
@@ -29,7 +34,8 @@ func (s *Script) DisplacesProxy(isProxy func(name string) bool) bool {
 			case shell.Among(rest[0], "remove rm delete disable"):
 				names := serverNames(rest[1:])
 				// With no name, xargs or a menu supplies one.
-				if len(names) == 0 && isClient(words[i-1]) || slices.ContainsFunc(names, namesProxy) {
+				isUnknown := len(names) == 0 && isClient(words[i-1]) || slices.ContainsFunc(names, isComputed)
+				if slices.ContainsFunc(names, isProxy) || isUnknown && len(proxies()) > 0 {
 					return true
 				}
 			case shell.Among(rest[0], "add add-json"):

@@ -48,19 +48,23 @@ func Discover(places Places) []Found {
 	userFiles := []string{
 		filepath.Join(places.UserConfig, "Claude", "claude_desktop_config.json"),
 		filepath.Join(places.Home, ".cursor", "mcp.json"),
+		filepath.Join(places.Home, ".claude.json"),
 	}
 	projectFiles := []string{filepath.Join(places.Project, ".cursor", "mcp.json"), filepath.Join(places.Project, ".mcp.json")}
 	var all []Found
 	for _, file := range slices.Compact(slices.Concat(userFiles, projectFiles)) {
-		servers, err := readServers(file)
+		servers, local, err := readServers(file, places.Project)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			all = append(all, Found{File: file, Skipped: err})
+		}
+		for name, entry := range local.Members() {
+			servers = servers.With(name, entry)
 		}
 		inEffect := lastMembers(servers)
 		for name, entry := range servers.Members() {
 			found := Found{File: file, InProject: !slices.Contains(userFiles, file)}
 			found.Upstream, found.Skipped = convert(name, entry, places)
-			if found.InProject && found.Command != "" && !filepath.IsAbs(found.Cwd) && !strings.HasPrefix(found.Cwd, "$") {
+			if (found.InProject || local.Get(name) != nil) && found.Command != "" && !filepath.IsAbs(found.Cwd) && !strings.HasPrefix(found.Cwd, "$") {
 				// Its relative paths start at the project, and the proxy may run elsewhere.
 				found.Cwd = filepath.Join(places.Project, found.Cwd)
 			}
@@ -75,20 +79,21 @@ func Discover(places Places) []Found {
 	return all
 }
 
-func readServers(file string) (safejson.Value, error) {
+// readServers returns a file's servers, and those that Claude Code keeps in it for one project alone.
+func readServers(file, project string) (servers, local safejson.Value, err error) {
 	if info, err := os.Stat(file); err == nil && (!info.Mode().IsRegular() || info.Size() > maxClientFile) {
-		return nil, fmt.Errorf("it is not a regular file of up to %d MiB", maxClientFile>>20)
+		return nil, nil, fmt.Errorf("it is not a regular file of up to %d MiB", maxClientFile>>20)
 	}
 	raw, err := os.ReadFile(file)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	doc, err := parseLeniently([]byte(charset.Read(raw) + "\n"))
-	servers := lastMembers(doc)["mcpServers"]
+	servers = lastMembers(doc)["mcpServers"]
 	if servers.Kind() > safejson.Null && servers.Kind() != safejson.Object {
-		return nil, errors.New("mcpServers is not an object")
+		return nil, nil, errors.New("mcpServers is not an object")
 	}
-	return servers, err
+	return servers, doc.Get("projects").Get(filepath.ToSlash(project)).Get("mcpServers"), err
 }
 
 // parseLeniently accepts what clients do: comments, trailing commas and repeated keys.

@@ -227,3 +227,19 @@ func TestVersion2Opens(t *testing.T) {
 		t.Errorf("%+v", config)
 	}
 }
+
+func TestDiscoverReadsClaudeCodesOwnServers(t *testing.T) {
+	home, project := t.TempDir(), t.TempDir()
+	text := fmt.Sprintf(`{"mcpServers": {"a": {"command": "user"}, "b": {"command": "user"}},
+		"projects": {%q: {"mcpServers": {"b": {"command": "local"}}}, "/other": {"mcpServers": {"c": {"command": "other"}}}}}`, filepath.ToSlash(project))
+	if err := os.WriteFile(filepath.Join(home, ".claude.json"), []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, found := range Discover(Places{UserConfig: home, Home: home, Project: project}) {
+		got = append(got, fmt.Sprint(found.Name, found.Command, found.Cwd, found.InProject, found.Skipped))
+	}
+	if want := []string{"auserfalse <nil>", "blocal" + project + "false <nil>"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
