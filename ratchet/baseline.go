@@ -16,7 +16,7 @@ func (j *judgement) applyBaseline(findings []finding.Finding) []finding.Finding 
 	}
 	known := make([]*knownFinding, len(j.baseline))
 	for i, e := range j.baseline {
-		known[i] = &knownFinding{findingKey: e.findingKey, left: e.count, severity: finding.Error, movable: j.canMove(e.findingKey, e.context), context: e.context}
+		known[i] = &knownFinding{findingKey: e.findingKey, left: e.count, severity: finding.Error, movable: j.canMove(e.findingKey, e.context), context: e.context, ends: e.ends}
 		if e.isV1() {
 			known[i].findingKey = byFamilyIfSecret(e.findingKey)
 			// In its own file a newer rule may make an error of it. In another, the move has.
@@ -29,7 +29,8 @@ func (j *judgement) applyBaseline(findings []finding.Finding) []finding.Finding 
 		}
 	}
 	// The two versions make their keys differently, so only an entry of the right one can match.
-	matched := match(j.ofVersion(known, false), findings, baselineKeyOf)
+	matched := j.functions.match(j.ofVersion(known, false), findings, baselineKeyOf)
+	matchRest(j.ofVersion(known, false), findings, matched, formerKeyOf, nil)
 	j.matchV1(j.ofVersion(known, true), findings, matched)
 	var left []finding.Finding
 	for i, f := range findings {
@@ -109,13 +110,24 @@ func (v *Verdict) PrunedBaseline() (text []byte, dropped int) {
 func (v *Verdict) baselineOf(findings []finding.Finding) []byte {
 	entries := make([]baselineEntry, len(findings))
 	redactor, masked := scanners.NewRedactor(scanners.Secrets{}), map[string]string{}
-	for i, f := range findings {
-		// A name that holds a token is masked. Its entries then match as those of a renamed file do.
-		if masked[f.Path] == "" {
-			masked[f.Path] = redactor.Text(f.Path)
+	// A name that holds a secret is masked. Its entries then match as those of a renamed file do.
+	mask := func(path string) string {
+		if masked[path] == "" {
+			masked[path] = redactor.Text(path)
 		}
-		entries[i] = entryFor(f)
-		entries[i].path = masked[f.Path]
+		return masked[path]
+	}
+	maskAll := func(list []end) []end {
+		list = slices.Clone(list)
+		for i := range list {
+			list[i].path = mask(list[i].path)
+		}
+		return list
+	}
+	for i, f := range findings {
+		placed := v.functions.endsOf(f)
+		placed = ends{maskAll(placed.sources), maskAll(placed.sinks)}
+		entries[i] = baselineEntry{recorded: recorded{baselineKeyOf(f).in(mask(f.Path)), f.Severity, placed.json()}, ends: placed, count: 1, context: f.Known.Context}
 	}
 	return formatBaseline(mergeRepeats(append(mergeRepeats(entries, sum), v.unjudged...), larger))
 }
@@ -137,16 +149,23 @@ func (p *Policy) BaselinePaths() []string {
 // EntriesElsewhere returns the other files that have a baseline entry which one of the findings
 // may have moved from. Only a scan that covers those can tell a move from a copy.
 func (p *Policy) EntriesElsewhere(findings []finding.Finding, tree fs.FS) []string {
-	paths := map[findingKey][]string{}
+	paths, flows := map[findingKey][]string{}, map[flowKey][]string{}
 	for _, f := range findings {
-		for _, key := range []findingKey{baselineKeyOf(f), baselineKeyV1Of(f)} {
-			paths[key.in("")] = append(paths[key.in("")], f.Path)
+		for _, key := range []findingKey{baselineKeyOf(f), formerKeyOf(f), baselineKeyV1Of(f)} {
+			if key.id != f.Known.Key || f.Known.Ends == nil {
+				paths[key.in("")] = append(paths[key.in("")], f.Path)
+			}
+		}
+		for _, key := range flowKeysOf(f) {
+			flows[key] = append(flows[key], f.Path)
 		}
 	}
 	j := p.begin(Scope{Tree: tree})
 	var elsewhere []string
 	for _, e := range p.baseline {
-		if slices.ContainsFunc(slices.Concat(paths[e.in("")], paths[byFamilyIfSecret(e.in(""))]), func(path string) bool { return path != e.path }) && j.canMove(e.findingKey, e.context) {
+		places := slices.Concat(paths[e.in("")], paths[byFamilyIfSecret(e.in(""))])
+		e.offers(e.rule, func(key flowKey, _ int) { places = append(places, flows[key]...) })
+		if slices.ContainsFunc(places, func(path string) bool { return path != e.path }) && j.canMove(e.findingKey, e.context) {
 			elsewhere = append(elsewhere, e.path)
 		}
 	}

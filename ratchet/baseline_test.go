@@ -75,6 +75,22 @@ func TestVersion2BaselineStillExcusesItsFindings(t *testing.T) {
 	}
 }
 
+// One sample lists each finding's sources and sinks. The other is from before entries did.
+func TestVersion2BaselineStillExcusesItsFlows(t *testing.T) {
+	const view = "import os\nfrom flask import request\n\ndef view():\n    os.system('ls ' + request.args['a'] + request.form['b'])\n"
+	for name, edits := range map[string][]string{"flows.json": {"view", "show", " + request.form['b']", ""}, "flows-by-key.json": nil} {
+		sample, err := os.ReadFile("../testdata/baseline/v2/" + name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for text, want := range map[string]int{view: 1, strings.NewReplacer(edits...).Replace(view): 1, strings.ReplaceAll(view, "form", "cookies"): 0} {
+			if verdict := judge(t, map[string]string{"app.py": text, BaselineName: string(sample)}); len(verdict.Excused) != want {
+				t.Errorf("%s excuses %d findings, want %d, in\n%s", name, len(verdict.Excused), want, text)
+			}
+		}
+	}
+}
+
 func TestPruningMigratesVersion1(t *testing.T) {
 	sample, err := os.ReadFile("../testdata/baseline/v1/sample.json")
 	if err != nil {

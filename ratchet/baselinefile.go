@@ -29,19 +29,18 @@ type recorded struct {
 	findingKey
 	// level is zero for an entry of version 1, whose id is a Known.KeyV1.
 	level finding.Severity
+	// endsJSON is its ends as they are written.
+	endsJSON string
 }
 
 func (r recorded) isV1() bool { return r.level == 0 }
 
 type baselineEntry struct {
 	recorded
+	ends
 	count   int
 	context finding.Sketch
 	at      finding.Location
-}
-
-func entryFor(f finding.Finding) baselineEntry {
-	return baselineEntry{recorded: recorded{baselineKeyOf(f), f.Severity}, count: 1, context: f.Known.Context}
 }
 
 func (e baselineEntry) exception() Exception {
@@ -84,7 +83,7 @@ func parseBaseline(text string) ([]baselineEntry, error) {
 	for _, node := range root.Get("entries").Items() {
 		e, ok := parseBaselineEntry(node)
 		if !ok {
-			return nil, corrupt(node.Span().Start, "an entry needs a path, a rule, a fingerprint and a count above zero, and may have a level and a context")
+			return nil, corrupt(node.Span().Start, "an entry needs a path, a rule, a fingerprint and a count above zero, and may have a level, a context, sinks and sources")
 		}
 		line, counted = line+strings.Count(text[counted:node.Span().Start], "\n"), node.Span().Start
 		e.at = finding.Location{Path: BaselineName, Start: finding.Position{Line: line, Column: 1}, End: finding.Position{Line: line, Column: 2}}
@@ -110,7 +109,20 @@ func parseBaselineEntry(node *document.Node) (baselineEntry, bool) {
 	if context, err := strconv.ParseUint(node.Get("context").Text(), 16, 64); err == nil {
 		e.context, validKeys = finding.Sketch(context), validKeys+1
 	}
-	return e, e.path != "" && e.rule != "" && e.id != "" && e.count > 0 && len(node.Entries()) == validKeys
+	for key, list := range map[string]*[]end{"sinks": &e.sinks, "sources": &e.sources} {
+		for _, item := range node.Get(key).Items() {
+			parsed, ok := parseEnd(item.Text())
+			if !ok {
+				return e, false
+			}
+			*list = append(*list, parsed)
+		}
+		if len(sortEnds(*list)) > 0 {
+			validKeys++
+		}
+	}
+	e.endsJSON = e.json()
+	return e, (e.sinks != nil || e.sources == nil) && e.path != "" && e.rule != "" && e.id != "" && e.count > 0 && len(node.Entries()) == validKeys
 }
 
 func larger(a, b int) int { return max(a, b) }
@@ -135,7 +147,7 @@ func mergeRepeats(entries []baselineEntry, counts func(a, b int) int) []baseline
 func formatBaseline(entries []baselineEntry) []byte {
 	var lines []string
 	for _, e := range slices.SortedFunc(slices.Values(entries), func(a, b baselineEntry) int {
-		return cmp.Or(strings.Compare(a.path, b.path), cmp.Compare(a.rule, b.rule), strings.Compare(a.id, b.id), cmp.Compare(a.level, b.level))
+		return cmp.Or(strings.Compare(a.path, b.path), cmp.Compare(a.rule, b.rule), strings.Compare(a.id, b.id), cmp.Compare(a.level, b.level), strings.Compare(a.endsJSON, b.endsJSON))
 	}) {
 		line := `"path": "` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(e.path) + `"`
 		// JSON cannot hold every file name, and some would themselves be findings.
@@ -149,7 +161,7 @@ func formatBaseline(entries []baselineEntry) []byte {
 		if e.context != 0 {
 			line += fmt.Sprintf(`, "context": "%016x"`, uint64(e.context))
 		}
-		lines = append(lines, fmt.Sprintf("\n    {%s, \"count\": %d}", line, e.count))
+		lines = append(lines, fmt.Sprintf("\n    {%s%s, \"count\": %d}", line, e.endsJSON, e.count))
 	}
 	return fmt.Appendf(nil, "{\n  \"version\": %d,\n  \"entries\": [%s\n  ]\n}\n", baselineVersion, strings.Join(lines, ","))
 }

@@ -62,16 +62,7 @@ func (j *judgement) matchV1(known []*knownFinding, findings []finding.Finding, m
 	}
 	// Code comes before the keys, which cannot tell that two findings share a sink.
 	byText(finding.Code)
-	var open []int
-	var rest []finding.Finding
-	for i, f := range findings {
-		if matched[i] == unmatched {
-			open, rest = append(open, i), append(rest, f)
-		}
-	}
-	for i, entry := range match(known, rest, baselineKeyV1Of) {
-		matched[open[i]] = entry
-	}
+	matchRest(known, findings, matched, baselineKeyV1Of, nil)
 	byText(finding.Secret)
 	byText(finding.Scan)
 }

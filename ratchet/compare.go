@@ -20,6 +20,8 @@ type comparison struct {
 	// after is the result's side, which says what files are gone.
 	after    *judgement
 	newNames map[string]string
+	// then and now are the functions of the two sides.
+	then, now *functions
 }
 
 // Judge returns what the change adds: the findings that the base does not have, or
@@ -32,16 +34,17 @@ func (r *Review) Judge(before, after Side, known *scanners.Result) *Verdict {
 	}
 	was := r.judgeBase(cmp.Or(known, before.Result), before.Scope)
 	verdict := r.policy.Judge(after.Result, after.Scope)
+	c.then, c.now = was.functions, verdict.functions
 
 	// Each finding of the base stands for one of today's, however that one is excused.
 	existing := c.known(slices.Concat(c.after.applyLevels(before.Result.Findings), commentFaults(was)))
 	excused, standing := c.known(findingsOf(was.Excused)), c.known(was.Findings)
 	otherwiseExcused := asWarnings(findingsOf(verdict.excusedByBaseline(false)))
-	unknown(existing, otherwiseExcused)
-	unknown(excused, otherwiseExcused)
+	c.now.unknown(existing, otherwiseExcused)
+	c.now.unknown(excused, otherwiseExcused)
 	uncovered := c.reviewBaseline(verdict, existing)
-	unknown(standing, unknown(excused, asWarnings(findingsOf(verdict.excusedByBaseline(true)))))
-	added := append(unknown(standing, verdict.Findings), uncovered...)
+	c.now.unknown(standing, c.now.unknown(excused, asWarnings(findingsOf(verdict.excusedByBaseline(true)))))
+	added := append(c.now.unknown(standing, verdict.Findings), uncovered...)
 	r.policy.restore(added, verdict)
 
 	c.reviewComments(was.grants, verdict.grants)
@@ -67,7 +70,7 @@ func (r *Review) judgeBase(result *scanners.Result, scope Scope) *Verdict {
 func (c comparison) known(findings []finding.Finding) []*knownFinding {
 	known := make([]*knownFinding, len(findings))
 	for i, f := range findings {
-		k := &knownFinding{findingKey: identityOf(f), left: 1, severity: f.Severity, line: lineOf(f), newPath: c.newNames[f.Path]}
+		k := &knownFinding{findingKey: identityOf(f), left: 1, severity: f.Severity, line: lineOf(f), newPath: c.newNames[f.Path], ends: c.then.endsOf(f), then: c.then}
 		// A secret is its value, wherever it lies.
 		if f.Rule.ID.Family() != finding.Secret {
 			k.context = f.Known.Context
@@ -124,12 +127,12 @@ func (c comparison) reviewComments(before, after []grant) {
 	}
 	known := c.known(granted(before))
 	var changed []grant
-	for i, matched := range match(known, granted(after), identityOf) {
+	for i, matched := range c.now.match(known, granted(after), identityOf) {
 		if matched == unmatched {
 			changed = append(changed, after[i])
 		}
 	}
-	raised := match(known, asWarnings(granted(changed)), identityOf)
+	raised := c.now.match(known, asWarnings(granted(changed)), identityOf)
 	vacated := map[wording]int{}
 	for i, g := range before {
 		vacated[wording{g.Path, g.Reason, g.Rule}] += known[i].left

@@ -29,6 +29,8 @@ type Verdict struct {
 	NewExceptions []Exception
 
 	grants []grant
+	// functions are those of the scanned tree.
+	functions *functions
 	// candidates are the findings that reached the baseline.
 	candidates []finding.Finding
 	// unjudged baseline entries are out of scope. unused ones count what they have to spare.
@@ -68,7 +70,7 @@ func (p *Policy) begin(scope Scope) *judgement {
 	ran := scope.Ran
 	partial := slices.ContainsFunc(p.known, func(rule *finding.Rule) bool { return rule.Needs == "" && p.Level(rule) != 0 && !ran(rule) })
 	scope.Ran = func(rule *finding.Rule) bool { return ran(rule) && (!partial || rule.ID.Family() != finding.Scan) }
-	return &judgement{Policy: p, Verdict: &Verdict{outgrown: map[placedKey]bool{}}, scope: scope, unread: map[string]bool{}, absent: map[string]bool{}, texts: map[string]*fileText{}}
+	return &judgement{Policy: p, Verdict: &Verdict{functions: newFunctions(scope.Tree), outgrown: map[placedKey]bool{}}, scope: scope, unread: map[string]bool{}, absent: map[string]bool{}, texts: map[string]*fileText{}}
 }
 
 // Judge applies the policy to what the scanners found.

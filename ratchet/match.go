@@ -2,6 +2,7 @@ package ratchet
 
 import (
 	"path"
+	"slices"
 
 	"github.com/pawl/pawl/internal/finding"
 )
@@ -13,7 +14,16 @@ type findingKey struct {
 	id   string
 }
 
-func identityOf(f finding.Finding) findingKey { return findingKey{f.Path, f.Rule.ID, f.Identity} }
+func identityOf(f finding.Finding) findingKey {
+	if f.Known.Ends != nil {
+		return baselineKeyOf(f) // Its level and its ends are compared by themselves.
+	}
+	return findingKey{f.Path, f.Rule.ID, f.Identity}
+}
+
+func formerKeyOf(f finding.Finding) findingKey {
+	return findingKey{f.Path, f.Rule.ID, f.Known.FormerKey}
+}
 
 func baselineKeyOf(f finding.Finding) findingKey { return findingKey{f.Path, f.Rule.ID, f.Known.Key} }
 
@@ -34,7 +44,20 @@ type knownFinding struct {
 	// movable is set when it may turn up in another file, with a like context if it has one.
 	movable bool
 	context finding.Sketch
+
+	ends
+	// spare counts, for each source, the copies that are left of findings whose other sources are used up.
+	spare []int
+	// then are the functions of the base, or nil for an entry of the baseline.
+	then *functions
 }
+
+const (
+	// Nine digits of sixteen stand for about half of the words. A file's name is evidence too.
+	alike, alikeUnderOneName = 9, 6
+	// mostTries keeps the cost of matching linear.
+	mostTries = 256
+)
 
 func lineOf(f finding.Finding) string { return f.Excerpt.Before + f.Excerpt.Match + f.Excerpt.After }
 
@@ -44,6 +67,7 @@ const unmatched = -1
 // matchSlot is what a known finding and a present one must share in one round of matching.
 type matchSlot struct {
 	findingKey
+	sources  string
 	line     string
 	context  finding.Sketch
 	severity finding.Severity
@@ -60,8 +84,6 @@ type matchRound struct {
 
 // matchRounds lists the closest matches first.
 func matchRounds() []matchRound {
-	// Nine digits of sixteen stand for about half of the words. A file's name is evidence too.
-	const alike, alikeUnderOneName = 9, 6
 	sameFile := func(k *knownFinding) matchSlot { return matchSlot{findingKey: k.findingKey} }
 	return []matchRound{
 		{slot: func(k *knownFinding) matchSlot { return matchSlot{findingKey: k.findingKey, line: k.line} }},
@@ -74,11 +96,16 @@ func matchRounds() []matchRound {
 }
 
 // match returns, for each finding, the index of the known finding that it has used up, or unmatched.
-func match(known []*knownFinding, findings []finding.Finding, keyOf func(finding.Finding) findingKey) []int {
-	matched := make([]int, len(findings))
-	for i := range matched {
-		matched[i] = unmatched
-	}
+// The findings are in the tree of those functions.
+func (all *functions) match(known []*knownFinding, findings []finding.Finding, keyOf func(finding.Finding) findingKey) []int {
+	matched := slices.Repeat([]int{unmatched}, len(findings))
+	matchRest(known, findings, matched, keyOf, all)
+	matchFlows(known, findings, all, matched)
+	return matched
+}
+
+// matchRest fills in matched for the findings whose keys are known, and given the functions, whose sources are the same.
+func matchRest(known []*knownFinding, findings []finding.Finding, matched []int, keyOf func(finding.Finding) findingKey, now *functions) {
 	for _, round := range matchRounds() {
 		queues := round.queues(known)
 		for i := 0; i < len(findings) && len(queues) > 0; i++ {
@@ -87,6 +114,9 @@ func match(known []*knownFinding, findings []finding.Finding, keyOf func(finding
 			}
 			f := findings[i]
 			at := round.slot(&knownFinding{findingKey: keyOf(f), line: lineOf(f), context: f.Known.Context})
+			if now != nil {
+				at.sources = now.endsOf(f).signature()
+			}
 			// A warning takes a known error only when no known warning is left.
 			for at.severity = f.Severity; at.severity <= finding.Error && matched[i] == unmatched; at.severity++ {
 				if queue, ok := queues[at]; ok {
@@ -95,7 +125,6 @@ func match(known []*knownFinding, findings []finding.Finding, keyOf func(finding
 			}
 		}
 	}
-	return matched
 }
 
 func (r matchRound) queues(known []*knownFinding) map[matchSlot][]int {
@@ -105,7 +134,7 @@ func (r matchRound) queues(known []*knownFinding) map[matchSlot][]int {
 			continue
 		}
 		at := r.slot(k)
-		if at.severity = k.severity; r.renamed {
+		if at.severity, at.sources = k.severity, k.signature(); r.renamed {
 			at.path = k.newPath
 		}
 		queues[at] = append(queues[at], i)
@@ -115,10 +144,7 @@ func (r matchRound) queues(known []*knownFinding) map[matchSlot][]int {
 
 // take uses up the first of the queue whose context is alike, and returns what remains of the queue.
 func (r matchRound) take(known []*knownFinding, queue []int, context finding.Sketch) (taken int, rest []int) {
-	const mostTries = 256 // keeps the cost linear
-	for len(queue) > 0 && known[queue[0]].left == 0 {
-		queue = queue[1:]
-	}
+	queue = withoutFirstWhile(queue, func(i int) bool { return known[i].left == 0 })
 	for _, i := range queue[:min(len(queue), mostTries)] {
 		if k := known[i]; k.left > 0 && (k.context == 0 || k.context.Shared(context) >= r.shared) {
 			k.left--
@@ -129,9 +155,9 @@ func (r matchRound) take(known []*knownFinding, queue []int, context finding.Ske
 }
 
 // unknown returns the findings that no known finding stands for.
-func unknown(known []*knownFinding, findings []finding.Finding) []finding.Finding {
+func (all *functions) unknown(known []*knownFinding, findings []finding.Finding) []finding.Finding {
 	var left []finding.Finding
-	for i, matched := range match(known, findings, identityOf) {
+	for i, matched := range all.match(known, findings, identityOf) {
 		if matched == unmatched {
 			left = append(left, findings[i])
 		}

@@ -230,7 +230,7 @@ func FuzzBaseline(f *testing.F) {
 	f.Add("a \"b\"\\\xff\u202e", `{"version": 1, "entries": [{"uri": "%", "rule": "a", "fingerprint": "b", "count": 1}]}`)
 	f.Fuzz(func(t *testing.T, path, text string) {
 		_, _ = parseBaseline(text) // It must not panic.
-		want := recorded{findingKey{"x" + path, "a/b", "0123abcd"}, finding.Error}
+		want := recorded{findingKey: findingKey{"x" + path, "a/b", "0123abcd"}, level: finding.Error}
 		entries, err := parseBaseline(string(formatBaseline([]baselineEntry{{recorded: want, count: 2}})))
 		if err != nil || len(entries) != 1 || entries[0].recorded != want || entries[0].count != 2 {
 			t.Fatalf("%q reads back as %+v, %v", path, entries, err)

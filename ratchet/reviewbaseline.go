@@ -22,7 +22,7 @@ func (c comparison) reviewBaseline(v *Verdict, existing []*knownFinding) (uncove
 	const notInBase = "new %s, for a finding that the base does not have"
 	baselined := v.excusedByBaseline(true)
 	v.Excused = v.excusedByBaseline(false)
-	for i, matched := range match(existing, findingsOf(baselined), identityOf) {
+	for i, matched := range c.now.match(existing, findingsOf(baselined), identityOf) {
 		e, honoured := baselined[i], matched != unmatched
 		switch {
 		case honoured:

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/flow/places"
 	"github.com/pawl/pawl/internal/text/treefs"
 	"github.com/pawl/pawl/scanners/internal/engine"
 	"github.com/pawl/pawl/scanners/internal/scan"
@@ -95,6 +96,20 @@ func Series(options Options) func(ctx context.Context, name string, file *treefs
 // Links, and files that name others in their text, are looked for in the listing.
 func Dependents(fsys fs.FS, listing treefs.Listing, options Options) []string {
 	return engine.Dependents(newJob(fsys, options), listing)
+}
+
+// Places returns the functions of a file, in which the ends of findings lie. It is empty for one that cannot be parsed.
+func Places(fsys fs.FS, name string) places.Index {
+	file, err := scan.NewTree(fsys).Open(name)
+	if err != nil {
+		return nil
+	}
+	for _, scanner := range all() {
+		if scanner.Places != nil && len(file.Text) <= scanner.MaxSize && scanner.Wants(file, &Settings{}) != scan.Never {
+			return scanner.Places(file)
+		}
+	}
+	return nil
 }
 
 func newJob(fsys fs.FS, options Options) engine.Job {

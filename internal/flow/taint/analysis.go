@@ -78,7 +78,7 @@ type analysis struct {
 	followsEveryCall bool
 
 	hits      []hit
-	kept      map[hitKey]bool
+	kept      map[hitKey]int
 	problems  map[string]Problem
 	functions map[Place]*funcInfo
 	// interfaces holds what each library exports.
@@ -118,7 +118,7 @@ func (e *Engine) Analyze(options Options) Result {
 		language: e.language, options: options, tree: options.Tree, symbols: e.symbols(), seed: maphash.MakeSeed(),
 		workspace:    &cachedWorkspace{Workspace: e.language.Open(options.Tree), roles: map[string]flow.Role{}, entries: map[string][]string{}},
 		declarations: indexDeclared(options.Declared), expressions: map[string]*expression{},
-		kept: map[hitKey]bool{}, passages: map[passage]bool{}, dropped: map[string]bool{}, problems: map[string]Problem{}, functions: map[Place]*funcInfo{},
+		kept: map[hitKey]int{}, passages: map[passage]bool{}, dropped: map[string]bool{}, problems: map[string]Problem{}, functions: map[Place]*funcInfo{},
 		interfaces: map[string]map[Place]bool{}, wanted: map[string]bool{}, bundles: map[string]bool{}, allowance: 20 * stepsPerRun,
 	}
 	for _, name := range coderule.Predicates(options.Predicates) {

@@ -75,8 +75,10 @@ type Finding struct {
 	// Name is the sink's in the tables, or the containment function's. Program is the one that is started.
 	Name, Program string
 	Danger        model.Danger
-	// Key is what the finding means, which survives renaming, reformatting and moving.
-	Key string
+	// Sources and Sinks are all that the finding stands for, in order.
+	Sources, Sinks []End
+	// FormerKey is what a baseline entry without sinks knows the finding by.
+	FormerKey string
 	// Starts are the files from which the analysis came here.
 	Starts []string
 	// Steps lead from the source to the sink.
@@ -118,8 +120,10 @@ type hit struct {
 	source                model.Source
 	// origin names the source, and function is where it was read.
 	origin, function string
-	steps            []Step
-	fails, whole     bool
+	// reads and sinks are its own and those of its repeats.
+	reads, sinks []End
+	steps        []Step
+	fails, whole bool
 	// passesAll is set where a function hands its caller's whole list to the program, options and all.
 	passesAll bool
 	// admitsAll is set for a containment test that stops no path, whatever its callers do.
@@ -144,10 +148,12 @@ type hitKey struct {
 
 func (a *analysis) keep(h hit) {
 	key := hitKey{kind: h.kind, detail: h.detail, at: h.at, source: h.source, origin: h.origin, function: h.function, fails: h.fails, root: h.root}
-	if !a.kept[key] {
-		a.kept[key], h.startFile = true, a.startFile
-		a.hits = append(a.hits, h)
+	i, isRepeat := a.kept[key]
+	if !isRepeat {
+		i, h.startFile = len(a.hits), a.startFile
+		a.kept[key], a.hits = i, append(a.hits, h)
 	}
+	a.hits[i].addEnds(h)
 }
 
 // judged returns a hit as a finding, now that its function's callers are known. It is false if they stand in for it.
@@ -204,6 +210,7 @@ func (a *analysis) findings() []Finding {
 		at   Place
 	}
 	best, sources, starts := map[key]Finding{}, map[key][]string{}, map[key][]string{}
+	reads, sinks := map[key][]End{}, map[key][]End{}
 	// A join that is reported stands for the later uses of its path.
 	reported, joinBefore := map[Place]bool{}, map[Place]Place{}
 	for _, h := range a.hits {
@@ -230,7 +237,8 @@ func (a *analysis) findings() []Finding {
 		}
 		k := key{h.kind, h.at}
 		starts[k] = append(starts[k], h.startFile)
-		if f.Source != "" {
+		if sinks[k] = append(sinks[k], h.sinks...); f.Source != "" {
+			reads[k] = append(reads[k], h.reads...)
 			sources[k] = append(sources[k], string(f.Source)+" "+h.origin+" in "+h.function)
 		}
 		if known, ok := best[k]; !ok || f.strength() > known.strength() || f.strength() == known.strength() && isShorter(f.Steps, known.Steps) {
@@ -249,7 +257,8 @@ func (a *analysis) findings() []Finding {
 		}
 		slices.Sort(sources[k])
 		f.Starts = slices.Compact(starts[k])
-		f.Key = strings.Join(append([]string{level, f.Name, f.Program, string(f.Detail)}, slices.Compact(sources[k])...), "|")
+		f.Sources, f.Sinks = distinctEnds(reads[k]), distinctEnds(sinks[k])
+		f.FormerKey = strings.Join(append([]string{level, f.Name, f.Program, string(f.Detail)}, slices.Compact(sources[k])...), "|")
 		all = append(all, f)
 	}
 	slices.SortFunc(all, func(a, b Finding) int { return cmp.Or(a.compare(b.Place), cmp.Compare(a.Kind, b.Kind)) })

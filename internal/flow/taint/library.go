@@ -100,7 +100,7 @@ func (in *interpreter) sourceResult(s *symbol, callee *value, k *call) *value {
 	}
 	if i := slices.IndexFunc(k.args, func(arg *item) bool { return arg.value.kind == constant }); i >= 0 && s.source() != model.Reply {
 		v.text = k.args[i].value.text
-		v.taints = in.rename(slices.Clone(v.taints), v.text)
+		v.taints = asMembers(in.rename(slices.Clone(v.taints), v.text))
 	}
 	for i, t := range v.taints {
 		if t.read != nil && t.read.in == in.frame.module && t.read.Start == k.at.Start {

@@ -108,7 +108,7 @@ func (in *interpreter) recordMember(owner *value, name string, at ir.Span) *valu
 
 func (in *interpreter) unknownMember(owner *value, name string, at ir.Span) *value {
 	v := &value{text: name, owner: owner.text, process: owner.process, marks: owner.marks & inert}
-	v.taints = in.derived(name, owner)
+	v.taints = asMembers(in.derived(name, owner))
 	if owner.symbol != nil {
 		v.symbol = owner.symbol.member(name)
 	}

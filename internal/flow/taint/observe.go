@@ -44,7 +44,7 @@ func (e *Engine) Observe(script Script, observer Observer) (problems []Problem) 
 	a := &analysis{
 		language: e.language, options: Options{Tree: tree, Focus: focus, Hits: focus}, tree: tree, symbols: e.symbols(), seed: maphash.MakeSeed(),
 		workspace: e.language.Open(tree), observer: observer, followsEveryCall: script.FollowsEveryCall, expressions: map[string]*expression{},
-		kept: map[hitKey]bool{}, passages: map[passage]bool{}, dropped: map[string]bool{}, problems: map[string]Problem{}, functions: map[Place]*funcInfo{},
+		kept: map[hitKey]int{}, passages: map[passage]bool{}, dropped: map[string]bool{}, problems: map[string]Problem{}, functions: map[Place]*funcInfo{},
 		interfaces: map[string]map[Place]bool{}, allowance: 20 * stepsPerRun,
 	}
 	in := a.newInterpreter()

@@ -164,7 +164,7 @@ func (in *interpreter) newHit(kind Kind, name string, k *call, t taint) hit {
 	if t.read == nil {
 		return h
 	}
-	h.origin, h.function = t.String(), t.read.fn.Name
+	h.origin, h.function, h.reads = t.String(), t.read.fn.Name, []End{sourceOf(t)}
 	var calls []Step
 	for f := in.frame; f.caller != nil; f = f.caller {
 		if f.call.node != nil && slices.ContainsFunc(f.call.valuesAndReceiver(), func(v *value) bool { return holdsOrigin(v, t.origin) }) {

@@ -26,6 +26,8 @@ type origin struct {
 	decoded bool
 	// guessed is set for the result of an unknown function, which is only assumed to hold its arguments.
 	guessed bool
+	// isMember is set for a field or a key, and not for what is computed.
+	isMember bool
 }
 
 // maxOriginDepth is how many members deep origins are told apart.

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -34,7 +35,32 @@ func identify(f *finding.Finding, d scan.Diagnostic, text masked) {
 			Context: contextOf(d.Span, text),
 		}
 		f.Fingerprint = digest.Of(f.Path, digest.Of(id, withoutSpace(stored)))
+		if d.Ends != nil {
+			identifyFlow(f, d, text)
+		}
 	}
+}
+
+// identifyFlow adds the ends of a flow. Their places need a parser, so only the ratchet compares those.
+func identifyFlow(f *finding.Finding, d scan.Diagnostic, text masked) {
+	const digits = 8
+	stored := func(key string) string { return withoutLayout(storable(text.scrub(key, d.Span), d.Span, text)) }
+	hashed := func(ends []finding.End) []finding.End {
+		ends = slices.Clone(ends)
+		for i, end := range ends {
+			ends[i].What = digest.Of(stored(end.What))[:digits]
+		}
+		return ends
+	}
+	f.Known.Ends = &finding.Ends{Sources: hashed(d.Ends.Sources), Sinks: hashed(d.Ends.Sinks)}
+	f.Known.FormerKey = digest.Of(string(d.Rule.ID), stored(d.FormerKey))
+	meaning := []string{f.Known.Key, f.Severity.String()}
+	for _, end := range f.Known.Ends.Sources {
+		meaning = append(meaning, end.What)
+	}
+	slices.Sort(meaning)
+	f.Identity = digest.Of(slices.Compact(meaning)...)
+	f.Fingerprint = digest.Of(f.Path, f.Identity)
 }
 
 func identifySecret(f *finding.Finding, d scan.Diagnostic, text masked) {

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 
 	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/flow/places"
 )
 
 // Interest is a scanner's answer to "do you need this file?".
@@ -63,6 +64,8 @@ type Scanner struct {
 	Finish func(pass *Pass, paths []string)
 	// Affected is like Dependents, for a scanner that compares the tree with its base, which may be nil, and needs the settings.
 	Affected func(tree, base *Tree, changed []string, settings *Settings) []string
+	// Places is set by a scanner whose findings have Ends, to say which functions those are in.
+	Places func(*File) places.Index
 }
 
 // Margin is the context, in bytes, that a streaming scanner can count on around any place.

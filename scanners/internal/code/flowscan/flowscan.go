@@ -49,6 +49,7 @@ func New(language *flow.Language, advice Advice, interpreters ...string) *scan.S
 		},
 		Finish:   s.finish,
 		Affected: s.affected,
+		Places:   s.places,
 	}
 }
 
@@ -108,7 +109,9 @@ func (s *scanner) finish(pass *scan.Pass, paths []string) {
 
 func (s *scanner) diagnostic(rule *finding.Rule, f *taint.Finding, open func(string) *scan.File) scan.Diagnostic {
 	file := open(f.Path)
-	d := scan.Diagnostic{Rule: rule, File: file, Span: spanIn(file, f.Place), Message: f.Message(s.advice), Key: f.Key}
+	d := scan.Diagnostic{Rule: rule, File: file, Span: spanIn(file, f.Place), Message: f.Message(s.advice)}
+	d.Key, d.FormerKey = strings.Join([]string{f.Name, f.Program, string(f.Detail)}, "|"), f.FormerKey
+	d.Ends = &finding.Ends{Sources: endsOf(f.Sources), Sinks: endsOf(f.Sinks)}
 	if !f.Fails {
 		d.Severity = finding.Warning
 	}
