@@ -1,6 +1,7 @@
 package taint
 
 import (
+	"iter"
 	"slices"
 )
 
@@ -29,14 +30,30 @@ func (f *facts) since(start *facts) []fact {
 	if f == start {
 		return nil
 	}
-	added := make([]fact, 0, maxLearnt)
-	for n := 0; f != nil && f != start && n < maxFacts && len(added) < maxLearnt; f, n = f.earlier, n+1 {
-		// That a value is true or false matters only just after the test.
-		if f.origin != nil || len(added) < 4 {
-			added = append(added, f.fact)
+	// Counting first spares this frequent call a buffer.
+	count := 0
+	for range f.learnt(start) {
+		count++
+	}
+	added := make([]fact, 0, count)
+	for learnt := range f.learnt(start) {
+		added = append(added, *learnt)
+	}
+	return added
+}
+
+func (f *facts) learnt(start *facts) iter.Seq[*fact] {
+	return func(yield func(*fact) bool) {
+		for at, n, kept := f, 0, 0; at != nil && at != start && n < maxFacts && kept < maxLearnt; at, n = at.earlier, n+1 {
+			// That a value is true or false matters only just after the test.
+			if at.origin == nil && kept >= 4 {
+				continue
+			}
+			if kept++; !yield(&at.fact) {
+				return
+			}
 		}
 	}
-	return append([]fact(nil), added...)
 }
 
 func (f *facts) safetyOf(t taint) safety {
@@ -57,7 +74,7 @@ func (f *facts) repeats(next fact) bool {
 	return false
 }
 
-func (f fact) about(o *origin) safety {
+func (f *fact) about(o *origin) safety {
 	if f.safe == hasScheme && o != f.origin {
 		return 0
 	}
@@ -73,8 +90,8 @@ func (f fact) about(o *origin) safety {
 }
 
 func safetyIn(known []fact, o *origin) (safe safety) {
-	for _, f := range known {
-		safe |= f.about(o)
+	for i := range known {
+		safe |= known[i].about(o)
 	}
 	return safe
 }
@@ -140,14 +157,20 @@ func (in *interpreter) assume(known []fact) {
 
 // originFacts returns those of some facts that are about origins.
 func originFacts(known []fact) []fact {
-	kept := make([]fact, 0, maxLearnt)
+	count := 0
+	for i := range known {
+		if known[i].origin != nil {
+			count++
+		}
+	}
+	if count == len(known) {
+		return known
+	}
+	kept := make([]fact, 0, count)
 	for _, f := range known {
 		if f.origin != nil {
 			kept = append(kept, f)
 		}
 	}
-	if len(kept) == len(known) {
-		return known
-	}
-	return append([]fact(nil), kept...)
+	return kept
 }

@@ -25,7 +25,8 @@ type interpreter struct {
 	// overlays hold what was assigned to members of unknown values.
 	overlays map[*value]*object
 	overlaid []*value
-	cells    map[*cell]int
+	// changed is reused by each fork that lists the cells that its paths changed.
+	changed cellList
 	// spareEnds are the emptied lists of forks whose paths have met.
 	spareEnds [][]pathEnd
 	// pending are the handlers that top levels have registered, and registered those that have been run.

@@ -94,6 +94,8 @@ func merge(a, b *value) *value {
 		a.object != b.object || a.closure != b.closure || a.module != b.module || a.typ != b.typ || a.later != b.later ||
 		a.from != b.from || a.process != b.process:
 		return nil
+	case a.truth != either && a.proof == nil && b.proof == nil && len(b.taints) == 0:
+		return a
 	}
 	v := a.clone()
 	if all := addTaints(append(make([]taint, 0, maxTaints), a.taints...), b.taints); !slices.Equal(all, a.taints) {

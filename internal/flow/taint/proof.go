@@ -137,31 +137,39 @@ func (v *value) assuming(is truth) *value {
 
 // shows returns what holds if v is true, or false, and whether it can be.
 func (v *value) shows(is truth) (shown []fact, possible bool) {
-	var scratch [32]fact
 	for _, alt := range v.alternatives() {
-		if alt.truth != either && alt.truth != is {
-			continue
-		}
-		own := scratch[:0]
-		if p := alt.proof; p != nil && is == truthy {
-			own = append(append(own, p.given...), p.ifTrue...)
-		} else if p != nil {
-			own = append(append(own, p.given...), p.ifFalse...)
-		}
-		if is == falsy && alt.kind == unknown && !alt.has(verdict) {
-			for _, t := range alt.taints {
-				if t.source != "" {
-					own = append(own, fact{origin: t.origin, safe: everything}) // It is empty.
-				}
-			}
-		}
-		if !possible {
-			shown, possible = append(make([]fact, 0, len(own)+1), own...), true
-		} else {
-			shown = common(shown, own)
+		switch {
+		case alt.truth != either && alt.truth != is:
+		case !possible:
+			shown, possible = alt.showsAlone(is), true
+		case len(shown) > 0:
+			shown = common(shown, alt.showsAlone(is))
 		}
 	}
-	return append(shown, fact{value: v, truth: is}), possible
+	if v.truth == either {
+		shown = append(shown, fact{value: v, truth: is})
+	}
+	return shown, possible
+}
+
+// showsAlone is shows for one alternative. The list may be the value's own, and is clipped.
+func (v *value) showsAlone(is truth) (shown []fact) {
+	if p := v.proof; p != nil {
+		if shown = p.ifFalse; is == truthy {
+			shown = p.ifTrue
+		}
+		if shown = slices.Clip(shown); len(p.given) > 0 {
+			shown = append(slices.Clip(p.given), shown...)
+		}
+	}
+	if is == falsy && v.kind == unknown && !v.has(verdict) {
+		for _, t := range v.taints {
+			if t.source != "" {
+				shown = append(shown, fact{origin: t.origin, safe: everything}) // It is empty.
+			}
+		}
+	}
+	return shown
 }
 
 func (v *value) tests() []*containment {

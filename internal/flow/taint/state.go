@@ -97,19 +97,19 @@ func (in *interpreter) changesSince(f *fork, ended *frame) []change {
 	if len(in.undo) == f.undo {
 		return nil
 	}
-	changes := make([]change, 0, 8)
-	seen := in.scratch()
-	for _, c := range in.undo[f.undo:] {
-		if ended != nil && c.frame == ended {
-			continue
-		}
-		if _, ok := seen[c.at]; !ok {
-			seen[c.at] = 0
-			changes = append(changes, change{at: c.at, cell: *c.at})
+	undone := in.undo[f.undo:]
+	in.steps += len(undone) / 16
+	in.changed.reset()
+	for i := range undone {
+		if ended == nil || undone[i].frame != ended {
+			in.changed.place(undone[i].at)
 		}
 	}
-	in.steps += (len(in.undo) - f.undo) / 16
-	return append([]change(nil), changes...)
+	changes := make([]change, len(in.changed.cells))
+	for i, at := range in.changed.cells {
+		changes[i] = change{at: at, cell: *at}
+	}
+	return changes
 }
 
 // meet goes on from where the fork's paths meet, and returns their result.
@@ -138,7 +138,7 @@ func (in *interpreter) merged(ends []pathEnd) pathEnd {
 	// Of so few paths, each one's checks also count for the variables that it left alone.
 	const few = 4
 	all := pathEnd{learnt: ends[0].learnt}
-	index := in.scratch()
+	in.changed.reset()
 	// changedBy counts the paths that changed each cell, and has a bit for each of the first.
 	type paths struct {
 		count int
@@ -159,9 +159,8 @@ func (in *interpreter) merged(ends []pathEnd) pathEnd {
 			checks[n] = originFacts(end.learnt)
 		}
 		for _, c := range end.changes {
-			i, ok := index[c.at]
-			if !ok {
-				i, index[c.at] = len(all.changes), len(all.changes)
+			i := in.changed.place(c.at)
+			if i == len(all.changes) {
 				all.changes, changedBy = append(all.changes, change{at: c.at}), append(changedBy, paths{})
 			}
 			changedBy[i] = paths{changedBy[i].count + 1, changedBy[i].first | 1<<n}
@@ -184,16 +183,6 @@ func (in *interpreter) merged(ends []pathEnd) pathEnd {
 	}
 	all.result = result.value
 	return all
-}
-
-// scratch returns an empty map, which is valid until the next call.
-func (in *interpreter) scratch() map[*cell]int {
-	const worthKeeping = 64
-	if in.cells == nil || len(in.cells) > worthKeeping {
-		in.cells = map[*cell]int{}
-	}
-	clear(in.cells)
-	return in.cells
 }
 
 // perhaps runs code that may or may not run here, such as a callback.

@@ -193,7 +193,11 @@ func (v *value) suffix() string {
 
 // newConcat returns the text of the parts.
 func newConcat(parts ...*value) *value {
-	v := &value{kind: concat}
+	count := 0
+	for _, part := range parts {
+		count += max(len(part.parts), 1)
+	}
+	v := &value{kind: concat, parts: make([]*value, 0, count)}
 	for _, part := range parts {
 		switch {
 		case part.isText(""):
