@@ -44,14 +44,22 @@ func prototype(r rune) (string, bool) {
 // It is only for comparing, since it changes ASCII too: "m" becomes "rn", and "I" becomes "l".
 func Skeleton(s string) string {
 	var mapped strings.Builder
-	for _, r := range norm.NFD.String(s) {
+	for _, r := range decomposed(s) {
 		if text, ok := prototype(r); ok {
 			mapped.WriteString(text)
 		} else if !IsInvisible(r) {
 			mapped.WriteRune(r)
 		}
 	}
-	return norm.NFD.String(mapped.String())
+	return decomposed(mapped.String())
+}
+
+// decomposed spares most words the buffer that normalising allocates.
+func decomposed(s string) string {
+	if norm.NFD.QuickSpanString(s) == len(s) {
+		return s
+	}
+	return norm.NFD.String(s)
 }
 
 // Imitates returns the ASCII text that r cannot be told from, in the case that it appears to have.
@@ -63,10 +71,10 @@ func Imitates(r rune) (ascii string, ok bool) {
 	text, ok := prototype(r)
 	if !ok {
 		// As with the Kelvin sign, which is canonically K.
-		text = norm.NFD.String(string(r))
+		text = string(norm.NFD.PropertiesString(string(r)).Decomposition())
 	}
 	switch {
-	case !isASCII(text):
+	case text == "" || !isASCII(text):
 		return "", false
 	case text == "rn":
 		return "m", true
