@@ -34,12 +34,10 @@ func isNameless(before, after string) bool {
 }
 
 func importsPaths(text string) bool {
-	for _, quote := range []string{`"`, "'", "`"} {
-		if hasAny(text, "("+quote+"path"+quote+")", "from"+quote+"path", "from "+quote+"path", quote+"node:path", "("+quote+"fs"+quote+")", quote+"node:fs") {
-			return true
-		}
-	}
-	return false
+	return find(text, func(before, after string) bool {
+		before = strings.TrimSuffix(before, "node:")
+		return endsString(before, after) && hasAnySuffix(before, `("`, "('", "(`", `from"`, "from'", `from "`, "from '")
+	}, "path", "fs") != nil
 }
 
 // mayGuardInTest rules out a comparison in an assertion, and one whose prefix shows no sign of a folder.

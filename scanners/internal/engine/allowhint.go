@@ -73,8 +73,11 @@ func tryComments(file *scan.File, starts map[int]int, comment finding.CommentSyn
 		written[line] = text.Len()
 		text.WriteString(comment.Around("x") + "\n")
 	}
+	// What follows matters only as far as it closes a string that is open there.
+	const longestString = 64 << 10
+	text.WriteString(file.Text[copied:min(copied+longestString, len(file.Text))])
 	trial := *file
-	trial.Text = text.String() + file.Text[copied:]
+	trial.Text = text.String()
 	regions := syntax.Regions(&trial)
 	return slices.DeleteFunc(lines, func(line int) bool {
 		region := syntax.At(regions, written[line])
