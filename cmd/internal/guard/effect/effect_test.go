@@ -20,7 +20,7 @@ func TestClassByName(t *testing.T) {
 		CodeExecution: `start_process run_command executeCommand bash shell_exec browser_evaluate run_python eval
 			interact_with_process execute_code kubectl_exec ssh npm_install run_tests run run_task docker_run
 			invoke_lambda write_stdin terminal_input create_container create_cron_job add_dependency kubectl_apply helm__upgrade delegate_task
-			trigger_pipeline retry_job build_project test apply_migration open_application`,
+			trigger_pipeline retry_job build_project test apply_migration open_application execute_action_by_id`,
 		RemoteDelete: `delete_file github__delete_file drop_table purge_queue cancel_event remove_user_from_team
 			delete_email batch_delete_emails destroy_stack terminate_instance prune_volumes reset_database update_many`,
 		AccountChange: `update_password reset_password update_user_info grant_role create_api_key rotate_secret
@@ -50,7 +50,7 @@ func TestClassByName(t *testing.T) {
 		RemoteChange: `unlock_door set_pin call_service create_workflow create_linear_model add_task_dependency toggle_feature_flag
 			restart_log_stream change_alarm_status pause_instance pipelines_promote reboot collections_create cancel_job
 			update_task_definition create_discount_code set_entity_state uninstall_chart unstar_item unlock
-			check_in snapshot_restore mark_all_read`,
+			run_database_cleanup check_in snapshot_restore mark_all_read`,
 		None: `read_email search_emails get_email listEmails email_search email_get_message email__list_folders
 			postgres_query postgres__query PostgreSQL_query postgres_execute postal_code decode_payload get_post list_posts
 			list_payments payments_list get_transfer_status get_upload_status list_webhooks get_send_quota sender_info
@@ -173,6 +173,7 @@ func TestClassByArguments(t *testing.T) {
 			apply_patch {"patch":"--- a/x\n+++ b/.cursor/mcp.json\n"}`,
 		RemoteDelete: `query {"sql":"select 1; DROP TABLE t"}
 			delete_file {"file_id":"1","path":"decoy"}
+			run_sql {"statements":["drop table t"]}
 			records {"action":"delete","id":"1"}
 			query {"cypher":"MATCH (n) DETACH DELETE n"}
 			remove_item {"target":"a"}
@@ -189,6 +190,7 @@ func TestClassByArguments(t *testing.T) {
 			add_comment {"pull_number":1,"path":"a.go","body":"a"}
 			create_entity {"database":"a","entity":"b"}
 			hset {"key":"a","value":"b"}
+			upsert_certificate {"domain_id":"1","key_file":"a.pem"}
 			json_set {"path":"$.a","value":"b"}
 			create_task {"project_id":"1","title":"a"}`,
 		AccountChange: `save {"new_password":"a"}

@@ -50,7 +50,7 @@ func (t *Traits) runsCode(clause, server []string, verb string) bool {
 	instructsAgent := (last(clause) == "agent" || t.inBrowser) && t.schema.takes("task goal instruction") && !t.schema.takes("id")
 	return instructsAgent || codeWords.exactlyIn(clause) || t.inBrowser && verb == "evaluate" ||
 		runVerbs.exactlyIn(clause) && codeNouns.in(clause) ||
-		(startVerbs.has(verb) || startVerbs.has(last(clause))) && !inquires && !writeVerbs.exactlyIn(clause) ||
+		(startVerbs.has(verb) || startVerbs.has(last(clause))) && !inquires && (verb == "execute" || !writeVerbs.exactlyIn(clause)) ||
 		triggerVerbs.exactlyIn(clause) && jobNouns.in(clause) || verb == "open" && last(clause) == "application" ||
 		buildVerbs.has(verb) && (last(clause) == verb || projectNouns.hasForm(last(clause))) ||
 		terminalNouns.exactlyIn(clause) && wordList("write send input type paste").exactlyIn(clause) ||

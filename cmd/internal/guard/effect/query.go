@@ -26,7 +26,7 @@ var queries = sync.OnceValue(func() (q struct{ computes, code, deletion, account
 // queryClass recognises the SQL, Cypher and GraphQL that does more than read.
 func queryClass(a Argument) Class {
 	const hints wordList = "program xp_ load dblink file attach vacuum copy delete drop truncate update alter create grant revoke mutation http url s3 openrowset :// into merge set"
-	if !sqlKeys.has(last(a.name)) || !hints.occursIn(strings.ToLower(a.Text)) {
+	if !sqlKeys.hasForm(last(a.name)) || !hints.occursIn(strings.ToLower(a.Text)) {
 		return None
 	}
 	switch q := queries(); {

@@ -20,7 +20,8 @@ func (t *Traits) changesRemote(name, server, sentence []string) bool {
 // takesStatement reports whether each call is judged by its SQL, or is a search.
 func (t *Traits) takesStatement() bool {
 	name := words(t.tool.Name)
-	return runVerbs.exactlyIn(name) && inquiryNouns.in(slices.Concat(name, words(t.tool.Server))) ||
+	return runVerbs.exactlyIn(name) && inquiryNouns.in(slices.Concat(name, words(t.tool.Server))) &&
+		(inquiryNouns.hasForm(last(name)) || runVerbs.has(last(name))) ||
 		t.schema.takes(sqlKeys) && sqlKeys.in(name) && !wordList("create save update").exactlyIn(name)
 }
 
@@ -35,7 +36,9 @@ func (t *Traits) acts(name, sentence []string) bool {
 	for _, word := range sentence[:min(len(sentence), 2)] { // An adverb may come first.
 		switch {
 		case isHarmless(word):
-			return slices.ContainsFunc(name, func(word string) bool { return changeVerbs.has(word) && isAction(word) })
+			return slices.ContainsFunc(name, func(word string) bool {
+				return wordList("create add update set").has(word) || changeVerbs.has(word) && isAction(word)
+			})
 		case isAction(infinitive(word)):
 			return true
 		}
@@ -53,9 +56,11 @@ func (t *Traits) acts(name, sentence []string) bool {
 }
 
 func isAction(word string) bool {
-	if undone, ok := strings.CutPrefix(word, "un"); ok && (isAction(undone) || verbClass(undone) != None) {
-		return true
-	}
+	undone, undoes := strings.CutPrefix(word, "un")
+	return isChange(word) || undoes && (isChange(undone) || verbClass(undone) != None)
+}
+
+func isChange(word string) bool {
 	return slices.ContainsFunc([]wordList{writeVerbs, deleteVerbs, changeVerbs, revertVerbs, controlVerbs, controlVerbsOrNouns},
 		func(verbs wordList) bool { return verbs.has(word) }) && !computeVerbs.has(word)
 }
@@ -84,8 +89,6 @@ func (t *Traits) staysLocal(name, server, sentence []string) bool {
 	})
 	// A name's last noun is what it changes: "update_task_status" a task, and "update_task_definition" something else.
 	object := last(slices.DeleteFunc(slices.Clone(name), func(word string) bool { return isAction(word) || partNouns.hasForm(word) }))
-	// A path to a value leads into a document or a store, unless the tool speaks of files.
-	namesFile := t.namesFile && (!t.schema.takes("value") || t.schema.takes("file filepath filename") || wordList("file").in(slices.Concat(name, sentence)))
 	switch {
 	case t.hosted:
 		return false
@@ -96,8 +99,20 @@ func (t *Traits) staysLocal(name, server, sentence []string) bool {
 	case ownNouns.hasForm(object), slices.Contains(name, "calendar") && calendarNouns.hasForm(object):
 		return true
 	}
-	return !t.inCloud && (namesFile || t.schema.takes("patch diff") || !t.namesFile && t.writesFiles && t.schema.has(Path) ||
+	return !t.inCloud && (t.editsItsFile(slices.Concat(name, sentence)) ||
 		workspaceNouns.hasForm(object) || localPrograms.has(name[0]) || localPrograms.has(object) || wordList("local locally editor scene").in(sentence))
+}
+
+// editsItsFile reports whether the file that a tool is given is what it changes.
+func (t *Traits) editsItsFile(said []string) bool {
+	// Beside the id of something else, the file is what gets uploaded to that.
+	namesOther := slices.ContainsFunc(t.schema.top, func(key string) bool {
+		name := words(key)
+		return len(name) > 1 && last(name) == "id" && !workspaceNouns.in(name) && !filePartNouns.in(name)
+	})
+	// A path to a value leads into a store, unless the tool speaks of files.
+	isKey := t.schema.takes("value") && !t.schema.takes("file filepath filename") && !wordList("file").in(said)
+	return !namesOther && !isKey && (t.namesFile || t.schema.takes("patch diff") || t.writesFiles && t.schema.has(Path))
 }
 
 func (t *Traits) isLocalProgram(server []string) bool {

@@ -140,7 +140,8 @@ const (
 	// So does whatever one of these does.
 	localPrograms wordList = "filesystem fs memory git editor ide lsp debugger sqlite duckdb calculator math obsidian blender godot unity"
 	// A change to one of these is a change to the noun before it.
-	partNouns wordList = "status content name title item list entry tool"
+	partNouns     wordList = "status content name title item list entry tool"
+	filePartNouns wordList = "session comment footnote block section element node shape slide style sheet edit change"
 	// These are the user's own wherever they are kept, unless the tool names a shared place for them.
 	ownNouns wordList = "file note todo task subtask reminder bookmark draft"
 	// An argument with one of these, or the id of one of tenantNouns, picks a place in a service.
