@@ -8,14 +8,18 @@ import (
 	"github.com/pawl/pawl/internal/parse/shell"
 )
 
+// maxServerWords bounds the words of one "mcp" command that are read, which keeps a long line's cost linear.
+const maxServerWords = 64
+
 // DisplacesProxy reports whether the script has a client remove, switch off or replace the MCP server that is pawl's proxy.
 // proxies returns the names that it has in the clients' files, and is called only for such a command.
 func (s *Script) DisplacesProxy(proxies func() []string) bool {
 	isProxy := func(name string) bool { return wiring.IsPawl(name) || slices.Contains(proxies(), name) }
 	isComputed := func(word string) bool { return strings.Contains(word, "${") }
 	for words := range s.commandLines() {
+		replacesServers := slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, "--mcp-config") })
 		for i, word := range words {
-			rest, last := words[i+1:], words[len(words)-1]
+			rest, last := words[i+1:min(len(words), i+1+maxServerWords)], words[len(words)-1]
 			switch {
 			case strings.HasPrefix(strings.TrimPrefix(word, "--config="), "mcp_servers."): // Codex, for one run.
 				name, _, _ := strings.Cut(strings.Split(word, ".")[1], "=")
@@ -23,7 +27,7 @@ func (s *Script) DisplacesProxy(proxies func() []string) bool {
 					return true
 				}
 			case word == "--strict-mcp-config": // Claude Code, with other servers in place of the usual ones.
-				if slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, "--mcp-config") }) && len(proxies()) > 0 {
+				if replacesServers && len(proxies()) > 0 {
 					return true
 				}
 			case word == "--add-mcp": // VS Code.
