@@ -17,8 +17,13 @@ func (b *bench) scan(dir string, args ...string) command {
 	return command{dir: dir, argv: append([]string{b.pawl, "scan"}, args...), env: []string{"PAWL_HOME=" + filepath.Join(b.scratch, "home")}}
 }
 
+// betterleaks leaves archives closed, which is its fastest setting.
 func betterleaks(dir string, args ...string) command {
-	return command{dir: dir, argv: append(append([]string{"betterleaks"}, args...), "--no-banner", "--validation=false", "--max-archive-depth", "0")}
+	return defaultBetterleaks(dir, append(args, "--max-archive-depth", "0")...)
+}
+
+func defaultBetterleaks(dir string, args ...string) command {
+	return command{dir: dir, argv: append(append([]string{"betterleaks"}, args...), "--no-banner", "--validation=false")}
 }
 
 func goSourceDir() (string, error) {
@@ -43,9 +48,12 @@ func goSource(b *bench) error {
 	if err != nil {
 		return err
 	}
-	costs, err := b.againstBetterleaks(dir, 1.0/10, command{dir: dir, argv: []string{"rg", "-uuu", "--count", "--fixed-strings", "no-such-literal", "."}})
+	ripgrep := command{dir: dir, argv: []string{"rg", "-uuu", "--count", "--fixed-strings", "no-such-literal", "."}}
+	costs, err := b.againstBetterleaks(dir, 1.0/10, defaultBetterleaks(dir, "dir", "."), ripgrep)
 	if err == nil {
 		value, detail := ratio(costs[0].cpu, costs[2].cpu)
+		b.show("CPU time / betterleaks, opening archives as pawl does", value, detail)
+		value, detail = ratio(costs[0].cpu, costs[3].cpu)
 		b.show("CPU time / ripgrep", value, detail)
 	}
 	return err
