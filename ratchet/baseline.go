@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/text/sorted"
 	"github.com/pawl/pawl/scanners"
 )
 
@@ -143,7 +144,7 @@ func (p *Policy) BaselinePaths() []string {
 	for i, e := range p.baseline {
 		paths[i] = e.path
 	}
-	return sortedSet(paths)
+	return sorted.Set(paths)
 }
 
 // EntriesElsewhere returns the other files that have a baseline entry which one of the findings
@@ -169,5 +170,5 @@ func (p *Policy) EntriesElsewhere(findings []finding.Finding, tree fs.FS) []stri
 			elsewhere = append(elsewhere, e.path)
 		}
 	}
-	return sortedSet(elsewhere)
+	return sorted.Set(elsewhere)
 }

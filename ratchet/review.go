@@ -7,6 +7,7 @@ import (
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/policy/config"
+	"github.com/pawl/pawl/internal/text/sorted"
 	"github.com/pawl/pawl/scanners"
 )
 
@@ -73,14 +74,10 @@ func (r *Review) Policy() *Policy { return r.policy }
 // Only a scan with those tells what the base knew from what the new ones uncover.
 func (r *Review) BaseSettings() (settings scanners.Settings, altered bool) {
 	was, is := r.change.Judge.settings, r.policy.settings
-	same := func(old, merged []string) bool { return slices.Equal(sortedSet(old), merged) }
+	same := func(old, merged []string) bool { return slices.Equal(sorted.Set(old), merged) }
 	return was, was.Gitleaks != is.Gitleaks || !same(was.Predicates, is.Predicates) ||
 		!same(was.Sources, is.Sources) || !same(was.Sinks, is.Sinks) || !same(was.Sanitizers, is.Sanitizers) ||
 		!same(was.AgentFiles, is.AgentFiles) || !same(was.RegistryHosts, is.RegistryHosts)
-}
-
-func sortedSet(lists ...[]string) []string {
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
 }
 
 // Reach says where the change of policy can change a verdict: in all files, or in these.
@@ -102,7 +99,7 @@ func (r *Review) Reach() (all bool, paths []string) {
 		}
 	}
 	_, altered := r.BaseSettings()
-	return r.reachesAll || altered, sortedSet(paths, r.reaches)
+	return r.reachesAll || altered, sorted.Set(paths, r.reaches)
 }
 
 // loosen records a loosening, and reports whether it takes effect.
@@ -164,7 +161,7 @@ func (r *Review) mergeSettings() {
 func (r *Review) mergeList(permits bool, section, key string, of func(*Policy) []string) []string {
 	judge, before, after := of(r.change.Judge), of(r.change.Before), of(r.change.After)
 	var merged []string
-	for _, value := range sortedSet(judge, after) {
+	for _, value := range sorted.Set(judge, after) {
 		wanted, kept := slices.Contains(after, value), slices.Contains(judge, value)
 		if wanted != kept && wanted != slices.Contains(before, value) {
 			what := fmt.Sprintf("%s.%s loses %s", section, key, quote(value))

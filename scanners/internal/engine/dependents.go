@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/text/sorted"
 	"github.com/pawl/pawl/internal/text/treefs"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
@@ -15,13 +16,13 @@ import (
 // findings can change when those paths are added, edited or deleted. Scanners name some. The rest
 // are those of the listing that turn out to read a changed path.
 func Dependents(job Job, listing treefs.Listing) []string {
-	changed := sortedSet(job.Paths)
+	changed := sorted.Set(job.Paths)
 	trees := []*scan.Tree{job.Tree}
 	if job.Base != nil {
 		trees = append(trees, job.Base)
 	}
 	names, aliases := linksTo(job.Tree.FS(), listing.Links, changed)
-	aliases = sortedSet(changed, names, aliases)
+	aliases = sorted.Set(changed, names, aliases)
 	candidates := append(slices.Clip(listing.Paths), namesThroughLinks(job.Tree, listing)...)
 	found := make([][]string, len(job.Scanners))
 	var group sync.WaitGroup
@@ -35,8 +36,8 @@ func Dependents(job Job, listing treefs.Listing) []string {
 	for i, name := range names {
 		names[i] = linkAbove(listing.Links, name)
 	}
-	return slices.DeleteFunc(sortedSet(names), func(name string) bool {
-		return holds(changed, name) || !slices.ContainsFunc(trees, func(tree *scan.Tree) bool {
+	return slices.DeleteFunc(sorted.Set(names), func(name string) bool {
+		return sorted.Has(changed, name) || !slices.ContainsFunc(trees, func(tree *scan.Tree) bool {
 			info, err := fs.Lstat(tree.FS(), name)
 			return err == nil && !info.IsDir()
 		})
@@ -58,7 +59,7 @@ func dependentsFor(job *Job, scanner *scan.Scanner, trees []*scan.Tree, candidat
 	}
 	var followed []string
 	for _, name := range candidates {
-		if scanner.Follows(name, &job.Settings) && !holds(changed, name) {
+		if scanner.Follows(name, &job.Settings) && !sorted.Has(changed, name) {
 			followed = append(followed, name)
 		}
 	}
@@ -120,7 +121,7 @@ func linksTo(fsys fs.FS, links, changed []string) (leading, aliases []string) {
 		}
 	}
 	// A linked folder may hold one of those links.
-	for found := sortedSet(leading); len(found) > 0; {
+	for found := sorted.Set(leading); len(found) > 0; {
 		var next []string
 		for link, target := range folders {
 			if len(treefs.Below(found, target)) > 0 {
@@ -128,7 +129,7 @@ func linksTo(fsys fs.FS, links, changed []string) (leading, aliases []string) {
 				delete(folders, link)
 			}
 		}
-		leading, found = append(leading, next...), sortedSet(next)
+		leading, found = append(leading, next...), sorted.Set(next)
 	}
 	return leading, aliases
 }
@@ -143,7 +144,7 @@ func namesThroughLinks(tree *scan.Tree, listing treefs.Listing) (names []string)
 			return
 		}
 		for _, name := range treefs.Below(listing.Paths, target) {
-			if names = append(names, rebase(name, target, link)); depth < deepest && holds(listing.Links, name) {
+			if names = append(names, rebase(name, target, link)); depth < deepest && sorted.Has(listing.Links, name) {
 				visit(rebase(name, target, link), depth+1)
 			}
 		}
@@ -165,20 +166,9 @@ func rebase(name, folder, link string) string {
 // linkAbove returns the link through which a name is reached, or else the name.
 func linkAbove(links []string, name string) string {
 	for dir := path.Dir(name); len(links) > 0 && dir != "." && dir != "/"; dir = path.Dir(dir) {
-		if holds(links, dir) {
+		if sorted.Has(links, dir) {
 			return dir
 		}
 	}
 	return name
-}
-
-func holds(sorted []string, name string) bool {
-	_, found := slices.BinarySearch(sorted, name)
-	return found
-}
-
-func sortedSet(lists ...[]string) []string {
-	all := slices.Concat(lists...)
-	slices.Sort(all)
-	return slices.Compact(all)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/pawl/pawl/cmd/internal/scan/gate/history"
 	"github.com/pawl/pawl/cmd/internal/scan/source"
 	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/text/sorted"
 	"github.com/pawl/pawl/internal/text/treefs"
 	"github.com/pawl/pawl/ratchet"
 	"github.com/pawl/pawl/scanners"
@@ -21,7 +22,7 @@ func (r *run) scanChange() error {
 	if err != nil {
 		return err
 	}
-	change.After, change.Paths = r.overlaid(change.After), sortedSet(change.Paths, slices.Collect(maps.Keys(r.Overlay)))
+	change.After, change.Paths = r.overlaid(change.After), sorted.Set(change.Paths, slices.Collect(maps.Keys(r.Overlay)))
 	judged, err := r.judgeChange(change)
 	if err != nil {
 		return err

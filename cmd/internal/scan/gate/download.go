@@ -8,6 +8,7 @@ import (
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/policy/surface"
+	"github.com/pawl/pawl/internal/text/sorted"
 	"github.com/pawl/pawl/internal/text/treefs"
 	"github.com/pawl/pawl/ratchet"
 	"github.com/pawl/pawl/scanners"
@@ -31,7 +32,7 @@ func (r *run) downloadsAmong(files []string) (folders downloads) {
 		}
 	}
 	if r.root.Repo == nil {
-		return sortedSet(folders)
+		return sorted.Set(folders)
 	}
 	if !isOwnProject && r.root.IsWhole() && slices.Contains(folders, ".") {
 		r.note("this skill or plugin is a git repository, so its own exceptions apply; to vet a stranger's, delete its .git and scan again")

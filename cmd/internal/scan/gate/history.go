@@ -6,6 +6,7 @@ import (
 	"github.com/pawl/pawl/cmd/internal/scan/gate/history"
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/finding/digest"
+	"github.com/pawl/pawl/internal/text/sorted"
 	"github.com/pawl/pawl/internal/text/treefs"
 	"github.com/pawl/pawl/ratchet"
 )
@@ -42,7 +43,7 @@ func (r *run) scanHistory() error {
 		paths = append(paths, f.Path)
 	}
 	options.Progress = nil
-	today, err := r.scan(tree, present(tree, sortedSet(paths)), options)
+	today, err := r.scan(tree, present(tree, sorted.Set(paths)), options)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pawl/pawl/cmd/internal/scan/source"
 	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/text/sorted"
 	"github.com/pawl/pawl/internal/text/treefs"
 	"github.com/pawl/pawl/ratchet"
 	"github.com/pawl/pawl/scanners"
@@ -29,7 +30,7 @@ type sides struct {
 // scanAffected scans every file whose findings or exceptions can differ between the sides.
 func (s *sides) scanAffected() error {
 	all, wanted := s.review.Reach()
-	if wanted = sortedSet(s.change.Paths, wanted); all {
+	if wanted = sorted.Set(s.change.Paths, wanted); all {
 		return s.scanAll(wanted)
 	}
 	listing, err := s.change.Listing()
@@ -37,10 +38,7 @@ func (s *sides) scanAffected() error {
 		return err
 	}
 	// The entries of a file that was renamed earlier may be in use anywhere.
-	s.paths = slices.DeleteFunc(s.review.Policy().BaselinePaths(), func(name string) bool {
-		_, listed := slices.BinarySearch(listing.Paths, name)
-		return listed
-	})
+	s.paths = slices.DeleteFunc(s.review.Policy().BaselinePaths(), func(name string) bool { return sorted.Has(listing.Paths, name) })
 	for {
 		s.cover(wanted, listing)
 		if err := s.scanBoth(); err != nil {
@@ -62,7 +60,7 @@ func (s *sides) scanAll(further []string) error {
 	if err != nil {
 		return err
 	}
-	s.paths = sortedSet(paths, further, s.review.Policy().BaselinePaths())
+	s.paths = sorted.Set(paths, further, s.review.Policy().BaselinePaths())
 	return s.scanBoth()
 }
 
@@ -71,7 +69,7 @@ func (s *sides) cover(names []string, listing treefs.Listing) {
 	if len(names) > 0 {
 		options := s.options
 		options.Paths, options.Base = names, s.before
-		s.paths = sortedSet(s.paths, names, scanners.Dependents(s.after, listing, options))
+		s.paths = sorted.Set(s.paths, names, scanners.Dependents(s.after, listing, options))
 	}
 }
 
@@ -96,7 +94,7 @@ func (s *sides) uncovered() []string {
 	for _, f := range differing {
 		names = append(names, f.Path)
 	}
-	return slices.DeleteFunc(sortedSet(names), s.covers)
+	return slices.DeleteFunc(sorted.Set(names), s.covers)
 }
 
 // sinkFiles returns the files in which the flows of code findings end, which a version 1 baseline entry may name.
@@ -109,10 +107,7 @@ func sinkFiles(findings []finding.Finding) (names []string) {
 	return names
 }
 
-func (s *sides) covers(name string) bool {
-	_, found := slices.BinarySearch(s.paths, name)
-	return found
-}
+func (s *sides) covers(name string) bool { return sorted.Has(s.paths, name) }
 
 func (s *sides) scanBoth() error {
 	s.was.Scope = ratchet.Scope{Tree: s.before, Ran: s.ran, Covers: s.covers}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/text/sorted"
 	"github.com/pawl/pawl/internal/text/treefs"
 	"github.com/pawl/pawl/ratchet"
 	"github.com/pawl/pawl/scanners"
@@ -32,7 +33,7 @@ func (r *run) scanTree() error {
 			name = treefs.Relative(r.Stdin.Name)
 		}
 		store = treefs.Overlay(store, map[string]*treefs.File{name: treefs.Text(r.Stdin.Content)})
-		files, r.root.Named = sortedSet(files, []string{name}), sortedSet(r.root.Named, []string{name})
+		files, r.root.Named = sorted.Set(files, []string{name}), sorted.Set(r.root.Named, []string{name})
 	}
 	tree, options := treefs.New(store), r.scanOptions(policy)
 	downloaded.addAgentFiles(&options.Settings)
@@ -134,10 +135,4 @@ func (r *run) followMoves(policy *ratchet.Policy, tree treefs.FS, options scanne
 		return ok
 	})
 	return nil
-}
-
-func sortedSet(lists ...[]string) []string {
-	all := slices.Concat(lists...)
-	slices.Sort(all)
-	return slices.Compact(all)
 }

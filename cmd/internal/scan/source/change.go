@@ -10,6 +10,7 @@ import (
 
 	"github.com/pawl/pawl/cmd/internal/scan/git"
 	"github.com/pawl/pawl/internal/policy/surface"
+	"github.com/pawl/pawl/internal/text/sorted"
 	"github.com/pawl/pawl/internal/text/treefs"
 )
 
@@ -133,7 +134,7 @@ func (r *Root) Since(ref string) (*Change, error) {
 		return withFiles(listing, types), err
 	})
 	c.After, c.Commits = treefs.Overlay(c.After, files), string(tip)+"..HEAD"
-	c.Paths = slices.Compact(slices.Sorted(slices.Values(append(c.Paths, unstaged...))))
+	c.Paths = sorted.Set(c.Paths, unstaged)
 	if tip != fork {
 		c.Judge = r.Repo.Commit(tip)
 	}
