@@ -6,6 +6,7 @@
 package analyzers
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -22,35 +23,62 @@ import (
 // Suite returns a new analyzer for each rule. The predicates name a project's own
 // containment functions, in addition to the default ones.
 func Suite(predicates ...string) []*analysis.Analyzer {
+	return Functions{Predicates: predicates}.Suite()
+}
+
+// Functions describes a project's own functions to the rules, in the words of [code] in .pawl.toml.
+type Functions struct {
+	// Predicates are containment functions: "insideJail".
+	Predicates []string
+	// Sources return outside input: "queue.Receive".
+	Sources []string
+	// Sinks must not be given it: "path:blobs.Put:1".
+	Sinks []string
+	// Sanitizers make it safe: "option:checkRef".
+	Sanitizers []string
+}
+
+// Check returns what is wrong with the first malformed source, sink or sanitizer.
+func (f Functions) Check() error {
+	if key, err := coderule.CheckDeclared(f.Sources, f.Sinks, f.Sanitizers); err != nil {
+		return fmt.Errorf("%s: %w", key, err)
+	}
+	return nil
+}
+
+// Suite returns a new analyzer for each rule, which fails if [Functions.Check] does.
+func (f Functions) Suite() []*analysis.Analyzer {
 	return []*analysis.Analyzer{
-		newAnalyzer(coderule.UnconfinedPathJoin, "unconfinedpathjoin", predicates, `report home-made path containment tests and discarded containment answers
+		newAnalyzer(coderule.UnconfinedPathJoin, "unconfinedpathjoin", f, `report home-made path containment tests and discarded containment answers
 
 A prefix comparison of paths misses component boundaries, ".." or symbolic links.
 Call safepath.Resolve or use os.Root, and carry on with the result.`),
-		newAnalyzer(coderule.UntrustedPathJoin, "untrustedpathjoin", predicates, `report untrusted names that reach the file system unconfined
+		newAnalyzer(coderule.UntrustedPathJoin, "untrustedpathjoin", f, `report untrusted names that reach the file system unconfined
 
 Joining a name to a root does not keep it there. Call safepath.Resolve, open
 through os.Root, or test the name with filepath.IsLocal.`),
-		newAnalyzer(coderule.ShellSpawn, "shellspawn", predicates, `report shells that are started on text built at run time
+		newAnalyzer(coderule.ShellSpawn, "shellspawn", f, `report shells that are started on text built at run time
 
 A shell parses its text again, so data becomes commands. Start the program from an
 argument list, or keep the script constant and pass values as positional parameters.`),
-		newAnalyzer(coderule.ArgumentInjection, "argumentinjection", predicates, `report untrusted values that git, ssh or tar can read as an option
+		newAnalyzer(coderule.ArgumentInjection, "argumentinjection", f, `report untrusted values that git, ssh or tar can read as an option
 
 Such programs have options that run commands or write files. Put "--" before
 the value, or refuse one that starts with "-".`),
 	}
 }
 
-func newAnalyzer(rule finding.RuleID, name string, predicates []string, doc string) *analysis.Analyzer {
-	predicates = slices.Clone(predicates)
+func newAnalyzer(rule finding.RuleID, name string, own Functions, doc string) *analysis.Analyzer {
 	analyzer := &analysis.Analyzer{
 		Name: name, Doc: doc, Requires: []*analysis.Analyzer{gopackage.Analyzer}, RunDespiteErrors: true,
 		Run: func(pass *analysis.Pass) (any, error) {
+			if err := own.Check(); err != nil {
+				return nil, err
+			}
 			program, _ := pass.ResultOf[gopackage.Analyzer].(*gopackage.Program)
 			reported := map[taint.Place]bool{}
 			var fixer codefix.Fixer
-			for _, f := range program.Findings(predicates) {
+			for _, f := range program.Findings(own.Predicates, own.Sources, own.Sinks, own.Sanitizers) {
 				if at, ok := placeIn(program, &f); ok && f.Rule() == rule && !reported[at] {
 					reported[at] = true
 					d := diagnostic(program, &f, at)
@@ -61,12 +89,21 @@ func newAnalyzer(rule finding.RuleID, name string, predicates []string, doc stri
 			return nil, nil
 		},
 	}
-	analyzer.Flags.Func("predicates", "comma-separated `names` of further containment functions", func(list string) error {
-		for name := range strings.SplitSeq(list, ",") {
-			predicates = append(predicates, strings.TrimSpace(name))
-		}
-		return nil
-	})
+	addFlag := func(name, usage string, list *[]string) {
+		*list = slices.Clone(*list)
+		analyzer.Flags.Func(name, "comma-separated "+usage, func(entries string) error {
+			for entry := range strings.SplitSeq(entries, ",") {
+				if entry = strings.TrimSpace(entry); entry != "" {
+					*list = append(*list, entry)
+				}
+			}
+			return own.Check()
+		})
+	}
+	addFlag("predicates", "`names` of further containment functions", &own.Predicates)
+	addFlag("sources", "`names` of functions that return outside input", &own.Sources)
+	addFlag("sinks", "`entries` for functions that must not get outside input, as in path:blobs.Put:1", &own.Sinks)
+	addFlag("sanitizers", "`entries` for functions that make a value safe, as in option:checkRef", &own.Sanitizers)
 	return analyzer
 }
 

@@ -10,13 +10,13 @@ linters:
         type: module
         description: Reports unconfined paths and shells on built text.
         settings:
-          # The default is all three.
-          rules:
-            - code/no-unconfined-path-join
-            - code/untrusted-path-join
-            - code/no-shell-spawn
-          # Your own containment functions.
+          # Rule ids, or "code" for all four, which is the default.
+          rules: [code]
+          # Your own functions, as under [code] in .pawl.toml.
           predicates: []
+          # sources: [queue.Receive]
+          # sinks: ["path:blobs.Put:1"]
+          # sanitizers: ["path:safeName"]
           # ignore:
           #   - path: internal/legacy/move.go
           #     rule: code/no-unconfined-path-join

@@ -87,6 +87,27 @@ func TestIgnores(t *testing.T) {
 	}
 }
 
+func TestTheProjectsOwnFunctions(t *testing.T) {
+	dir := vettest.Unpack(t, txtar.Parse([]byte(`
+-- src/a/a.go --
+package a
+
+func receive() string { return "" }
+func store(string) {}
+func asKey(name string) string { return name }
+
+func work() {
+	store(receive()) // want "code/untrusted-path-join"
+	store(asKey(receive()))
+}
+`)), ".")
+	analyzers, err := build(t, `{"sources": ["receive"], "sinks": ["path:store"], "sanitizers": ["path:asKey"]}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	analysistest.Run(t, dir, analyzers["untrustedpathjoin"], "a")
+}
+
 // silent drops analysistest's complaint about another analyzer's expectation.
 type silent struct{}
 
@@ -101,6 +122,9 @@ func TestBadSettings(t *testing.T) {
 		`{"rule": []}`:                                          `unknown field "rule"`,
 		`{"rules": "code"}`:                                     "cannot unmarshal",
 		`{"rules": ["code/download-to-shell"]}`:                 "unknown rule",
+		`{"sources": ["f()"]}`:                                  "sources: ",
+		`{"sinks": ["blobs.Put"]}`:                              `sinks: "blobs.Put" does not start with "path:"`,
+		`{"sanitizers": ["sql:quote"]}`:                         "sanitizers: ",
 		`{"predicates": ["f()"]}`:                               "not a function's name",
 		`{"ignore": [{"path": "src/a/old.go", "reason": "r"}]}`: "unknown rule",
 		`{"ignore": [{"path": "src/a/old.go", "rule": "code", "reason": " - "}]}`: "needs a reason",

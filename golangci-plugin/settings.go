@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pawl/pawl/analyzers"
 	"github.com/pawl/pawl/analyzers/vet"
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/policy/allow"
@@ -20,6 +21,9 @@ import (
 type settings struct {
 	Rules      []finding.Selector `json:"rules"`
 	Predicates []string           `json:"predicates"`
+	Sources    []string           `json:"sources"`
+	Sinks      []string           `json:"sinks"`
+	Sanitizers []string           `json:"sanitizers"`
 	Ignore     []ignore           `json:"ignore"`
 }
 
@@ -30,7 +34,10 @@ type ignore struct {
 }
 
 func (s settings) policy() (vet.Policy, error) {
-	policy := vet.Policy{Only: s.Rules, Predicates: s.Predicates}
+	policy := vet.Policy{Only: s.Rules, Functions: analyzers.Functions{Predicates: s.Predicates, Sources: s.Sources, Sinks: s.Sinks, Sanitizers: s.Sanitizers}}
+	if err := policy.Functions.Check(); err != nil {
+		return policy, err
+	}
 	for _, rule := range s.Rules {
 		if err := checkRule(rule); err != nil {
 			return policy, fmt.Errorf("rules: %w", err)

@@ -24,9 +24,9 @@ func Rules() []finding.RuleID {
 // Policy is a project's choices. The zero value runs every rule and ignores nothing.
 type Policy struct {
 	// Only, if not empty, names the rules to run.
-	Only       []finding.Selector
-	Predicates []string
-	Ignores    []Ignore
+	Only      []finding.Selector
+	Functions analyzers.Functions
+	Ignores   []Ignore
 }
 
 func (p Policy) runs(rule finding.RuleID) bool {
@@ -37,7 +37,7 @@ func (p Policy) runs(rule finding.RuleID) bool {
 // form of allow comments. Each message ends with its rule's id, which a comment must name.
 func Analyzers(policy Policy) []*analysis.Analyzer {
 	var list []*analysis.Analyzer
-	for i, analyzer := range analyzers.Suite(policy.Predicates...) {
+	for i, analyzer := range policy.Functions.Suite() {
 		if rule := Rules()[i]; policy.runs(rule) {
 			analyzer.Run, analyzer.ResultType = policy.excusing(rule, analyzer.Run), reflect.TypeFor[usedIgnores]()
 			list = append(list, analyzer)

@@ -15,15 +15,18 @@ import (
 
 func main() {
 	analyzers := vet.Analyzers(vet.Policy{})
-	flag.Func("predicates", "comma-separated `names` of further containment functions, for both path rules", func(names string) error {
-		for _, analyzer := range analyzers {
-			if own := analyzer.Flags.Lookup("predicates"); own != nil {
-				if err := own.Value.Set(names); err != nil {
-					return err
+	// Each flag of the rules' analyzers is also offered without an analyzer's name, for them all.
+	analyzers[0].Flags.VisitAll(func(shared *flag.Flag) {
+		flag.Func(shared.Name, shared.Usage, func(value string) error {
+			for _, analyzer := range analyzers {
+				if own := analyzer.Flags.Lookup(shared.Name); own != nil {
+					if err := own.Value.Set(value); err != nil {
+						return err
+					}
 				}
 			}
-		}
-		return nil
+			return nil
+		})
 	})
 	multichecker.Main(analyzers...)
 }

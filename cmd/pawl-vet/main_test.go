@@ -30,19 +30,24 @@ func TestBothWaysOfRunning(t *testing.T) {
 	withoutShell := slices.DeleteFunc(slices.Clone(want), func(finding string) bool {
 		return strings.HasSuffix(finding, "no-shell-spawn") || strings.HasSuffix(finding, "unused-allow") && finding != "comments.go:24 ratchet/unused-allow"
 	})
+	declaring, declared := vettest.DeclaringModule()
+	declaringDir := vettest.Unpack(t, declaring, ".")
+	own := []string{"-sources=queue.Receive", "-sinks=path:blobs.Put:1,shell:remote.Run", "-sanitizers=path:asKey"}
 	for _, test := range []struct {
-		name string
-		argv []string
-		want []string
+		name, dir string
+		argv      []string
+		want      []string
 	}{
-		{"alone", []string{self, "-predicates=insideJail"}, want},
-		{"under go vet", []string{"go", "vet", "-vettool=" + self, "-predicates=insideJail"}, want},
-		{"with a rule off", []string{self, "-predicates=insideJail", "-shellspawn=false"}, withoutShell},
+		{"alone", dir, []string{self, "-predicates=insideJail"}, want},
+		{"under go vet", dir, []string{"go", "vet", "-vettool=" + self, "-predicates=insideJail"}, want},
+		{"with a rule off", dir, []string{self, "-predicates=insideJail", "-shellspawn=false"}, withoutShell},
+		{"with the project's functions", declaringDir, append([]string{self}, own...), declared},
+		{"with those under go vet", declaringDir, append([]string{"go", "vet", "-vettool=" + self}, own...), declared},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			result, _ := safeexec.Run(t.Context(), safeexec.Program{
 				Name: test.argv[0], Args: append(test.argv[1:], "./..."),
-				Dir: dir, Env: append(os.Environ(), beMain+"=1", "GOWORK=off"), Timeout: -1,
+				Dir: test.dir, Env: append(os.Environ(), beMain+"=1", "GOWORK=off"), Timeout: -1,
 			})
 			output := string(result.Stdout) + string(result.Stderr)
 			if got := vettest.Findings(output); result.ExitCode <= 0 || !slices.Equal(got, test.want) {

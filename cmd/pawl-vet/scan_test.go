@@ -14,8 +14,14 @@ import (
 )
 
 func TestPawlScanAgrees(t *testing.T) {
-	archive, want := vettest.Module()
-	config := txtar.File{Name: ".pawl.toml", Data: []byte("version = 1\n[code]\npredicates = [\"insideJail\"]\n")}
+	agree(t, vettest.Module, "predicates = ['insideJail']")
+	agree(t, vettest.DeclaringModule, "sources = ['queue.Receive']\nsinks = ['path:blobs.Put:1', 'shell:remote.Run']\nsanitizers = ['path:asKey']")
+}
+
+func agree(t *testing.T, module func() (*txtar.Archive, []string), settings string) {
+	t.Helper()
+	archive, want := module()
+	config := txtar.File{Name: ".pawl.toml", Data: []byte("version = 1\n[code]\n" + settings + "\n")}
 	archive.Files = append(archive.Files, config)
 	t.Chdir(vettest.Unpack(t, archive, "."))
 	var out, diagnostics strings.Builder

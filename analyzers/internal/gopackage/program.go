@@ -1,6 +1,7 @@
 package gopackage
 
 import (
+	"fmt"
 	"go/token"
 	"path/filepath"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/pawl/pawl/internal/flow"
+	"github.com/pawl/pawl/internal/flow/coderule"
 	"github.com/pawl/pawl/internal/flow/golang"
 	"github.com/pawl/pawl/internal/flow/ir"
 	"github.com/pawl/pawl/internal/flow/taint"
@@ -34,34 +36,57 @@ var engine = sync.OnceValue(func() *taint.Engine {
 	return taint.New(&language)
 })
 
-// Findings returns what the engine finds from the package's own files. Analyzers with the same predicates share the work.
-func (p *Program) Findings(predicates []string) []taint.Finding {
+// Findings returns what the engine finds from the package's own files. Analyzers with the same arguments share the work.
+func (p *Program) Findings(predicates, sources, sinks, sanitizers []string) []taint.Finding {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	key := strings.Join(predicates, ",")
+	key := fmt.Sprintf("%q", [][]string{predicates, sources, sinks, sanitizers})
 	if findings, ok := p.results[key]; ok {
 		return findings
 	}
-	focus := func(name string) []ir.Span {
-		if file := p.Files[name]; file != nil {
-			return []ir.Span{ir.At(0, file.Size())}
-		}
-		return nil
-	}
-	starts := map[string][]ir.Span{}
+	starts, all := p.readersOf(sources), slices.Clone(p.own)
 	for _, name := range p.own {
-		starts[name] = focus(name)
+		starts[name] = []ir.Span{ir.At(0, p.Files[name].Size())}
 	}
+	for _, files := range p.packages {
+		all = append(all, files...)
+	}
+	focus := func(name string) []ir.Span { return starts[name] }
 	findings := engine().Analyze(taint.Options{
-		Tree: p, Starts: starts, Focus: focus, Hits: focus, Predicates: predicates,
-		// Those that import this package are analysed after it.
-		Importers: func([]string) []string { return nil },
+		Tree: p, Starts: starts, Focus: focus, Hits: focus, Predicates: predicates, Declared: coderule.Declared(sources, sinks, sanitizers),
+		Importers: func(paths []string) []string {
+			if p.Files[paths[0]] != nil {
+				return nil // Those that import this package are analysed after it.
+			}
+			return all
+		},
 	}).Findings
 	if p.results == nil {
 		p.results = map[string][]taint.Finding{}
 	}
 	p.results[key] = findings
 	return findings
+}
+
+// readersOf returns where the imported packages mention the project's own sources, which they may return.
+func (p *Program) readersOf(sources []string) map[string][]ir.Span {
+	mentions := map[string][]ir.Span{}
+	if len(sources) == 0 {
+		return mentions
+	}
+	for _, files := range p.packages {
+		for _, name := range files {
+			text, _ := p.Read(name)
+			var spans []ir.Span
+			for _, source := range sources {
+				spans = append(spans, taint.Mentions(text, coderule.FunctionName(source))...)
+			}
+			if slices.SortFunc(spans, func(a, b ir.Span) int { return int(a.Start - b.Start) }); len(spans) > 0 {
+				mentions[name] = spans
+			}
+		}
+	}
+	return mentions
 }
 
 // Read implements flow.Tree.

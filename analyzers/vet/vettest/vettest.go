@@ -56,8 +56,14 @@ func Findings(output string) []string {
 
 // Module returns a module with every kind of allow comment, and the findings that each
 // driver must give for it, as from [Findings]. Its predicate "insideJail" must be configured.
-func Module() (archive *txtar.Archive, want []string) {
-	archive = txtar.Parse([]byte(module))
+func Module() (archive *txtar.Archive, want []string) { return marked(module) }
+
+// DeclaringModule is like [Module], for a module that needs the sources "queue.Receive", the sinks
+// "path:blobs.Put:1" and "shell:remote.Run", and the sanitizers "path:asKey".
+func DeclaringModule() (archive *txtar.Archive, want []string) { return marked(declaringModule) }
+
+func marked(text string) (archive *txtar.Archive, want []string) {
+	archive = txtar.Parse([]byte(text))
 	expectation := regexp.MustCompile(`<(\w+/[\w-]+)>`)
 	for i, file := range archive.Files {
 		for n, line := range strings.Split(string(file.Data), "\n") {
@@ -141,5 +147,61 @@ import (
 
 func unpack(root string, entry *tar.Header) error {
 	return os.Mkdir(filepath.Join(root, entry.Name), 0o700) <code/untrusted-path-join>
+}
+`
+
+const declaringModule = `
+-- go.mod --
+module example.com/app
+
+go 1.24
+-- queue/queue.go --
+package queue
+
+func Receive() string { return "" }
+-- blobs/blobs.go --
+package blobs
+
+func Put(name, content string) {}
+-- remote/remote.go --
+package remote
+
+func Run(script string) {}
+-- inbox/inbox.go --
+package inbox
+
+import "example.com/app/queue"
+
+func Oldest() string { return queue.Receive() }
+-- worker.go --
+package app
+
+import (
+	"net/http"
+	"os"
+
+	"example.com/app/blobs"
+	"example.com/app/inbox"
+	"example.com/app/queue"
+	"example.com/app/remote"
+)
+
+func asKey(name string) string { return name }
+
+func work() {
+	os.Remove(queue.Receive()) <code/untrusted-path-join>
+	os.Remove(asKey(queue.Receive()))
+	blobs.Put(queue.Receive(), "") <code/untrusted-path-join>
+	blobs.Put("latest", queue.Receive())
+	remote.Run("ls " + queue.Receive()) <code/no-shell-spawn>
+}
+
+func relay() {
+	os.Remove(inbox.Oldest()) <code/untrusted-path-join>
+}
+
+func serve(_ http.ResponseWriter, r *http.Request) {
+	blobs.Put(r.FormValue("name"), "") <code/untrusted-path-join>
+	os.Remove(asKey(r.FormValue("old")))
 }
 `
