@@ -110,7 +110,7 @@ func (v *Verdict) PrunedBaseline() (text []byte, dropped int) {
 
 func (v *Verdict) baselineOf(findings []finding.Finding) []byte {
 	entries := make([]baselineEntry, len(findings))
-	redactor, masked := scanners.NewRedactor(scanners.Secrets{}), map[string]string{}
+	redactor, masked := scanners.NewRedactor(v.secrets), map[string]string{}
 	// A name that holds a secret is masked. Its entries then match as those of a renamed file do.
 	mask := func(path string) string {
 		if masked[path] == "" {

@@ -31,6 +31,8 @@ type Verdict struct {
 	grants []grant
 	// functions are those of the scanned tree.
 	functions *functions
+	// secrets are those that the scan found, which a file's name may repeat.
+	secrets scanners.Secrets
 	// candidates are the findings that reached the baseline.
 	candidates []finding.Finding
 	// unjudged baseline entries are out of scope. unused ones count what they have to spare.
@@ -76,6 +78,7 @@ func (p *Policy) begin(scope Scope) *judgement {
 // Judge applies the policy to what the scanners found.
 func (p *Policy) Judge(result *scanners.Result, scope Scope) *Verdict {
 	j := p.begin(scope)
+	j.secrets = result.Secrets
 	findings := j.applyComments(j.applyLevels(result.Findings), result.Comments)
 	j.candidates = j.applyEntries(findings, func(e *entry) bool { return e.Commit == "" })
 	j.Findings = append(j.Findings, j.applyBaseline(j.adviceLast(j.candidates))...)

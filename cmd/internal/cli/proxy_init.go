@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -16,6 +17,7 @@ import (
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/proxyconf"
 	"github.com/pawl/pawl/cmd/internal/guard/state"
 	"github.com/pawl/pawl/internal/text/display"
+	"github.com/pawl/pawl/scanners"
 )
 
 type proxyInitFlags struct {
@@ -54,7 +56,9 @@ func initProxy(cmd *cobra.Command, flags proxyInitFlags) error {
 	}
 	out := cmd.OutOrStdout()
 	found := proxyconf.Discover(places)
-	reportImports(out, found)
+	redactor := scanners.NewRedactor(scanners.Secrets{})
+	skipSecretNames(found, redactor)
+	reportImports(out, found, redactor)
 	upstreams, unconfirmed := confirmed(found)
 	write := func() error { return writePrivate(path, proxyconf.Draft(upstreams)+proxyconf.Unconfirmed(unconfirmed)) }
 	if err := write(); err != nil {
@@ -100,7 +104,16 @@ func clientPlaces() (places proxyconf.Places, err error) {
 	return places, cmp.Or(errHome, errConfig, errProject)
 }
 
-func reportImports(out io.Writer, found []proxyconf.Found) {
+// skipSecretNames refuses a server that is named with a token, since its name starts each tool's name and goes to the model.
+func skipSecretNames(found []proxyconf.Found, redactor *scanners.Redactor) {
+	for i, f := range found {
+		if f.Skipped == nil && redactor.Text(f.Name) != f.Name {
+			found[i].Skipped = errors.New("its name holds a secret; revoke that, and rename the server")
+		}
+	}
+}
+
+func reportImports(out io.Writer, found []proxyconf.Found, redactor *scanners.Redactor) {
 	for _, f := range found {
 		line := fmt.Sprintf("imported %q from %s", f.Name, f.File)
 		switch {
@@ -110,7 +123,7 @@ func reportImports(out io.Writer, found []proxyconf.Found) {
 		default:
 			line = fmt.Sprintf("skipped  %q in %s: %v", f.Name, f.File, f.Skipped)
 		}
-		fmt.Fprintln(out, display.Line(line))
+		fmt.Fprintln(out, display.Line(redactor.Text(line)))
 	}
 }
 
