@@ -45,9 +45,12 @@ func Of(path string) Set {
 	if slices.ContainsFunc(strings.Split(path[:strings.LastIndexByte(path, '/')+1], "/"), isTestPackage) {
 		set |= Demo
 	}
+	if isManual(path[strings.LastIndexByte(path, '/')+1:]) {
+		set |= Document
+	}
 	// These say too little as a word of a file's name, or deep in the source.
 	rooted := "/" + path
-	if strings.HasPrefix(path, "integration/") || slices.ContainsFunc([]string{"/example/", "/sample/", "/quick-start", "/getting-started", "sample_data", "sample-data"},
+	if strings.HasPrefix(path, "integration/") || strings.HasPrefix(path, "playwright/") || slices.ContainsFunc([]string{"/example/", "/sample/", "/quick-start", "/getting-started", "sample_data", "sample-data"},
 		func(part string) bool { return strings.Contains(rooted, part) }) {
 		set |= Demo
 	}
@@ -71,7 +74,7 @@ func ofWord(word string) Set {
 	case "demo", "demos", "seed", "seeds", "seeder", "seeders", "quickstart", "tutorial", "tutorials", "playground", "snakeoil", "dummy",
 		"bench", "benches", "benchmark", "benchmarks", "fuzz":
 		return Demo
-	case "md", "mdx", "rst", "adoc", "html", "doc", "docs", "readme":
+	case "md", "mdx", "markdown", "rst", "adoc", "asciidoc", "rdoc", "ronn", "texi", "html", "doc", "docs", "readme":
 		return Document
 	case "example", "sample", "template", "dist":
 		return Template
@@ -79,6 +82,20 @@ func ofWord(word string) Set {
 		return Production
 	}
 	return 0
+}
+
+// isManual recognises a manual page, a manual in plain text, and the description of an API.
+func isManual(name string) bool {
+	stem, extension, _ := strings.Cut(strings.ToLower(name), ".")
+	switch extension {
+	case "1", "5", "7", "8":
+		return true
+	case "", "txt":
+		return stem == "manual" || stem == "changelog"
+	case "json", "yaml", "yml":
+		return stem == "openapi" || stem == "swagger"
+	}
+	return false
 }
 
 // isTestPackage recognises Go's names for packages of test helpers, such as httptest.

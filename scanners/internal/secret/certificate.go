@@ -1,8 +1,10 @@
 package secret
 
 import (
+	"cmp"
 	"crypto/x509"
 	"encoding/pem"
+	"net"
 	"path"
 	"slices"
 	"strings"
@@ -22,49 +24,59 @@ func (s *search) isKeyOfRealHost(key scan.Span) bool {
 		account := head[strings.LastIndexAny(head, `"' `)+1:]
 		return isRealHost(strings.ReplaceAll(account, "@", ".")) && !mentions(account, "project", "account")
 	}
-	if s.keyFile == unchecked {
-		s.keyFile = forNoHost
-		if s.fileIsForRealHost() {
-			s.keyFile = forRealHost
-		}
-	}
-	return s.keyFile == forRealHost
+	return s.hostsOfFile() == forRealHost
 }
 
-// keyFile is what a file's name and certificates say about all the keys in it.
+// isKeyOfLocalhost goes by the file's name, and by the certificate that goes with it.
+func (s *search) isKeyOfLocalhost() bool {
+	return mentions(s.file.Name(), "localhost") || s.hostsOfFile() == forLocalhost
+}
+
+// keyFile is what a file's name and certificates say about all the keys in it. Of two answers, the later holds.
 type keyFile uint8
 
 const (
 	unchecked keyFile = iota
-	forNoHost
+	forLocalhost
+	outdated
+	forUnknownHost
 	forRealHost
 )
 
-func (s *search) fileIsForRealHost() bool {
+func (s *search) hostsOfFile() keyFile {
+	if s.keyFile == unchecked {
+		s.keyFile = cmp.Or(s.readHostsOfFile(), forUnknownHost)
+	}
+	return s.keyFile
+}
+
+func (s *search) readHostsOfFile() keyFile {
 	if s.isCode() {
-		return false
+		return unchecked
 	}
 	subject := subjectOf(s.file.Name())
-	if isPublicHost(subject) || subject == "" && isPublicHost(path.Base(s.file.Dir())) || certifiesRealHost(s.text) {
-		return true
+	if isPublicHost(subject) || subject == "" && isPublicHost(path.Base(s.file.Dir())) {
+		return forRealHost
 	}
+	hosts := hostsOfCertificate(s.text)
 	if s.tree == nil {
-		return false
+		return hosts
 	}
 	type certifiedIn string
 	dir := s.file.Dir()
-	return scan.Shared(s.tree, certifiedIn(dir), func() map[string]bool { return realSubjects(s.tree, dir) })[subject]
+	return max(hosts, scan.Shared(s.tree, certifiedIn(dir), func() map[string]keyFile { return hostsBySubject(s.tree, dir) })[subject])
 }
 
-// realSubjects returns the subjects of the certificates in a folder that are for real hosts.
-func realSubjects(tree *scan.Tree, dir string) map[string]bool {
-	subjects := map[string]bool{}
+// hostsBySubject reads the certificates in a folder.
+func hostsBySubject(tree *scan.Tree, dir string) map[string]keyFile {
+	subjects := map[string]keyFile{}
 	for _, name := range filesIn(tree, dir) {
 		if !isCertificateName(name) {
 			continue
 		}
-		if file, err := tree.Open(name); err == nil && certifiesRealHost(file.Text) {
-			subjects[subjectOf(file.Name())] = true
+		if file, err := tree.Open(name); err == nil {
+			subject := subjectOf(file.Name())
+			subjects[subject] = max(subjects[subject], hostsOfCertificate(file.Text))
 		}
 	}
 	return subjects
@@ -94,21 +106,39 @@ func subjectOf(name string) string {
 	return strings.TrimLeft(name, "*_.")
 }
 
-// certifiesRealHost reports whether the first certificate in the text names a real host and has not long expired.
-func certifiesRealHost(text string) bool {
+// hostsOfCertificate reads the first certificate in the text. One for a real host has not long expired, and says where
+// its authority can be asked about it: anyone can write a host's name into a certificate that nobody trusts.
+func hostsOfCertificate(text string) keyFile {
 	start := strings.Index(text, "-----BEGIN CERTIFICATE")
 	if start < 0 {
-		return false
+		return unchecked
 	}
 	block, _ := pem.Decode([]byte(text[start:min(len(text), start+maxKeySize)]))
 	if block == nil {
-		return false
+		return unchecked
 	}
-	certificate, err := x509.ParseCertificate(block.Bytes)
-	if err != nil || certificate.NotAfter.Unix() < longExpired || slices.Contains(certificate.DNSNames, "localhost") {
-		return false
+	c, err := x509.ParseCertificate(block.Bytes)
+	if err != nil {
+		return forUnknownHost
 	}
-	return slices.ContainsFunc(append(certificate.DNSNames, certificate.Subject.CommonName), func(name string) bool {
-		return isPublicHost(strings.TrimPrefix(name, "*."))
-	})
+	names := c.DNSNames
+	if len(names) == 0 {
+		names = []string{c.Subject.CommonName}
+	}
+	switch issued := len(c.IssuingCertificateURL)+len(c.OCSPServer)+len(c.CRLDistributionPoints) > 0; {
+	case c.NotAfter.Unix() < longExpired:
+		return outdated
+	case issued && slices.ContainsFunc(names, func(name string) bool { return isPublicHost(strings.TrimPrefix(name, "*.")) }):
+		return forRealHost
+	case !slices.ContainsFunc(names, func(name string) bool { return !isReservedName(name) }) &&
+		!slices.ContainsFunc(c.IPAddresses, func(address net.IP) bool { return !address.IsLoopback() && !address.IsUnspecified() }):
+		return forLocalhost
+	}
+	return forUnknownHost
+}
+
+// isReservedName recognises the names that no server on a network can have.
+func isReservedName(name string) bool {
+	return name == "" || name == "127.0.0.1" || slices.ContainsFunc([]string{".localhost", ".localhost.localdomain", ".test", ".example", ".example.com", ".example.org"},
+		func(zone string) bool { return strings.HasSuffix("."+name, zone) })
 }

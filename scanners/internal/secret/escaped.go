@@ -4,8 +4,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pawl/pawl/internal/text/ascii"
+	"github.com/pawl/pawl/scanners/internal/lookalike"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/secret/value"
 )
@@ -97,7 +99,7 @@ func hexEscape(text, mark string) (length int, plain byte) {
 	return length, byte(code)
 }
 
-// unescaped is a stretch of text with its escapes replaced.
+// unescaped is a stretch of text with its escapes replaced, and without its invisible characters.
 type unescaped struct {
 	text string
 	// offsets holds where each byte, and the end, is in the original.
@@ -113,6 +115,11 @@ func (s *search) unescape(start, first int) unescaped {
 	var offsets []int
 	at := start
 	for last := first; at < len(s.text) && s.text[at] != '\n' && (at-last < escapeReach || isEncodedByte(s.text[at])) && at-start < scan.Margin; {
+		if r, size := utf8.DecodeRuneInString(s.text[at:]); size > 1 && lookalike.IsInvisible(r) {
+			at += size
+			last = max(last, at)
+			continue
+		}
 		length, plain := escapeAt(s.text[at:])
 		if length == 0 {
 			length, plain = 1, s.text[at]
@@ -156,5 +163,20 @@ func (s *search) checkEscaped() {
 func (s *search) noteEscape(hit scan.Hit) {
 	if !s.unescaped && !slices.Contains(s.escapes[max(0, len(s.escapes)-1):], hit.Start) {
 		s.escapes = append(s.escapes, hit.Start)
+	}
+}
+
+// invisibleLiterals returns the invisible characters, or the first bytes of a block of them.
+func invisibleLiterals() []string {
+	return []string{
+		"\u00ad", "\u034f", "\u061c", "\u115f", "\u1160", "\u17b4", "\u17b5", "\xe1\xa0", "\u200b", "\u200c", "\u200d", "\u200e", "\u200f",
+		"\u202a", "\u202b", "\u202c", "\u202d", "\u202e", "\xe2\x81", "\u3164", "\xef\xb8", "\ufeff", "\uffa0", "\xf3\xa0",
+	}
+}
+
+// noteInvisible passes over those that other scripts and emoji need, which follow no ASCII.
+func (s *search) noteInvisible(hit scan.Hit) {
+	if hit.Start > 0 && s.text[hit.Start-1] < utf8.RuneSelf {
+		s.noteEscape(hit)
 	}
 }

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -21,21 +22,53 @@ func (s *search) weigh(m *match) {
 		return
 	}
 	place := s.purposeAt(m.Start)
+	shown := place.Has(samples | purpose.Document)
 	switch {
-	case place.Has(samples|purpose.Document) && m.proof == forged:
+	case shown && (m.proof == forged || s.isTyped(m)):
 		m.doubt = "that its own form shows to be made up"
 	case place.Has(purpose.Production):
+	case (shown || place.Has(purpose.Recording)) && s.isShortLived(m):
+		m.doubt = "that lasts a day at most"
+	case s.isPublicByDesign(m, place):
+		m.doubt = "that is public by design"
+	case m.rule == providerToken && s.isBesideItsPattern(m):
+		m.doubt = "that is a sample for the pattern beside it"
 	case place.Has(samples) && s.isMadeForSample(m, place):
 		m.doubt, m.ifUnused = "among tests or samples", true
-	case place.Has(purpose.Document) && s.isMadeForManual(m):
+	case place.Has(purpose.Document) && s.isMadeForManual(m), s.isGeneratorOutput(m):
 		m.doubt = "in a manual's example"
-	case m.rule == privateKey && mentions(s.file.Name(), "localhost"):
+	case m.rule == privateKey && s.isKeyOfLocalhost():
 		m.doubt = "for localhost"
+	case m.rule == privateKey && s.hostsOfFile() == outdated:
+		m.doubt = "whose certificate expired before 2025"
+	case s.isEncryptedOnPurpose(m):
+		m.doubt = "that is encrypted"
+	case s.isMarkedForTesting(m), m.rule == credentialFile && (s.isForDevelopment(m) || s.signsLocalSessions(m)):
+		m.doubt = "for development"
 	case m.rule == credentialFile && s.isDefault(m):
 		m.doubt = "that is a well-known default"
 	}
 	if m.doubt != "" {
 		m.severity = finding.Warning
+	}
+}
+
+// weighCopies gives the benefit to every copy of a value that a document also sends to a host such as example.com.
+// No such host takes a real one.
+func (s *search) weighCopies(found []match) {
+	if !s.purposes().Has(purpose.Document) {
+		return
+	}
+	doubts := map[string]string{}
+	for _, m := range found {
+		if m.doubt != "" && m.rule != providerToken && mentions(cmp.Or(m.host, s.paragraph(m.Span)), "example.") {
+			doubts[s.slice(m.Span)] = m.doubt
+		}
+	}
+	for i, m := range found {
+		if doubt := doubts[s.slice(m.Span)]; doubt != "" {
+			found[i].doubt, found[i].severity = doubt, finding.Warning
+		}
 	}
 }
 
@@ -78,12 +111,14 @@ func (s *search) isMadeForSample(m *match, place purpose.Set) bool {
 
 func (s *search) isMadeForManual(m *match) bool {
 	switch {
+	case s.isShownForItsForm(m):
+		return true
 	case m.isKey():
 		return s.isInListing(m.Span) && !s.isKeyOfRealHost(m.Span)
 	case m.id == idJWT:
 		return m.host == ""
 	case m.rule == providerToken:
-		return isTestMode(s.slice(m.Span)) || s.isInSavedPage(m)
+		return isTestMode(s.slice(m.Span)) || s.isOtherStoresKey(m)
 	}
 	return s.kind.Label == "" && !s.isForRealHost(m)
 }
@@ -92,30 +127,30 @@ func (s *search) isForRealHost(m *match) bool {
 	if m.host != "" {
 		return isRealHost(m.host)
 	}
+	// A request names its own address. A link in the prose around it does not count then.
+	if request := s.paragraph(m.Span); strings.Contains(request, "://") {
+		return namesRealHost(request, true) || s.realHostNear(m.Span, false)
+	}
 	return s.realHostNear(m.Span, true)
 }
 
 // isStandInToken looks for a sign that a token with no checksum was not issued, or opens only a sandbox.
 func (s *search) isStandInToken(m *match, place purpose.Set) bool {
 	const longestLead = 80
-	if isTestMode(s.slice(m.Span)) || s.isInSavedPage(m) {
+	if isTestMode(s.slice(m.Span)) || s.isOtherStoresKey(m) {
 		return true
 	}
 	if !place.Has(purpose.Test) || place.Has(purpose.Recording) {
 		return false
 	}
 	return mentions(s.lineBefore(m.Start, longestLead), "fake", "dummy", "mock", "bogus", "invalid") ||
-		mentions(s.file.Name()+s.around(m.Span), "redact", "scrub", "sanitiz", "sanitis", "mask", "obfuscat")
+		mentions(s.file.Name()+s.around(m.Span), "redact", "scrub", "sanitiz", "sanitis", "mask", "obfuscat", "revoked") ||
+		!m.isCostly() && s.isTestInput(m)
 }
 
 func isTestMode(token string) bool {
 	const longestPrefix = 16
 	return mentions(token[:min(len(token), longestPrefix)], "_test_", "_test-", "sandbox")
-}
-
-// isInSavedPage recognises a Google key in a web page, which every visitor was given.
-func (s *search) isInSavedPage(m *match) bool {
-	return m.id == idGoogle && (s.file.Ext() == ".html" || s.file.Ext() == ".htm")
 }
 
 // isInListing reports whether a document shows the span as part of code or configuration, after its certificate, or as an example.
@@ -133,15 +168,6 @@ func (s *search) isInListing(span scan.Span) bool {
 	label := head[fence+len("```"):]
 	language := label[:value.Span(label, 0, ascii.IsLetter)]
 	return !slices.Contains([]string{"", "text", "txt", "pem", "sh", "bash", "shell", "console"}, language)
-}
-
-// isDefault recognises a password such as "changeme" in a manifest or an environment file that names no real server.
-func (s *search) isDefault(m *match) bool {
-	password := s.slice(m.Span)
-	if m.decoded != "" {
-		password = m.decoded
-	}
-	return (m.id == idManifest || s.kind.Label == credfile.Environment) && value.Default(password) && !s.realHostNear(m.Span, false)
 }
 
 // mentions reports whether the text holds one of the words, which are in lower case, in any case.

@@ -65,6 +65,9 @@ func certificate(t *testing.T, host string, expiry int) string {
 	t.Helper()
 	key := ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize))
 	template := &x509.Certificate{DNSNames: []string{host}, NotAfter: time.Date(expiry, 1, 1, 0, 0, 0, 0, time.UTC)}
+	if !strings.HasPrefix(host, "own.") {
+		template.IssuingCertificateURL = []string{"http://ca.example.com/"}
+	}
 	der, err := x509.CreateCertificate(strings.NewReader(strings.Repeat("a", 100)), template, template, key.Public(), key)
 	if err != nil {
 		t.Fatal(err)
@@ -87,6 +90,7 @@ func TestOtherFilesDecideLevel(t *testing.T) {
 		{"test/certs/web.crt", certificate(t, "*.northwind.io", 2040), finding.Error},
 		{"test/certs/web.crt", certificate(t, "www.northwind.io", 2020), finding.Warning},
 		{"test/certs/web.crt", certificate(t, "www.example.com", 2040), finding.Warning},
+		{"test/certs/web.crt", certificate(t, "own.northwind.io", 2040), finding.Warning},
 		{"test/certs/other.crt", certificate(t, "www.northwind.io", 2040), finding.Warning},
 		{"test/tls.js", `read("test/certs/web-key.pem")`, finding.Warning},
 		{"README.md", "See test/certs/web-key.pem", finding.Warning},

@@ -57,20 +57,31 @@ func isPublicHost(text string) bool {
 
 // realHostNear reports whether a real server is named within reach of the span: in a URL if urls is set, or by a setting such as "host".
 func (s *search) realHostNear(span scan.Span, urls bool) bool {
-	for _, side := range [...]string{s.before(span.Start, objectReach), s.after(span.End, objectReach)} {
-		for at := 0; at < len(side); at++ {
-			end := value.Span(side, at, isHostByte)
-			if word := side[at:end]; strings.Contains(word, ".") && end < len(side) {
-				lead := strings.ToLower(side[max(0, at-len(`hostname": "`)):at])
-				if urls && (strings.HasSuffix(lead, "://") || strings.HasSuffix(lead, "@") && side[end] == ':') && isRealHost(word) && !isReferenceSite(word) ||
-					(strings.Contains(lead, "host") || strings.Contains(lead, "server") || strings.Contains(lead, "machine")) && isPublicHost(word) {
-					return true
-				}
+	return namesRealHost(s.before(span.Start, objectReach), urls) || namesRealHost(s.after(span.End, objectReach), urls)
+}
+
+func namesRealHost(text string, urls bool) bool {
+	for at := 0; at < len(text); at++ {
+		end := value.Span(text, at, isHostByte)
+		if word := text[at:end]; strings.Contains(word, ".") && end < len(text) {
+			lead := strings.ToLower(text[max(0, at-len(`hostname": "`)):at])
+			if urls && (strings.HasSuffix(lead, "://") || strings.HasSuffix(lead, "@") && text[end] == ':') && isRealHost(word) && !isReferenceSite(word) ||
+				(strings.Contains(lead, "host") || strings.Contains(lead, "server") || strings.Contains(lead, "machine")) && isPublicHost(word) {
+				return true
 			}
-			at = end
 		}
+		at = end
 	}
 	return false
+}
+
+// paragraph returns the text near a span, up to the empty lines on each side.
+func (s *search) paragraph(span scan.Span) string {
+	head, tail := s.before(span.Start, objectReach), s.after(span.End, objectReach)
+	if end := strings.Index(tail, "\n\n"); end >= 0 {
+		tail = tail[:end+1]
+	}
+	return head[strings.LastIndex(head, "\n\n")+1:] + " " + tail
 }
 
 // isReferenceSite recognises the sites that comments and licence headers link to.

@@ -29,9 +29,10 @@ const (
 )
 
 const (
-	idAWS    = "aws-access-token"
-	idGoogle = "gcp-api-key"
-	idJWT    = "jwt"
+	idAlgolia = "algolia-api-key"
+	idAWS     = "aws-access-token"
+	idGoogle  = "gcp-api-key"
+	idJWT     = "jwt"
 )
 
 func replaced(id string) bool {

@@ -31,10 +31,12 @@ type search struct {
 	err        error
 
 	// These are worked out on first use.
-	purpose      purpose.Set
-	knowsPurpose bool
-	testModules  purpose.TestModules
-	keyFile      keyFile
+	purpose             purpose.Set
+	knowsPurpose        bool
+	testModules         purpose.TestModules
+	keyFile             keyFile
+	lowered             string
+	mentioned, expiring map[string]bool
 }
 
 // inner returns a search of what a part of the text decodes to.

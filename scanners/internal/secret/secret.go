@@ -110,6 +110,7 @@ func newIndex(providers []*provider) *index {
 	x.add(trigger{check: (*search).checkSensitiveOutput}, `"sensitive": true`, `"sensitive":true`, `"type": "securestring"`, `"type":"securestring"`)
 	x.add(trigger{check: (*search).checkUsage}, usageLiterals()...)
 	x.add(trigger{check: (*search).noteEscape}, escapeLiterals()...)
+	x.add(trigger{check: (*search).noteInvisible}, invisibleLiterals()...)
 	x.add(trigger{check: (*search).checkAPIName}, "api =", "api=", `api":`, "api: ")
 	for _, mark := range bareKeyMarks {
 		x.add(trigger{check: func(s *search, hit scan.Hit) { s.checkBareKey(mark, hit) }}, mark.literal)
@@ -165,6 +166,7 @@ func (s *search) conclude(pass *scan.Pass) (found []match, masked []scan.Span) {
 		s.weigh(&found[i])
 		covered.add(found[i].Span)
 	}
+	s.weighCopies(found)
 	for _, m := range all {
 		if !covered.holds(m.Span) {
 			masked = append(masked, m.Span)

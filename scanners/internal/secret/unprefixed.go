@@ -8,6 +8,8 @@ import (
 	"github.com/pawl/pawl/scanners/internal/secret/value"
 )
 
+const awsSecret = "AWS secret access key"
+
 // addIfAWSSecret is for a key that is known by its name, or by the key id in front of it.
 func (s *search) addIfAWSSecret(span scan.Span) bool {
 	const length = 40
@@ -15,7 +17,7 @@ func (s *search) addIfAWSSecret(span scan.Span) bool {
 	if len(key) != length || value.Span(key, 0, value.IsBase64) < length || value.Hex(key) || !value.Random(key) || value.Sample(key) {
 		return false
 	}
-	s.add(match{Span: span, rule: providerToken, what: "AWS secret access key"})
+	s.add(match{Span: span, rule: providerToken, what: awsSecret})
 	return true
 }
 

@@ -167,7 +167,7 @@ func dependents(tree *scan.Tree, changed []string) []string {
 	var files []string
 	for _, name := range changed {
 		switch {
-		case isCertificateName(name) && purpose.Of(name).Has(samples|purpose.Document):
+		case isCertificateName(name):
 			files = append(files, filesIn(tree, path.Dir(name))...)
 		case purpose.Of(name).Has(samples) && mayHoldCredentials(name):
 			files = append(files, name)

@@ -22,6 +22,9 @@ type Kind struct {
 	Likely bool
 }
 
+// Application is the label of the files in which Rails keeps a part for each environment.
+const Application = "an application's credentials"
+
 // Of returns the kind of the file at the path. A template, such as .env.example, is of no kind.
 func Of(filePath string) Kind {
 	dir, name := path.Split(strings.ToLower(filePath))
@@ -145,7 +148,7 @@ func byFolder(folder, name string) Kind {
 	case "bundle", "composer":
 		return when(name == "config" || name == "auth.json", "a package manager's configuration")
 	case "config":
-		return when(name == "database.yml" || name == "secrets.yml", "an application's credentials")
+		return when(name == "database.yml" || name == "secrets.yml", Application)
 	case "streamlit":
 		return when(name == "secrets.toml", "an application's credentials")
 	case "credentials":

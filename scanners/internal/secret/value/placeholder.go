@@ -65,10 +65,11 @@ func Sample(s string) bool {
 }
 
 // isPublished knows, by their starts, the samples that are copied from the OAuth 2 standards
-// and from the manuals of Stripe and of Azure's storage and Cosmos DB emulators, and the digests of empty input.
+// and from the manuals of Stripe, Telegram and Azure's storage and Cosmos DB emulators, and the digests of empty input.
 func isPublished(s string) bool {
 	return ascii.HasAnyPrefix(strings.TrimPrefix(s, "sk_test_"),
 		"2YotnFZFEj", "tGzv3JOkF0", "gX1fBat3", "7Fjfp0ZBr1", "mF_9.B5f", "4eC39HqLyj", "BQokikJOvB", "Eby8vdM02x", "C2y6yDjf5/",
+		"110201543:AAHdq", "4839574812:AAFD3",
 		"d41d8cd98f", "da39a3ee5e", "e3b0c44298")
 }
 
@@ -113,9 +114,22 @@ func Stock(s string) bool {
 	return Filler(s) || ascii.ContainsAny(plain, "pass", "pssw", "secret", "token", "test", "change", "fake", "mock", "demo", "default", "invalid", "wrong", "sesame", "foobar")
 }
 
-// Default reports whether s is made only of the words that products ship as passwords, as "changeme" and "example-app-secret" are.
+// Default reports whether s is a password such as products ship: it is made only of stock words, as "changeme" and
+// "example-app-secret" are, joins one to a name, as "shopadmin" does, or asks to be changed.
 func Default(s string) bool {
-	for word := range strings.FieldsFuncSeq(strings.ToLower(s), func(r rune) bool { return r == '-' || r == '_' }) {
+	lower := strings.ToLower(s)
+	if ascii.ContainsAny(strings.NewReplacer("4", "a", "6", "g", "3", "e", "-", "", "_", "", " ", "").Replace(lower),
+		"changeme", "changethis", "changeinprod", "notforprod") {
+		return true
+	}
+	if Span(s, 0, func(c byte) bool { return ascii.IsLower(c) || c == '-' || c == '_' }) == len(s) {
+		for _, word := range [...]string{"admin", "root", "pass", "password", "secret"} {
+			if strings.HasSuffix(s, word) {
+				return true
+			}
+		}
+	}
+	for word := range strings.FieldsFuncSeq(lower, func(r rune) bool { return r == '-' || r == '_' }) {
 		switch word {
 		case "password", "pass", "secret", "changeme", "changeit", "change", "me", "admin", "root", "user", "guest", "postgres", "mysql", "mariadb", "mongo",
 			"redis", "rabbitmq", "minio", "minioadmin", "example", "test", "dev", "demo", "local", "default", "app", "db", "my", "key", "mysecretpassword",
