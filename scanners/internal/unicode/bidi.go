@@ -67,7 +67,7 @@ func checkBidi(d *document, l line) {
 			Message: fmt.Sprintf("invisible %U can change the order in which this line is shown; delete or escape it",
 				d.after(offenders[0])),
 		}
-		if (d.isSubject(diagnostic.Span) || d.keepsOrder(l, diagnostic.Span)) && d.movesNoCode(l, diagnostic.Span) {
+		if span := diagnostic.Span; d.isSubject(span) && d.movesNoCode(l, span) || d.keepsOrder(l, span) || d.inCharacterTable(span) || d.opensTranslation(l, span) {
 			diagnostic.Severity = finding.Warning
 		}
 		diagnostic.Fix = d.escapeFix(diagnostic.Span, isBidiControl)
@@ -110,6 +110,11 @@ func bidiOffenders(d *document, l line) []int {
 		}
 	}
 	return offenders
+}
+
+// opensTranslation reports whether the controls only start right-to-left text in a translation that is no program.
+func (d *document) opensTranslation(l line, span scan.Span) bool {
+	return d.isTranslated() && d.toleratesUnpaired(l) && isRTL(d.after(span.End)) && strings.TrimFunc(d.text[span.Start:span.End], isBidiControl) == ""
 }
 
 // toleratesUnpaired accepts right-to-left writing, whose authors often let the line's end close a scope.

@@ -21,13 +21,14 @@ type document struct {
 	// program is set when what is not a comment or a string is names and operators.
 	program bool
 	// regions is the costly part: ask only about text that is already suspect.
-	regions      func() []syntax.Region
-	isTranslated func() bool
-	hasRTL       func() bool
-	namesFolding func() bool
-	purposes     func() purpose.Set
-	testModules  func() purpose.TestModules
-	lastLine     line
+	regions                       func() []syntax.Region
+	isTranslated                  func() bool
+	hasRTL                        func() bool
+	namesFolding                  func() bool
+	namesOddCharacters, listsData func() bool
+	purposes                      func() purpose.Set
+	testModules                   func() purpose.TestModules
+	lastLine                      line
 	// escapable holds the starts of the strings that have escapes, once a fix has needed them.
 	escapable map[int]bool
 }
@@ -35,7 +36,7 @@ type document struct {
 func newDocument(pass *scan.Pass) *document {
 	file := pass.File
 	language := syntax.Of(file)
-	return &document{
+	d := &document{
 		Pass:         pass,
 		text:         file.Text,
 		language:     language,
@@ -47,6 +48,9 @@ func newDocument(pass *scan.Pass) *document {
 		purposes:     sync.OnceValue(func() purpose.Set { return purpose.Of(file.Path) }),
 		testModules:  sync.OnceValue(func() purpose.TestModules { return purpose.TestModulesOf(file.Path, file.Text) }),
 	}
+	d.listsData = sync.OnceValue(d.isList)
+	d.namesOddCharacters = sync.OnceValue(func() bool { return namesOddCharacters(file.Text) })
+	return d
 }
 
 func (d *document) regionAt(offset int) syntax.Region { return syntax.At(d.regions(), offset) }
@@ -87,6 +91,8 @@ type line struct {
 	native int
 	// marks counts semicolons, braces and equals signs.
 	marks int
+	// hasRTLMark is set when an invisible mark acts as a right-to-left letter.
+	hasRTLMark bool
 }
 
 // lineAt remembers its last answer, so that visiting offsets in order takes linear time.
@@ -101,6 +107,8 @@ func (d *document) lineAt(offset int) line {
 			l.ascii++
 		case r == ';' || r == '{' || r == '=':
 			l.marks++
+		case r == '\u200f' || r == '\u061c':
+			l.hasRTLMark = true
 		case isRTL(r):
 			l.rtl++
 		case r > unicode.MaxLatin1 && unicode.IsLetter(r) && likenessOf(r) == distinct:

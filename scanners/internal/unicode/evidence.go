@@ -58,17 +58,20 @@ func (d *document) isMinified(offset int) bool {
 		(slices.Contains([]syntax.Language{syntax.JavaScript, syntax.CSS, syntax.HTML}, d.language) || d.File.Ext() == ".map")
 }
 
-// isDiscussed reports whether a document has the span alone in quotes, or names such characters beside it.
+// isDiscussed reports whether a document has the span alone in quotes, names such characters beside it, or names them anywhere and has it in a short sample.
 func (d *document) isDiscussed(span scan.Span) bool {
-	const reach = 160
+	const reach, longestSample = 160, 12
 	if d.language.Class() != syntax.Prose {
 		return false
 	}
-	near := strings.ToLower(d.text[max(0, span.Start-reach):min(len(d.text), span.End+reach)])
-	return d.before(span.Start) == '`' && d.after(span.End) == '`' || slices.ContainsFunc([]string{
-		"u+2", "u+fe", "u+00a", "\\u20", "zero-width", "zero width", "zwsp", "zwnj", "zwj", "soft hyphen", "invisible char", "byte order mark",
-		"homoglyph", "homograph", "confusable", "punycode", "bidi",
-	}, func(word string) bool { return strings.Contains(near, word) })
+	quoted := func(side string) bool { return strings.Contains(side, "`") }
+	return d.before(span.Start) == '`' && d.after(span.End) == '`' || namesOddCharacters(d.text[max(0, span.Start-reach):min(len(d.text), span.End+reach)]) ||
+		quoted(d.text[max(0, span.Start-longestSample):span.Start]) && quoted(d.text[span.End:min(len(d.text), span.End+longestSample)]) && d.namesOddCharacters()
+}
+
+func namesOddCharacters(text string) bool {
+	return ascii.ContainsAny(strings.ToLower(text), "u+2", "u+fe", "u+00a", "\\u20", "zero-width", "zero width", "zwsp", "zwnj", "zwj", "soft hyphen",
+		"invisible char", "byte order mark", "homoglyph", "homograph", "confusable", "punycode", "bidi", "right-to-left")
 }
 
 // canSpell reports whether invisible characters could carry text. A list of them, as in a character class, repeats none.
@@ -88,10 +91,12 @@ func canSpell(chars string) bool {
 	return selectors > mostSelectors && len(seen) > 1 || count > longestPlain && len(seen) > 1 && len(seen) < count
 }
 
-// keepsOrder reports whether the span only isolates left-to-right text within one literal, on a line that has no other.
+// keepsOrder reports whether the span only isolates left-to-right text within literals, on a line that has no other.
 func (d *document) keepsOrder(l line, span scan.Span) bool {
 	text := d.text[span.Start:span.End]
-	return l.rtl == 0 && d.inLiteral(span) && strings.Count(text, string(lri)) == strings.Count(text, string(pdi)) &&
+	quoted := d.regionAt(span.Start).Kind == syntax.String && d.regionAt(span.End-1).Kind == syntax.String
+	return (l.rtl == 0 || d.purposes().Has(purpose.Test)) && quoted && !l.hasRTLMark && !strings.ContainsFunc(text, isRTL) &&
+		strings.Count(text, string(lri)) == strings.Count(text, string(pdi)) &&
 		!strings.ContainsFunc(text, func(r rune) bool { return isBidiControl(r) && r != lri && r != pdi })
 }
 
@@ -117,7 +122,8 @@ func (d *document) movesNoCode(l line, span scan.Span) bool {
 		}
 	}
 	rest := d.text[literal.End:min(l.End, literal.End+reach)]
-	return !leavesReversed(d.text[span.Start:literal.End]) || !strings.ContainsFunc(rest, ascii.IsWord)
+	// A test that names the character on the same line hides nothing.
+	return !leavesReversed(d.text[span.Start:literal.End]) || !strings.ContainsFunc(rest, ascii.IsWord) || d.inTestData(span) && namesOddCharacters(rest)
 }
 
 func (d *document) opensClass(offset int) bool {

@@ -82,7 +82,7 @@ func reportHidden(d *document, run hiddenRun) {
 	// Pasting leaves these beside words, where they split nothing and are too few to say anything.
 	// A warning is listed once in a file, with its other places.
 	if count <= 2 && run.only(typographic+emojiStyle) && d.isAside(run) ||
-		!canSpell(run.chars) && (d.isSubject(run.Span) || d.inTestComment(run.Span)) || count == 1 && d.disguisesNothing(run) {
+		!canSpell(run.chars) && (d.isSubject(run.Span) || d.inTestComment(run.Span) || d.isQuotedAlone(run) || d.isStray(run)) || count == 1 && d.disguisesNothing(run) {
 		diagnostic.Severity, diagnostic.Value = finding.Warning, run.chars
 	}
 	// Escaping hidden text would only get it past the scan.
@@ -98,6 +98,31 @@ func (d *document) isAside(run hiddenRun) bool {
 		return run.touches(unicode.IsSpace) || !d.program && !run.splitsASCII()
 	}
 	return !d.program && run.before == ' ' && !isWordPart(run.after) && d.regionAt(run.Start).Kind == syntax.String
+}
+
+// isQuotedAlone reports whether the run is all that stands between quotes, as in a list of characters to strip or the header of XMP data.
+func (d *document) isQuotedAlone(run hiddenRun) bool {
+	closed := run.after == run.before || run.after == '\\' && d.after(run.End+1) == run.before
+	return (run.before == '"' || run.before == '\'') && closed && !d.inCode(run.Start)
+}
+
+// isStray recognises the leavings of pasting and typesetting, in text that is only shown.
+func (d *document) isStray(run hiddenRun) bool {
+	switch {
+	case d.inCharacterTable(run.Span), d.inListedPhrase(run.Span):
+		return true
+	case d.inCode(run.Start):
+		return false
+	case run.only(emojiStyle):
+		// The emoji before it was deleted from a sentence.
+		const reach = 32
+		return !ascii.IsWord(run.after) && strings.Contains(d.text[max(d.regionAt(run.Start).Start, run.Start-reach):run.Start], " ")
+	case run.only(directionMarks):
+		return d.listsData() && !run.splitsASCII()
+	case d.language == syntax.HTML:
+		return run.chars == "\u2060" && (d.regionAt(run.Start).Kind == syntax.Code || !run.splitsASCII())
+	}
+	return run.only(typographic) && (d.isTranslated() && run.only(nonJoiner) && !run.touches(ascii.IsWord) || d.isHistory())
 }
 
 // disguisesNothing reports whether one character of a string, of data or of a document is apart from every ASCII word, as in a table

@@ -51,7 +51,11 @@ func checkWords(d *document) {
 		}
 	}
 	for _, span := range c.twins.nonASCII() {
-		d.Report(lookalikeIdentifier, span.Start, span.End)
+		diagnostic := scan.Diagnostic{Rule: lookalikeIdentifier, Span: span}
+		if d.inCharacterTable(span) && d.after(span.End) == ':' {
+			diagnostic.Severity = finding.Warning
+		}
+		d.Emit(diagnostic)
 	}
 }
 
@@ -69,7 +73,10 @@ func (c *wordChecker) check(span scan.Span) bool {
 	rule, severity := lookalikeWord, finding.Error
 	if c.inCode(span.Start) {
 		rule, ok = lookalikeIdentifier, c.deceivesAsName(span, d)
-	} else if ok = c.deceivesAsWord(span, d); ok && (c.isSlip(span) || c.isSubject(span) || c.inTestComment(span) || d.ascii == 0 && c.isWholeDatum(span)) {
+		if c.isGeneratedName(word, d) {
+			severity = finding.Warning
+		}
+	} else if ok = c.deceivesAsWord(span, d); ok && (c.isSlip(span) || c.isForeignWord(span, d) || c.isSubject(span) || c.inTestComment(span) || d.ascii == 0 && c.isWholeDatum(span)) {
 		severity = finding.Warning
 	}
 	if ok {
@@ -160,9 +167,27 @@ func (c *wordChecker) inHost(span scan.Span) bool {
 
 // isSlip recognises the work of a keyboard in the wrong layout, where no program reads the word.
 func (c *wordChecker) isSlip(span scan.Span) bool {
-	if name := c.File.Name(); !c.program && (strings.HasPrefix(name, "AUTHORS") || strings.HasPrefix(name, "CONTRIBUTORS")) {
+	if c.isHistory() || c.inListedPhrase(span) {
 		return !c.inHost(span)
 	}
 	return !c.inHost(span) && c.inProse(span.Start) &&
 		(c.lineAt(span.Start).native > 0 || c.program && c.regionAt(span.Start).Kind == syntax.Comment)
+}
+
+// isForeignWord recognises a word of another script that only has Latin letters joined to it, or that is among other words of that script.
+func (c *wordChecker) isForeignWord(span scan.Span, d disguise) bool {
+	const reach, fewestForeign = 40, 4
+	word := c.text[span.Start:span.End]
+	foreign := strings.TrimFunc(word, ascii.IsWord)
+	near := c.text[max(0, span.Start-reach):min(len(c.text), span.End+reach)]
+	isNative := func(r rune) bool { return r > unicode.MaxLatin1 && unicode.IsLetter(r) && likenessOf(r) == distinct }
+	return d.foreign >= fewestForeign && !strings.ContainsFunc(foreign, ascii.IsLetter) && !c.inHost(span) && !c.twins.hasASCII(word, syntax.String) &&
+		(strings.ContainsFunc(near, isNative) || strings.ContainsFunc(foreign, func(r rune) bool { return likenessOf(r) < identical }))
+}
+
+// isGeneratedName recognises how Go's generators keep their names apart from a package's own: with a digit that looks like
+// a dot, after a prefix that names nothing in the file.
+func (c *wordChecker) isGeneratedName(word string, d disguise) bool {
+	prefix, _, ok := strings.Cut(word, "\u06f0")
+	return ok && d.foreign == 1 && c.isGenerated() && !c.twins.hasASCII(prefix, syntax.Code)
 }
