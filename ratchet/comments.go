@@ -28,10 +28,14 @@ type grant struct {
 func (j *judgement) applyComments(findings []finding.Finding, comments []finding.Comment) []finding.Finding {
 	requests := allow.ParseAll(comments)
 	excused := make([]bool, len(findings))
-	secrets := map[finding.Location]finding.RuleID{}
+	secrets := map[finding.Location]finding.Finding{}
 	for i := 0; i < len(findings) && len(requests) > 0; i++ {
 		if f := findings[i]; f.Rule.ID.Family() == finding.Secret {
-			secrets[lineKey(f.Path, f.Start)], secrets[lineKey(f.Path, f.End)] = f.Rule.ID, f.Rule.ID
+			for _, line := range []finding.Location{lineKey(f.Path, f.Start), lineKey(f.Path, f.End)} {
+				if f.Severity >= secrets[line].Severity {
+					secrets[line] = f
+				}
+			}
 		}
 	}
 	var left []finding.Finding
@@ -45,12 +49,17 @@ func (j *judgement) applyComments(findings []finding.Finding, comments []finding
 	})
 	for i, paired := range allow.Pair(requests, findings) {
 		request := requests[i]
+		secret := secrets[lineKey(request.Path, request.Start)]
 		if paired != allow.Unpaired {
 			excused[paired] = true
 			j.grants = append(j.grants, grant{allowException(request), findings[paired]})
 			j.Excused = append(j.Excused, Excused{Finding: findings[paired], By: new(allowException(request))})
-		} else if rule, message := j.faultOf(request, secrets[lineKey(request.Path, request.Start)]); rule != nil && j.scope.Covers(request.Path) {
-			left = append(left, j.commentFault(request, rule, message))
+		} else if rule, message := j.faultOf(request, secret.Rule); rule != nil && j.scope.Covers(request.Path) {
+			fault := j.commentFault(request, rule, message)
+			if request.Gitleaks { // Another tool's comment makes a warning no worse.
+				fault.Severity = min(fault.Severity, secret.Severity)
+			}
+			left = append(left, fault)
 		}
 	}
 	for i, f := range findings {
@@ -81,12 +90,12 @@ func lineKey(path string, at finding.Position) finding.Location {
 }
 
 // faultOf says why a comment excused nothing. secret is the rule of a secret on its line.
-func (j *judgement) faultOf(request allow.Request, secret finding.RuleID) (*finding.Rule, string) {
+func (j *judgement) faultOf(request allow.Request, secret *finding.Rule) (*finding.Rule, string) {
 	if request.Gitleaks {
-		if secret == "" {
+		if secret == nil {
 			return nil, "" // It may still serve that tool.
 		}
-		return missingReason, fmt.Sprintf("gitleaks:allow gives no reason, so it excuses nothing; write instead: pawl:allow %s: REASON", secret)
+		return missingReason, fmt.Sprintf("gitleaks:allow gives no reason, so it excuses nothing; write instead: pawl:allow %s: REASON", secret.ID)
 	}
 	rule := j.rule(request.Rule)
 	switch {

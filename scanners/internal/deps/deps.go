@@ -4,6 +4,7 @@ package deps
 
 import (
 	"cmp"
+	"errors"
 	"path"
 	"strings"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/pawl/pawl/scanners/internal/deps/lock"
 	"github.com/pawl/pawl/scanners/internal/deps/node"
 	"github.com/pawl/pawl/scanners/internal/deps/python"
+	"github.com/pawl/pawl/scanners/internal/purpose"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
@@ -100,6 +102,14 @@ type baseState struct {
 }
 
 func run(pass *scan.Pass) error {
+	err := checkFile(pass)
+	if broken, ok := errors.AsType[*scan.ParseError](err); ok && (lock.IsSample(pass.File.Path) || purpose.Of(pass.File.Dir()).Has(purpose.Test)) {
+		broken.InTestInput = true
+	}
+	return err
+}
+
+func checkFile(pass *scan.Pass) error {
 	reader, kind := &lock.Reader{File: pass.File, Tree: pass.Tree}, formatOf(pass.File.Name())
 	c := check{Pass: pass, reported: map[reportKey]bool{}}
 	if kind.parse == nil {

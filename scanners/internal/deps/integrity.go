@@ -4,6 +4,7 @@ import (
 	"cmp"
 	_ "embed"
 	"slices"
+	"strings"
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/scanners/internal/deps/lock"
@@ -35,12 +36,16 @@ var integrityChanged = &finding.Rule{
 
 // checkHashes leaves alone what is on disk, in git or inside another archive.
 func (c *check) checkHashes() {
+	forgotten := c.forgottenHashes()
 	for _, p := range c.Packages {
 		if p.Origin != lock.FromRegistry && p.Origin != lock.FromURL {
 			continue
 		}
 		for i := range p.Artifacts {
 			if fault, at, severity := hashFault(p, &p.Artifacts[i]); fault != "" {
+				if forgotten[p] {
+					severity = finding.Warning
+				}
 				c.report(problem{rule: weakIntegrity, severity: severity, at: at, key: nameAndVersion(p), message: describe(p) + fault + c.relock()})
 				if severity == finding.Error {
 					break
@@ -48,6 +53,28 @@ func (c *check) checkHashes() {
 			}
 		}
 	}
+}
+
+// forgottenHashes returns the packages that npm has recorded with neither an address nor a hash, as it does in bulk when
+// it writes a lockfile from node_modules. A hash that the base had, and a few missing ones, are not explained by that.
+func (c *check) forgottenHashes() map[*lock.Package]bool {
+	const fewest = 10
+	if !strings.HasSuffix(c.File.Path, ".json") {
+		return nil
+	}
+	hashed, bare := map[artifactID]bool{}, map[*lock.Package]bool{}
+	if c.base != nil && c.base.lockfile != nil {
+		eachPublished(c.base.lockfile, func(id artifactID, _ *lock.Package, a *lock.Artifact) { hashed[id] = hashed[id] || len(a.Hashes) > 0 })
+	}
+	eachPublished(c.Lockfile, func(id artifactID, p *lock.Package, a *lock.Artifact) {
+		if len(a.Hashes) == 0 && a.URL.Text == "" && !hashed[id] {
+			bare[p] = true
+		}
+	})
+	if len(bare) < fewest {
+		return nil
+	}
+	return bare
 }
 
 func hashFault(p *lock.Package, a *lock.Artifact) (fault string, at lock.Place, severity finding.Severity) {

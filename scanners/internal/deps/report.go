@@ -6,6 +6,7 @@ import (
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/scanners/internal/deps/lock"
+	"github.com/pawl/pawl/scanners/internal/purpose"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
@@ -33,7 +34,7 @@ func (c *check) report(o problem) {
 		return
 	}
 	c.reported[id] = true
-	if (o.rule == drift || o.rule == missing || o.rule == extraneous || o.rule == weakIntegrity) && lock.IsSample(c.File.Path) {
+	if (o.rule == drift || o.rule == missing || o.rule == extraneous || o.rule == weakIntegrity) && isSample(c.File) {
 		o.severity = finding.Warning
 	}
 	diagnostic := scan.Diagnostic{Rule: o.rule, Severity: o.severity, Span: o.at.Span, File: c.companion(o.at), Key: o.key, Message: o.message}
@@ -47,6 +48,12 @@ func (c *check) report(o problem) {
 		}
 	}
 	c.Emit(diagnostic)
+}
+
+// isSample reports whether a lockfile is a test's, an example's or a benchmark's. The project builds without it.
+func isSample(file *scan.File) bool {
+	place := purpose.Of(file.Dir() + "/")
+	return lock.IsSample(file.Path) || place.Has(purpose.Test|purpose.Example|purpose.Demo) && !place.Has(purpose.Production)
 }
 
 func (c *check) companion(at lock.Place) *scan.File {

@@ -43,6 +43,9 @@ func (p *plan) failed(scanner *scan.Scanner, err error) (problem scan.Diagnostic
 	offset := 0
 	if parseErr, ok := errors.AsType[*scan.ParseError](err); ok {
 		offset = parseErr.Offset
+		if parseErr.InTestInput {
+			level = min(level, finding.Warning)
+		}
 	}
 	problem = incomplete(offset, fmt.Sprintf("the %s scanner could not check this file: %v", scanner.Name, err))
 	problem.Severity = level

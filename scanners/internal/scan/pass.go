@@ -100,6 +100,8 @@ type Step struct {
 type ParseError struct {
 	Offset int
 	Cause  string
+	// InTestInput is set for a file that tests read, which may be broken on purpose. The finding is then a warning.
+	InTestInput bool
 }
 
 func (e *ParseError) Error() string { return e.Cause }

@@ -41,21 +41,28 @@ const (
 	or  = actionlint.LogicalOpNodeKindOr
 )
 
+// guarded is what a condition stands in front of.
+type guarded struct {
+	steps []*model.Step
+	// authorKnown is set when another test has made sure of the pull request's author.
+	authorKnown bool
+}
+
 func (c *check) conditions() {
 	for _, step := range c.file.Steps {
-		c.condition(step.If, false)
+		c.condition(step.If, guarded{steps: []*model.Step{step}})
 	}
 	for _, job := range c.file.Jobs {
-		c.condition(job.If, false)
+		c.condition(job.If, guarded{steps: job.Steps})
 		whole, ok := job.If.Whole()
 		authorKnown := ok && testsAuthor(whole.Node)
 		for _, step := range job.Steps {
-			c.condition(step.If, authorKnown)
+			c.condition(step.If, guarded{steps: []*model.Step{step}, authorKnown: authorKnown})
 		}
 	}
 }
 
-func (c *check) condition(text *model.Text, authorKnown bool) {
+func (c *check) condition(text *model.Text, g guarded) {
 	if text == nil || len(text.Exprs) == 0 {
 		return
 	}
@@ -72,7 +79,7 @@ func (c *check) condition(text *model.Text, authorKnown bool) {
 		c.reportAs(constantCondition, text.Place(), 0,
 			"one side of this || is true whatever happens; compare each alternative in full, and join exclusions with &&")
 	default:
-		c.spoofing(whole.Node, text.Place(), authorKnown)
+		c.spoofing(whole.Node, text.Place(), g)
 	}
 }
 
@@ -152,29 +159,29 @@ func trustsBot(node actionlint.ExprNode) bool {
 }
 
 // spoofing looks at the tests that let a run in. A negated test only keeps someone out.
-func (c *check) spoofing(node actionlint.ExprNode, at model.Place, authorKnown bool) {
+func (c *check) spoofing(node actionlint.ExprNode, at model.Place, g guarded) {
 	if op, ok := node.(*actionlint.LogicalOpNode); ok {
-		authorKnown = authorKnown || op.Kind == and && testsAuthor(node) || op.Kind == or && admitsForks(node)
+		g.authorKnown = g.authorKnown || op.Kind == and && testsAuthor(node) || op.Kind == or && admitsForks(node)
 		for _, term := range expr.Operands(node, op.Kind) {
-			c.spoofing(term, at, authorKnown)
+			c.spoofing(term, at, g)
 		}
 		return
 	}
-	severity := finding.Warning
-	if c.hasTrigger("pull_request_target", "workflow_run") {
+	severity, matters := finding.Warning, !gainsLittle(g.steps)
+	if matters && c.hasTrigger("pull_request_target", "workflow_run") {
 		severity = finding.Error
 	}
 	if trustsBot(node) {
-		if !authorKnown && c.hasTrigger("pull_request_target", "workflow_run", "pull_request", "workflow_call") {
+		if !g.authorKnown && c.hasTrigger("pull_request_target", "workflow_run", "pull_request", "workflow_call") {
 			c.reportAs(spoofableCondition, at, severity, "")
 		}
 		return
 	}
 	name, args := expr.Call(node)
-	if len(args) != 2 || authorKnown || name != "contains" && name != "startswith" && name != "endswith" {
+	if len(args) != 2 || g.authorKnown || name != "contains" && name != "startswith" && name != "endswith" {
 		return
 	}
-	if c.hasTrigger("issue_comment", "issues") {
+	if matters && c.hasTrigger("issue_comment", "issues") {
 		severity = finding.Error
 	}
 	_, inString := expr.Literal(args[0])

@@ -62,10 +62,16 @@ func TestConditions(t *testing.T) {
 	})
 	expect(t, spoofableCondition, finding.Error, []example{
 		{name: "bot", on: "pull_request_target", job: "if: «${{ 'dependabot[bot]' == github.actor && success() }}»", steps: run},
+		{name: "verified too late", on: "pull_request_target", job: "if: «github.actor == 'dependabot[bot]'»",
+			steps: "- run: gh pr merge\n- uses: dependabot/fetch-metadata@" + strings.Repeat("a1", 20)},
 		{name: "part of a string", on: "issue_comment", job: "if: «contains('alice bob', github.actor)»", steps: run},
 		{name: "part of a login", on: "pull_request_target", job: "if: «startsWith(github.actor, 'dependabot')»", steps: run},
 	})
 	expect(t, spoofableCondition, finding.Warning, []example{
+		{name: "author verified", on: "pull_request_target", job: "if: «github.actor == 'dependabot[bot]'»",
+			steps: "- uses: dependabot/fetch-metadata@" + strings.Repeat("a1", 20) + "\n- run: gh pr merge"},
+		{name: "only a label", on: "pull_request_target", job: "if: «contains(github.actor, 'dependabot')»",
+			steps: "- uses: actions/github-script@v7\n  with: {script: 'github.rest.issues.addLabels(a)'}"},
 		{name: "part of a ref", on: "push", job: "if: «contains('refs/heads/main refs/heads/next', github.ref)»", steps: run},
 	})
 	expectQuiet(t, []example{{name: "sound", on: "pull_request_target", steps: `

@@ -1,0 +1,27 @@
+package deps
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/scanners/internal/scantest"
+)
+
+func TestHashesThatNpmLeftOut(t *testing.T) {
+	lockfile := func(count int, entry string) string {
+		var needs, entries []string
+		for i := range count {
+			needs, entries = append(needs, fmt.Sprintf(`"p%d": "1.0.0"`, i)), append(entries, fmt.Sprintf(entry, i))
+		}
+		return `{"lockfileVersion": 3, "packages": {"": {"dependencies": {` + strings.Join(needs, ",") + "}},\n" + strings.Join(entries, ",\n") + "}}\n"
+	}
+	const bare, hashed = `«"node_modules/p%d"»: {"version": "1.0.0"}`, `"node_modules/p%d": {"version": "1.0.0", "integrity": "sha512-<base64:86>=="}`
+	scantest.Run(t, Scanners, []scantest.Case{
+		{Name: "in bulk", Path: "package-lock.json", Text: lockfile(10, bare), Severity: finding.Warning},
+		{Name: "a few", Path: "package-lock.json", Text: lockfile(9, bare), Severity: finding.Error},
+		{Name: "a few in a benchmark", Path: "benchmarks/a/package-lock.json", Text: lockfile(2, bare), Severity: finding.Warning},
+		{Name: "taken out", Path: "package-lock.json", Text: lockfile(10, bare), Base: files{"package-lock.json": lockfile(10, hashed)}, Severity: finding.Error},
+	})
+}
