@@ -68,6 +68,8 @@ type Workspace interface {
 	// part of: a package's main files, or the file itself if others may import it. It is nil for an application,
 	// and empty for a part of a library that only its other packages can import.
 	Entries(path string) []string
+	// IsProgram reports whether a file that has Entries is part of a program, which was not made to be imported.
+	IsProgram(path string) bool
 	// Role says what a file is for.
 	Role(path string) Role
 }

@@ -139,3 +139,6 @@ func (p *Program) Role(name string) flow.Role {
 	}
 	return flow.Shipped
 }
+
+// IsProgram implements flow.Workspace.
+func (*Program) IsProgram(string) bool { return false }

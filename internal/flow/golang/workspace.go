@@ -103,6 +103,9 @@ func isProgram(name, text string) bool {
 	return inFolder(name, "cmd") || strings.Contains("\n"+text, "\npackage main")
 }
 
+// IsProgram is never so, since a program has no Entries.
+func (*workspace) IsProgram(string) bool { return false }
+
 // Entries takes a module with a main.go at its top for an application.
 func (w *workspace) Entries(name string) []string {
 	entries := []string{name}

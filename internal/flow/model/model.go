@@ -115,10 +115,15 @@ type Sink struct {
 	AnyArchive bool
 	// OnlyPaths marks a method with a common name, which counts only if its argument is seen to be a file path.
 	OnlyPaths bool
+	// OnlyFolder marks a call that only lists or makes a folder. Given a whole path, as by a folder picker, it gives a warning.
+	OnlyFolder bool
 	// Probes marks a call that only asks whether a file exists, or for its size. It is not reported
 	// by itself, but a containment test before it guards file access.
 	Probes bool
 }
+
+// Folder returns the sink of a call that lists or makes the folder in an argument.
+func Folder(arg Arg) []Sink { return []Sink{{Danger: Traversal, Arg: arg, OnlyFolder: true}} }
 
 // Process describes a call that starts a program. The engine judges shells, wrappers such as sudo,
 // batch files and options. The result remembers the program, for WritesInput.

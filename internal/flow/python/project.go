@@ -29,10 +29,14 @@ func (w *workspace) Entries(file string) []string {
 	return entries
 }
 
+// IsProgram reports whether a file's project installs a command, or has a file by which it is started.
+func (w *workspace) IsProgram(file string) bool { return w.projectOf(path.Dir(file)).isProgram }
+
 // project is what a pyproject.toml or a setup.py says.
 type project struct {
 	// published is set if it builds a distribution.
 	published bool
+	isProgram bool
 	// filtersTar is set if it needs Python 3.14 or later.
 	filtersTar bool
 }
@@ -48,11 +52,21 @@ func (w *workspace) projectOf(dir string) project {
 	if hasManifest || hasSetup {
 		p = parseProject(text)
 		p.published = p.published || hasSetup
+		p.isProgram = p.isProgram || w.hasCommand(dir)
 	} else if dir != "." {
 		p = w.projectOf(path.Dir(dir))
 	}
 	w.projects[dir] = p
 	return p
+}
+
+// hasCommand looks for a command outside pyproject.toml.
+func (w *workspace) hasCommand(dir string) bool {
+	return slices.ContainsFunc([]string{"manage.py", "main.py", "app.py"}, func(name string) bool { return w.tree.IsFile(path.Join(dir, name)) }) ||
+		slices.ContainsFunc([]string{"setup.py", "setup.cfg"}, func(name string) bool {
+			text, _ := w.tree.Read(path.Join(dir, name))
+			return strings.Contains(text, "console_scripts") || strings.Contains(text, "gui_scripts")
+		})
 }
 
 func parseProject(text string) project {
@@ -63,6 +77,7 @@ func parseProject(text string) project {
 	}
 	p := project{published: root.Get("build-system") != nil && !strings.Contains(text, "Private ::") &&
 		!root.Get("tool", "poetry", "package-mode").IsFalse() && !root.Get("tool", "uv", "package").IsFalse()}
+	p.isProgram = root.Get("project", "scripts") != nil || root.Get("project", "gui-scripts") != nil || root.Get("tool", "poetry", "scripts") != nil
 	for bound := range strings.SplitSeq(root.Get("project", "requires-python").Text(), ",") {
 		var minor int
 		if _, err := fmt.Sscanf(strings.TrimLeft(bound, " >~="), "3.%d", &minor); err == nil && minor >= firstFiltering {
@@ -70,6 +85,17 @@ func parseProject(text string) project {
 		}
 	}
 	return p
+}
+
+// holdsSources reports whether the project at the top keeps its code in a folder "src".
+func (w *workspace) holdsSources() bool {
+	paths := w.tree.Paths()
+	for i, _ := slices.BinarySearch(paths, "src/"); i < len(paths) && strings.HasPrefix(paths[i], "src/"); i++ {
+		if path.Base(paths[i]) == "__init__.py" {
+			return true
+		}
+	}
+	return false
 }
 
 func isTest(file string) bool {
@@ -84,6 +110,9 @@ func (w *workspace) Role(file string) flow.Role {
 		return flow.Test
 	}
 	if path.Base(file) == "_version.py" || isStarlark(file) { // The first is written by a release tool, and replaced in a distribution.
+		return flow.Tool
+	}
+	if path.Dir(file) == "." && w.projectOf(".").published && w.holdsSources() { // The distribution is made of that folder alone.
 		return flow.Tool
 	}
 	for name := file; name != "."; name = path.Dir(name) {

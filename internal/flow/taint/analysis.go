@@ -85,6 +85,8 @@ type analysis struct {
 	interfaces map[string]map[Place]bool
 	// bundles says of the files that were looked at whether a bundler made them.
 	bundles map[string]bool
+	// imported says of the files that were looked at whether the program imports them.
+	imported map[string]bool
 	// methodFiles lists the files that declare a method of each name, once an interface has needed it.
 	methodFiles map[string][]string
 	// passages holds the shells that runs came to through a called function.
@@ -119,7 +121,7 @@ func (e *Engine) Analyze(options Options) Result {
 		workspace:    &cachedWorkspace{Workspace: e.language.Open(options.Tree), roles: map[string]flow.Role{}, entries: map[string][]string{}},
 		declarations: indexDeclared(options.Declared), expressions: map[string]*expression{},
 		kept: map[hitKey]int{}, passages: map[passage]bool{}, dropped: map[string]bool{}, problems: map[string]Problem{}, functions: map[Place]*funcInfo{},
-		interfaces: map[string]map[Place]bool{}, wanted: map[string]bool{}, bundles: map[string]bool{}, allowance: 20 * stepsPerRun,
+		interfaces: map[string]map[Place]bool{}, wanted: map[string]bool{}, bundles: map[string]bool{}, imported: map[string]bool{}, allowance: 20 * stepsPerRun,
 	}
 	for _, name := range coderule.Predicates(options.Predicates) {
 		a.predicates = append(a.predicates, coderule.PredicateName(name))
@@ -159,7 +161,7 @@ func (a *analysis) newInterpreter() *interpreter {
 	return &interpreter{
 		analysis: a, modules: map[string]*module{}, imports: map[importKey]*importedModule{}, texts: map[string]string{},
 		packageNames: map[packageName]*value{}, origins: map[originKey]*origin{}, overlays: map[*value]*object{},
-		registered: map[registration]bool{}, fruitless: map[callShape]int{},
+		registered: map[registration]bool{}, fruitless: map[callShape]int{}, mounted: map[*value][]mount{},
 	}
 }
 

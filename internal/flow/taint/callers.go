@@ -26,6 +26,9 @@ type funcInfo struct {
 	// crowded is set when not all that may call it were looked at.
 	crowded bool
 	sought  bool
+	// inUse says whether its project runs it, once that has been asked.
+	inUse                   truth
+	isMethod, hasParameters bool
 	// returns is the kind of source that it reads by itself and returns, if any.
 	returns model.Source
 }
@@ -94,6 +97,10 @@ func (in *interpreter) commit(r *run, c *closure) {
 			}
 		}
 		h.root = r.root
+		h.slight = h.slight || r.worksAnywhere && h.detail == WholePath && h.source == model.ToolArgument
+		if c != nil && c.fn.Span == r.root.span {
+			r.root.isMethod, r.root.hasParameters = c.fn.Receiver != nil && (c.class != nil || c.fn.ReceiverType != nil), len(c.fn.Params) > 0
+		}
 		if h.open && c != nil {
 			in.examine(r.root, c)
 		}
@@ -113,7 +120,7 @@ func (in *interpreter) seekCallers() map[string][]ir.Span {
 	reportable := map[*funcInfo]bool{}
 	for _, h := range in.hits {
 		reportable[h.root] = reportable[h.root] || h.open && (h.kind != OptionValue || h.program != "")
-		if _, known := kinds[h.root]; h.open && !known && (!h.root.public || h.kind != ShellText) {
+		if _, known := kinds[h.root]; h.open && !known && (!h.root.public || h.kind != ShellText || h.isCommand) {
 			wanted, kinds[h.root] = append(wanted, h.root), h.kind
 		}
 	}

@@ -101,7 +101,7 @@ func (in *interpreter) callClosure(c *closure, k *call) *value {
 	if in.wanted[c.fn.Name] || c.holdsUntrusted() || slices.ContainsFunc(k.valuesAndReceiver(), carriesInput) && in.isLive(k) {
 		steps, limit := in.steps, in.run.idleLimit
 		defer func() { in.run.idleLimit = limit + (in.steps-steps)/2 }()
-		return in.followUnlessFruitless(c, k)
+		return in.followValidator(c, k)
 	}
 	switch isOwn := c.home.outer != nil && c.home.outermost() == in.frame.outermost(); {
 	case in.steps > in.run.idleLimit:

@@ -34,6 +34,8 @@ type containment struct {
 	// normalised and resolved say what was done to the path first.
 	normalised, resolved bool
 	use                  use
+	// refuses is set when the program throws, or returns an error, for a path that is outside.
+	refuses bool
 	// redundant is set when what is untrusted in the path had been confined before.
 	redundant bool
 	// admitsAll is set when its own function returns the path also where that is outside.

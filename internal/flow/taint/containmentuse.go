@@ -100,9 +100,31 @@ func (in *interpreter) containmentHit(test *containment) (hit, bool) {
 	if root := in.run.root; test.use == returned && !test.asserted && h.detail != NoSeparator && len(root.names) > 0 && selects(root.names[0]) {
 		h.fails = false
 	}
-	h.admitsAll = test.admitsAll && h.detail != NoSeparator
+	h.admitsAll = test.admitsAll
+	h.unproven = !in.isExploitable(test, h.detail)
 	h.open = h.fails && (test.use < guardsFile || test.rootIsGiven) && !test.asserted
 	return h, true
+}
+
+// refusesSome reports whether a test has refused some values of an input, though not on every way to the current node.
+func (test *containment) refusesSome(t taint) bool {
+	return test.refuses && safetyIn(safeFacts(test.subject, traversal), t.origin) != 0
+}
+
+// isExploitable reports whether a test is seen to let through what it is there to stop.
+func (in *interpreter) isExploitable(test *containment, detail Detail) bool {
+	hasInput := slices.ContainsFunc(taintsOf(test.subject), func(t taint) bool {
+		return (isOutside(t.source) || t.source == model.Reply) && !isMemberOfGuess(t.origin) && !isBlurred(t.origin)
+	})
+	switch detail {
+	case NoSeparator:
+		return hasInput || test.refuses && in.workspace.Role(test.at.in.Path) == flow.Shipped
+	case NotNormalised:
+		return hasInput
+	default:
+		// Only a link gets past the others, so it takes an attacker who can make one.
+		return hasInput && in.run.makesLinks
+	}
 }
 
 func (in *interpreter) reportDiscarded(k *call, name string) {

@@ -115,30 +115,39 @@ func (in *interpreter) evalIf(n *ir.Node) *value {
 		if shown, possible := condition.shows(truthy); possible || !known {
 			in.enter(&arm)
 			in.assume(shown)
-			in.evalArm(&f, n.Arg(1), tests)
+			in.recallChecks(n.Arg(0))
+			ruledOut := in.run.ruledOut
+			if !possible && in.isOptionLeftOut(n.Arg(0), condition) {
+				in.run.ruledOut++
+			}
+			in.evalArm(&f, n.Arg(1), n.Arg(0), tests)
+			in.run.ruledOut = ruledOut
 		}
 		in.enter(&arm)
 		shown, possible := condition.shows(falsy)
 		in.assume(shown)
 		in.dead = !possible && known
 	}
-	in.evalArm(&f, n, tests)
+	in.evalArm(&f, n, nil, tests)
 	return in.meet(&f)
 }
 
-func (in *interpreter) evalArm(f *fork, arm *ir.Node, tests []*containment) {
-	outer := in.run.deciding
+func (in *interpreter) evalArm(f *fork, arm, condition *ir.Node, tests []*containment) {
+	outer, start := in.run.deciding, in.facts
 	in.run.deciding = addTests(outer, tests)
 	var result *value
 	if arm != nil {
 		result = in.eval(arm)
 	}
 	in.run.deciding = outer
+	if condition != nil {
+		in.rememberChecks(condition, start)
+	}
 	if in.rejected {
 		for _, test := range tests {
 			// Refusing a path because it is inside a folder confines nothing.
 			if len(in.unsafe(test.subject, traversal)) > 0 || !isTainted(test.subject) {
-				test.use = max(test.use, rejects)
+				test.use, test.refuses = max(test.use, rejects), true
 			}
 		}
 	}
@@ -168,6 +177,12 @@ func (in *interpreter) isSettled(n *ir.Node) bool {
 	default:
 		return false
 	}
+}
+
+// isOptionLeftOut reports whether a condition reads a member that is missing from the options that the caller wrote out.
+func (in *interpreter) isOptionLeftOut(n *ir.Node, condition *value) bool {
+	return n.Op == ir.Field && in.frame.caller != nil && n.Arg(0) != nil && n.Arg(0).Op == ir.Local && in.isSettled(n.Arg(0)) &&
+		!condition.may(func(alt *value) bool { return !alt.has(absent) })
 }
 
 // evalLoop runs the body once, and again if that put taint where a constant was. What every round

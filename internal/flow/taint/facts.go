@@ -145,6 +145,7 @@ func safeFacts(v *value, safe safety) []fact {
 // assume adds facts to the current path. A run that only follows untrusted values needs none about others.
 func (in *interpreter) assume(known []fact) {
 	in.run.precautions.note(known)
+	in.run.noteChecks(known)
 	all := in.run.thorough || len(in.run.tests) > 0 || in.frame.outer == nil
 	for _, f := range known {
 		if all || f.origin == nil || (taint{origin: f.origin}).untrusted() {

@@ -113,7 +113,9 @@ type hit struct {
 	detail   Detail
 	at, sink Place
 	// joined is where the value was put below a folder, if it was.
-	joined                Place
+	joined Place
+	// via is the first function that it was passed to.
+	via                   Place
 	callee, firstArgument ir.Span
 	name, program         string
 	danger                model.Danger
@@ -130,6 +132,14 @@ type hit struct {
 	admitsAll bool
 	// slight is set for outside input that can do little harm here.
 	slight bool
+	// unproven is set where nothing untrusted is seen to do harm. The hit then fails only if its root may be given anything.
+	unproven bool
+	// isCommand is set when a script starts with the value.
+	isCommand bool
+	// ruledOut is set in a branch that needs an option which the caller does not give.
+	ruledOut bool
+	// excused is set where an allow comment may stand.
+	excused bool
 	// open is set when what counts is the callers of the run's root.
 	open      bool
 	root      *funcInfo
@@ -137,17 +147,20 @@ type hit struct {
 }
 
 type hitKey struct {
-	kind             Kind
-	detail           Detail
-	at               Place
-	source           model.Source
-	origin, function string
-	fails            bool
-	root             *funcInfo
+	kind                              Kind
+	detail                            Detail
+	at                                Place
+	source                            model.Source
+	origin, function                  string
+	fails, slight, unproven, ruledOut bool
+	root                              *funcInfo
 }
 
 func (a *analysis) keep(h hit) {
-	key := hitKey{kind: h.kind, detail: h.detail, at: h.at, source: h.source, origin: h.origin, function: h.function, fails: h.fails, root: h.root}
+	key := hitKey{
+		kind: h.kind, detail: h.detail, at: h.at, source: h.source, origin: h.origin, function: h.function, root: h.root,
+		fails: h.fails, slight: h.slight, unproven: h.unproven, ruledOut: h.ruledOut,
+	}
 	i, isRepeat := a.kept[key]
 	if !isRepeat {
 		i, h.startFile = len(a.hits), a.startFile
@@ -163,7 +176,7 @@ func (a *analysis) judged(h hit) (Finding, bool) {
 		Danger: h.danger, Steps: h.steps, Sink: h.sink, Callee: h.callee, FirstArgument: h.firstArgument,
 	}
 	if h.kind == UntrustedPath || h.kind == OptionValue || h.kind == OtherFlow {
-		f.Fails = !h.slight && isOutside(h.source) && h.detail != LinksUnchecked && h.detail != ToolExtraction
+		f.Fails = !h.slight && !h.isFarFromSource() && isOutside(h.source) && h.detail != LinksUnchecked && h.detail != ToolExtraction
 		// Run by itself, a helper cannot see the checks that its callers make of an entry. Their runs can.
 		f.Fails = f.Fails && (h.source != model.ArchiveEntry || !h.root.givenEntry || h.detail == Extraction)
 	}
@@ -185,11 +198,18 @@ func (a *analysis) judged(h hit) (Finding, bool) {
 		// A maintainer's tool has no callers but those in the tree, whose runs say what it is given.
 		f.Fails = f.Fails && (h.kind != ShellText || !root.called || a.workspace.Role(root.path) != flow.Tool)
 	}
-	f.Fails = f.Fails && !a.isOthersToFix(h)
+	f.Fails = f.Fails && !h.ruledOut && !a.isOthersToFix(h) && !a.isSampleServer(h) && (!h.unproven || a.isOffered(h) || a.hasUnknownCallers(h))
 	if h.kind == OptionValue && !f.Fails && a.workspace.Role(h.at.Path) != flow.Shipped {
 		return f, false
 	}
 	return f, true
+}
+
+// isOffered reports whether a library lets other people's programs choose a part of a command that it builds.
+// A caller who chooses the command itself gains nothing by that, and a program's modules are public only in name.
+func (a *analysis) isOffered(h hit) bool {
+	return h.kind == ShellText && h.open && h.root.public && !h.isCommand && h.detail != BatchFile && !a.workspace.IsProgram(h.root.path) &&
+		(len(h.steps) == 0 || h.steps[0].Path == h.root.path)
 }
 
 // strength orders the findings at one place by which should speak for all.
@@ -223,7 +243,9 @@ func (a *analysis) findings() []Finding {
 		admitsAll[key{h.kind, h.at}] = admitsAll[key{h.kind, h.at}] || h.admitsAll
 		runs[key{h.kind, h.at}]++
 	}
+	first := a.firstUses()
 	for _, h := range a.hits {
+		h.slight = h.slight || h.repeats(first)
 		// Callers cannot speak for a test that none of them was seen to reach.
 		h.open = h.open && (h.kind != HomeMadeTest || runs[key{h.kind, h.at}] > 1)
 		h.fails = h.fails && !admitsAll[key{h.kind, h.at}]

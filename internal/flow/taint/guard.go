@@ -41,7 +41,11 @@ func (in *interpreter) applyTest(effect model.Effect, op *operation) *value {
 	case model.SpellsNoNumber:
 		return newAnswer(nil, append(safeFacts(a, everything), numberFacts(a, everything)...))
 	case model.IsAbsolute:
-		return newAnswer(safeFacts(a, option), safeFacts(a, notAbsolute))
+		absolute := option
+		if isUntrusted(a) && in.isInProject(in.frame.module.Path) {
+			absolute |= vettedPath // A program that insists on an absolute path means to take any.
+		}
+		return newAnswer(safeFacts(a, absolute), safeFacts(a, notAbsolute))
 	case model.Within:
 		return newAnswer(in.withinFacts(a), nil)
 	case model.MustBeWithin:

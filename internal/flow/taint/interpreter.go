@@ -33,7 +33,9 @@ type interpreter struct {
 	pending    []handler
 	registered map[registration]bool
 	// fruitless counts the large calls that found nothing, and sinksReached the sinks that input got to.
-	fruitless                      map[callShape]int
+	fruitless map[callShape]int
+	// mounted holds the middleware of each router.
+	mounted                        map[*value][]mount
 	sinksReached, processesReached int
 	// depth counts the nodes that are being evaluated.
 	depth int

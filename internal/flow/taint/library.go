@@ -201,6 +201,7 @@ func (in *interpreter) callUnknown(callee *value, k *call) *value {
 		return observed
 	}
 	in.noteUse(k)
+	in.noteUnexplained(k)
 	in.noteLookup(k)
 	v := in.passThrough(callee, k)
 	if v.kind != unknown || len(k.args) == 0 {
@@ -259,13 +260,14 @@ func (in *interpreter) register(s *symbol, k *call) (first *value) {
 		})) {
 			continue
 		}
-		var before []*value
+		before := in.mountedBefore(k)
 		for _, arg := range in.pick(k, h.Func) {
 			for _, fn := range in.functionsIn(arg.value, h, k) {
 				in.run.handlers = append(in.run.handlers, handler{Handler: h, closure: fn.closure, schema: in.one(k, h.Schema), types: in.one(k, h.Types), at: in.site(k.at), before: before})
 				if len(h.Methods) == 0 && arg.value.kind != choice {
 					before = append(slices.Clip(before), fn)
 				}
+				in.noteMounted(k, fn)
 				if first == nil {
 					first = arg.value
 				}

@@ -141,7 +141,7 @@ func purposeOf(name string) (purpose, safety) {
 	if hasAny(all, "path", "paths", "filename", "file", "dir", "within", "inside", "outside", "traversal", "subpath", "join", "slip", "contained", "confined") {
 		safe = traversal
 	}
-	named := safe == traversal || hasAny(all, "name", "id", "ref", "branch", "arg", "args", "argument", "command", "slug", "host", "identifier", "uuid")
+	named := safe == traversal || hasAny(all, "name", "id", "ref", "branch", "arg", "args", "argument", "command", "slug", "host", "identifier", "uuid", "access")
 	switch {
 	case hasAny(all, "invalid", "unsafe", "illegal", "outside", "escapes", "dangerous") || hasAny(all[:1], "has", "contains", "is") && hasAny(all, "traversal", "slip"):
 		return disapproves, safe

@@ -90,6 +90,8 @@ func (in *interpreter) checkOptions(program string, args []*item, name string, k
 			ends = append(ends, arg)
 		case slices.ContainsFunc(ends, func(end *item) bool { return end.branch.encloses(arg.branch) || end.branch.encloses(in.branch) }):
 		case follows(syntax.valued) && !arg.many:
+		case program == "git" && i > 1 && args[0].isOneOf("config") && isCommand(args[i-1]) && strings.Contains(args[i-1].value.text, "."):
+			// After a key, "git config" reads no more options.
 		default:
 			first := len(in.run.hits)
 			in.checkOption(arg.value, program, name, k)
@@ -147,6 +149,7 @@ func (in *interpreter) checkOption(word *value, program, name string, k *call) {
 		for _, t := range in.unsafe(start, option) {
 			if t.untrusted() || t.source == model.Parameter && in.isInLibrary(in.run.root.path) {
 				h := in.newHit(OptionValue, name, k, t)
+				h.slight = h.slight || in.isVetted(t, vettedCommand)
 				h.program, h.at = program, in.handedOver(word, k, 4*thinWrapper, true)
 				in.run.touched = in.run.touched || !t.untrusted()
 				in.run.hits = append(in.run.hits, h)
@@ -161,6 +164,7 @@ func (in *interpreter) checkProgram(word *value, name string, k *call) {
 		for _, t := range in.unsafe(start, option|shell) {
 			if isOutside(t.source) {
 				h := in.newHit(OptionValue, name, k, t)
+				h.slight = h.slight || in.isAdministrators(t)
 				h.detail, h.at = ProgramName, in.handedOver(word, k, thinWrapper, false)
 				in.run.hits = append(in.run.hits, h)
 			}

@@ -188,8 +188,8 @@ func (in *interpreter) matches(rule, subject *value, effect model.Effect, op *op
 	if e == nil {
 		return v
 	}
-	// Without an anchor, the result may be a list of all matches rather than of groups.
-	if effect != model.Matches || isAnchored(e.tree, 0) {
+	// Without an anchor, JavaScript's match may return a list of all matches rather than of groups.
+	if effect != model.Matches || op.name != "match" || isAnchored(e.tree, 0) {
 		v.from = &derivation{effect: model.Matches, operands: []*value{rule}}
 	}
 	return sanitized(v, lackingAll(func(char string) bool { return !mayHold(e.tree, rune(char[0])) }))

@@ -23,7 +23,7 @@ func (in *interpreter) examine(info *funcInfo, c *closure) {
 	if top := m.closures[fn]; top != nil && top.class != nil {
 		owner = top.class.text
 		if top.class.kind == class && top.class.object.declaration.Constructor == fn.Name {
-			info.names = []string{strings.Clone(owner)}
+			info.names, info.isMethod = []string{strings.Clone(owner)}, false
 		}
 	}
 	entries := in.workspace.Entries(m.Path)

@@ -42,7 +42,21 @@ type run struct {
 	closures []*closure
 	handlers []handler
 
+	// route is the call that registered the root as a handler, if one did.
+	route site
+
 	precautions precautions
+	// worksAnywhere is set when a tool lets its caller choose the folder that it works in.
+	worksAnywhere bool
+	// ruledOut counts the arms around the current node that need an option which was not given.
+	ruledOut int
+	// makesLinks is set when input chooses where a symbolic link leads.
+	makesLinks bool
+	// unexplained counts the calls on input that were not followed.
+	unexplained       int
+	conditionalChecks []conditionalCheck
+	// vetted marks the input that was checked anywhere in the run.
+	vetted []fact
 
 	summaries map[memoKey]summary
 	costly    map[*ir.Func]bool
@@ -239,7 +253,11 @@ func (in *interpreter) start(c *closure, root *funcInfo, spans []ir.Span, argume
 		for _, inner := range r.closures {
 			if !inner.invoked && inner.fn != c.fn && inner.home.module == c.home.module && c.fn.Start <= inner.fn.Start && inner.fn.End <= c.fn.End &&
 				ir.Overlaps(spans, inner.fn.Span) {
-				in.start(inner, root, spans, func() *call { return in.unknownCall(inner) })
+				in.start(inner, root, spans, func() *call {
+					// It is not known when a closure runs, so its function's checks may have come first.
+					in.assume(r.vetted)
+					return in.unknownCall(inner)
+				})
 			}
 		}
 	} else if len(r.closures) > 0 {
@@ -346,35 +364,12 @@ func (in *interpreter) runHandler(h handler) {
 				k.named.object.slot(p.Name).value = v
 			}
 		}
+		in.run.route = h.at
 		if in.run.hasMiddleware = len(h.before) > 0; in.run.thorough {
 			in.passMiddleware(h, k)
 		}
 		return k
 	})
-}
-
-// passMiddleware assumes what holds where each function before a handler calls the next, which is its last parameter.
-func (in *interpreter) passMiddleware(h handler, k *call) {
-	for _, middleware := range h.before {
-		var passed []fact
-		calls, start := 0, in.facts
-		args := slices.Clone(k.args[:min(len(k.args), len(h.Params))])
-		for len(args) < len(h.Params) {
-			args = append(args, &item{value: opaque("")})
-		}
-		args = append(args, &item{value: newNative(func(next *call) *value {
-			if learnt := in.facts.since(start); len(next.args) == 0 && calls == 0 {
-				passed, calls = learnt, 1
-			} else if len(next.args) == 0 {
-				passed = common(passed, learnt)
-			}
-			return newNull()
-		})})
-		hits := len(in.run.hits)
-		in.perhaps(func() *value { return in.invoke(middleware, &call{at: k.at, args: args}) })
-		in.run.hits = in.run.hits[:hits] // Its own run reports them.
-		in.assume(passed)
-	}
 }
 
 type registration struct {

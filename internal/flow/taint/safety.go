@@ -20,7 +20,9 @@ const (
 	noBacktick
 	noSingleQuote
 	noDoubleQuote
-	storedKey // a record was sought by it, which lowers a level and rules nothing out
+	// Input is vetted, as a path or in a command, by a check that is not understood. That lowers a level and rules nothing out.
+	vettedPath
+	vettedCommand
 	hasScheme // it is an address, which says nothing of its parts
 
 	everything = ^safety(0)

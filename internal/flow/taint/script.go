@@ -28,8 +28,11 @@ func (p pasted) isLike(q pasted) bool {
 
 // isUsersCommand reports whether the value is a command that the user configured, to which the script only adds arguments.
 func (p pasted) isUsersCommand(script *value) bool {
-	return p.namesCommand && (p.source != model.Parameter || p.parent != nil) &&
-		slices.ContainsFunc(leading(script), func(start *value) bool { return holdsOrigin(start, p.origin) })
+	return p.namesCommand && (p.source != model.Parameter || p.parent != nil) && p.starts(script)
+}
+
+func (p pasted) starts(script *value) bool {
+	return slices.ContainsFunc(leading(script), func(start *value) bool { return holdsOrigin(start, p.origin) })
 }
 
 // checkScript judges text that a shell parses.
@@ -38,11 +41,14 @@ func (in *interpreter) checkScript(script *value, detail Detail, name string, k 
 	in.notePassage(k)
 	for _, p := range found {
 		h := in.newHit(ShellText, name, k, p.taint)
-		h.detail = detail
+		h.detail, h.isCommand = detail, p.whole || p.starts(script)
 		role := in.workspace.Role(h.sink.Path)
 		switch onlyOnWindows := detail == WindowsShell; {
 		case p.untrusted():
-			h.fails = isOutside(p.source) || role != flow.Test && !onlyOnWindows
+			h.fails = (isOutside(p.source) || role != flow.Test && !onlyOnWindows) && !in.isVetted(p.taint, vettedCommand)
+			// Within its quotes, an interpreter expands nothing.
+			isEscaped := detail == ProgramText && p.quoted && in.facts.safetyOf(p.taint)&(noDoubleQuote|noSingleQuote) != 0
+			h.fails = h.fails && !isEscaped && !isBlurred(p.origin) && (!h.isCommand || !in.runsCommands(p.taint, name))
 			h.at = in.handedOver(script, k, thinWrapper, false)
 		case role == flow.Test || onlyOnWindows:
 		case p.whole && detail == OptionalShell: // Whoever chooses the command also chooses the shell.
@@ -59,7 +65,8 @@ func (in *interpreter) checkScript(script *value, detail Detail, name string, k 
 			// A caller that lists a shell's arguments has chosen the shell.
 			h.at = in.handedOver(script, k, 4*thinWrapper, true)
 		}
-		h.whole = p.whole
+		// A maintainer's tool lists the project's own files, and asks its own servers.
+		h.whole, h.unproven = p.whole, !p.untrusted() || !isOutside(p.source) && role == flow.Tool
 		in.run.touched = in.run.touched || !p.untrusted()
 		in.run.hits = append(in.run.hits, h)
 	}

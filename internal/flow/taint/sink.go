@@ -32,6 +32,8 @@ func (in *interpreter) checkSink(sink model.Sink, name string, k *call) {
 			continue
 		case sink.Danger == model.Traversal:
 			in.noteAccess(v)
+			in.run.makesLinks = in.run.makesLinks || makesLink(name) &&
+				slices.ContainsFunc(in.unsafe(v, traversal), func(t taint) bool { return t.untrusted() && !in.isVetted(t, vettedPath) })
 		}
 		if sink.Probes {
 			continue
@@ -56,13 +58,15 @@ func (in *interpreter) unsafe(v *value, need safety) []taint {
 func (in *interpreter) reportUse(sink model.Sink, name string, t taint, v *value, k *call) {
 	const shortWrapper = 4
 	h := in.newHit(UntrustedPath, name, k, t)
-	h.slight = h.slight || in.isSegment(t.origin) || in.facts.safetyOf(t).covers(storedKey)
+	h.slight = h.slight || in.isSegment(t.origin) || in.isVetted(t, vettedPath) || isChosenFolder(v) || isTopFolder(t) ||
+		isRouteIdentifier(t) || in.isAdministrators(t) || t.joined == nil && sink.OnlyFolder
+	in.run.worksAnywhere = in.run.worksAnywhere || t.source == model.ToolArgument && isChosenFolder(v)
 	switch {
 	case sink.Danger != model.Traversal:
 		h.kind, h.danger = OtherFlow, sink.Danger
 	case t.source == model.Listing:
 		return // A folder's names have no slashes.
-	case in.isContent(t.origin) && !strings.HasSuffix(strings.ToLower(name), "symlink"):
+	case in.isContent(t.origin) && !makesLink(name):
 		return
 	case t.source == model.ArchiveEntry && in.workspace.Role(h.sink.Path) == flow.Test:
 		return // A test brings its own archives.
@@ -78,8 +82,11 @@ func (in *interpreter) reportUse(sink model.Sink, name string, t taint, v *value
 	} else if h.detail == "" {
 		h.detail = WholePath
 	}
+	h.excused = isExcused(in.site(k.at))
 	in.run.hits = append(in.run.hits, h)
 }
+
+func makesLink(sink string) bool { return hasAny(words(sink), "symlink") }
 
 // isMemberOfGuess reports whether a value is a field of what an unknown function made of input. Most such fields are the function's own.
 func isMemberOfGuess(o *origin) bool {
@@ -88,7 +95,7 @@ func isMemberOfGuess(o *origin) bool {
 		if o.guessed && isMember {
 			return true
 		}
-		isMember = isMember || !strings.HasSuffix(o.name, "()") && strings.Trim(o.name, "0123456789!") != "" && !o.decoded
+		isMember = isMember || isField(o)
 	}
 	return false
 }
@@ -160,7 +167,7 @@ func (in *interpreter) newHit(kind Kind, name string, k *call, t taint) hit {
 			h.firstArgument = first.Span
 		}
 	}
-	h.slight = isMemberOfGuess(t.origin)
+	h.slight, h.ruledOut = isMemberOfGuess(t.origin) || isBlurred(t.origin), in.run.ruledOut > 0
 	if t.read == nil {
 		return h
 	}
@@ -168,6 +175,9 @@ func (in *interpreter) newHit(kind Kind, name string, k *call, t taint) hit {
 	var calls []Step
 	for f := in.frame; f.caller != nil; f = f.caller {
 		if f.call.node != nil && slices.ContainsFunc(f.call.valuesAndReceiver(), func(v *value) bool { return holdsOrigin(v, t.origin) }) {
+			if f.outer.outer == nil {
+				h.via = Place{Path: f.module.Path, Span: f.fn.Span}
+			}
 			calls = append(calls, Step{Place: site{in: f.caller.module, Span: f.call.at}.place(), Kind: Passed, Name: f.fn.Name})
 		}
 	}

@@ -26,7 +26,7 @@ func TestLevelOfOthersCode(t *testing.T) {
 		{Name: "a notice", Path: "third_party/a.py", Text: "# Copyright 2020 A\n" + pythonShell, Severity: finding.Warning},
 		{Name: "a notice in a common folder", Path: "external/a.py", Text: "# Copyright 2020 A\n" + pythonShell, Severity: finding.Error},
 		{Name: "installed", Path: "node_modules/a/a.js", Text: builtShell, Files: map[string]string{"package.json": "{}"}, Severity: finding.Warning},
-		{Name: "own packages", Path: "packages/node_modules/a/a.js", Text: builtShell, Files: map[string]string{"package.json": "{}"}, Severity: finding.Error},
+		{Name: "own packages", Path: "packages/node_modules/a/a.js", Text: nodeImports + "export function f(a) { «exec('ls ' + a)» }", Files: map[string]string{"package.json": "{}"}, Severity: finding.Error},
 		{Name: "a package manager", Path: ".yarn/releases/yarn.cjs", Text: handler, Severity: finding.Warning},
 		{Name: "minified", Path: "a.js", Text: nodeImports + strings.Repeat("b(c,d);", 400) + "«exec('ls ' + a)»", Severity: finding.Warning},
 		{Name: "a long line elsewhere", Path: "a.js", Text: builtShell + strings.Repeat("b(c,d);", 400), Severity: finding.Error},

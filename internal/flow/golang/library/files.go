@@ -5,13 +5,13 @@ import "github.com/pawl/pawl/internal/flow/model"
 func files() model.Library {
 	const clean = model.FilePath | model.Normalised
 	return model.Library{
-		{Names: "io/ioutil.{ReadFile,WriteFile,ReadDir} " + in("os", `Open OpenFile OpenRoot DirFS Create ReadFile WriteFile ReadDir Mkdir MkdirAll
+		{Names: "io/ioutil.{ReadFile,WriteFile} " + in("os", `Open OpenFile OpenRoot DirFS Create ReadFile WriteFile
 			Remove RemoveAll Truncate Chmod Chown Lchown Chtimes CopyFS`), Sinks: opens("0")},
 		{Names: "os.{Rename,Link}", Sinks: opens("0", "1")},
 		// A link that leads out of the folder lets a later entry be written through it.
 		{Names: "os.Symlink", Sinks: opens("0", "1")},
 		{Names: "os.{Stat,Lstat,Readlink,Chdir}", Sinks: []model.Sink{{Danger: model.Traversal, Arg: "0", Probes: true}}},
-		{Names: "path/filepath.Walk{,Dir}", Sinks: opens("0")},
+		{Names: "path/filepath.Walk{,Dir} io/ioutil.ReadDir os.{ReadDir,Mkdir,MkdirAll}", Sinks: model.Folder("0")},
 		{Names: "github.com/spf13/afero.{ReadFile,WriteFile,ReadDir}", Sinks: []model.Sink{{Danger: model.Traversal, Arg: "1", Probes: true}}},
 		{Names: "{html,text}/template.{,New.,Template.}ParseFiles", Sinks: opens("0+")},
 		{Names: "archive/zip.OpenReader net/http.Dir", Sinks: opens("0")},

@@ -13,6 +13,7 @@ func builtins() model.Library {
 		{Names: "os.Exit log.{Fatal,Panic}{,f,ln} runtime.Goexit", Does: model.Exits},
 		{Names: "os.{Args,Getenv,LookupEnv,ExpandEnv} flag.{Arg,Args,String} github.com/spf13/viper.GetString", Source: model.Own},
 		{Names: "fmt.Scan{,f,ln} flag.StringVar", Fills: "0+", Source: model.Own},
+		{Names: "image.Decode{,Config} net/http.DetectContentType mime.{TypeByExtension,ExtensionsByType}", Does: model.Fresh},
 		{Names: "context.* log.* log/slog.* fmt.Print{,f,ln}", Does: model.Fresh},
 		{Names: "slices.Concat", Does: model.Flattens},
 		{Names: "slices.{Clone,Collect,Sorted,Values,Compact,Clip}", Does: model.Same},

@@ -5,12 +5,13 @@ import "github.com/pawl/pawl/internal/flow/model"
 func fileSystem() model.Library {
 	return model.Library{
 		{Names: "fs.promises graceful-fs original-fs mz", Is: "fs"},
-		{Names: "fs.{readFile,writeFile,appendFile,open,unlink,rm,rmdir,mkdir,truncate,chmod,chown,readlink}{,Sync} fs.create{Read,Write}Stream fs.openAsBlob", Sinks: opens("0")},
+		{Names: "fs.{readFile,writeFile,appendFile,open,unlink,rm,rmdir,truncate,chmod,chown}{,Sync} fs.create{Read,Write}Stream fs.openAsBlob", Sinks: opens("0")},
 		// A file system is often passed around, and nothing else has these names.
-		{Names: "?.{readFile,writeFile,appendFile,unlink,readdir}Sync ?.create{Read,Write}Stream", Sinks: opens("0")},
+		{Names: "?.{readFile,writeFile,appendFile,unlink}Sync ?.create{Read,Write}Stream", Sinks: opens("0")},
 		{Names: "fs.{rename,copyFile,cp,symlink,link}{,Sync}", Sinks: opens("0", "1")},
-		{Names: "fs.{readdir,opendir}{,Sync}", Sinks: opens("0"), Source: model.Listing},
-		{Names: "fs.{exists,stat,lstat,access}{,Sync}", Sinks: probes()},
+		{Names: "fs.{readdir,opendir}{,Sync}", Sinks: model.Folder("0"), Source: model.Listing},
+		{Names: "fs.mkdir{,Sync} ?.readdirSync", Sinks: model.Folder("0")},
+		{Names: "fs.{exists,stat,lstat,access,readlink}{,Sync}", Sinks: probes()},
 		{Names: "fs.realpath{,Sync}{,.native}", Does: model.JoinsPath, Of: of("0"), Path: model.FilePath | model.Normalised | model.LinksResolved},
 		{Names: "fs.mkdtemp{,Sync}", Path: model.FilePath},
 		{Names: "fs.glob{,Sync} glob glob.{sync,glob,globSync} fast-glob fast-glob.{sync,glob,globSync} {globby,tinyglobby}.{globby,globbySync,glob,globSync}", Does: model.Fresh, Source: model.Listing},
@@ -20,10 +21,11 @@ func fileSystem() model.Library {
 func fsExtra() model.Library {
 	return model.Library{
 		{Names: "fs-extra", Is: "fs"},
-		{Names: "fs.{outputFile,outputJson,outputJSON,readJson,readJSON,writeJson,writeJSON,remove,emptyDir,ensureDir,ensureFile,mkdirp,mkdirs,createFile}{,Sync}", Sinks: opens("0")},
+		{Names: "fs.{outputFile,outputJson,outputJSON,readJson,readJSON,writeJson,writeJSON,remove,emptyDir,ensureFile,createFile}{,Sync}", Sinks: opens("0")},
+		{Names: "fs.{ensureDir,mkdirp,mkdirs}{,Sync} {mkdirp,make-dir}{,.sync} mkdirp.mkdirp{,Sync}", Sinks: model.Folder("0")},
 		{Names: "fs.{copy,move,ensureLink,ensureSymlink}{,Sync}", Sinks: opens("0", "1")},
 		{Names: "fs.pathExists{,Sync}", Sinks: probes()},
-		{Names: "{rimraf,mkdirp,del,write-file-atomic,make-dir}{,.sync} rimraf.rimraf{,Sync} mkdirp.mkdirp{,Sync} del.delete{Async,Sync}", Sinks: opens("0")},
+		{Names: "{rimraf,del,write-file-atomic}{,.sync} rimraf.rimraf{,Sync} del.delete{Async,Sync}", Sinks: opens("0")},
 		{Names: "jsonfile.{read,write}File{,Sync} shelljs.{cat,ls} ?.toFile", Sinks: opens("0")},
 		{Names: "shelljs.{rm,cp,mv,mkdir}", Sinks: opens("0+")},
 		{Names: "fstream.{Writer,Reader}", Sinks: opens("0.path|0")},

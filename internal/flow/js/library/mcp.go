@@ -18,7 +18,7 @@ func mcp() model.Library {
 		{Names: request + ".params.{arguments,uri}", Source: model.ToolArgument},
 		{Names: "{" + server + ",?}.registerTool", Handler: toolHandler("2", "1.inputSchema")},
 		{Names: "{" + server + ",?}.registerPrompt", Handler: toolHandler("2", "1.argsSchema")},
-		{Names: "{" + server + ",?}.tool " + server + ".prompt", Handler: toolHandler("last", "1+")},
+		{Names: "{" + server + ",?}.tool " + server + ".prompt", Handler: toolHandler("1+", "1+")},
 		{
 			Names:   "{" + server + ",?}.registerResource " + server + ".resource",
 			Handler: &model.Handler{Func: "last", Params: []model.Input{{Source: model.ToolArgument}, {Source: model.ToolArgument}}},

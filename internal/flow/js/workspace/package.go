@@ -122,6 +122,9 @@ func (w *workspace) Entries(file string) []string {
 	return *p.entries
 }
 
+// IsProgram is never so, since a package that has a command still chooses what it exports.
+func (*workspace) IsProgram(string) bool { return false }
+
 func (w *workspace) entries(p *npmPackage) []string {
 	if p.manifest.Get("private").IsTrue() || p.manifest.Get("engines", "vscode") != nil {
 		return nil

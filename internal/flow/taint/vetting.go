@@ -1,0 +1,133 @@
+package taint
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pawl/pawl/internal/flow/ir"
+)
+
+// vettedFacts marks the input in some values as having passed a check whose meaning is not known.
+func vettedFacts(values []*value, mark safety) (marked []fact) {
+	for _, t := range taintsOf(values...) {
+		if t.untrusted() {
+			marked = append(marked, fact{origin: t.origin, safe: mark})
+		}
+	}
+	return marked
+}
+
+// noteUnexplained counts a call that is given input and is not followed, if its result can decide something.
+func (in *interpreter) noteUnexplained(k *call) {
+	if !k.discarded && slices.ContainsFunc(k.args, func(arg *item) bool { return isUntrusted(arg.value) }) &&
+		!hasAny(words(k.name), "error", "errorf", "exception", "new", "wrap", "wrapf", "format", "status", "json", "send") {
+		in.run.unexplained++
+	}
+}
+
+// followValidator follows a call. If that is of a validator whose answer rests on something that is not understood,
+// a path that it accepts is vetted. A validator that is understood counts only for what it rules out.
+func (in *interpreter) followValidator(c *closure, k *call) *value {
+	unexplained, tests, sinks := in.run.unexplained, len(in.run.tests), in.sinksReached
+	result := in.followUnlessFruitless(c, k)
+	if !in.dead && in.sinksReached == sinks && !isUntrusted(result) {
+		in.noteLookup(k)
+	}
+	if in.dead || in.run.unexplained == unexplained && len(in.run.tests) == tests {
+		return result
+	}
+	purpose, _ := purposeOf(c.fn.Name)
+	if purpose != approves && purpose != disapproves && purpose != asserts {
+		return result
+	}
+	vetted := vettedFacts(k.values(), vettedPath)
+	if purpose == asserts && (findWord(c.text(), "throw", nil) || findWord(c.text(), "raise", nil) || !k.discarded && len(result.constants()) > 1) {
+		in.assume(vetted)
+		return result
+	}
+	return result.each(func(answer *value) *value {
+		last := answer
+		if items := answer.items(); answer.has(results) && len(items) > 0 {
+			last = items[len(items)-1].value
+		}
+		switch {
+		case in.language.DetachedMethods && last.kind == null:
+			return answer.given(vetted)
+		case purpose == disapproves:
+			return answer.proving(func(p *proof) { p.ifFalse = latest(p.ifFalse, vetted) })
+		case answer.kind == boolean || purpose == approves:
+			return answer.proving(func(p *proof) { p.ifTrue = latest(p.ifTrue, vetted) })
+		default:
+			return answer
+		}
+	})
+}
+
+// conditionalCheck is input that was checked only where a condition held.
+type conditionalCheck struct {
+	condition string
+	vetted    []fact
+}
+
+func (in *interpreter) textOf(n *ir.Node) string {
+	if text := in.frame.module.Text; n != nil && n.Start <= n.End && int(n.End) <= len(text) {
+		return text[n.Start:n.End]
+	}
+	return ""
+}
+
+// recallChecks vets the input that was checked under the same condition before. It is not proved safe,
+// since the condition's variables may have changed.
+func (in *interpreter) recallChecks(condition *ir.Node) {
+	for _, known := range in.run.conditionalChecks {
+		if known.condition == in.textOf(condition) {
+			in.assume(known.vetted)
+		}
+	}
+}
+
+// rememberChecks notes the checks that an arm has made since it started from some facts.
+func (in *interpreter) rememberChecks(condition *ir.Node, start *facts) {
+	if in.dead || in.facts == start || len(in.run.conditionalChecks) >= maxAlternatives {
+		return
+	}
+	var vetted []fact
+	learnt := in.facts.since(start)
+	for _, f := range learnt {
+		if f.origin != nil && isOutside(f.origin.source) {
+			vetted = addVetted(vetted, f.origin, safetyIn(learnt, f.origin))
+		}
+	}
+	for conditions := []*ir.Node{condition}; len(vetted) > 0 && len(conditions) > 0; conditions = conditions[1:] {
+		if n := conditions[0]; strings.TrimSpace(in.textOf(n)) != "" {
+			in.run.conditionalChecks = append(in.run.conditionalChecks, conditionalCheck{condition: in.textOf(n), vetted: vetted})
+			if n.Op == ir.Or {
+				conditions = append(conditions, n.Args...)
+			}
+		}
+	}
+}
+
+// noteChecks remembers the input that facts rule a danger out for. That a value is empty or equal to a constant is no check.
+func (r *run) noteChecks(known []fact) {
+	for _, f := range known {
+		if f.origin != nil && f.safe != everything && isOutside(f.origin.source) && len(r.vetted) < maxAlternatives {
+			r.vetted = addVetted(r.vetted, f.origin, f.safe)
+		}
+	}
+}
+
+// addVetted adds the fact that is left of a check which may not apply.
+func addVetted(all []fact, o *origin, safe safety) []fact {
+	vetted := fact{origin: o}
+	if safe.covers(noParent) {
+		vetted.safe |= vettedPath
+	}
+	if safe.covers(shell) {
+		vetted.safe |= vettedCommand
+	}
+	if vetted.safe == 0 || slices.Contains(all, vetted) {
+		return all
+	}
+	return append(all, vetted)
+}

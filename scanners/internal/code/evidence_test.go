@@ -1,0 +1,169 @@
+package code
+
+import (
+	"testing"
+
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/scanners/internal/scantest"
+)
+
+// warns and fails are cases in a project, of which files are the manifest and any other parts.
+func warns(name, path, text string, files map[string]string) scantest.Case {
+	return scantest.Case{Name: name, Path: path, Text: text, Files: files, Severity: finding.Warning}
+}
+
+func fails(name, path, text string, files map[string]string) scantest.Case {
+	return scantest.Case{Name: name, Path: path, Text: text, Files: files, Severity: finding.Error}
+}
+
+var (
+	nodeApp       = map[string]string{"package.json": `{"private": true}`}
+	goModule      = map[string]string{"go.mod": "module example.com/a\n"}
+	pythonLibrary = map[string]string{"pyproject.toml": "[build-system]\n[project]\nname = 'a'\n"}
+	pythonProgram = map[string]string{"pyproject.toml": "[build-system]\n[project]\nname = 'a'\n[project.scripts]\na = 'a:main'\n"}
+)
+
+const expressApp = nodeImports + "import express from 'express'; const app = express();\n"
+
+func TestShellsWithoutInput(t *testing.T) {
+	const (
+		pack   = "import os\ndef pack(name):\n    «os.system('tar cf x ' + name)»\n"
+		called = pack + "def main():\n    pack(ask())\nif __name__ == '__main__':\n    main()\n"
+		goRun  = "package a\nimport \"os/exec\"\n// Run runs a command.\nfunc Run(line string) { «exec.Command(\"sh\", \"-c\", line)».Run() }\n"
+	)
+	scantest.Run(t, Scanners, []scantest.Case{
+		warns("a program's own value", "a.js", builtShell, nodeApp),
+		fails("a loose file's", "a.js", builtShell, nil),
+		warns("a Go program's argument", "main.go", goProgram, goModule),
+		warns("a callback", "a.js", nodeImports+"function list(o) { «exec('ls ' + o.dir)» }\nprogram.action(list)", nodeApp),
+		warns("a command's action", "a.js", nodeImports+"program.action(async (dir) => «exec('ls ' + dir)»)", nodeApp),
+		fails("an unknown library's callback", "a.js", nodeImports+"bot.hears('ls', async (message) => «exec('ls ' + message.text)»)", nodeApp),
+		fails("only exported", "a.js", nodeImports+"// list() lists.\nfunction list(a) { «exec('ls ' + a)» }\nmodule.exports = {\n  list,\n}", nodeApp),
+		warns("a program's function", "a.py", called, pythonProgram),
+		fails("a library's function", "a.py", called, pythonLibrary),
+		fails("a program's function that nothing calls", "a.py", pack+"__all__ = ['pack']\n", pythonProgram),
+		warns("a command", "a.py", "import click, os\n@click.command()\ndef pack(name):\n    «os.system('tar cf x ' + name)»\n", pythonProgram),
+		fails("a library's runner that nothing calls", "a.go", goRun, goModule),
+		warns("a library's runner of constants", "a.go", goRun+"func Sync() { Run(\"sync\") }\n", goModule),
+		fails("a library's runner of built text", "a.go", goRun+"func List(dir string) { Run(\"ls \" + dir) }\n", goModule),
+		warns("a script's listing", "scripts/a.js", nodeImports+"for (const a of fs.readdirSync('src')) «exec('tsc ' + a)»", nodeApp),
+		fails("a program's listing", "a.js", nodeImports+"for (const a of fs.readdirSync(dir)) «exec('wc ' + a)»", nodeApp),
+	})
+}
+
+func TestShellsThatAreMeantToRunInput(t *testing.T) {
+	tool := func(name, script string) string {
+		return "import os\nfrom mcp.server.fastmcp import FastMCP\napp = FastMCP('a')\n@app.tool()\ndef run(" + name + ": str):\n    «os.system(" + script + ")»\n"
+	}
+	script := func(value string) string {
+		return nodeHandler("«execFile('osascript', ['-e', `say \"${" + value + "}\"`])»")
+	}
+	scantest.Run(t, Scanners, []scantest.Case{
+		warns("a tool's command", "a.py", tool("command", "command"), pythonProgram),
+		fails("a tool's other argument", "a.py", tool("branch", "branch"), pythonProgram),
+		fails("a pasted command", "a.py", tool("command", "'adb shell ' + command"), pythonProgram),
+		warns("an administrator's console", "a.js", expressApp+"app.post('/', requireAdmin, (req, res) => «exec(req.body.line)»)", nodeApp),
+		fails("an administrator's pasted value", "a.js", expressApp+"app.post('/', requireAdmin, (req, res) => «exec('ls ' + req.body.a)»)", nodeApp),
+		fails("anyone's console", "a.js", expressApp+"app.post('/', (req, res) => «exec(req.body.command)»)", nodeApp),
+		fails("a tool with options after its function", "a.js", nodeImports+"server.tool('a', shape, (args) => fs.rmSync(«path.join(root, args.a)»), { title: 'a' })", nodeApp),
+		warns("escaped for an interpreter", "a.js", script(`a.replace(/"/g, '\\"')`), nil),
+		fails("not escaped", "a.js", script("a"), nil),
+		{Name: "a setting of git", Path: "a.js", Text: nodeHandler("execFile('git', ['config', '--global', 'user.name', a])")},
+		fails("a key of git", "a.js", nodeHandler("«execFile('git', ['config', '--global', a, 'b'])»"), nil),
+	})
+}
+
+func TestContainmentTestsInUse(t *testing.T) {
+	route := func(test string) string {
+		return expressApp + "app.get('/', (req, res) => { const p = path.resolve(root, req.query.a); if (!«" + test + "») return; fs.readFileSync(p) })"
+	}
+	own := func(test, otherwise string) string {
+		return nodeImports + "const root = path.resolve(dir);\nfunction drop(a) { const p = path.resolve(a); if (!«" + test + "») " + otherwise + "; fs.unlinkSync(p) }\n"
+	}
+	const correct, wrong = "p.startsWith(root + path.sep)", "p.startsWith(root)"
+	scantest.Run(t, Scanners, []scantest.Case{
+		warns("correct, on a request", "a.js", route(correct), nodeApp),
+		fails("wrong, on a request", "a.js", route(wrong), nodeApp),
+		warns("correct, on own paths", "a.js", own(correct, "throw new Error()")+"drop(ask())", nodeApp),
+		fails("correct, with no caller", "a.js", own(correct, "throw new Error()"), nodeApp),
+		fails("wrong, and refuses", "a.js", own(wrong, "throw new Error()")+"drop(ask())", nodeApp),
+		warns("wrong, and skips own paths", "a.js", own(wrong, "return")+"drop(ask())", nodeApp),
+		fails("not normalised, on a request", "a.js", expressApp+
+			"app.get('/', (req, res) => { const p = req.query.a; if (!«p.startsWith(root + path.sep)») return; fs.readFileSync(p) })", nodeApp),
+		fails("an archive makes links", "a.js", nodeImports+"zip.on('entry', (e) => { const p = path.resolve(root, e.name); if (!«"+correct+"») return; "+
+			"«fs.symlinkSync(e.linkname, p)» })", nodeApp),
+	})
+}
+
+func TestPathsThatAreMeantToBeAnywhere(t *testing.T) {
+	const read = "fs.readFileSync(«path.join(root, req.query.a)»)"
+	scantest.Run(t, Scanners, []scantest.Case{
+		warns("a folder picker", "a.js", nodeHandler("«fs.readdirSync(a)»"), nil),
+		fails("a listing below a root", "a.js", nodeHandler("fs.readdirSync(«path.join(root, a)»)"), nil),
+		warns("the project to work on", "a.js", nodeHandler("«fs.readFileSync(path.join(req.query.projectRoot, 'a.json'))»"), nil),
+		fails("a file of the project", "a.js", nodeHandler("«fs.readFileSync(req.query.projectFilePath)»"), nil),
+		warns("must be absolute", "a.js", nodeHandler("if (!path.isAbsolute(a)) return; «fs.readFileSync(a)»"), nodeApp),
+		fails("must not be absolute", "a.js", nodeHandler("if (path.isAbsolute(a)) return; «fs.readFileSync(a)»"), nodeApp),
+		warns("an administrator's", "a.py", "from flask import request\n@app.route('/')\n@admin_required\ndef f():\n    «open(request.args['a'])»\n", nil),
+		fails("a user's", "a.py", "from flask import request\n@app.route('/')\n@login_required\ndef f():\n    «open(request.args['a'])»\n", nil),
+		warns("an example", "examples/a.js", nodeHandler(read), nodeApp),
+		fails("the server", "src/a.js", nodeHandler(read), nodeApp),
+	})
+}
+
+func TestChecksThatAreNotUnderstood(t *testing.T) {
+	const use = "fs.unlinkSync(«path.join(root, a)»)"
+	validator := func(body, call string) string {
+		return nodeHandler(call+"; "+use) + "\nfunction isValidName(a) { " + body + " }"
+	}
+	const leaves = "if (!isValidName(a)) return"
+	option := func(options string) string {
+		return nodeImports + "function run(a, o) { if (o.clean) «fs.unlinkSync(a)»\n\n\n\n\n}\nfunction f(req, res) { run(req.query.a, " + options + ") }"
+	}
+	scantest.Run(t, Scanners, []scantest.Case{
+		warns("a validator that asks a library", "a.js", validator("return codec.measure(a) === 16", leaves), nil),
+		fails("its answer only logs", "a.js", validator("return codec.measure(a) === 16", "if (!isValidName(a)) console.log(a)"), nil),
+		fails("a validator that is understood", "a.js", validator("return a.endsWith('.md')", leaves), nil),
+		warns("under the same condition", "a.js", nodeHandler("if (mode.strict) { if (a.includes('..')) return } if (mode.strict) "+use), nil),
+		fails("under another condition", "a.js", nodeHandler("if (mode.strict) { if (a.includes('..')) return } if (mode.loose) "+use), nil),
+		warns("in a closure after a check", "a.js", nodeHandler("if (b) { if (a.includes('..')) return } later.run = function () { "+use+" }"), nil),
+		fails("in a closure", "a.js", nodeHandler("later.run = function () { "+use+" }"), nil),
+		warns("behind an option that is not given", "a.js", option("{ quiet: true }"), nil),
+		fails("behind an option that is given", "a.js", option("{ clean: true }"), nil),
+		warns("a stored record's id", "a.js", nodeHandler("const id = a; if (!await store.chat(id)) return; "+use), nil),
+		fails("a cache's key", "a.js", nodeHandler("const id = a; if (cache.get(id)) return; "+use), nil),
+		{Name: "a group of an unanchored pattern", Path: "a.js", Text: nodeHandler(`fs.unlinkSync(path.join(root, /v=([\w-]+)/.exec(a)[1]))`)},
+	})
+}
+
+func TestChecksBeforeHandlers(t *testing.T) {
+	const handler = "(req, res) => { fs.unlinkSync(«path.join(root, req.query.name)») })"
+	route := func(before string) string { return expressApp + "app.get('/files/a', " + before + ", " + handler }
+	fastify := func(name string) string {
+		return nodeImports + "import Fastify from 'fastify'; const app = Fastify();\nconst schema = { querystring: { properties: { name: " + name +
+			", page: { type: 'integer' } } } }\n\napp.get('/', { schema }, " + handler
+	}
+	mounted := func(prefix string) string {
+		return expressApp + "app.use(" + prefix + "(req, res, next) => { if (req.query.name.includes('..')) return res.end(); next() })\napp.get('/files/a', "
+	}
+	decorated := func(decorator string) string {
+		return "import os\nfrom flask import request\n@app.route('/')\n" + decorator + "\ndef f():\n    os.remove(«os.path.join(root, request.args['name'])»)\n"
+	}
+	const quiet = "(req, res) => { fs.unlinkSync(path.join(root, req.query.name)) })"
+	scantest.Run(t, Scanners, []scantest.Case{
+		warns("express-validator", "a.js", route("query('name').trim().isUUID()"), nil),
+		fails("for any text", "a.js", route("query('name').isString(), query('page').isInt()"), nil),
+		warns("Joi", "a.js", route("celebrate({ query: { name: Joi.string().alphanum() } })"), nil),
+		fails("Joi for any text", "a.js", route("celebrate({ query: { name: Joi.string(), page: Joi.number() } })"), nil),
+		warns("zod", "a.js", route("validate(z.object({ name: z.string().uuid() }))"), nil),
+		warns("JSON Schema", "a.js", fastify("{ type: 'string', pattern: '^[a-z]+$' }"), nil),
+		fails("JSON Schema for any text", "a.js", fastify("{ type: 'string' }"), nil),
+		warns("a parameter's callback", "a.js", expressApp+"app.param('name', load); app.get('/:name', (req, res) => fs.unlinkSync(«path.join(root, req.params.name)»))", nil),
+		{Name: "mounted", Path: "a.js", Text: mounted("") + quiet},
+		{Name: "mounted above the route", Path: "a.js", Text: mounted("'/files', ") + quiet},
+		fails("mounted elsewhere", "a.js", mounted("'/file', ")+handler, nil),
+		warns("a decorator for paths", "a.py", decorated("@validate_path"), nil),
+		warns("a decorator for the field", "a.py", decorated("@validate('name')"), nil),
+		fails("a decorator for something else", "a.py", decorated("@check_login"), nil),
+	})
+}
