@@ -45,6 +45,9 @@ func Of(path string) Set {
 	if slices.ContainsFunc(strings.Split(path[:strings.LastIndexByte(path, '/')+1], "/"), isTestPackage) {
 		set |= Demo
 	}
+	if strings.HasPrefix(path, "regress/") { // as the BSDs name their tests
+		set |= Test
+	}
 	if isManual(path[strings.LastIndexByte(path, '/')+1:]) {
 		set |= Document
 	}

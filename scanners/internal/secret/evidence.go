@@ -61,7 +61,7 @@ func (s *search) weighCopies(found []match) {
 	}
 	doubts := map[string]string{}
 	for _, m := range found {
-		if m.doubt != "" && m.rule != providerToken && mentions(cmp.Or(m.host, s.paragraph(m.Span)), "example.") {
+		if m.doubt != "" && m.rule != providerToken && mentions(cmp.Or(m.host, s.paragraph(m.Span)), "example.com", "example.org", "example.net") {
 			doubts[s.slice(m.Span)] = m.doubt
 		}
 	}
@@ -145,6 +145,7 @@ func (s *search) isStandInToken(m *match, place purpose.Set) bool {
 	}
 	return mentions(s.lineBefore(m.Start, longestLead), "fake", "dummy", "mock", "bogus", "invalid") ||
 		mentions(s.file.Name()+s.around(m.Span), "redact", "scrub", "sanitiz", "sanitis", "mask", "obfuscat", "revoked") ||
+		s.fileMentions("secretlint", "gitleaks/", "trufflehog/", "detect_secrets") ||
 		!m.isCostly() && s.isTestInput(m)
 }
 

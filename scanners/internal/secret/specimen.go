@@ -11,9 +11,13 @@ import (
 // Most tokens have no checksum, so only the text around one can show that it is there for its form.
 // The word "example" does not show it: people paste live keys into examples.
 
-// isShownForItsForm reports whether a document introduces the secret as what one looks like.
+// isShownForItsForm reports whether a document introduces the token or key as what one looks like.
+// When a costly one is a setting's value, it is the settings that look so, and they may be the author's own.
 func (s *search) isShownForItsForm(m *match) bool {
-	const reach = 160
+	const reach, glue = 160, len(` = "`)
+	if m.rule != providerToken && m.rule != privateKey || m.isCostly() && strings.ContainsAny(s.lineBefore(m.Start, glue), "=:") {
+		return false
+	}
 	lead := strings.Join(strings.Fields(s.before(m.Start, reach)), " ")
 	return mentions(lead, "look like", "looks like", "something like", "similar to", "in the form", "of the form", "this format", "following format") ||
 		mentions(s.lineBefore(m.Start, len("such as `")), "e.g.", "such as", " like ")
@@ -27,8 +31,9 @@ func (s *search) isGeneratorOutput(m *match) bool {
 	if prompt < 0 || !m.isKey() || !s.isCode() && !s.purposes().Has(purpose.Document) {
 		return false
 	}
-	command, _, _ := strings.Cut(head[prompt:], "\n")
-	return mentions(command, "keygen", "genkey", "genrsa", "genpkey", "generate")
+	// A comment that says how a key was made has an assignment or a quote after it.
+	command, output, _ := strings.Cut(head[prompt:], "\n")
+	return !strings.ContainsAny(output, "=\"'`") && mentions(command, "keygen", "genkey", "genrsa", "genpkey", "generate")
 }
 
 // isBesideItsPattern reports whether an expression that matches such tokens stands near, as in a table of detectors.
@@ -54,11 +59,11 @@ func (s *search) isTyped(m *match) bool {
 	return len(plain) >= shortest && value.Span(plain, 0, ascii.IsLetter) == len(plain)
 }
 
-// isTestInput reports whether a test only compares or parses the token, or has replaced the service that would take it.
+// isTestInput reports whether a test only compares or parses the token, is about handling secrets, or has replaced the service that would take it.
 func (s *search) isTestInput(m *match) bool {
 	const longestLead = 120
 	return mentions(s.lineBefore(m.Start, longestLead), "assert", "expect", "should", "want") ||
-		mentions(s.file.Name(), "valid", "pars", "detect") ||
+		mentions(s.file.Name(), "valid", "pars", "detect") || mentions(s.around(m.Span), " secrets ", "--secrets") ||
 		s.fileMentions("mock", "stub", "httptest", "nock(", "::fake", "monkeypatch")
 }
 
@@ -71,7 +76,7 @@ func (m *match) isCostly() bool {
 
 // isOtherStoresKey recognises the key of a storage server that uses the settings of AWS, but has an address and key ids of its own.
 func (s *search) isOtherStoresKey(m *match) bool {
-	return m.what == awsSecret && !ascii.ContainsAny(s.around(m.Span), "AKIA", "ASIA") && mentions(s.around(m.Span), "minio", "endpoint") && !s.realHostNear(m.Span, true)
+	return m.what == awsSecret && !ascii.ContainsAny(s.around(m.Span), "AKIA", "ASIA") && mentions(s.around(m.Span), "minio", "://localhost", "://127.0.0.1", "://192.168.") && !s.realHostNear(m.Span, true)
 }
 
 // fileMentions is mentions for the whole text, which it searches once for each word.

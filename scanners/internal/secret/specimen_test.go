@@ -26,12 +26,16 @@ func TestSpecimens(t *testing.T) {
 		"tests/a.rs // A revoked token\nlet t = \"«sk_live_<alnum:24>»\";",
 		"docs/api.md See https://app.northwind.io/doc\n\nhttp GET http://localhost:8000/a \"Authorization: Bearer «<alnum:32>»\"",
 		"README.md «xoxb-1234567<digits:5>-<digits:13>-<alnum:24>»", "tests/a.py k = '«sk-proj-<alnum:40>test<alnum:4>»'",
+		"a.test.ts import '@secretlint/core'\nrun('«sk_live_<alnum:24>»')", "testdata/a.txt # add refuses secrets in files\n"+slackToken,
 		"openapi.yaml example: Bearer «<alnum:32>»",
 	)
 	check(t, nil, finding.Error,
 		"README.md For example:\n\n    export SLACK="+slackToken, "README.md It looks like «<ghp>»", "a.py # It looks like this\nt = '"+slackToken+"'",
 		"docs/s3.md secret_access_key = «<alnum:40>»\nendpoint = https://s3.northwind.io/",
 		"a_test.go send(\""+slackToken+"\")", "tests/a.py import mock\nkey = '«sk-proj-<alnum:48>»'", "a.py import mock\nt = '"+slackToken+"'",
+		"README.md Your .env should look like this:\n\nOPENAI_API_KEY=«sk-proj-<alnum:48>»",
+		"README.md It should look like this:\n\nmongodb+srv://app:«<alnum:16>»@cluster0.mongodb.net/a",
+		"main.go // $ openssl genrsa\nconst key = `«<pem>»`", "docs/s3.md secret_access_key = «<alnum:40>»\nendpoint = s3.northwind.io",
 		"notes.txt $ tool-keygen\n«<pem>»", "README.md $ cat key\n«<pem>»",
 	)
 }

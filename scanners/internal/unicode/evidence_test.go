@@ -30,6 +30,7 @@ func TestCharactersAsSubject(t *testing.T) {
 			{Name: "separator in a test's string", Path: "a.test.js", Text: "check(\"a«\u2028»b\");"},
 			{Name: "homograph in a test's string", Path: "a_test.rb", Text: "visit('https://«p\u0430ypal».com')"},
 			{Name: "document about it", Path: "a.md", Text: "A zero-width space splits ad«\u200b»min.\n"},
+			{Name: "a test's expected screen", Path: "regress/a.result", Text: "a «\u2069\u2502\u2066»b\n"},
 			{Name: "alone in quotes", Path: "a.py", Text: "strip(\"«\u200b\u200c\ufeff»\")"},
 			{Name: "header of XMP data", Path: "a.eps", Text: "<?xpacket begin=\"«\ufeff»\" id=\"a\"?>"},
 			{Name: "name in a list", Path: "data/coins.json", Text: "{\"A\": \"Ome«\u200e»ga Health\", \"B\": \"Zed «\u0421oin»\"}"},

@@ -102,7 +102,7 @@ func (r Report) summary() []string {
 		{ratchet.Allow, "allow comments"}, {ratchet.Ignore, "ignores"}, {ratchet.Exclude, "excludes"},
 		{ratchet.SecretScanIgnore, ".secretscanignore"}, {ratchet.Baseline, "the baseline"},
 	} {
-		excused.add(r.ExcusedBy(by.kind), fmt.Sprintf("%d by %s", r.ExcusedBy(by.kind), by.name))
+		excused.add(r.ExcusedBy(by.kind), number(r.ExcusedBy(by.kind))+" by "+by.name)
 	}
 	if len(excused) > 0 {
 		lines = append(lines, fmt.Sprintf("Excused %s: %s.", Count(len(r.Excused), "finding"), excused))

@@ -38,7 +38,7 @@ func (d *pnpmDocument) readImporters(isProject bool) {
 	if d.root.Get("importers") == nil {
 		importers["."], folders = d.newImporter(".", d.root, d.Start()), []string{"."}
 	}
-	if !isProject || d.root.Get("importers", ".", "configDependencies") != nil {
+	if !isProject || d.root.Get("importers", ".", "configDependencies") != nil || d.isSuperseded() {
 		return
 	}
 	workspace := d.workspace
@@ -59,6 +59,16 @@ func (d *pnpmDocument) readImporters(isProject bool) {
 		}
 	}
 	d.compareCatalogs(workspace)
+}
+
+// isSuperseded reports whether the workspace's own lockfile records this folder. pnpm then never reads the one here.
+func (d *pnpmDocument) isSuperseded() bool {
+	if !d.workspace.above {
+		return false
+	}
+	top := d.workspace.file.Dir()
+	shared, _ := lock.Load(d.Reader, path.Join(top, "pnpm-lock.yaml"), lock.Verbatim)
+	return strings.Contains(shared, "\n  "+strings.TrimPrefix(d.File.Dir(), top+"/")+":")
 }
 
 func (d *pnpmDocument) loadWorkspace() (w pnpmWorkspace) {

@@ -65,11 +65,11 @@ func Sample(s string) bool {
 }
 
 // isPublished knows, by their starts, the samples that are copied from the OAuth 2 standards
-// and from the manuals of Stripe, Telegram and Azure's storage and Cosmos DB emulators, and the digests of empty input.
+// and from the manuals of AWS, Stripe, Telegram and Azure's storage and Cosmos DB emulators, and the digests of empty input.
 func isPublished(s string) bool {
 	return ascii.HasAnyPrefix(strings.TrimPrefix(s, "sk_test_"),
 		"2YotnFZFEj", "tGzv3JOkF0", "gX1fBat3", "7Fjfp0ZBr1", "mF_9.B5f", "4eC39HqLyj", "BQokikJOvB", "Eby8vdM02x", "C2y6yDjf5/",
-		"110201543:AAHdq", "4839574812:AAFD3",
+		"wJalrXUtnFEMI", "110201543:AAHdq", "4839574812:AAFD3",
 		"d41d8cd98f", "da39a3ee5e", "e3b0c44298")
 }
 

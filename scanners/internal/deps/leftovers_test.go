@@ -25,3 +25,18 @@ func TestHashesThatNpmLeftOut(t *testing.T) {
 		{Name: "taken out", Path: "package-lock.json", Text: lockfile(10, bare), Base: files{"package-lock.json": lockfile(10, hashed)}, Severity: finding.Error},
 	})
 }
+
+func TestLockfileLeftInAPnpmMember(t *testing.T) {
+	tree := func(importers, specifier string) files {
+		return files{
+			"pnpm-workspace.yaml": "packages: [docs]\n",
+			"pnpm-lock.yaml":      "lockfileVersion: '9.0'\nimporters:\n  .: {}\n" + importers,
+			"docs/package.json":   `{"dependencies": {"a": "link:../b"}}`,
+			"docs/pnpm-lock.yaml": "lockfileVersion: '9.0'\nimporters:\n  .:\n    dependencies:\n      " + specifier + ": {specifier: 'link:../a', version: 'link:../a'}\n",
+		}
+	}
+	scantest.Run(t, Scanners, []scantest.Case{
+		{Name: "superseded", Files: tree("  docs:\n    dependencies:\n      a: {specifier: 'link:../b', version: 'link:../b'}\n", "a")},
+		{Name: "its own", Files: tree("", "«a»"), Rule: drift.ID},
+	})
+}
