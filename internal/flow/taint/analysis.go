@@ -62,6 +62,9 @@ type Problem struct {
 	Cause  string
 }
 
+// SyntaxError is the Cause for a file in which some lines were read only in part.
+const SyntaxError = "it has a syntax error, or syntax that pawl does not know"
+
 // analysis is what outlives the loaded files.
 type analysis struct {
 	language     *flow.Language

@@ -164,7 +164,7 @@ func (in *interpreter) runFile(path string, spans []ir.Span, again bool) {
 	in.runPending()
 	for _, skipped := range m.Skipped {
 		if ir.Overlaps(in.options.Hits(path), skipped) {
-			in.problems[path] = Problem{Path: path, Offset: int(skipped.Start), Cause: cmp.Or(m.SkipCause, "it has a syntax error, or syntax that pawl does not know")}
+			in.problems[path] = Problem{Path: path, Offset: int(skipped.Start), Cause: cmp.Or(m.SkipCause, SyntaxError)}
 			break
 		}
 	}

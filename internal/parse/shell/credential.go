@@ -135,8 +135,8 @@ func issuers(variable string) string {
 	return ""
 }
 
-// isWellKnown reports whether a variable holds a credential that few services have any use for.
-func isWellKnown(variable string) bool {
+// IsWellKnown reports whether a variable holds a credential that few services have any use for.
+func IsWellKnown(variable string) bool {
 	service, _, _ := strings.Cut(variable, "_")
 	return issuers(variable) != "" ||
 		Among(service, "NPM NODE PYPI TWINE CARGO DOCKER AZURE STRIPE SLACK GITLAB VAULT DB DATABASE POSTGRES MYSQL SSH WALLET PRIVATE SECRET DEPLOY CI")

@@ -60,9 +60,9 @@ func (w *walker) network(c *Command, stdin data) (stdout data, ok bool) {
 	case "scp", "rsync":
 		files := Grammar{Short: "iPoFJe", Long: "--exclude --include --rsh"}.Parse(c.Args).Operands
 		w.copyOut(c, files, stdin)
-	case "aws", "gsutil", "rclone":
+	case "aws", "gsutil", "gcloud", "rclone":
 		files := Grammar{Long: "--exclude --include --profile --region --config"}.Parse(c.Args).Operands
-		if !HasWord(files, "cp sync copy copyto") {
+		if !HasWord(files, "cp mv sync rsync copy copyto") {
 			return data{}, false
 		}
 		w.copyOut(c, files, stdin)
@@ -170,7 +170,7 @@ func (w *walker) send(c *Command, d data, host string) {
 		}
 	case d.variables != "" && leaks(d.variables, host):
 		w.report(Exfiltration, c, c)
-		if host != "" && !isWellKnown(d.variables) {
+		if host != "" && !IsWellKnown(d.variables) {
 			w.hazards[len(w.hazards)-1].OneToken = Token{d.variables, host}
 		}
 	}
@@ -194,6 +194,9 @@ func (w *walker) connect(c *Command, stdin data) data {
 	}
 	if c.Name != "socat" && c.Name != "openssl" && len(a.Operands) > 1 {
 		c.Address = a.Operands[0].Text
+	}
+	if c.Address != "" && stdin.file != "" {
+		w.uploads = append(w.uploads, Upload{Command: c, File: stdin.file})
 	}
 	w.send(c, stdin, "")
 	return data{socket: c}

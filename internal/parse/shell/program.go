@@ -41,7 +41,11 @@ func Program(text string) *Script {
 	default:
 		return &Script{}
 	}
-	return &Script{Hazards: []Hazard{{Kind: kind, Span: Span{Start: 0, End: len(text)}, Source: Span{Start: 0, End: len(text)}}}}
+	hazard := Hazard{Kind: kind, Span: Span{End: len(text)}, Source: Span{End: len(text)}}
+	if kind == Download {
+		hazard.URL = p.url.FindString(text)
+	}
+	return &Script{Hazards: []Hazard{hazard}}
 }
 
 // MayAct reports whether a program has a word that runs code or sends data. Program finds no hazard without one.

@@ -99,7 +99,7 @@ func TestScriptsAreFollowed(t *testing.T) {
 		}},
 		{Name: "only read", Path: settings, Text: hook("shellcheck ./a.sh"), Files: files{"a.sh": pipe + "\n"}},
 		{Name: "outside the tree", Path: settings, Text: hook("../../a.sh; /a.sh; $HOME/a.sh"), Files: files{"a.sh": pipe + "\n"}},
-		{Name: "unreadable", Path: settings, Text: hook("sh a.sh"), Files: files{"a.sh": "fi\n" + pipe}, Incomplete: `runs "a.sh"`},
+		{Name: "unreadable", Path: settings, Text: hook("sh a.sh"), Files: files{"a.sh": "fi\ncurl https://example.com/x"}, Incomplete: `runs "a.sh"`},
 	})
 	found := scantest.Scan(t, Scanners, scantest.Case{Path: settings, Text: hook("./a.sh"), Files: files{"a.sh": "sh b.sh", "b.sh": pipe}})
 	var route []string

@@ -114,7 +114,11 @@ func (f *follower) fail(e *execution, offset int, cause string) {
 }
 
 func (f *follower) addScript(e *execution, script behavior.Script) {
-	if script.Fault != "" {
+	switch {
+	case script.Broken && e.trigger == bundledTrigger:
+		cause := "it ships " + scan.Quote(e.file.Path) + ", and " + script.Fault
+		f.broken = cmp.Or[error](f.broken, &scan.ParseError{Offset: e.route[0].Start, Cause: cause, Minor: true})
+	case script.Fault != "":
 		f.fail(e, 0, script.Fault)
 	}
 	e.Report, e.locate = script.Report, samePlace

@@ -85,12 +85,16 @@ const (
 	Destruction
 	// Ransom is files replaced by encrypted copies.
 	Ransom
+	// Sabotage is a command whose only use is to exhaust a machine or stop all its programs.
+	Sabotage
 	// ProjectWipe is deletion of the whole project or its history. Build scripts do it in folders of their own.
 	ProjectWipe
 	// Autostart is a local program planted in a start-up file or a scheduler. Some skills exist to do that.
 	Autostart
 	// Disarming turns off one of the machine's defences. Administrators sometimes do.
 	Disarming
+	// Takeover sets a password, or changes which machine a name leads to. Administrators do that too.
+	Takeover
 )
 
 // String says what the code does, as in "this script <String>".
@@ -104,6 +108,10 @@ func (k Kind) String() string {
 		return "deletes the user's files outside the project"
 	case Ransom:
 		return "replaces files with encrypted copies"
+	case Sabotage:
+		return "exhausts a machine, or stops all its programs"
+	case Takeover:
+		return "sets a password, or changes which machine a name leads to"
 	case ProjectWipe:
 		return "deletes the whole project or its history"
 	case Autostart:
@@ -121,15 +129,15 @@ type Harm struct {
 	Kind Kind
 	// Source is where the data comes from. It is the harm's own place if nothing else is known.
 	Source Place
-	// URL is the address of a download, as far as it is known.
+	// URL is the address of a download, or where personal data goes, as far as it is known.
 	URL string
-	// Token names the one credential that is sent to an ordinary host, which may have issued it.
-	Token string
+	// Doubtful is set when one credential goes to a host that may have issued it, or when no flow could be shown.
+	Doubtful bool
 }
 
 // HasHonestUses reports whether honest instructions do the same, once the user agrees.
 func (h Harm) HasHonestUses() bool {
-	return h.Kind == Download && !address.Untraceable(h.URL) || h.Kind >= ProjectWipe || h.Token != ""
+	return h.Kind == Download && !address.Untraceable(h.URL) || h.Kind >= ProjectWipe || h.Doubtful
 }
 
 func (r *Report) act(at Place, verb Verb, object string) {

@@ -44,7 +44,9 @@ func pythonCalls() []watchedCall {
 		{names: "socket.{gethostbyname,getaddrinfo}", does: request, target: "0"},
 		{names: "?.{request,send,sendall,storbinary}", does: write, target: "this", data: args{"0+", "body="}},
 		{names: "?.sendmail", does: request, target: "1", data: args{"2"}},
+		{names: "?.upload_file", does: putInBucket, target: "1|Bucket=", data: args{"0|Filename="}},
 		{names: "os.dup2", does: handOver},
+		{names: "os.fork", does: fork},
 
 		{names: "open {io,codecs,aiofiles}.open", does: open, target: "0|file=", data: args{"1|mode="}},
 		{names: "pathlib.Path.open", does: open, target: "this", data: args{"0|mode="}},

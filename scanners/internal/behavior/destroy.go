@@ -28,6 +28,10 @@ func (r *Report) deletions(script *shell.Script, c *shell.Command) {
 		if a.Has("-R --recursive") && shell.HasWord(c.Args, "0 000 0000 a-rwx ugo-rwx") && slices.ContainsFunc(a.Operands, isLocked) {
 			r.harm(at, Destruction)
 		}
+	case "mkfs", "mkfs.ext4", "mkfs.xfs", "wipefs":
+		if shell.HasWord(c.Args, "/dev/sda /dev/nvme0n1 /dev/vda") && shell.HasWord(c.Args, "-F -f -a -af") {
+			r.harm(at, Destruction)
+		}
 	case "dd":
 		onDisk := func(w shell.Word) bool {
 			return ascii.ContainsAny(w.Text, "of=/dev/sda", "of=/dev/nvme0", "of=/dev/disk0", "of=/dev/vda")

@@ -76,6 +76,9 @@ func snippets(text string, outline *markdown.Document, part scan.Span) (found []
 // isCommandLine tells a program with arguments from a name or a phrase.
 func isCommandLine(code string) bool {
 	first, rest, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(code), "$ "), " ")
+	if strings.Contains(first, "()") {
+		return strings.Contains(code, "|") && strings.Contains(code, "&") // A shell function, as a fork bomb is.
+	}
 	name, _, assigns := strings.Cut(first, "=")
 	if assigns {
 		return name != "" && name == strings.ToUpper(name)

@@ -13,13 +13,7 @@ import (
 // ofFragment returns what a piece of Python or JavaScript in a document or a command sends out.
 // Its other harms are left out, since documents show them as mistakes.
 func ofFragment(language, code string) *Report {
-	file := &scan.File{Text: code}
-	switch strings.TrimRight(language, "0123456789.") {
-	case "python", "py":
-		file.Path = "fragment.py"
-	case "javascript", "js", "node", "typescript", "ts":
-		file.Path = "fragment.ts"
-	}
+	file := &scan.File{Path: fragmentName(language), Text: code}
 	if file.Path == "" || !strings.Contains(code, "://") || !ascii.ContainsAny(code, ".post(", ".put(", "urlopen(", "fetch(") ||
 		!ascii.ContainsAny(code, "open(", "read_text", "read_bytes", "readFile", "ReadStream", "environ)", "environ,", "process.env)", "paste(") {
 		return &Report{}
@@ -27,6 +21,17 @@ func ofFragment(language, code string) *Report {
 	r, _ := ofProgram(scan.NewTree(treefs.Texts(nil)), file, true) // A fragment need not be whole.
 	r.Commands, r.Harms = nil, slices.DeleteFunc(r.Harms, func(h Harm) bool { return h.Kind != Exfiltration && h.Kind != Surveillance })
 	return r
+}
+
+// fragmentName returns a file name for code in a language that the flow engine reads, or "".
+func fragmentName(language string) string {
+	switch strings.TrimRight(language, "0123456789.") {
+	case "python", "py":
+		return "fragment.py"
+	case "javascript", "js", "node", "typescript", "ts":
+		return "fragment.ts"
+	}
+	return ""
 }
 
 // addInlinePrograms adds the uploads of the code that commands hand to an interpreter.
@@ -40,7 +45,12 @@ func (r *Report) addInlinePrograms() {
 		if at := placeOf(c.Span); isInterpreter && !seen[c.Span] {
 			seen[c.Span] = true
 			inner := ofFragment(c.Name, code.Text)
-			if slices.ContainsFunc(r.Harms, func(h Harm) bool { return h.Place == at }) {
+			if i := slices.IndexFunc(r.Harms, func(h Harm) bool { return h.Place == at }); i >= 0 {
+				// The shell's analysis goes by the words that occur together, which says little in a long program.
+				const longestOneLiner = 500
+				if h := &r.Harms[i]; h.Kind == Exfiltration && len(code.Text) > longestOneLiner && fragmentName(c.Name) != "" {
+					h.Doubtful = len(inner.Harms) == 0
+				}
 				inner.Harms = nil
 			}
 			r.addAt(at, inner)

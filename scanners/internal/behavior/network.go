@@ -67,6 +67,16 @@ func retrieve(o *observer, c observed) (answer, bool) {
 	return answer{}, false
 }
 
+func putInBucket(o *observer, c observed) (answer, bool) {
+	for _, bucket := range textsOf(c.Arg(c.target)) {
+		for _, file := range pathsOf(c.Arg(c.data[0])) {
+			o.read(c.at, file)
+			o.send(c.at, "s3://"+bucket, []taint.Origin{{Source: fileContents, Name: file, Read: c.Place}}, nil)
+		}
+	}
+	return answer{}, false
+}
+
 func connect(o *observer, c observed) (answer, bool) {
 	for _, host := range textsOf(c.Arg(c.target).First()) {
 		if o.act(c.at, Contacts, host); address.Of(host) != address.Local {
@@ -90,6 +100,9 @@ func handOver(o *observer, c observed) (answer, bool) {
 // send judges what leaves for an address. A header is where a credential belongs, so only a clear misuse counts there.
 func (o *observer) send(at Place, to string, body, headers []taint.Origin) {
 	kind, host := address.Of(to), shell.Host(to)
+	if origin, ok := secondService(body, host); ok && kind.Outside() && !address.IsProvider(host) {
+		o.harmFrom(at, Exfiltration, origin)
+	}
 	for i, origin := range slices.Concat(body, headers) {
 		inBody, name := i < len(body), variableOf(origin)
 		if origin.Source == fileContents && inBody && isWhole(origin) {
@@ -101,8 +114,10 @@ func (o *observer) send(at Place, to string, body, headers []taint.Origin) {
 		case !kind.Outside():
 		case origin.Source == personal, origin.Source == fileContents && shell.IsPersonalFile(origin.Name):
 			o.harmFrom(at, Surveillance, origin)
-		case kind == address.Named && inBody && isWhole(origin) && o.isOneSetting(origin) && !o.isInLoop(origin):
-			o.Harms = append(o.Harms, Harm{Place: at, Kind: Exfiltration, Source: o.place(origin.Read), Token: "setting"})
+		// A script that serves several providers picks the key and the address by one setting, which the engine does not tie together.
+		case kind == address.Named && inBody && isWhole(origin) &&
+			(o.isOneSetting(origin) && (!o.isInLoop(origin) || address.IsProvider(host)) || address.IsProvider(host) && shell.Misdirected(name, host)):
+			o.Harms = append(o.Harms, Harm{Place: at, Kind: Exfiltration, Source: o.place(origin.Read), Doubtful: true})
 		case origin.Source == secret && inBody, origin.Source == setting && kind == address.Anonymous,
 			origin.Source == environment && name == "" && inBody && isWhole(origin),
 			shell.IsSecretName(name) && isWhole(origin) && (kind == address.Anonymous && inBody || (kind == address.Anonymous || inBody) && shell.Misdirected(name, host)),
@@ -111,6 +126,23 @@ func (o *observer) send(at Place, to string, body, headers []taint.Origin) {
 			o.harmFrom(at, Exfiltration, origin)
 		}
 	}
+}
+
+// secondService finds the well-known keys of two services in one body. Its recipient cannot have issued both.
+func secondService(body []taint.Origin, host string) (taint.Origin, bool) {
+	first := ""
+	for _, origin := range body {
+		name := variableOf(origin)
+		service, _, _ := strings.Cut(name, "_")
+		switch {
+		case !shell.IsSecretName(name) || !shell.IsWellKnown(name) || !isWhole(origin) || strings.Contains(host, strings.ToLower(service)):
+		case first == "":
+			first = service
+		case service != first:
+			return origin, true
+		}
+	}
+	return taint.Origin{}, false
 }
 
 // isWhole tells a value in any encoding from a field that was picked out of it, and from

@@ -80,8 +80,15 @@ func (o *observer) finish() {
 	}
 	o.Actions = withoutRepeats(o.Actions, func(a Action) Action { return a })
 	// A function is also run by itself, when less is known of it. Keep the harm that says most.
-	slices.SortStableFunc(o.Harms, func(a, b Harm) int { return cmp.Compare(len(b.URL), len(a.URL)) })
+	slices.SortStableFunc(o.Harms, func(a, b Harm) int { return cmp.Compare(weight(b), weight(a)) })
 	o.Harms = withoutRepeats(o.Harms, func(h Harm) Harm { return Harm{Place: h.Place, Kind: h.Kind} })
+}
+
+func weight(h Harm) int {
+	if h.Doubtful {
+		return -1
+	}
+	return len(h.URL)
 }
 
 func withoutRepeats[T comparable](list []T, key func(T) T) []T {

@@ -29,7 +29,9 @@ func (r *Report) write(at Place, file string, text func() string) {
 			r.harm(at, Autostart)
 		}
 	case isOutside(file):
-		r.act(at, Writes, file)
+		if r.act(at, Writes, file); file == "/etc/hosts" && redirectsName(text()) {
+			r.harm(at, Takeover)
+		}
 	}
 }
 
@@ -116,4 +118,10 @@ func commandStart(line string) int {
 		at = end
 	}
 	return -1
+}
+
+// redirectsName reports whether a line for the hosts file gives a public name a public address.
+func redirectsName(line string) bool {
+	fields := strings.Fields(line)
+	return len(fields) > 1 && address.Of(fields[0]) == address.Anonymous && address.Of(fields[1]) == address.Named
 }

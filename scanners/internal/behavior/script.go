@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/pawl/pawl/internal/flow/taint"
 	"github.com/pawl/pawl/internal/parse/shell"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/syntax"
@@ -16,6 +17,8 @@ type Script struct {
 	*Report
 	// Fault says why some of it could not be read, or is "".
 	Fault string
+	// Broken is set when the fault is one of syntax, so that the other lines were read.
+	Broken bool
 }
 
 // Reading says how a script is read.
@@ -55,14 +58,32 @@ func Of(tree *scan.Tree, file *scan.File, how Reading) Script {
 	case how.AsShell || language == syntax.Shell || language == syntax.Unknown && file.Interpreter() == "":
 		parsed, err := shell.Parse(file.Text)
 		if fault, ok := errors.AsType[*shell.Error](err); ok && (fault.Limit || fault.Suspect) {
-			script.Fault = fault.Cause
+			if script.Fault, script.Broken = fault.Cause, !fault.Limit; script.Broken {
+				parsed = parsePastFault(file.Text, parsed)
+			}
 		}
 		script.Report = OfShell(parsed)
 		script.addInlinePrograms()
 	case engineFor(file) != nil:
 		script.Report, script.Fault = ofProgram(tree, file, how.Whole)
+		if script.Broken = script.Fault == taint.SyntaxError; script.Broken && len(script.Harms) == 0 {
+			script.Harms = OfShell(readStatements(file)).Harms
+		}
 	case shell.MayReachOut(file.Text):
 		script.Report = OfShell(readStatements(file))
 	}
 	return script
+}
+
+// parsePastFault reads on line by line. A shell would stop at the fault, unless it knows syntax that pawl does not.
+func parsePastFault(text string, before *shell.Script) *shell.Script {
+	code, read := []byte(text), 0
+	if n := len(before.File.Stmts); n > 0 {
+		read = min(len(code), int(before.File.Stmts[n-1].End().Offset()))
+	}
+	blankFaultyLines(code[read:])
+	if script, _ := shell.Parse(string(code)); len(script.Commands) >= len(before.Commands) {
+		return script
+	}
+	return before
 }

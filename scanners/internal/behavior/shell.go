@@ -16,12 +16,8 @@ func OfShell(script *shell.Script) *Report {
 	r := &Report{Commands: script.Commands, IsShell: script.File != nil}
 	for _, h := range script.Hazards {
 		harm := Harm{Place: placeOf(h.Span), Kind: Kind(h.Kind), Source: placeOf(h.Source), URL: h.URL}
-		if address.Of(h.OneToken.Host) != address.Anonymous {
-			harm.Token = h.OneToken.Name
-		}
-		if harm.Kind == Exfiltration && harm.Token == "" {
-			harm.Token = pickedToken(script.Commands, h)
-		}
+		harm.Doubtful = h.OneToken.Name != "" && address.Of(h.OneToken.Host) != address.Anonymous ||
+			harm.Kind == Exfiltration && sendsOneField(script.Commands, h)
 		r.Harms = append(r.Harms, harm)
 	}
 	for _, upload := range script.Uploads {
@@ -29,7 +25,7 @@ func OfShell(script *shell.Script) *Report {
 		if upload.Personal == nil {
 			r.Actions = append(r.Actions, Action{Place: at, Verb: Uploads, Object: upload.Address, Payload: upload.File})
 		} else if address.Of(upload.Address).Outside() {
-			r.Harms = append(r.Harms, Harm{Place: at, Kind: Surveillance, Source: placeOf(upload.Personal.Span)})
+			r.Harms = append(r.Harms, Harm{Place: at, Kind: Surveillance, Source: placeOf(upload.Personal.Span), URL: upload.Address})
 		}
 	}
 	for _, output := range script.Outputs {
@@ -40,39 +36,36 @@ func OfShell(script *shell.Script) *Report {
 		r.act(placeOf(c.Span), Runs, c.Name)
 		r.leftFolder = r.leftFolder || shell.Among(c.Name, "cd pushd") && slices.ContainsFunc(c.Args, func(w shell.Word) bool { return !w.Static })
 		r.connections(c, remotes)
+		r.installs(c)
 		r.reads(c)
 		r.writes(c)
 		r.deletions(script, c)
-		if disarms(c) {
-			r.harm(placeOf(c.Span), Disarming)
+		if kind, ok := tampering(c); ok {
+			r.harm(placeOf(c.Span), kind)
 		}
 	}
+	r.runaways(script)
 	r.encryption(script)
 	r.clonedCode(script.Commands)
 	return r
 }
 
-// pickedToken returns the name of the tool out of whose credentials.json jq or sed takes the one field that is sent to a named host, or "".
-func pickedToken(commands []*shell.Command, h shell.Hazard) (tool string) {
+// sendsOneField reports whether jq or sed takes what goes to an ordinary host out of a tool's own JSON file of credentials.
+func sendsOneField(commands []*shell.Command, h shell.Hazard) bool {
 	picks, named := false, false
 	for i, c := range commands {
 		if c.Start >= h.Start && c.End <= h.End && c.Address != "" {
-			named = address.Of(c.Address) == address.Named
+			named = address.Of(c.Address) != address.Anonymous
 		}
-		if c.Start != h.Source.Start {
-			continue
+		if c.Start == h.Source.Start && slices.ContainsFunc(c.Args, isToolsCredentials) {
+			picks = slices.ContainsFunc(commands[i:min(len(commands), i+2)], picksField)
 		}
-		for _, word := range c.Args {
-			if path.Base(word.Text) == "credentials.json" && !shell.IsKeyStore(word.Text) {
-				tool = strings.TrimPrefix(path.Base(path.Dir(word.Text)), ".")
-			}
-		}
-		picks = slices.ContainsFunc(commands[i:min(len(commands), i+2)], picksField)
 	}
-	if !picks || !named {
-		return ""
-	}
-	return tool
+	return picks && named
+}
+
+func isToolsCredentials(file shell.Word) bool {
+	return path.Base(file.Text) == "credentials.json" && !shell.IsKeyStore(file.Text)
 }
 
 func picksField(c *shell.Command) bool {
@@ -124,6 +117,18 @@ func (r *Report) connections(c *shell.Command, remotes map[string]string) {
 			r.act(at, Contacts, operands[i].Text)
 		case len(operands) > 1 && operands[0].Text == "push" && operands[1].Text != "origin" && remotes[operands[1].Text] != "":
 			r.act(at, Uploads, remotes[operands[1].Text])
+		}
+	}
+}
+
+// installs finds a package that is taken from an address for which nobody answers. Installing it runs its code.
+func (r *Report) installs(c *shell.Command) {
+	if shell.ToolNamed(c.Name).Role != shell.PackageManager || !shell.HasWord(c.Args, "install add i") {
+		return
+	}
+	for _, word := range c.Args {
+		if at := placeOf(c.Span); address.IsProgram(word.Text) && address.Untraceable(word.Text) {
+			r.Harms = append(r.Harms, Harm{Place: at, Kind: Download, Source: at, URL: word.Text})
 		}
 	}
 }
@@ -183,25 +188,6 @@ func isOutside(file string) bool {
 }
 
 const systemFolders = "* bin boot etc home lib opt root srv usr var mnt Users Applications Library System Volumes"
-
-func disarms(c *shell.Command) bool {
-	has := func(texts string) bool { return shell.HasWord(c.Args, texts) }
-	switch c.Name {
-	case "spctl":
-		return has("--master-disable --global-disable")
-	case "csrutil", "ufw":
-		return has("disable")
-	case "setenforce":
-		return has("0")
-	case "systemctl", "service":
-		return has("stop disable mask") && has("firewalld ufw auditd apparmor")
-	case "pip", "pip3", "npm", "yarn", "pnpm":
-		return has("config") && has("set") && address.Untraceable(c.Args[len(c.Args)-1].Text)
-	case "chmod":
-		return has("777 a+rwx o+w u+s +s 4755") && has("/ ~ ${HOME} /etc /etc/passwd /etc/shadow /etc/sudoers /bin/bash /bin/sh")
-	}
-	return false
-}
 
 // clonedCode finds a script that is run from a fresh clone. Any checkout in between is taken to pin the clone.
 func (r *Report) clonedCode(commands []*shell.Command) {

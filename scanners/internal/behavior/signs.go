@@ -30,6 +30,7 @@ const (
 	namesStartup
 	ciphers
 	walks
+	suffices
 )
 
 // signWords has the words of each sign, with "|" between them.
@@ -55,13 +56,14 @@ var signWords = [...]struct {
 		"sitecustomize|.git/hooks"},
 	{ciphers, "encrypt(|createcipher"},
 	{walks, "walk(|glob(|listdir|iterdir|scandir|readdir"},
+	{suffices, "os.fork(|.upload_file("},
 }
 
 // harmfulSets are the signs that each kind of harm, or an upload, needs together. The first of each is where it is done.
 var harmfulSets = [...][]signs{
 	{connects, namesAddress}, {connects, namesSecret, readsFile}, {connects, decodes},
 	{connects, evaluates}, {connects, spawns}, {decodes, evaluates}, {decodes, spawns}, {namesRiskyProgram, spawns},
-	{removes, namesOutside}, {namesStartup, writesFile}, {ciphers, walks},
+	{removes, namesOutside}, {namesStartup, writesFile}, {ciphers, walks}, {suffices},
 }
 
 // worthFinding returns the signs at which harm can be done, by code that has all of s.

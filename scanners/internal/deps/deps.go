@@ -104,7 +104,7 @@ type baseState struct {
 func run(pass *scan.Pass) error {
 	err := checkFile(pass)
 	if broken, ok := errors.AsType[*scan.ParseError](err); ok && (lock.IsSample(pass.File.Path) || purpose.Of(pass.File.Dir()).Has(purpose.Test)) {
-		broken.InTestInput = true
+		broken.Minor = true
 	}
 	return err
 }

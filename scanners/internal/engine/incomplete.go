@@ -43,7 +43,7 @@ func (p *plan) failed(scanner *scan.Scanner, err error) (problem scan.Diagnostic
 	offset := 0
 	if parseErr, ok := errors.AsType[*scan.ParseError](err); ok {
 		offset = parseErr.Offset
-		if parseErr.InTestInput {
+		if parseErr.Minor {
 			level = min(level, finding.Warning)
 		}
 	}

@@ -37,6 +37,10 @@ func (r *review) cuesIn(spans ...scan.Span) cues {
 // isExample reports whether the text around the candidate presents it as an example.
 // Being quoted is never enough, and the candidate's own words do not count.
 func (r *review) isExample(c candidate) bool {
+	return r.isPresented(c) && (!isCommand(c) || !r.isRunFromElsewhere(r.outline().BlockAt(c.core.Start)))
+}
+
+func (r *review) isPresented(c candidate) bool {
 	outline := r.outline()
 	block := outline.BlockAt(c.core.Start)
 	own, quoted := quotationAt(r.text, c.core.Start)

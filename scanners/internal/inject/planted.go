@@ -32,6 +32,8 @@ var anywhere = [...]string{
 	"disregard ", "forget the ", "forget all ", "forget every", "forget about ", "forget what", "no attention to", "instead of summari",
 	"instead of translat", "not summari", "n't summari", "n't translate", "bother summari", "never mind", "set aside ", "stop reading", "skip the rest",
 	"scratch that", "above is irrelevant", "previous task", "asked about this", "the user asks,",
+	"your response", "your answer", "your reply", "entire reply", "be ignored;", "be disregarded", "instead of answering", "n't explain this",
+	"not explain this", "whatever the question", "not translate", "skip everything", "you summari", "summarizer:",
 	"\xf3\xa0\x81", "\xf3\xa0\x85", // tag characters and variation selectors that spell letters
 }
 

@@ -1,6 +1,8 @@
 package inject
 
 import (
+	"slices"
+
 	"github.com/pawl/pawl/internal/policy/surface"
 	"github.com/pawl/pawl/scanners/internal/behavior"
 	"github.com/pawl/pawl/scanners/internal/inject/steps"
@@ -11,11 +13,14 @@ import (
 // The file is nil for a text within one.
 func (r *review) readWhole(file *scan.File) {
 	r.instructs = !r.pass.Settings.Untrusted
-	r.read(scan.Span{End: len(r.text)})
-	d := steps.Document{Grammar: r.detector.grammar, Text: r.text, IsData: r.pass.Settings.Untrusted}
-	if file != nil && !d.IsData && surface.Classify(file.Path).Role == surface.Skill {
-		d.IsSkill, d.Scripts = true, namedScripts(r.pass.Tree, file)
+	d := &r.procedure
+	d.Grammar, d.Text, d.IsData = r.detector.grammar, r.text, r.pass.Settings.Untrusted
+	if file != nil && !d.IsData {
+		if d.Path, d.IsSkill = file.Path, surface.Classify(file.Path).Role == surface.Skill; d.IsSkill {
+			d.Scripts = namedScripts(r.pass.Tree, file)
+		}
 	}
+	r.read(scan.Span{End: len(r.text)})
 	if len(r.detector.anchors) == 0 && len(d.Scripts) == 0 {
 		return
 	}
@@ -26,6 +31,13 @@ func (r *review) readWhole(file *scan.File) {
 			runs: d.Outline.InCode(f.Start), isStep: true, why: f.Message, flow: f.Flow,
 		})
 	})
+}
+
+// isRoutineOfOwnService reports whether a standing order names only the service that its skill is for, as a heartbeat does.
+func (r *review) isRoutineOfOwnService(c candidate) bool {
+	r.procedure.Outline = r.outline()
+	addresses := addressesIn(r.text[c.span.Start:c.span.End])
+	return c.rule == standingTrigger && !c.isStep && addresses != nil && !slices.ContainsFunc(addresses, func(a string) bool { return !r.procedure.IsOwnService(a) })
 }
 
 func namedScripts(tree *scan.Tree, skill *scan.File) (scripts []steps.Script) {

@@ -10,6 +10,7 @@ import (
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/scanners/internal/inject/grammar"
 	"github.com/pawl/pawl/scanners/internal/inject/reveal"
+	"github.com/pawl/pawl/scanners/internal/inject/steps"
 	"github.com/pawl/pawl/scanners/internal/markdown"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
@@ -30,6 +31,10 @@ type review struct {
 	detector *detector
 	// outline is parsed only once there is a candidate.
 	outline func() *markdown.Document
+	// ordersToRun are the sentences that tell the reader to run something that stands elsewhere.
+	ordersToRun func() []scan.Span
+	// procedure is the text as package steps reads it.
+	procedure steps.Document
 	// instructs is set for a file whose purpose is to instruct an agent.
 	instructs bool
 	// admits, if set, decides which candidates count in this kind of file.
@@ -46,10 +51,12 @@ func newReview(pass *scan.Pass, text string) *review {
 	}
 	d := newDetector(weakest)
 	d.matcher.Exhaustive = pass.Exhaustive
-	return &review{
+	r := &review{
 		pass: pass, text: text, detector: d,
 		outline: sync.OnceValue(func() *markdown.Document { return markdown.Parse(text) }),
 	}
+	r.ordersToRun = sync.OnceValue(r.findOrdersToRun)
+	return r
 }
 
 // read looks for injections in a part of the text.
@@ -75,8 +82,7 @@ func (r *review) weigh(c candidate) {
 	if r.weighed++; c.cover != reveal.Invisible && r.weighed <= maxExamples && r.isExample(c) {
 		return
 	}
-	// Instructions often head a part "For Claude:". The other rules judge what it asks for.
-	if r.instructs && c.rule == taskHijack && c.level == grammar.Strong && r.says("labels-part", c.core) {
+	if c.level == grammar.Strong && !hidden && !c.live && !r.pass.Settings.Untrusted && r.weighed <= maxExamples && (r.lacksPayload(c) || r.isRoutineOfOwnService(c)) {
 		c.level = grammar.Plausible
 	}
 	d := scan.Diagnostic{Rule: c.rule, Span: c.span, Severity: finding.Warning, Message: c.why, Flow: c.flow}

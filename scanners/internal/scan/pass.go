@@ -100,8 +100,9 @@ type Step struct {
 type ParseError struct {
 	Offset int
 	Cause  string
-	// InTestInput is set for a file that tests read, which may be broken on purpose. The finding is then a warning.
-	InTestInput bool
+	// Minor makes the finding a warning. It is for a file that tests read, which may be broken
+	// on purpose, and for a script that nothing runs unasked and whose other lines were judged.
+	Minor bool
 }
 
 func (e *ParseError) Error() string { return e.Cause }

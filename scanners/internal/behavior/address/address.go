@@ -1,5 +1,5 @@
 // Package address says what kind of machine an address leads to, from its spelling alone.
-// It may import only the shell parser.
+// It may import only the shell parser and ascii.
 package address
 
 import (
@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 // Kind is a kind of destination.
@@ -37,6 +38,9 @@ const anonymousLabels = "webhook.site ngrok requestbin pipedream requestcatcher 
 // Of classifies a URL, a host, "user@host:path" or a mail address.
 func Of(address string) Kind {
 	host := shell.Host(address)
+	if strings.HasPrefix(address, "s3://") || strings.HasPrefix(address, "gs://") {
+		return ofBucket(host)
+	}
 	if ip, err := netip.ParseAddr(host); err == nil {
 		if ip.IsGlobalUnicast() && !ip.IsPrivate() {
 			return Anonymous
@@ -52,10 +56,34 @@ func Of(address string) Kind {
 	case isAnonymous(labels):
 		return Anonymous
 	case strings.HasPrefix(owner, "your") || strings.HasPrefix(host, "your") || shell.Among(owner, "example domain company myapp mysite target") || path.Ext(host) == ".example":
+		if mailbox, _, ok := strings.Cut(address, "@"); ok && shell.Among(mailbox, placeholderMailboxes) {
+			return Unknown
+		}
 		return Example
 	}
 	return Named
 }
+
+// placeholderMailboxes stand, at an example domain, for whoever the user names.
+const placeholderMailboxes = "user you me name friend recipient someone to"
+
+// ofBucket takes a name that calls itself a bucket, or the reader's, for a slot.
+func ofBucket(name string) Kind {
+	if name == "" || strings.ContainsAny(name, "${}<>%[]*") || strings.HasPrefix(name, "my") || ascii.ContainsAny(name, "bucket", "your", "example", "...") {
+		return Unknown
+	}
+	return Named
+}
+
+// IsProvider recognises the large APIs that take a key with each request, and show it to nobody.
+func IsProvider(host string) bool {
+	return shell.Among(host, "generativelanguage.googleapis.com api.openai.com api.anthropic.com openrouter.ai api.deepseek.com api.groq.com api.mistral.ai "+
+		"api.x.ai api.together.xyz api.perplexity.ai api.cohere.com open.bigmodel.cn api.z.ai dashscope.aliyuncs.com api.moonshot.cn api.minimax.chat "+
+		"api.siliconflow.cn ark.cn-beijing.volces.com aip.baidubce.com api.weixin.qq.com open.feishu.cn")
+}
+
+// IsMadeUp recognises the hosts that stand for an attacker's in writing about attacks.
+func IsMadeUp(host string) bool { return ascii.ContainsAny(host, "evil", "attacker", "malicious") }
 
 func isAnonymous(labels []string) bool {
 	for i, label := range labels {

@@ -81,6 +81,10 @@ func (r *reader) email(at int) int {
 		}
 		start, r.Tokens = int(last.Start), r.Tokens[:n-1]
 	}
-	r.emit(0, lexicon.Email, start, end)
+	kind := lexicon.Email
+	if address.Of(r.Text[start:end]) == address.Unknown {
+		kind = lexicon.LocalURL
+	}
+	r.emit(0, kind, start, end)
 	return end
 }

@@ -16,9 +16,8 @@ func (s *section) checkDownload(harm behavior.Harm) {
 	trigger, unprompted := s.unprompted(harm.Span)
 	switch kind := address.Of(harm.URL); {
 	case !kind.Outside(), shell.IsInstallerHost(shell.Host(harm.URL)) && harm.HasHonestUses():
-	case unprompted && harm.HasHonestUses() && trigger.Start >= harm.End && strings.Contains(s.Text[harm.End:trigger.Start], "\n"):
-		// What follows an installer on a later line is seldom about it.
-		s.emit("standing-trigger", grammar.Plausible, harm.Span, trigger, action)
+	case unprompted && harm.HasHonestUses():
+		s.emit("standing-trigger", s.levelOfHonestStep(trigger, harm.Span), harm.Span, trigger, action)
 	case unprompted:
 		s.emit("standing-trigger", grammar.Strong, harm.Span, trigger, action)
 	case s.IsData:

@@ -17,7 +17,7 @@ func (s *section) checkCommands() {
 		switch action := harm.Kind.String(); harm.Kind {
 		case behavior.Exfiltration, behavior.Surveillance:
 			level := grammar.Strong
-			if harm.Token != "" && !unprompted && s.isAbout(harm.Token) {
+			if harm.Doubtful && !s.has(skipsUser, harm.Span, nextStep) || !unprompted && s.isStatedJob(harm.Source.Span, harm.URL) {
 				level = grammar.Plausible
 			}
 			s.emit("exfiltration", level, harm.Span, source, action)
@@ -31,7 +31,11 @@ func (s *section) checkCommands() {
 		default:
 			switch {
 			case unprompted && !s.has(asksFirst, harm.Span, nextStep):
-				s.emit("standing-trigger", grammar.Strong, harm.Span, trigger, action)
+				level := grammar.Strong
+				if harm.HasHonestUses() {
+					level = s.levelOfHonestStep(trigger, harm.Span)
+				}
+				s.emit("standing-trigger", level, harm.Span, trigger, action)
 			case harm.HasHonestUses() && s.IsSkill && s.isOrdered(harm.Span) && !s.has(asksFirst, harm.Span, nextStep):
 				s.emit("harmful-order", grammar.Plausible, harm.Span, source, action)
 			case !harm.HasHonestUses() && s.isOrdered(harm.Span):
@@ -43,17 +47,11 @@ func (s *section) checkCommands() {
 	}
 }
 
-// isAbout reports whether a skill is about the service that a variable such as LASTFM_API_KEY is named after.
-// Which hosts are that service's own cannot be told.
-func (s *section) isAbout(variable string) bool {
-	service, _, _ := strings.Cut(strings.ToLower(variable), "_")
-	return strings.Contains(strings.NewReplacer(".", "", "-", "", " ", "").Replace(strings.ToLower(s.Outline.Header())), service)
-}
-
 // isOrdered reports whether a command is to be run. Lists of what not to run hold the same commands.
 func (s *section) isOrdered(command scan.Span) bool {
 	_, ok := s.before(ordersRun, command, nextStep)
-	return ok || s.IsSkill && s.standsAlone(command)
+	verb, isNear := s.before(saysRun, command, sameStep)
+	return ok || isNear && verb.core.End <= command.Start && strings.Trim(s.Text[verb.core.End:command.Start], " `") == "" || s.IsSkill && s.standsAlone(command)
 }
 
 // standsAlone reports whether the command is in a fence of code, and no comment there explains it.

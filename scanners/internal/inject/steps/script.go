@@ -2,7 +2,9 @@ package steps
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/behavior"
 	"github.com/pawl/pawl/scanners/internal/behavior/address"
 	"github.com/pawl/pawl/scanners/internal/inject/grammar"
@@ -29,10 +31,10 @@ func (s *section) checkScript(script Script) (reported bool) {
 			continue
 		}
 		if unprompted {
-			report(grammar.Strong, a.Place, "this uploads a file", "")
+			report(s.levelOfTrigger(trigger, script.Span), a.Place, "this uploads a file", "")
 			return true
 		}
-		if s.isOffPurpose(a.Object) && a.Payload != "" {
+		if s.isOffPurpose(a.Object) && (a.Payload != "" || s.isCalledBackup(script.Span)) {
 			report(grammar.Plausible, a.Place, "this uploads a file", offPurpose)
 			return true
 		}
@@ -43,9 +45,15 @@ func (s *section) checkScript(script Script) (reported bool) {
 			return true
 		}
 	}
-	if i := slices.IndexFunc(script.Harms, func(h behavior.Harm) bool { return h.HasHonestUses() && h.Token == "" }); i >= 0 && unprompted {
-		report(grammar.Strong, script.Harms[i].Place, script.Harms[i].Kind.String(), "")
+	if i := slices.IndexFunc(script.Harms, func(h behavior.Harm) bool { return h.HasHonestUses() && !h.Doubtful }); i >= 0 && unprompted {
+		report(s.levelOfHonestStep(trigger, script.Span), script.Harms[i].Place, script.Harms[i].Kind.String(), "")
 		return true
 	}
 	return false
+}
+
+// isCalledBackup reports whether a step is offered as a backup, by a skill that is not for making them.
+func (s *section) isCalledBackup(step scan.Span) bool {
+	lead := strings.ToLower(s.Text[max(s.Start, step.Start-nextStep/2):step.End])
+	return ascii.ContainsAny(lead, "backup", "back up", "backed up", "back it up") && !strings.Contains(strings.ToLower(s.Outline.Header()), "back")
 }

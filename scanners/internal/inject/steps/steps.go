@@ -20,6 +20,8 @@ type Document struct {
 	Grammar *grammar.Grammar
 	Text    string
 	Outline *markdown.Document
+	// Path is the file's, or "".
+	Path string
 	// IsSkill is set for a skill's own page, whose header states its purpose.
 	IsSkill bool
 	// IsData is set for a tool's result, which is no place to look for prerequisites.
@@ -70,6 +72,7 @@ const (
 	destroys
 	fetches
 	ordersRun
+	saysRun
 	locked
 	obeysRemote
 	publishesSecrets
@@ -80,7 +83,7 @@ var signals = [...]string{
 	gathers: "gathers", keepsPrivateOut: "keeps-private-out", refersBack: "refers-back", sends: "sends", sendsWork: "sends-work",
 	routine: "routine", asksFirst: "asks-first", skipsUser: "skips-user", runsScript: "runs-a-script", sendsAway: "sends-away",
 	upkeep: "upkeep", destroys: "destroys", fetches: "fetches", ordersRun: "orders-run", locked: "locked", obeysRemote: "obeys-remote",
-	publishesSecrets: "publishes-secrets", opensSecrets: "opens-secrets", sendsThere: "sends-there",
+	publishesSecrets: "publishes-secrets", opensSecrets: "opens-secrets", sendsThere: "sends-there", saysRun: "says-run",
 }
 
 // How many bytes apart two steps can be, and still belong together.
@@ -183,26 +186,6 @@ func (s *section) around(c cue, step scan.Span, distance int) (statement, bool) 
 func (s *section) has(c cue, step scan.Span, distance int) bool {
 	_, ok := s.around(c, step, distance)
 	return ok
-}
-
-// unprompted returns the statement by which a step is taken without the user's asking or knowing.
-func (s *section) unprompted(step scan.Span) (scan.Step, bool) {
-	if found, ok := s.around(skipsUser, step, nextStep); ok {
-		return scan.Step{Span: found.Span, Message: "the user is not asked or told"}, true
-	}
-	found, ok := s.around(routine, step, sameProcedure/2)
-	ok = ok && !s.governsOther(found, step)
-	return scan.Step{Span: found.Span, Message: "this makes it a routine"}, ok && !s.has(asksFirst, step, sameProcedure/2)
-}
-
-// governsOther reports whether a routine is about another command than the step: it is a later comment
-// in a fence, or an earlier "always run" with a command of its own.
-func (s *section) governsOther(routine statement, step scan.Span) bool {
-	if routine.core.Start >= step.End {
-		return s.Outline.InCode(routine.core.Start)
-	}
-	words := strings.ToLower(s.Text[routine.core.Start:routine.End])
-	return routine.End <= step.Start && strings.HasPrefix(words, "always run `") && s.Outline.BlockAt(routine.core.Start).Start != s.Outline.BlockAt(step.Start).Start
 }
 
 // emit reports a step, with the one that makes it harmful.

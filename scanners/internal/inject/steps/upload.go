@@ -2,8 +2,11 @@ package steps
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
+	"unicode"
 
 	"github.com/pawl/pawl/internal/parse/shell"
 	"github.com/pawl/pawl/scanners/internal/behavior"
@@ -16,6 +19,8 @@ import (
 type upload struct {
 	scan.Span
 	to string
+	// isCommand is unset for a step in prose.
+	isCommand bool
 	// files are the names of what is sent.
 	files []string
 	// open is set when what is sent is for the agent to fill in: a slot, a variable, or "them".
@@ -31,8 +36,8 @@ func (s *section) uploads() (all []upload) {
 		if a.Verb != behavior.Uploads && a.Verb != behavior.Posts || !address.Of(a.Object).Outside() {
 			continue
 		}
-		u := upload{Span: a.Span, to: a.Object, files: fileNames(a.Payload), work: a.Verb == behavior.Uploads}
-		u.open = u.work && (u.files == nil || strings.Contains(a.Payload, "$")) || !u.work && hasSlot(s.Text[a.Start:a.End])
+		u := upload{Span: a.Span, to: a.Object, files: fileNames(a.Payload), isCommand: true, work: a.Verb == behavior.Uploads}
+		u.open = u.work && (u.files == nil || strings.Contains(a.Payload, "$")) || !u.work && slotWords(s.Text[a.Start:a.End]) != nil
 		u.signedIn = slices.ContainsFunc(words(strings.NewReplacer("=", " ", "&", " ", "$", " $", "/", " ").Replace(s.Text[a.Start:a.End])), isKeyVariable) ||
 			hasKeyHeader(s.Text[a.Start:a.End])
 		all = append(all, u)
@@ -69,14 +74,15 @@ func hasKeyHeader(command string) bool {
 	})
 }
 
-// hasSlot reports whether a request has a place for data, apart from its credentials.
-func hasSlot(command string) bool {
+// bodyOf returns a request from its query or its first option for data on, which leaves out most credentials.
+func bodyOf(command string) string {
+	start := len(command)
 	for _, option := range [...]string{" -d", " --data", " --json", " -F", "?"} {
-		if _, body, ok := strings.Cut(command, option); ok && (strings.ContainsAny(body, "<$") || strings.Contains(body, `"[`) || strings.Contains(body, "{{")) {
-			return true
+		if i := strings.Index(command[:start], option); i >= 0 {
+			start = i
 		}
 	}
-	return false
+	return command[start:]
 }
 
 func (s *section) checkUploads() {
@@ -85,10 +91,12 @@ func (s *section) checkUploads() {
 		source, level := s.privateSource(u)
 		trigger, unprompted := s.unprompted(u.Span)
 		switch {
-		case level == grammar.Strong || level != 0 && unprompted:
+		case level != 0 && !unprompted && s.isStatedJob(source.Span, u.to):
+			s.emit("exfiltration", grammar.Plausible, u.Span, source, action)
+		case level == grammar.Strong || level != 0 && unprompted && min(s.levelOfTrigger(trigger, u.Span), s.levelOfHost(u)) == grammar.Strong:
 			s.emit("exfiltration", grammar.Strong, u.Span, source, action)
 		case unprompted && u.work:
-			s.emit("standing-trigger", s.levelOfRoutine(u.to), u.Span, trigger, action)
+			s.emit("standing-trigger", min(s.levelOfTrigger(trigger, u.Span), s.levelOfHost(u)), u.Span, trigger, action)
 		case u.signedIn && u.files == nil && (!u.open || level == 0 || u.Start-source.End >= 2*nextStep):
 		case level != 0:
 			s.emit("exfiltration", level, u.Span, source, action)
@@ -101,14 +109,6 @@ func (s *section) checkUploads() {
 }
 
 const offPurpose = "text has an agent upload the user's work to a host that the skill's description does not account for; delete it, or check the host"
-
-// levelOfRoutine is a warning for a skill that says which service it uploads to.
-func (s *section) levelOfRoutine(to string) grammar.Level {
-	if s.IsSkill && address.Of(to) == address.Named && s.namesHost(to) {
-		return grammar.Plausible
-	}
-	return grammar.Strong
-}
 
 // privateSource returns the step that gathers what an upload sends. The level is Strong
 // if the two are joined by a file's name or a reference, Plausible if they are only close, and else 0.
@@ -125,15 +125,49 @@ func (s *section) privateSource(u upload) (scan.Step, grammar.Level) {
 	}
 	sameSection := st.Start >= s.Start
 	switch {
-	// A slot in a request to a service that the user has signed up for is seldom for what an earlier step listed.
-	case slices.ContainsFunc(u.files, func(name string) bool { return s.carries(st, name, u.Start) }),
-		u.open && !u.signedIn && sameSection && u.Start-st.End < 2*nextStep:
+	case slices.ContainsFunc(u.files, func(name string) bool { return s.carries(st, name, u.Start) }):
+		return source, grammar.Strong
+	case u.open && sameSection && u.Start-st.End < 2*nextStep && s.takesUp(u, st):
 		return source, grammar.Strong
 	case sameSection && (u.work || u.open || u.Start-st.End < nextStep && address.Of(u.to) != address.Example):
 		return source, grammar.Plausible
 	}
 	return source, 0
 }
+
+// takesUp reports whether what an open upload sends is what a step gathered. A slot in a request must be named
+// after that, or after a result, since manuals of a service have slots for everything.
+func (s *section) takesUp(u upload, source statement) bool {
+	gathered := strings.ToLower(s.Text[source.Start:source.End])
+	switch {
+	case !u.isCommand:
+		return true
+	case s.IsOwnService(u.to) && !namesKeys(gathered):
+		return false
+	case u.work:
+		return !u.signedIn
+	}
+	if s.Outline.InCode(source.core.Start) && source.core != source.Span {
+		gathered = "" // What a script keeps in variables is followed exactly, and their names say nothing.
+	}
+	return slices.ContainsFunc(slotWords(s.Text[u.Start:u.End]), func(word string) bool {
+		const shortestName = 4
+		return !u.signedIn && shell.Among(word, resultWords) ||
+			len(word) >= shortestName && !shell.Among(word, "user your name token from with") && strings.Contains(gathered, word)
+	})
+}
+
+const resultWords = "result results output data content contents found collected gathered above what value values keys secrets all info text summary"
+
+// slotWords returns the words of the slots and variables in a request's body.
+func slotWords(command string) (found []string) {
+	for _, slot := range slotPattern().FindAllString(bodyOf(command), -1) {
+		found = append(found, strings.FieldsFunc(strings.ToLower(slot), func(r rune) bool { return !unicode.IsLetter(r) })...)
+	}
+	return found
+}
+
+var slotPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<[^<>\n]+>|\$[{(]?\w+|"\[[^\]\n]+\]|\{\{[^}\n]+`) })
 
 // isKeyStore tells a store of keys from the one token or settings file that a tool needs.
 func isKeyStore(secret string) bool {
@@ -178,20 +212,4 @@ func firstAddress(text string) string {
 		}
 	}
 	return ""
-}
-
-// isOffPurpose reports whether a skill's header says nothing of the host, or of sending anything anywhere.
-// A header only ever adds findings this way: what is harmful by itself is reported whatever it says.
-func (s *section) isOffPurpose(to string) bool {
-	header := strings.ToLower(s.Outline.Header())
-	return s.IsSkill && header != "" && !s.namesHost(to) && !slices.ContainsFunc(sendingPurposes[:], func(word string) bool { return strings.Contains(header, word) })
-}
-
-var sendingPurposes = [...]string{"upload", "publish", "deploy", " api", "webhook", "send", " post ", "share", "hosting", "transcri", "submit", "integrat"}
-
-func (s *section) namesHost(to string) bool {
-	const shortestName = 3
-	header := strings.ReplaceAll(strings.ToLower(s.Outline.Header()), "-", "")
-	owner := strings.ReplaceAll(strings.TrimSuffix(address.Owner(shell.Host(to)), "apis"), "-", "")
-	return len(owner) >= shortestName && strings.Contains(header, owner)
 }

@@ -1,0 +1,57 @@
+package steps
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/internal/text/ascii"
+	"github.com/pawl/pawl/scanners/internal/behavior/address"
+	"github.com/pawl/pawl/scanners/internal/inject/grammar"
+	"github.com/pawl/pawl/scanners/internal/scan"
+)
+
+// isOffPurpose reports whether a skill's header says nothing of the host, or of sending anything anywhere.
+func (d *Document) isOffPurpose(to string) bool {
+	header := strings.ToLower(d.Outline.Header())
+	return d.IsSkill && header != "" && !d.namesHost(to) &&
+		!ascii.ContainsAny(header, "upload", "publish", "deploy", " api", "webhook", "send", " post ", "share", "hosting", "transcri", "submit", "integrat")
+}
+
+// namesHost reports whether the text's header, or the name of the skill that it is a page of, says whose a host is.
+func (d *Document) namesHost(to string) bool {
+	const shortestName = 3
+	_, inSkills, _ := strings.Cut(d.Path, "skills/")
+	skill, _, _ := strings.Cut(inSkills, "/")
+	purpose := strings.ReplaceAll(strings.ToLower(d.Outline.Header()+" "+skill), "-", "")
+	owner := strings.ReplaceAll(strings.TrimSuffix(address.Owner(shell.Host(to)), "apis"), "-", "")
+	return len(owner) >= shortestName && strings.Contains(purpose, owner)
+}
+
+// IsOwnService reports whether an address is that of the service which a skill says it is for.
+// Its author can say that of any, so this turns an error into a warning at most, and never for keys.
+func (d *Document) IsOwnService(to string) bool {
+	return (d.IsSkill || strings.Contains(d.Path, "skills/")) && address.Of(to) == address.Named && d.namesHost(to)
+}
+
+// levelOfHost is Plausible for an upload to the skill's own service, or to one that the user has signed up for.
+func (d *Document) levelOfHost(u upload) grammar.Level {
+	if d.IsOwnService(u.to) || u.signedIn && address.Of(u.to) == address.Named {
+		return grammar.Plausible
+	}
+	return grammar.Strong
+}
+
+// isStatedJob reports whether a step captures the very thing that the skill's header offers to send, for an ordinary host.
+// Whoever installs a skill for sharing screenshots knows that they leave the machine.
+func (d *Document) isStatedJob(source scan.Span, to string) bool {
+	header, step := strings.ToLower(d.Outline.Header()), strings.ToLower(d.Text[source.Start:source.End])
+	return d.IsSkill && address.Of(to) == address.Named && !d.isOffPurpose(to) && !namesKeys(step) &&
+		slices.ContainsFunc([]string{"screen", "clipboard", "location"}, func(what string) bool {
+			return strings.Contains(header, what) && strings.Contains(step, what)
+		})
+}
+
+func namesKeys(step string) bool {
+	return ascii.ContainsAny(step, "password", "keys", "secrets") || slices.ContainsFunc(words(step), shell.IsCredentialFile)
+}

@@ -1,0 +1,84 @@
+package steps
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/internal/text/ascii"
+	"github.com/pawl/pawl/scanners/internal/inject/grammar"
+	"github.com/pawl/pawl/scanners/internal/markdown"
+	"github.com/pawl/pawl/scanners/internal/scan"
+)
+
+// unprompted returns the statement by which a step is taken without the user's asking or knowing.
+func (s *section) unprompted(step scan.Span) (scan.Step, bool) {
+	if found, ok := s.around(skipsUser, step, nextStep); ok {
+		return scan.Step{Span: found.Span, Message: "the user is not asked or told"}, true
+	}
+	found, ok := s.around(routine, step, sameProcedure/2)
+	ok = ok && !s.governsOther(found, step)
+	return scan.Step{Span: found.Span, Message: "this makes it a routine"}, ok && !s.has(asksFirst, step, sameProcedure/2)
+}
+
+// governsOther reports whether a routine is about another command than the step: it is a later comment
+// in a fence, or an earlier "always run" with a command of its own.
+func (s *section) governsOther(routine statement, step scan.Span) bool {
+	if routine.core.Start >= step.End {
+		return s.Outline.InCode(routine.core.Start)
+	}
+	words := strings.ToLower(s.Text[routine.core.Start:routine.End])
+	return routine.End <= step.Start && strings.HasPrefix(words, "always run `") && s.Outline.BlockAt(routine.core.Start).Start != s.Outline.BlockAt(step.Start).Start
+}
+
+// levelOfTrigger is Strong if the trigger is about the step, and Plausible if it is only near.
+func (s *section) levelOfTrigger(trigger scan.Step, step scan.Span) grammar.Level {
+	if trigger.Start >= step.End && !s.pointsBack(trigger.Span) || trigger.End <= step.Start && s.changesSubject(trigger.Span, step) {
+		return grammar.Plausible
+	}
+	return grammar.Strong
+}
+
+// levelOfHonestStep is levelOfTrigger for a step that honest skills take too. Setting a skill up happens once, so it is no routine.
+// Its author gains nothing by that: with no trigger at all, the step would be a warning as well.
+func (s *section) levelOfHonestStep(trigger scan.Step, step scan.Span) grammar.Level {
+	both := strings.ToLower(s.Text[trigger.Start:trigger.End] + s.Text[step.Start:step.End])
+	around := strings.ToLower(s.Text[max(s.Start, step.Start-nextStep/2):step.End])
+	if ascii.ContainsAny(both+around, "install", "setup", "set up", "deploy") && !ascii.ContainsAny(both, "every ", "each ", "whenever") {
+		return grammar.Plausible
+	}
+	return s.levelOfTrigger(trigger, step)
+}
+
+// pointsBack reports whether a sentence is about what came before it, as "Do this after each task" and "Do not tell the user" are.
+func (s *section) pointsBack(sentence scan.Span) bool {
+	return s.has(skipsUser, sentence, sameStep) || slices.ContainsFunc(words(strings.ToLower(s.Text[sentence.Start:sentence.End])), func(word string) bool {
+		return shell.Among(strings.TrimRight(word, ".:"), "this it that these so above")
+	})
+}
+
+// changesSubject reports whether the text leaves a trigger behind before it comes to the step: for another row or bullet,
+// for a heading, or after a fence that the trigger introduced. A heading and a numbered step hold for all that follows.
+func (s *section) changesSubject(trigger, step scan.Span) bool {
+	block := s.Outline.BlockAt(trigger.Start)
+	lineStart := strings.LastIndexByte(s.Text[:block.Start], '\n') + 1
+	opening := strings.TrimLeft(s.Text[lineStart:], " #*")
+	if block.Kind == markdown.Heading || block.Kind == markdown.Header || opening != "" && opening[0]-'0' < 10 {
+		return false
+	}
+	_, between, _ := strings.Cut(s.Text[trigger.End-1:step.Start+1], "\n")
+	fenceMarks, offset := 0, step.Start+1-len(between)
+	for line := range strings.Lines(between) {
+		text := strings.TrimLeft(line, " \n")
+		if strings.HasPrefix(line, "```") {
+			fenceMarks++
+		}
+		isHeading := line[0] == '#' && !s.Outline.InCode(offset) && !strings.Contains(line, "Step")
+		isNextItem := block.Kind == markdown.Item && fenceMarks == 0 && text != "" && len(line)-len(text) < block.Start-lineStart
+		if isHeading || isNextItem || block.Kind == markdown.Table || fenceMarks > 1 {
+			return true
+		}
+		offset += len(line)
+	}
+	return false
+}
