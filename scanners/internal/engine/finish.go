@@ -8,12 +8,12 @@ import (
 
 // finish runs the scanners' last steps side by side, and returns the workers that hold their findings.
 func (p *plan) finish(ctx context.Context) (done []worker) {
-	finished, started := make(chan worker, maxScanners), 0
+	finished, started := make(chan *worker, maxScanners), 0
 	for i := range p.active.each {
 		if scanner := p.Scanners[i]; scanner.Finish != nil && ctx.Err() == nil {
 			started++
 			go func() {
-				w := worker{plan: p, buffers: spareBuffers.Get().(*buffers)}
+				w := &worker{plan: p, buffers: spareBuffers.Get().(*buffers)}
 				w.finish(scanner)
 				spareBuffers.Put(w.buffers)
 				finished <- w
@@ -23,7 +23,7 @@ func (p *plan) finish(ctx context.Context) (done []worker) {
 	for range started {
 		select {
 		case w := <-finished:
-			done = append(done, w)
+			done = append(done, *w)
 		case <-ctx.Done():
 		}
 	}

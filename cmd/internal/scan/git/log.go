@@ -2,6 +2,7 @@ package git
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -37,11 +38,19 @@ type Edit struct {
 // Edits returns what the commits changed, in their order. A merge has changed
 // the files that differ from all of its parents.
 func (r *Repo) Edits(commits []ID) ([]Edit, error) {
-	out, err := r.output(lines(commits), rawDiff("diff-tree", "--stdin", "-r", "-c", "--root", "--no-renames")...)
+	// git stores a tree as its difference from a later one, so it is quicker going back in time.
+	newestFirst := slices.Clone(commits)
+	slices.Reverse(newestFirst)
+	out, _, err := r.run(lines(newestFirst), []Setting{smallDeltaCache}, rawDiff("diff-tree", "--stdin", "-r", "-c", "--root", "--no-renames")...)
 	if err != nil {
 		return nil, err
 	}
-	var edits []Edit
+	edits, err := parseEdits(out)
+	slices.Reverse(edits)
+	return edits, err
+}
+
+func parseEdits(out string) (edits []Edit, err error) {
 	var commit ID
 	for fields := records(out); len(fields) > 0; {
 		if !strings.HasPrefix(fields[0], ":") {

@@ -115,6 +115,7 @@ func environment() []string {
 	}
 	return append(env,
 		"LC_ALL=C", "GIT_OPTIONAL_LOCKS=0", "GIT_LITERAL_PATHSPECS=1", "GIT_NO_REPLACE_OBJECTS=1",
+		"GIT_FLUSH=0", // Else git writes to a pipe once for each commit.
 		// A partial clone would fetch what it lacks, through programs that it configures.
 		"GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_TERMINAL_PROMPT=0",
 	)

@@ -11,16 +11,19 @@ type Sequence struct {
 	ids   []ID
 }
 
+// smallDeltaCache is a sixth of git's usual one, and as quick where the versions of a file or a tree follow each other.
+var smallDeltaCache = Setting{"core.deltaBaseCacheLimit", "16m"}
+
 // Sequence starts to read the objects. Close it.
 func (r *Repo) Sequence(ids []ID) (*Sequence, error) {
-	// Versions of one file follow each other, so a third of git's usual cache is as quick.
-	cmd, err := r.command("-c", "core.deltaBaseCacheLimit=32m", "cat-file", "--batch", "--buffer")
+	cmd, err := r.command("cat-file", "--batch", "--buffer")
 	if err != nil {
 		return nil, err
 	}
-	cmd.Stdin = lines(ids)
+	cmd.Stdin, cmd.Env = lines(ids), WithConfig(cmd.Env, smallDeltaCache)
 	responses, err := cmd.StdoutPipe()
 	if err == nil {
+		widen(responses)
 		err = cmd.Start()
 	}
 	if err != nil {

@@ -38,7 +38,8 @@ func appendNews(news, previous, current []byte) (_ []byte, partial bool) {
 func holdsArmour(text []byte) bool {
 	const narrowest, widest = 64, 76
 	for line := range bytes.Lines(text) {
-		if len(line) < narrowest {
+		// Most long lines are ruled out more quickly than they are trimmed.
+		if len(line) < narrowest || bytes.IndexByte(line, '.') >= 0 || bytes.IndexByte(line, '(') >= 0 {
 			continue
 		}
 		line = bytes.Trim(line, " \t\r\n\"'+,\\")
@@ -93,14 +94,28 @@ func changedBlocks(previous, current []byte) []bool {
 	return changed
 }
 
+// rarest returns the offset of the first of the bytes that occur least often.
+func rarest(text []byte) (offset int) {
+	var counts [256]uint8
+	for _, c := range text {
+		counts[c]++
+	}
+	for i, c := range text {
+		if counts[c] < counts[text[offset]] {
+			offset = i
+		}
+	}
+	return offset
+}
+
 // findNear returns an offset of block in text, or -1. It tries likely, and then around near.
 func findNear(text, block []byte, near, within, likely int) int {
 	if likely >= 0 && likely <= len(text) && bytes.HasPrefix(text[likely:], block) {
 		return likely
 	}
-	// A short anchor is far quicker to search for than the block, unless it starts with indentation.
+	// A short anchor is far quicker to search for than the block, above all if it starts with a rare byte.
 	const anchorSize, mostTries = 32, 16
-	skipped := len(block) - len(bytes.TrimLeft(block, " \t\r\n"))
+	skipped := rarest(block[:min(len(block), blockSize/8)])
 	anchor := block[skipped:min(skipped+anchorSize, len(block))]
 	from, end := max(near-within, 0)+skipped, min(near+within, len(text))
 	for try := 0; try < mostTries && from < end; try++ {
