@@ -14,6 +14,7 @@ import (
 	"github.com/pawl/pawl/cmd/internal/guard/hook/checkout"
 	"github.com/pawl/pawl/cmd/internal/guard/hook/conversation"
 	"github.com/pawl/pawl/cmd/internal/guard/hook/settings"
+	"github.com/pawl/pawl/cmd/internal/guard/hook/stack"
 	"github.com/pawl/pawl/cmd/internal/guard/safejson"
 	"github.com/pawl/pawl/cmd/internal/guard/typed"
 	"github.com/pawl/pawl/cmd/internal/home"
@@ -91,6 +92,7 @@ func judgeInTime(ctx context.Context, judge func(context.Context) (Verdict, erro
 				done <- outcome{err: fmt.Errorf("a guard crashed, which is a bug in pawl (a panic of type %T)", cause)}
 			}
 		}()
+		stack.Reserve()
 		v, err := judge(ctx)
 		done <- outcome{v, err}
 	}()
