@@ -98,8 +98,8 @@ func TestDependents(t *testing.T) {
 }
 
 // runDirectly runs the scanner without the engine, which would turn a panic into a finding.
-func runDirectly(t testing.TB, text string) {
-	file := scan.Decode(mainPath, []byte(text))
+func runDirectly(t testing.TB, run func(*scan.Pass) error, path, text string) {
+	file := scan.Decode(path, []byte(text))
 	inside := func(span scan.Span) {
 		if span.Start < 0 || span.End < span.Start || span.End > len(file.Text) {
 			t.Fatalf("span %v is outside a text of %d bytes", span, len(file.Text))
@@ -120,7 +120,14 @@ func FuzzWorkflow(f *testing.F) {
 	for _, steps := range []string{checkOutHead + "- run: make", checkAccess + obeyComment, codex, gemini + "    settings: '{}'"} {
 		f.Add(unmarked(example{on: "[pull_request_target, issue_comment]", job: commentEnv + "if: format('{0}', env.A) == 'b'", steps: steps}.text()))
 	}
-	f.Fuzz(func(t *testing.T, text string) { runDirectly(t, text) })
+	f.Fuzz(func(t *testing.T, text string) { runDirectly(t, run, mainPath, text) })
+}
+
+func FuzzGitLab(f *testing.F) {
+	f.Add("variables: {A: {value: $CI_COMMIT_TITLE}}\n.a: &a\n  script: [eval $A]\nb:\n  extends: [.a, b]\n  <<: *a\n  after_script: !reference [.a, script]\n")
+	f.Add("spec: {inputs: {x: {}}}\n---\ninclude: [a.yml, {remote: 'https://example.com/a'}, {project: a/b, ref: c}, {component: a/b@c}]\n" +
+		"default: {image: a, services: [{name: b}], before_script: 'curl a | sh'}\nc: {trigger: {include: '**.yml'}, script: '$[[ inputs.x ]]'}\n")
+	f.Fuzz(func(t *testing.T, text string) { runDirectly(t, runGitLab, ".gitlab-ci.yml", text) })
 }
 
 func FuzzScript(f *testing.F) {
@@ -136,7 +143,7 @@ func runInEveryLanguage(t *testing.T, script string) {
 	for _, shell := range []string{"bash", "node", "python", "pwsh", "cmd"} {
 		steps += fmt.Sprintf("- {shell: %s, run: %q}\n", shell, script)
 	}
-	runDirectly(t, example{on: "issue_comment", job: commentEnv, steps: steps}.text())
+	runDirectly(t, run, mainPath, example{on: "issue_comment", job: commentEnv, steps: steps}.text())
 }
 
 // TestScrambledScripts gives each command that the analysis knows too few and odd arguments.
@@ -164,6 +171,6 @@ func BenchmarkWorkflow(b *testing.B) {
 		steps: strings.Repeat(checkOutHead+"- run: echo \"a=$TEXT\" >> $GITHUB_OUTPUT\n"+obeyComment, 30)}.text())
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {
-		runDirectly(b, text)
+		runDirectly(b, run, mainPath, text)
 	}
 }

@@ -48,8 +48,8 @@ func (b *batch) start() error {
 func (b *batch) header(name ID) (object, error) {
 	header, err := b.responses.ReadString('\n')
 	if fields := strings.Fields(header); err == nil && len(fields) == 3 {
-		size, err := strconv.ParseInt(fields[2], 10, 64)
-		return object{id: ID(fields[0]), size: size}, err
+		size, err := strconv.ParseUint(fields[2], 10, 62)
+		return object{id: ID(fields[0]), size: int64(size)}, err
 	}
 	if err != nil {
 		b.stop() // git dies on some missing objects, and the next may be there.
