@@ -80,6 +80,19 @@ func (r *Review) BaseSettings() (settings scanners.Settings, altered bool) {
 		!same(was.AgentFiles, is.AgentFiles) || !same(was.RegistryHosts, is.RegistryHosts)
 }
 
+// HasBaseline reports whether either side has entries in a baseline.
+func (r *Review) HasBaseline() bool {
+	return len(r.change.Before.baseline)+len(r.change.After.baseline) > 0
+}
+
+// MayExcuse reports whether the baseline or an ignore has an entry for a family's findings, which a fix would leave stale.
+func (r *Review) MayExcuse(family finding.Family) bool {
+	return slices.ContainsFunc(r.policy.baseline, func(e baselineEntry) bool { return e.rule.Family() == family }) ||
+		slices.ContainsFunc(r.policy.entries.all, func(e *entry) bool {
+			return e.Kind == Ignore && (e.Rule == "" || finding.RuleID(e.Rule).Family() == family)
+		})
+}
+
 // Reach says where the change of policy can change a verdict: in all files, or in these.
 func (r *Review) Reach() (all bool, paths []string) {
 	type written struct {

@@ -19,6 +19,9 @@ import (
 // Settings are the choices that a project makes for its scans.
 type Settings = scan.Settings
 
+// Change is what the scans of one change's two sides share.
+type Change = scan.Change
+
 // Pin is the commit that an action's tag or branch stands for.
 type Pin = scan.Pin
 

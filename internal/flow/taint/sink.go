@@ -55,8 +55,10 @@ func (in *interpreter) unsafe(v *value, need safety) []taint {
 	return slices.DeleteFunc(taintsOf(v), func(t taint) bool { return in.facts.safetyOf(t).covers(need) })
 }
 
+// shortWrapper is the most lines that a wrapper of a file sink has.
+const shortWrapper = 4
+
 func (in *interpreter) reportUse(sink model.Sink, name string, t taint, v *value, k *call) {
-	const shortWrapper = 4
 	h := in.newHit(UntrustedPath, name, k, t)
 	h.slight = h.slight || in.isSegment(t.origin) || in.isVetted(t, vettedPath) || isChosenFolder(v) || isTopFolder(t) ||
 		isRouteIdentifier(t) || in.isAdministrators(t) || t.joined == nil && sink.OnlyFolder

@@ -100,6 +100,8 @@ type Settings struct {
 	Packages func(manifest string, added []NewPackage) ([]PackageVerdict, error)
 	// Pins are the commits that unpinned actions are fixed with, by the value of "uses".
 	Pins map[string]Pin
+	// Change is set for the scans that judge a change.
+	Change *Change
 }
 
 // Pin is the commit that an action's tag or branch stands for, and the name to put in a comment.

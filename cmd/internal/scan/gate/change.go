@@ -80,7 +80,9 @@ func (r *run) judgeChange(change *source.Change) (*judgedChange, error) {
 	// Only a scan with the base's own settings tells what it knew from what new ones uncover.
 	var known *scanners.Result
 	if settings, altered := review.BaseSettings(); altered {
-		if known, err = s.scanBefore(r.supplied(settings)); err != nil {
+		options := s.options
+		options.Settings = r.supplied(settings)
+		if known, err = s.scanBefore(options); err != nil {
 			return nil, err
 		}
 	}

@@ -30,6 +30,7 @@ type sides struct {
 // scanAffected scans every file whose findings or exceptions can differ between the sides.
 func (s *sides) scanAffected() error {
 	all, wanted := s.review.Reach()
+	s.options.Settings.Change = &scanners.Change{Paths: s.change.Paths, Reviewed: wanted, HasExceptions: s.review.MayExcuse(finding.Code)}
 	if wanted = sorted.Set(s.change.Paths, wanted); all {
 		return s.scanAll(wanted)
 	}
@@ -44,7 +45,8 @@ func (s *sides) scanAffected() error {
 		if err := s.scanBoth(); err != nil {
 			return err
 		}
-		if wanted = s.uncovered(); len(wanted) == 0 {
+		differing := s.differing()
+		if wanted = sorted.Set(s.uncovered(differing), s.reviewExceptions(differing)); len(wanted) == 0 {
 			break
 		}
 	}
@@ -73,9 +75,8 @@ func (s *sides) cover(names []string, listing treefs.Listing) {
 	}
 }
 
-// uncovered returns the files outside the scan that decide on a finding which only one side has:
-// the one it lies in, the one with its sink, and one whose baseline entry it may have taken along.
-func (s *sides) uncovered() []string {
+// differing returns the findings that only one side has.
+func (s *sides) differing() []finding.Finding {
 	type graded struct {
 		tallyKey
 		severity finding.Severity
@@ -87,14 +88,33 @@ func (s *sides) uncovered() []string {
 	for _, f := range s.is.Result.Findings {
 		balance[graded{keyOf(f), f.Severity}]++
 	}
-	differing := slices.DeleteFunc(slices.Concat(s.was.Result.Findings, s.is.Result.Findings), func(f finding.Finding) bool {
+	return slices.DeleteFunc(slices.Concat(s.was.Result.Findings, s.is.Result.Findings), func(f finding.Finding) bool {
 		return balance[graded{keyOf(f), f.Severity}] == 0
 	})
+}
+
+// uncovered returns the files outside the scan that decide on the findings which only one side has:
+// the one it lies in, the one with its sink, and one whose baseline entry it may have taken along.
+func (s *sides) uncovered(differing []finding.Finding) []string {
 	names := slices.Concat(s.review.Policy().EntriesElsewhere(differing, s.after), sinkFiles(differing))
 	for _, f := range differing {
 		names = append(names, f.Path)
 	}
 	return slices.DeleteFunc(sorted.Set(names), s.covers)
+}
+
+// reviewExceptions returns the files whose flows must all be seen from now on. An exception whose finding one side
+// lacks may be in use through a source that the change does not touch.
+func (s *sides) reviewExceptions(differing []finding.Finding) (names []string) {
+	change := s.options.Settings.Change
+	for _, f := range differing {
+		hasComment := slices.ContainsFunc(s.is.Result.Comments, func(c finding.Comment) bool { return c.Path == f.Path })
+		if f.Known.Ends != nil && (change.HasExceptions || hasComment) && !sorted.Has(change.Reviewed, f.Path) {
+			names = append(names, f.Path)
+		}
+	}
+	change.Reviewed = sorted.Set(change.Reviewed, names)
+	return names
 }
 
 // sinkFiles returns the files in which the flows of code findings end, which a version 1 baseline entry may name.
@@ -114,11 +134,16 @@ func (s *sides) scanBoth() error {
 	s.is.Scope = ratchet.Scope{Tree: s.after, Ran: s.ran, Covers: s.covers}
 	var wasErr, isErr error
 	var group sync.WaitGroup
-	group.Go(func() { s.was.Result, wasErr = s.scanBefore(s.options.Settings) })
+	hasBaseline := s.review.HasBaseline()
+	if hasBaseline {
+		group.Go(func() { s.was.Result, wasErr = s.scanBefore(s.options) })
+	}
 	later := s.options
 	later.Base = treefs.New(s.change.BeforeUnderNewNames())
 	s.is.Result, isErr = s.scan(s.after, present(s.after, s.paths), later)
-	group.Wait()
+	if group.Wait(); !hasBaseline && isErr == nil {
+		s.was.Result, wasErr = s.scanBeforeAsNeeded()
+	}
 	if err := errors.Join(isErr, wasErr); err != nil || len(s.was.Result.Unread) == 0 {
 		return err
 	}
@@ -126,9 +151,24 @@ func (s *sides) scanBoth() error {
 	return s.was.Result.Unread[0]
 }
 
-func (s *sides) scanBefore(settings scanners.Settings) (*scanners.Result, error) {
+// scanBeforeAsNeeded spares work whose result could only cancel findings that the change does not have.
+func (s *sides) scanBeforeAsNeeded() (*scanners.Result, error) {
+	verdict := s.review.Policy().Judge(s.is.Result, s.is.Scope)
+	if len(s.is.Result.Findings)+len(verdict.Findings) == 0 {
+		return &scanners.Result{}, nil
+	}
 	options := s.options
-	options.Settings, options.Progress = settings, nil
+	if !slices.ContainsFunc(slices.Concat(s.is.Result.Findings, verdict.Findings), func(f finding.Finding) bool {
+		family := f.Rule.ID.Family()
+		return family == finding.Code || family == finding.Scan || family == finding.Ratchet
+	}) {
+		options.Enabled = func(rule *finding.Rule) bool { return rule.ID.Family() != finding.Code && s.options.Enabled(rule) }
+	}
+	return s.scanBefore(options)
+}
+
+func (s *sides) scanBefore(options scanners.Options) (*scanners.Result, error) {
+	options.Progress = nil
 	return s.scan(s.before, present(s.before, s.paths), options)
 }
 

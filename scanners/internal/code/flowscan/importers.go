@@ -51,8 +51,12 @@ func (p *project) readImports(names []string) []string {
 	for first := range workers {
 		group.Go(func() {
 			for i := first; i < len(names); i += workers {
-				text, _ := p.Read(names[i])
-				all[i] = p.importsIn(text)
+				all[i] = p.settings.Change.Recall(names[i], func() (imports, target string) {
+					if file := p.open(names[i]); file != nil {
+						return p.importsIn(file.Text), file.Target
+					}
+					return "", ""
+				})
 			}
 		})
 	}
@@ -153,8 +157,6 @@ func (p *project) indexNeighbours(paths []string) {
 		depth[name] = len(dir)
 	}
 	slices.SortStableFunc(others, func(a, b string) int { return cmp.Compare(depth[b], depth[a]) })
-	// A test is never the caller that is sought, and at one hop it cannot lead to one.
-	p.index(slices.DeleteFunc(others[:min(len(others), maxNeighbours)], func(name string) bool {
-		return p.hops() == 1 && p.isTest(name)
-	}))
+	// A test is never the caller that is sought.
+	p.index(slices.DeleteFunc(others[:min(len(others), maxNeighbours)], p.isTest))
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pawl/pawl/internal/flow"
 	"github.com/pawl/pawl/internal/flow/ir"
+	"github.com/pawl/pawl/internal/flow/places"
 	"github.com/pawl/pawl/internal/flow/taint"
 )
 
@@ -55,7 +56,7 @@ func (all *outlines) of(language *flow.Language, path, text string) *outline {
 		if err != nil {
 			return nil, false
 		}
-		for _, fn := range file.Funcs {
+		for _, fn := range places.Functions(file) {
 			functions = append(functions, function{fn.Span, fn.Name})
 		}
 		return functions, true

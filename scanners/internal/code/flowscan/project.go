@@ -34,6 +34,8 @@ type project struct {
 	// kept are files that were read, while there is room for so many more bytes. Reading from git is slow.
 	kept map[string]*scan.File
 	room int
+	// sawComment is set once a file with an allow comment for a code rule has been read in the search for what a change affects.
+	sawComment bool
 }
 
 // triggers are those in one file, and the spans that they make worth analysing.
@@ -161,8 +163,10 @@ func (p *project) open(name string) *scan.File {
 	if file == nil || file.Binary || len(file.Text) > maxSize {
 		return nil
 	}
+	hasComment := p.kept != nil && mayAllow(file.Text)
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
+	p.sawComment = p.sawComment || hasComment
 	if p.room -= len(file.Text); p.room > 0 {
 		p.kept[name] = file
 	}
