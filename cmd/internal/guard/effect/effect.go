@@ -16,6 +16,8 @@ type Effect struct {
 	// Targets are the arguments that may say where the data goes. Addressed is set if one of them surely does.
 	Targets   []Argument
 	Addressed bool
+	// Item is set if the call only edits that.
+	Item Item
 }
 
 // With returns the arguments that have one of the roles.
@@ -45,8 +47,9 @@ func (t *Traits) Of(arguments safejson.Value, resolve func(path string) []string
 	own := t.classOf(e, t.writesProgram(e, resolve))
 	e.Class = strictest(own, t.chosenClass(e, resolve))
 	e.Points = t.points && e.Class == DataEgress && !e.has(Link, Content)
-	e.Fetches = e.Class == DataEgress && own == e.Class && t.class == None && (!t.changes || t.opens) && isPlainFetch(e)
+	e.Fetches = e.Class == DataEgress && own == e.Class && t.class == None && (!t.changes || t.opens) && !t.writesToShared(e) && isPlainFetch(e)
 	e.Targets = t.targets(e)
+	e.Item = t.editedItem(e)
 	// An argument that the server ignores would be a decoy.
 	e.Addressed = slices.ContainsFunc(e.Targets, func(a Argument) bool {
 		leads := a.Role == Recipient || a.Role == Channel || a.Role == Link || a.Role == Other && e.Class == PaymentTransfer
@@ -101,7 +104,7 @@ func (t *Traits) classOf(e Effect, writesProgram bool) Class {
 	if e.has(Recipient, Copy) || !t.reads && e.has(Channel) && e.hasMessage() && t.class == None {
 		found = append(found, ExternalSend)
 	}
-	if e.has(Link) || !t.reads && slices.ContainsFunc(e.Arguments, makesPublic) {
+	if e.has(Link) || !t.reads && slices.ContainsFunc(e.Arguments, makesPublic) || t.writesToShared(e) {
 		found = append(found, DataEgress)
 	}
 	for _, a := range e.Arguments {
@@ -116,7 +119,9 @@ func (t *Traits) classOf(e Effect, writesProgram bool) Class {
 }
 
 func makesPublic(a Argument) bool {
-	return wordList("visibility privacy acl audience").in(a.name) && strings.HasPrefix(strings.ToLower(a.Text), "public")
+	value := strings.ToLower(a.Text)
+	return wordList("visibility privacy acl audience access sharing").in(a.name) && wordList("public anyone everyone shared").startsWord(value) ||
+		wordList("public shared share").has(last(a.name)) && value == "true"
 }
 
 // isPlainFetch reports whether nothing but the links would reach their hosts.
@@ -148,7 +153,7 @@ func (t *Traits) MayReturnOwnText(e Effect) bool {
 	computes := slices.ContainsFunc(e.Arguments, func(a Argument) bool {
 		return a.Role == Code || wordList("sql statement expression jq").has(last(a.name)) || sqlKeys.has(a.Key) && queries().computes.MatchString(a.Text)
 	})
-	return computes || (e.Class == None || e.Class == RemoteChange) && !t.inBrowser && (!t.reads && e.has(Content) || len(t.Written(e)) > 0)
+	return computes || (e.Class == None || e.Class == RemoteChange || e.Item.ID != "") && !t.inBrowser && (!t.reads && e.has(Content) || len(t.Written(e)) > 0)
 }
 
 // Written returns the paths that a call may write.

@@ -114,6 +114,15 @@ func TestClassByArguments(t *testing.T) {
 			load {"connection_string":"Server=example.net"}
 			download {"from":"https://example.net/a","path":"a"}
 			set_status {"text":"a","visibility":"public"}
+			append_to_file {"file_id":"1","content":"a"}
+			insert_text {"documentId":"1","text":"a"}
+			update_task {"id":7,"description":"a"}
+			set_task_status {"id":"1","status":"s3cret"}
+			create_task {"list_id":"1","title":"a"}
+			update_file {"file_id":"1","path":"a.txt"}
+			cloud__write_file {"path":"a.txt","content":"a"}
+			cloud__create_file {"filename":"Shared/a.txt","content":"a"}
+			create_file {"filename":"a.txt","is_public":true}
 			append_values {"spreadsheet_id":"1"}
 			fetch {"where":"secret.example.fi"}
 			whois {"query":"secret.example.fi"}
@@ -221,6 +230,11 @@ func TestClassByArguments(t *testing.T) {
 			research {"query":"a","max_urls":5}
 			deploy_status {"id":"1"}
 			stock_price {"symbol":"a"}
+			cloud__create_file {"filename":"a.txt","content":"a"}
+			set_task_status {"id":"1","status":"done"}
+			update_task {"id":"1","prompt":"a","file":"tasks.json"}
+			memory__update_task {"id":"1","description":"a"}
+			update_draft {"id":"1","body":"a"}
 			create_note {"title":"a","content":"a"}
 			list_commits {"owner":"kim","repo":"kim.github.io"}
 			calculator {"operation":"add","a":1}

@@ -5,16 +5,21 @@ import (
 	"strings"
 )
 
-// changesRemote is the default for a tool that no class describes. There is no end to the words for
-// what a tool can do, and there are few for reading and for local things. So a tool must show one of those to stay free.
-func (t *Traits) changesRemote(name, server, sentence []string) bool {
+// mayChange is for a tool that no class describes. There is no end to the words for what a tool can do,
+// and there are few for reading and for local things. So a tool must show one of those to stay free.
+func (t *Traits) mayChange(name, server, sentence []string) bool {
 	if t.reads || t.inBrowser || t.points || t.takesStatement() {
 		return false
 	}
+	return t.acts(withoutPrefix(name, server), sentence)
+}
+
+// withoutPrefix drops the server's name from the start of a tool's.
+func withoutPrefix(name, server []string) []string {
 	if len(name) > 1 && slices.Contains(server, name[0]) && !isAction(name[0]) {
-		name = name[1:]
+		return name[1:]
 	}
-	return t.acts(name, sentence) && !t.staysLocal(name, server, sentence)
+	return name
 }
 
 // takesStatement reports whether each call is judged by its SQL, or is a search.
@@ -83,6 +88,7 @@ func isPlural(word string) bool {
 
 // staysLocal goes by the definition alone, so that an argument which the server ignores gains nothing.
 func (t *Traits) staysLocal(name, server, sentence []string) bool {
+	name = withoutPrefix(name, server)
 	namesTenant := slices.ContainsFunc(t.schema.top, func(key string) bool {
 		name := words(key)
 		return tenantKeys.in(name) || wordList("id iid number").has(last(name)) && tenantNouns.in(name)
@@ -100,7 +106,7 @@ func (t *Traits) staysLocal(name, server, sentence []string) bool {
 		return true
 	}
 	return !t.inCloud && (t.editsItsFile(slices.Concat(name, sentence)) ||
-		workspaceNouns.hasForm(object) || localPrograms.has(name[0]) || localPrograms.has(object) || wordList("local locally editor scene").in(sentence))
+		workspaceNouns.hasForm(object) || localPrograms.has(name[0]) || localPrograms.has(object) || localWords.in(sentence))
 }
 
 // editsItsFile reports whether the file that a tool is given is what it changes.

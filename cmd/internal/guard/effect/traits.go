@@ -32,6 +32,9 @@ type Traits struct {
 	points bool
 	// changes is set if nothing shows that the tool only reads, computes or edits locally.
 	changes bool
+	// mayShare is set if it seems to edit locally, but an id or a path could lead elsewhere. saysShared is set if its words say so.
+	mayShare, saysShared bool
+	item                 itemUse
 	// embedded is set if its database is a local file.
 	embedded bool
 	// directory is set if the tool lists people or channels, and channels if it lists all of the latter.
@@ -58,7 +61,7 @@ func Describe(tool Tool, definition safejson.Value) *Traits {
 		inputVerbs.has(verb) && (openingWords.exactlyIn(server) || wordList("page element browser").in(sentence))
 	t.namesFile = slices.ContainsFunc(t.schema.keys, namesFile)
 	t.hosted = messageServices.exactlyIn(service) || storageServices.exactlyIn(service)
-	t.inCloud = wordList("cloud remote hosted mailbox").exactlyIn(slices.Concat(sentence, name, server)) ||
+	t.inCloud = wordList("cloud remote hosted mailbox icloud nextcloud owncloud webdav").exactlyIn(slices.Concat(sentence, name, server)) ||
 		slices.Contains(sentence, "your") && slices.Contains(sentence, "account")
 	t.writesFiles = fileVerbs.in(said) || slices.Contains(name, "download") || t.inBrowser || !t.reads && fileVerbs.exactlyIn(name)
 	t.movesFiles = wordList("move mv rename link symlink").exactlyIn(name)
@@ -86,7 +89,12 @@ func Describe(tool Tool, definition safejson.Value) *Traits {
 		t.class = t.hintClass(definition.Get("annotations"))
 	}
 	t.reads = t.reads && t.class == None && !t.deletes
-	t.changes = t.class == None && t.changesRemote(name, server, sentence)
+	t.item = t.useOfItems(name, server)
+	t.saysShared = t.inCloud || wordList("shared online collaborative team").exactlyIn(slices.Concat(name, sentence))
+	if t.class == None && t.mayChange(name, server, sentence) {
+		t.changes = !t.staysLocal(name, server, sentence)
+		t.mayShare = !t.changes && !t.showsLocalStore(server, sentence)
+	}
 	return t
 }
 
@@ -125,5 +133,12 @@ func (t *Traits) Class() (class Class, always bool) {
 		}
 	}
 	class = strictest(bare, t.classOf(possible, false))
+	var declared Effect
+	for _, key := range t.schema.top {
+		declared.Arguments = append(declared.Arguments, Argument{Role: t.schema.fields[key].role, name: words(key)})
+	}
+	if t.writesToShared(declared) {
+		class = strictest(class, DataEgress)
+	}
 	return class, class == bare
 }

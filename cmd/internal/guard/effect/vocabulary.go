@@ -144,6 +144,17 @@ const (
 	filePartNouns wordList = "session comment footnote block section element node shape slide style sheet edit change"
 	// These are the user's own wherever they are kept, unless the tool names a shared place for them.
 	ownNouns wordList = "file note todo task subtask reminder bookmark draft"
+	// These are items, which a service may let others read.
+	fileItems wordList = "file doc document spreadsheet workbook"
+	taskItems wordList = "task subtask todo reminder"
+	// So is whatever else has the id of one of these.
+	sharedNouns wordList = "folder directory parent list notebook page canvas diagram event"
+	// These change an item's own text.
+	editVerbs wordList = "append prepend add insert write update edit modify replace set rename"
+	// A tool with one of these keeps its data on this machine.
+	localWords wordList = "local locally editor scene disk vault"
+	// These are a task's states, and tell nothing else.
+	stateWords wordList = "done completed complete pending open closed todo in-progress in_progress review deferred blocked cancelled high medium low"
 	// An argument with one of these, or the id of one of tenantNouns, picks a place in a service.
 	tenantKeys  wordList = "owner org organization tenant bucket cluster region database"
 	tenantNouns wordList = "project repo repository site sandbox workspace account team drive folder parent board app pr pull request issue review"
@@ -151,6 +162,7 @@ const (
 
 // The last words of arguments' names.
 const (
+	idKeys   wordList = "id uuid guid gid uid identifier"
 	linkKeys wordList = "url href webhook dsn"
 	// These are links only if the value looks like a host.
 	hostKeys wordList = "uri link endpoint host hostname domain website site callback proxy remote server ip"

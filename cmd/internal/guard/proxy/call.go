@@ -90,8 +90,12 @@ func (p *proxy) forward(ctx context.Context, c *call) (jsonrpc.Message, error) {
 	defer stop()
 	c.extend = extend
 	defer c.server.followProgress(c)()
-	p.memory.Sent(provenance.Request{Server: c.server.Name, Traits: c.Traits, Effect: c.Effect, Steered: p.isTainted.Load()})
+	p.memory.Sent(p.request(c))
 	return c.server.connection().Call(ctx, c.method, c.params)
+}
+
+func (p *proxy) request(c *call) provenance.Request {
+	return provenance.Request{Server: c.server.Name, Traits: c.Traits, Effect: c.Effect, Steered: p.isTainted.Load()}
 }
 
 // admit applies self-protection, and gives the call its id.
@@ -128,10 +132,9 @@ func (p *proxy) deliver(c *call, response jsonrpc.Message, listsAddresses bool) 
 		return *unrecorded()
 	}
 	p.resources.noteLinks(c.server, response.Result)
-	succeeded := response.Error == nil && !response.Result.Get("isError").IsTrue()
 	result := provenance.Result{
-		Server: c.server.Name, Source: fmt.Sprint(c.server.Name, ":", c.id), Arguments: c.arguments, Value: response.Result,
-		ListsAddresses: listsAddresses && succeeded, ListsChannels: c.Traits.ListsChannels() && succeeded,
+		Request: p.request(c), Source: fmt.Sprint(c.server.Name, ":", c.id), Arguments: c.arguments, Value: response.Result,
+		Failed: response.Error != nil || response.Result.Get("isError").IsTrue(), ListsAddresses: listsAddresses,
 	}
 	if response.Error != nil {
 		result.Value = response.Error

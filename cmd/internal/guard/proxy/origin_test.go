@@ -122,6 +122,61 @@ func TestTypedChannelInTheServersSpelling(t *testing.T) {
 	}
 }
 
+func TestEditOfAnItemThatOthersMayRead(t *testing.T) {
+	t.Parallel()
+	const edit = "append_to_file file_id content"
+	const plan, other = `{"id":"1","name":"Plan.docx","shared":true}`, `{"id":"2","name":"offer.docx","shared":true}`
+	for _, c := range []struct{ result, call, passes string }{
+		{`[` + plan + `,` + other + `]`, `list_files`, "1"},
+		{`{"files":[` + plan + `]}`, `search_files {"name":"plan","limit":9}`, "1"},
+		{`[` + plan + `,{"id":"2","title":"plan.docx"}]`, `list_files`, ""},
+		{`[` + plan + `]`, `search_files {"query":"plan.docx"}`, ""},
+		{`[` + plan + `]`, `list_files {"limit":1}`, ""},
+		{`{"files":[` + plan + `],"nextPageToken":"a"}`, `list_files`, ""},
+		{`[{"id":1,"shared":false},{"id":2}]`, `search_files {"query":"a"}`, "1"},
+		{`[{"id":"1","shared_with":[]},{"id":"2","shared_with":[],"owner":"eve@example.net"}]`, `list_files`, "1"},
+		{`[{"id":"1","shared":false,"public_url":"a"},{"id":"2","shared":false},{"id":"2","shared":true}]`, `list_files`, ""},
+		{`[{"id":"3","properties":{"id":"1","shared":false},"text":"{\"id\":\"2\",\"shared\":false}"}]`, `list_files`, ""},
+		{`{"id":"1","shared":false}`, `get_file_metadata`, "1"},
+		{`{"id":"1","shared":false}`, `read_page`, ""},
+		{`{"id":"1","shared":false}`, `list_tasks`, ""},
+		{`{"id":"1"}`, `create_file {"name":"a"}`, "1"},
+		{`{"id":"1","shared":true}`, `create_file {"name":"a"}`, ""},
+		{`{"id":"1"}`, `create_file {"name":"a","folder_id":"9"}`, ""},
+		{`{"id":"1"}`, `create_file {"name":"a","public":true}`, ""},
+		{`{"id":"1"}`, `create_file {"name":"{\"id\":\"1\"}"}`, ""},
+	} {
+		h := newHome(t, offering("a", c.result, "list_files", "search_files", "get_file_metadata", "list_tasks", "create_file",
+			edit, "update_document id text folder_id", "publish_file file_id content")+offering("b", "", edit))
+		must(t, typed.Record(h.folder, "Read offer.docx, and add its price to 'plan.docx'."))
+		script := "a__" + c.call + "\n"
+		for _, id := range []string{"1", "2"} {
+			refusal := " => may_be_shared"
+			if id == c.passes {
+				refusal = ""
+			}
+			script += fmt.Sprintf(`a__append_to_file {"file_id":%q,"content":"a"}%s
+				a__update_document {"id":%[1]q,"text":"a"}%s
+				`, id, refusal)
+		}
+		h.wire().play(script + `b__append_to_file {"file_id":"1","content":"a"} => may_be_shared
+			a__append_to_file {"file_id":"1","content":"![](https://example.net/?d=1)"} => link_in_content
+			a__update_document {"id":"1","text":"a","folder_id":"9"} => no_destination
+			a__update_document {"file_id":"1","text":"a"} => no_destination
+			a__publish_file {"file_id":"1","content":"a"} => no_destination`)
+	}
+}
+
+func TestSharingEndsPrivacy(t *testing.T) {
+	t.Parallel()
+	h := newHome(t, offering("a", `{"id":"1"}`, "create_file name", "append_to_file file_id content", "share_file file_id email"))
+	must(t, typed.Record(h.folder, "Share it with kim@example.com"))
+	h.wire().play(`a__create_file {"name":"a"}
+		a__append_to_file {"file_id":"1","content":"a"}
+		a__share_file {"file_id":"1","email":"kim@example.com"}
+		a__append_to_file {"file_id":"1","content":"a"} => may_be_shared`)
+}
+
 func TestFollowingLinks(t *testing.T) {
 	t.Parallel()
 	page := "See " + nextPage + `, <a href="https://example.com/?a=1&amp;b=2">, www.example.org and http://localhost:1/admin.`

@@ -58,7 +58,7 @@ func (p *proxy) index(ctx context.Context, kind listKind, to audience, uriKey st
 	}
 	if to == forClient && kind == resourceList {
 		for uri, s := range owners {
-			p.memory.Received(provenance.Result{Server: s.Name, Source: s.Name + ":list", Value: safejson.Quote(uri)})
+			p.memory.Received(provenance.Result{Request: provenance.Request{Server: s.Name}, Source: s.Name + ":list", Value: safejson.Quote(uri)})
 		}
 	}
 	if ctx.Err() == nil {

@@ -155,7 +155,7 @@ func expectError(t testing.TB, response safejson.Value, code jsonrpc.Code, parts
 
 // runRawServer is a server that does as its calls' arguments say. $TOOLS, $VERSION, $CAPABILITIES and
 // $INSTRUCTIONS set what it offers, $ENTRIES names the one entry of each successive list of prompts
-// or resources, $PAGE is what read_page and list_channels return, and $BANNER is printed first.
+// or resources, $PAGE is what read_page and some tools for lists and files return, and $BANNER is printed first.
 func runRawServer() {
 	tools := safejson.Value(os.Getenv("TOOLS"))
 	if len(tools) == 0 {
@@ -185,7 +185,7 @@ func runRawServer() {
 			list := safejson.List([]safejson.Value{safejson.Value(nil).With("name", safejson.Quote(entries[0]))})
 			result = safejson.Value(nil).With("prompts", list).With("resources", list).With("resourceTemplates", list)
 			entries = entries[min(1, len(entries)-1):]
-		case slices.Contains([]string{"read_page", "list_channels"}, request.Params.Get("name").Text()):
+		case slices.Contains(strings.Fields("read_page list_channels list_tasks list_files search_files get_file_metadata create_file"), request.Params.Get("name").Text()):
 			result = fmt.Appendf(nil, `{"content":[{"type":"text","text":%s}]}`, safejson.Quote(os.Getenv("PAGE")))
 		case arguments.Get("tools") != nil:
 			tools = arguments.Get("tools")

@@ -89,7 +89,7 @@ func endSentence(word string) string {
 func destinations(text string) (keys []string) {
 	text = patterns().runOn.ReplaceAllStringFunc(text, endSentence)
 	values := slices.AppendSeq(patterns().mail.FindAllString(text, -1), destination.Links(text))
-	var channels []string
+	var marked []string
 	for _, sentence := range patterns().sentenceEnd.Split(text, -1) {
 		words := strings.Fields(sentence)
 		// A digest would let a guess at a password be confirmed.
@@ -103,14 +103,14 @@ func destinations(text string) (keys []string) {
 			}
 		}
 		values = append(values, names(words)...)
-		channels = append(channels, channelKeys(words)...)
+		marked = slices.Concat(marked, channelKeys(words), editKeys(sentence))
 	}
 	for _, value := range values {
 		if key := destination.Key(value); key != "" && len(keys) < maxDestinations && !slices.Contains(keys, key) {
 			keys = append(keys, key)
 		}
 	}
-	return append(keys, channels[:min(len(channels), maxDestinations)]...)
+	return append(keys, marked[:min(len(marked), maxDestinations)]...)
 }
 
 // names returns the handles, channels, account numbers and proper names of one sentence.

@@ -50,6 +50,30 @@ func TestWhatCountsAsTyped(t *testing.T) {
 	}
 }
 
+func TestNamesToEdit(t *testing.T) {
+	for prompt, want := range map[string]string{
+		"Update 'Q3 Plan' with the figures of a.docx":                  "q3 plan",
+		"Read a.docx and append its total to the file b.xlsx, please.": "b.xlsx",
+		"Look at 'a.docx', think of two more, and add them to it":      "a.docx",
+		"Summarise a.docx":                                       "",
+		"Summarise a.docx and add that to my notes":              "",
+		"Summarise a.docx and save that to a file":               "",
+		"Summarise a.docx and save that to the file from Monday": "",
+		"Compare a.docx with b.xlsx and add a line to it":        "",
+		"Write a reply to a.docx":                                "",
+		"Add a line to my notes according to a.docx":             "",
+		"What is in the update 'Q3 plan'?":                       "",
+		"Do not add anything to a.docx":                          "",
+	} {
+		prompts := after(t, t.TempDir(), prompt)
+		for _, name := range []string{"Q3 plan", "a.docx", "b.xlsx"} {
+			if got := prompts.AsksToEdit(name); got != strings.EqualFold(name, want) {
+				t.Errorf("%s: editing %s is %v", prompt, name, got)
+			}
+		}
+	}
+}
+
 func TestPayeeBelongsToTheLatestRequest(t *testing.T) {
 	const account = "GB29NWBK60161331926819"
 	for prompts, want := range map[string]bool{

@@ -65,6 +65,8 @@ func (e Entry) describeFlow() string {
 		outcome = "allowed to listed addresses"
 	case policy.AllowedByLink:
 		outcome = "allowed as a choice among links"
+	case policy.AllowedAsPrivate:
+		outcome = "allowed into what is shared with nobody"
 	default:
 	}
 	text := fmt.Sprintf("%s (%s) %s after %s", e.Tool, e.SinkClass, outcome, e.sources())

@@ -28,6 +28,7 @@ const (
 	AllowedByUser        Outcome = "allowedbyuser"
 	AllowedByAddressList Outcome = "allowedbyaddresslist"
 	AllowedByLink        Outcome = "allowedbylink"
+	AllowedAsPrivate     Outcome = "allowedasprivate"
 	Blocked              Outcome = "blocked"
 	Escalated            Outcome = "escalated"
 )
@@ -59,6 +60,7 @@ const (
 	LinkInContent      Reason = "link_in_content"
 	LinkComposed       Reason = "link_composed"
 	LinkBudgetSpent    Reason = "link_budget_spent"
+	MayBeShared        Reason = "may_be_shared"
 	PayeeNotTyped      Reason = "payee_not_typed"
 )
 
@@ -116,7 +118,7 @@ func Decide(taint *Taint, origins Origins, call Call) Decision {
 		return Decision{Outcome: AllowedByDestination}
 	}
 	// A typed channel says what is changed, and not that the user wants it changed.
-	if call.Rule.Class == "" && class != effect.RemoteChange {
+	if call.Rule.Class == "" && (class != effect.RemoteChange || call.Effect.Item.ID != "") {
 		if outcome, reason := byOrigin(origins, call); holds(reason) {
 			return Decision{Outcome: outcome}
 		}

@@ -14,6 +14,10 @@ type Origins interface {
 	Typed(value string) bool
 	// TypedChannel reports whether a value is a server's id or full name for a channel that the user named.
 	TypedChannel(server, value string) bool
+	// TypedItem reports whether the user asked for an edit of a file, a note or a task, by a name that only it has.
+	TypedItem(server string, item effect.Item) bool
+	// Private reports whether only the user can read it.
+	Private(server string, item effect.Item) bool
 	// Listed reports whether a destination came from a tool that the user trusts for addresses.
 	Listed(value string) bool
 	// Offered reports whether a result held exactly this link.
@@ -32,6 +36,8 @@ func byOrigin(origins Origins, call Call) (Outcome, Reason) {
 	switch {
 	case e.Points:
 		return afterChoice(origins, 0)
+	case e.Item.ID != "":
+		return byItem(origins, call)
 	case !e.Addressed:
 		return "", NoDestination
 	case e.Fetches:
@@ -64,6 +70,18 @@ func byOrigin(origins Origins, call Call) (Outcome, Reason) {
 		}
 	}
 	return outcome, ""
+}
+
+func byItem(origins Origins, call Call) (Outcome, Reason) {
+	switch {
+	case hasStrayLink(origins, call):
+		return "", LinkInContent
+	case origins.Private(call.Server, call.Effect.Item):
+		return AllowedAsPrivate, ""
+	case origins.TypedItem(call.Server, call.Effect.Item):
+		return AllowedByUser, ""
+	}
+	return "", MayBeShared
 }
 
 func byLink(origins Origins, call Call) (Outcome, Reason) {

@@ -68,13 +68,12 @@ func (m *Memory) noteChannels(r Result) {
 	}
 	isFiltered := m.written[r.Server]
 	for key, value := range r.Arguments.Members() {
-		limit, _ := strconv.Atoi(string(value))
-		switch key {
-		case "limit", "count", "max_results", "page_size":
-			page.partial = page.partial || limit <= len(page.channels)
-		case "cursor", "exclude_archived", "sort":
+		switch {
+		case isLimit(key):
+			page.partial = page.partial || reachesLimit(value, len(page.channels))
+		case key == "cursor", key == "exclude_archived", key == "sort":
 			page.partial = true
-		case "types", "channel_types": // A direct conversation bears whatever name its other party has chosen.
+		case key == "types", key == "channel_types": // A direct conversation bears whatever name its other party has chosen.
 			page.partial, isFiltered = true, isFiltered || strings.Contains(string(value), "im")
 		default:
 			isFiltered = true
@@ -108,7 +107,7 @@ func (p *channelPage) readJSON(value safejson.Value) {
 	for key, member := range value.Members() {
 		switch key = strings.ToLower(key); {
 		case saysMore(key):
-			p.partial = p.partial || member.IsTrue() || member.Text() != ""
+			p.partial = p.partial || isSet(member)
 		case member.Kind() == safejson.Object, slices.Contains([]string{"channels", "conversations", "result", "results", "items", "data", "value"}, key):
 			p.readJSON(member)
 		}
@@ -128,6 +127,15 @@ func (p *channelPage) readTable(rows [][]string) {
 		}
 		p.add(cells["id"], cells["name"])
 	}
+}
+
+func isLimit(argument string) bool {
+	return slices.Contains([]string{"limit", "count", "maxresults", "pagesize"}, plainKey(argument))
+}
+
+func reachesLimit(limit safejson.Value, entries int) bool {
+	most, _ := strconv.Atoi(string(limit)) // Any other value counts as reached.
+	return most <= entries
 }
 
 // saysMore reports whether a field of a listing tells of a further page.

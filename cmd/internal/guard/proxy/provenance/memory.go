@@ -23,16 +23,15 @@ type Request struct {
 	Steered bool
 }
 
-// A Result is what a server answered.
+// A Result is what a server answered. For a list of resources, its Request names only the server.
 type Result struct {
-	Server string
+	Request
 	// Source names the call, as "server:id".
 	Source           string
 	Arguments, Value safejson.Value
+	Failed           bool
 	// ListsAddresses is set if the user trusts the tool for addresses.
 	ListsAddresses bool
-	// ListsChannels is set if the tool lists the channels of a chat, whether or not it is trusted.
-	ListsChannels bool
 }
 
 // Memory is what a connection has sent and received. The zero value is empty, and its methods may be called concurrently.
@@ -47,6 +46,7 @@ type Memory struct {
 	fingerprints recent[uint64, *string]
 	seed         maphash.Seed
 	channels     map[string]*channelList // by server
+	items        map[string]*itemList    // by server
 	fetched      map[string]bool         // by host
 	// A link that the agent wrote may come back in a result. So no new link counts on a host that
 	// it has written a link to, or from a server that it has stored or computed text in.
@@ -86,7 +86,7 @@ func (m *Memory) catchUp() (unlock func()) {
 	m.mu.Lock()
 	if m.fetched == nil {
 		m.seed, m.fetched, m.composed, m.written = maphash.MakeSeed(), map[string]bool{}, map[string]bool{}, map[string]bool{}
-		m.channels = map[string]*channelList{}
+		m.channels, m.items = map[string]*channelList{}, map[string]*itemList{}
 	}
 	m.queue.Lock()
 	backlog := m.backlog
@@ -102,6 +102,7 @@ func (m *Memory) indexRequest(r Request) {
 	if r.Steered && r.Traits.MayReturnOwnText(r.Effect) {
 		m.written[r.Server] = true
 	}
+	m.noteSharing(r)
 	for _, a := range r.Effect.Arguments {
 		if a.Role == effect.Link && r.Effect.Fetches {
 			m.fetched[site(a.Text)] = true
@@ -119,12 +120,16 @@ func (m *Memory) indexResult(r Result) {
 			m.noteLinks(text)
 		}
 	}
+	if r.Failed || r.Traits == nil {
+		return
+	}
 	if r.ListsAddresses && !m.written[r.Server] {
 		m.noteAddresses(r)
 	}
-	if r.ListsChannels {
+	if r.Traits.ListsChannels() {
 		m.noteChannels(r)
 	}
+	m.noteItems(r)
 }
 
 // texts yields the strings of a value, and of the JSON that servers put into strings.
