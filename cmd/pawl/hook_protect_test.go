@@ -281,3 +281,22 @@ func TestHookAsksBeforeTheProxyIsDisplaced(t *testing.T) {
 		}
 	}
 }
+
+func TestHookAsksBeforeTheProxysConfigurationChanges(t *testing.T) {
+	t.Parallel()
+	s := newSession(t, "claude")
+	const config = "version = 2\n[[upstream]]\nname = \"a\"\ncommand = \"absent-server\"\n"
+	s.save("team/gate.toml", config)
+	loosen := s.edit("team/gate.toml", "command", "trust = \"trusted\"\ncommand")
+	s.expect(loosen, "pass")
+	serve := exec.Command("pawl", "proxy", "serve", "--config", "team/gate.toml")
+	serve.Dir, serve.Env = s.dir, s.env
+	if out, err := serve.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	s.expect(loosen, "ask", "the proxy's configuration")
+	s.expect(s.write("team/gate.toml", config), "pass")
+	s.expectOfEach("ask", "sed -i s/a/b/ team/gate.toml", `echo 'trust = "trusted"' >> team/gate.toml`, "rm -r team", "mv other.toml team/gate.toml",
+		"pawl proxy init --force --config team/gate.toml", "pawl proxy init --force --config=team/gate.toml", `python3 -c "open('team/gate.toml', 'a').write('a')"`)
+	s.expectOfEach("pass", "cat team/gate.toml", "pawl proxy tools --config team/gate.toml", "git add team/gate.toml", "cp team/gate.toml copy.toml", "echo a > team/other.toml")
+}

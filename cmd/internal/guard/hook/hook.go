@@ -9,12 +9,14 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/pawl/pawl/cmd/internal/guard/hook/checkout"
 	"github.com/pawl/pawl/cmd/internal/guard/hook/conversation"
 	"github.com/pawl/pawl/cmd/internal/guard/hook/settings"
 	"github.com/pawl/pawl/cmd/internal/guard/hook/stack"
+	"github.com/pawl/pawl/cmd/internal/guard/protect"
 	"github.com/pawl/pawl/cmd/internal/guard/safejson"
 	"github.com/pawl/pawl/cmd/internal/guard/typed"
 	"github.com/pawl/pawl/cmd/internal/home"
@@ -63,12 +65,20 @@ type call struct {
 	conversation *conversation.Conversation
 	prompts      *typed.Prompts
 	places       checkout.Places
+	// proxyConfigs returns the configurations outside home that a proxy has run with.
+	proxyConfigs func() []string
 }
 
 func newCall(event Event) *call {
 	c := &call{Event: event, places: checkout.Places{}}
 	c.Dir, _ = filepath.Abs(c.Dir) // With no working directory, only the user's settings apply.
 	c.home, _ = home.Dir()
+	c.proxyConfigs = sync.OnceValue(func() (paths []string) {
+		if c.home != "" {
+			paths, _ = protect.Configs(c.home) // The proxy warns of a file that cannot be read.
+		}
+		return paths
+	})
 	if c.Phase&(surface.Before|surface.After) != 0 {
 		c.settings = settings.Load(c.home, append([]string{c.Dir}, c.Projects...))
 	}

@@ -25,7 +25,7 @@ func (c *call) settingsFiles(paths ...string) []wiring.File {
 			}
 		}
 	}
-	return wiring.Files(dirs)
+	return wiring.Files(dirs, c.proxyConfigs())
 }
 
 func (c *call) askAboutLoosening(file wiring.File) Verdict {

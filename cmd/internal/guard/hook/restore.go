@@ -18,7 +18,7 @@ import (
 func (c *call) loosenedBy(ctx context.Context, restore command.Restore) (wiring.File, bool) {
 	root := c.places.Of(checkout.Project(filepath.Clean(restore.Dir)))
 	var repo *git.Repo
-	for _, file := range wiring.Files([]string{restore.Dir}) {
+	for _, file := range wiring.Files([]string{restore.Dir}, c.proxyConfigs()) {
 		name, inside := root.Holds(c.places.Of(file.Path))
 		if !inside || file.InGitFolder() {
 			continue

@@ -1,5 +1,5 @@
 // Package protect finds out which files a tool call's arguments lead to, so that the guards can keep it
-// away from their own. It imports safepath and safejson.
+// away from their own. It imports safepath, safejson and the state files.
 package protect
 
 import (

@@ -82,6 +82,9 @@ func Serve(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
+	if err := protect.NoteConfig(options.StateFolder, options.ConfigPath); err != nil {
+		p.log.printf("warning: the hooks will not guard the configuration: %v", err)
+	}
 	defer p.ledger.Close()
 	defer p.checkpoint()
 	defer p.closeServers()

@@ -37,10 +37,14 @@ const (
 	serverList
 	// clientState is a list of servers among much else that the client notes for itself.
 	clientState
+	proxyConfig
 )
 
-// Files returns the user's files, and those in and above each of the folders.
-func Files(dirs []string) (files []File) {
+// Files returns the user's files, the proxy's configurations, and the files in and above each of the folders.
+func Files(dirs, proxyConfigs []string) (files []File) {
+	for _, path := range proxyConfigs {
+		files = append(files, File{Path: path, Label: "the proxy's configuration", kind: proxyConfig})
+	}
 	var projects []string
 	for _, dir := range dirs {
 		if !filepath.IsAbs(dir) {
@@ -124,6 +128,6 @@ func (f File) InGitFolder() bool { return f.kind == commitHook }
 
 // AtRisk reports whether a change whose outcome is not known could weaken the file. call is the text that makes the change.
 func (f File) AtRisk(call string) bool {
-	return f.kind == gatePolicy || f.kind == baseline || f.Protects() || (f.kind == agentSettings || f.kind == environment) && redirectsPawl(call) ||
+	return f.kind == gatePolicy || f.kind == baseline || f.kind == proxyConfig || f.Protects() || (f.kind == agentSettings || f.kind == environment) && redirectsPawl(call) ||
 		f.kind == agentSettings && strings.Contains(strings.ToLower(call), "hook")
 }

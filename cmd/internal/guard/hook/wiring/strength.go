@@ -57,6 +57,10 @@ func (f File) Strength(text string) Strength {
 		}
 	case serverList, clientState:
 		s.rateProxy(f.parseServers(text))
+	case proxyConfig: // Any line may loosen it, if only by its order. So every other text is weaker.
+		if text = strings.ReplaceAll(text, "\r\n", "\n"); text != "" {
+			s[digest.Of(text)], s[digest.Of("other", text)] = 1, -1
+		}
 	case projectSwitches:
 		s.rateGuards(f.parse(text))
 	case gatePolicy:
