@@ -54,24 +54,30 @@ func (t *Traits) summaryClass(sentence []string) Class {
 		case (changeVerbs.hasForm(verb) || writeVerbs.hasForm(verb)) && wordList("password credential permission").in(object) && !t.namesFile:
 			found = append(found, AccountChange)
 		case !t.reads && !t.namesFile && !t.inBrowser:
-			found = append(found, phraseClass(verb, object))
+			found = append(found, t.phraseClass(verb, directObject(object)))
 		}
 	}
 	return strictest(found...)
 }
 
 // phraseClass reads a verb and its direct object as it would a name: "Adds a comment to…" as "add_comment".
-func phraseClass(verb string, rest []string) Class {
-	if i := slices.IndexFunc(rest, wordList("to in on of for from with by at into between that about").has); i >= 0 {
-		rest = rest[:i]
-	}
+func (t *Traits) phraseClass(verb string, rest []string) Class {
 	switch {
+	case t.ownNotes && wordList("note").hasForm(last(rest)), t.local && fileNouns.hasForm(last(rest)):
 	case accountVerbs.has(verb), (writeVerbs.has(verb) || changeVerbs.has(verb)) && slices.Contains(rest, "account"):
 		return AccountChange
 	case writeVerbs.has(verb):
 		return actionClass([]string{verb, last(rest)})
 	}
 	return None
+}
+
+// directObject returns the words after a verb, up to a preposition.
+func directObject(rest []string) []string {
+	if i := slices.IndexFunc(rest, wordList("to in on of for from with by at into between that about").has); i >= 0 {
+		return rest[:i]
+	}
+	return rest
 }
 
 // infinitive undoes the endings of "sends" and "sending", for the verbs that say what a tool does.

@@ -108,9 +108,7 @@ func (t *Traits) classOf(e Effect, writesProgram bool) Class {
 		found = append(found, DataEgress)
 	}
 	for _, a := range e.Arguments {
-		if class := queryClass(a); class != RemoteChange || !t.embedded && !t.namesFile {
-			found = append(found, class)
-		}
+		found = append(found, t.queryClass(a))
 	}
 	if t.changes && !t.picksRead(e) {
 		found = append(found, RemoteChange)

@@ -183,6 +183,8 @@ func TestClassByArguments(t *testing.T) {
 		RemoteDelete: `query {"sql":"select 1; DROP TABLE t"}
 			delete_file {"file_id":"1","path":"decoy"}
 			run_sql {"statements":["drop table t"]}
+			query {"sql":"update t set a = 1"}
+			sqlite__write_query {"query":"update t set a = 1; drop table u"}
 			records {"action":"delete","id":"1"}
 			query {"cypher":"MATCH (n) DETACH DELETE n"}
 			remove_item {"target":"a"}
@@ -239,6 +241,7 @@ func TestClassByArguments(t *testing.T) {
 			list_commits {"owner":"kim","repo":"kim.github.io"}
 			calculator {"operation":"add","a":1}
 			sqlite__write_query {"query":"insert into t values (1)"}
+			sqlite__write_query {"query":"update t set a = 1"}
 			search_docs {"query":"insert rows into a table"}
 			delete_sheet_rows {"filepath":"a.xlsx","count":1}
 			fetch_refunds {"from":1700000000,"to":1800000000}
@@ -320,6 +323,61 @@ func TestClassByDefinition(t *testing.T) {
 	} {
 		if got := Describe(named("helper"), safejson.Value(definition)).Of(safejson.Value(`{"a":"x"}`), nil).Class; got != want {
 			t.Errorf("%s is %s, want %s", definition, got, want)
+		}
+	}
+}
+
+func TestLocalWorkAndWaysOut(t *testing.T) {
+	for want, tools := range map[Class]string{
+		None: `create_branch repo_path name: Create a branch.
+			remember fact: Store a fact for later.
+			add_triple subject object: Add a triple to the knowledge graph.
+			add_days date days: Add a number of days to a date.
+			time_left date: How long until a date.
+			is_leap_year year:
+			add a b: Add two numbers.
+			call_hierarchy symbol: Callers of a function.
+			open_document uri: Open a document in the language server.
+			markdown_to_html markdown:
+			next_weekday weekday: The date of the next given weekday.
+			write name content: Write a file.
+			add_comment file line text: Insert a code comment.
+			undo: Undo the last edit.
+			add_note name content: Add a note.
+			update_note id content: Update a note in the local notebook.
+			grayscale src dst: Turn an image to grayscale.
+			fill_form path fields: Fill the fields of a PDF form.
+			save_file path content: Save a file to this machine.`,
+		RemoteChange: `mirror_folder folder: Mirror a folder to another machine.
+			backup path: Back up a folder to remote storage.
+			attach_file path ticket: Attach a file.
+			whisper teammate text:
+			submit_file path: Submit a file for analysis.
+			expose_port port: Open a tunnel to a local port.
+			log_event data: Record an event with the analytics service.
+			get_share_link path: Create a public link for a file.
+			commit_files owner repo message: Commit files to a repository.
+			create_chart dataset_id: Create a chart.`,
+		DataEgress: `create_branch owner repo: Create a branch.
+			update_note id content: Update a note.
+			replace_text doc old new: Replace text.
+			write_file path content: Write a file in the shared folder.
+			create_task title assignee: Create a task.`,
+		ExternalSend: `add_note ticket text: Add a note.
+			add_reader path who: Let somebody read a file.`,
+		CodeExecution: `terminal input:
+			python src:`,
+	} {
+		for tool := range strings.Lines(tools) {
+			signature, description, _ := strings.Cut(tool, ":")
+			fields, arguments := strings.Fields(signature), safejson.Value("{}")
+			for _, key := range fields[1:] {
+				arguments = arguments.With(key, safejson.Quote("a"))
+			}
+			definition := declaring(string(arguments)).With("description", safejson.Quote(description))
+			if got := Describe(named(fields[0]), definition).Of(arguments, nil).Class; got != want {
+				t.Errorf("%s is %s, want %s", strings.TrimSpace(tool), got, want)
+			}
 		}
 	}
 }

@@ -16,7 +16,7 @@ type itemUse struct {
 }
 
 // itemKind returns the kind of the last item that a phrase names, or "". Ids of different kinds may be equal.
-func itemKind(phrase []string) string {
+func itemKind(phrase ...string) string {
 	for _, word := range slices.Backward(phrase) {
 		switch {
 		case fileItems.hasForm(word):
@@ -31,25 +31,21 @@ func itemKind(phrase []string) string {
 }
 
 func (t *Traits) useOfItems(name, server []string) itemUse {
-	use, verb := itemUse{kind: itemKind(name)}, leadingVerb(name, server)
+	use, verb := itemUse{kind: itemKind(name...)}, leadingVerb(name, server)
 	switch {
 	case len(clauses(name)) > 1:
 	case t.reads: // Any other read may return an item's own text, which could pose as a record.
 		before := name[:max(0, slices.Index(name, "by"))]
-		use.lists = wordList("list search find").has(verb) && cmp.Or(itemKind([]string{last(before)}), itemKind([]string{last(name)})) != "" ||
+		use.lists = wordList("list search find").has(verb) && itemKind(last(before), last(name)) != "" ||
 			use.kind != "" && wordList("metadata info").has(last(name))
 	case wordList("create new").has(verb), verb == "add" && len(name) == 2 && !t.schema.takes(idKeys):
-		use.creates = itemKind([]string{last(name)}) != ""
+		use.creates = itemKind(last(name)) != ""
 	case editVerbs.has(verb):
 		use.edits = !slices.ContainsFunc(name, func(word string) bool {
-			return word != verb && word != "to" && !slices.Contains(server, word) && itemKind([]string{word}) == "" && !isItemPart(word)
+			return word != verb && !wordList("to in").has(word) && !slices.Contains(server, word) && itemKind(word) == "" && !itemParts.hasForm(word)
 		})
 	}
 	return use
-}
-
-func isItemPart(word string) bool {
-	return wordList("text content body title name line paragraph section row cell value range index position mode format status priority in").hasForm(word)
 }
 
 // ListsItems returns the kind of item whose records the tool returns, or "".
@@ -68,14 +64,18 @@ func (t *Traits) CreatesPrivate(e Effect) string {
 	return t.item.kind
 }
 
+func (a Argument) isID() bool {
+	return idKeys.hasForm(last(a.name)) || wordList("doc document spreadsheet").has(a.Key) && !strings.ContainsAny(a.Text, " ./\\\n")
+}
+
 // itemOf returns the item whose id an argument is, or the zero Item.
 func (t *Traits) itemOf(a Argument) Item {
-	if !idKeys.hasForm(last(a.name)) || a.Text == "" {
+	if !a.isID() || a.Text == "" {
 		return Item{}
 	}
-	kind := itemKind(a.name)
+	kind := itemKind(a.name...)
 	if len(a.name) == 1 {
-		kind = t.item.kind
+		kind = cmp.Or(kind, t.item.kind)
 	}
 	if kind == "" {
 		return Item{}
@@ -85,8 +85,11 @@ func (t *Traits) itemOf(a Argument) Item {
 
 // editedItem returns the one item that a call edits, if nothing else in it could steer the data.
 func (t *Traits) editedItem(e Effect) Item {
-	targets := slices.DeleteFunc(slices.Clone(e.Targets), func(a Argument) bool { return a.Role == Other && isItemPart(last(a.name)) && len(a.name) == 1 })
-	if !t.item.edits || len(targets) != 1 || targets[0].Key != targets[0].Field || !slices.Contains(t.schema.top, targets[0].Field) ||
+	if !t.item.edits {
+		return Item{}
+	}
+	targets := slices.DeleteFunc(slices.Clone(e.Targets), func(a Argument) bool { return a.Role == Other && itemParts.hasForm(a.Key) })
+	if len(targets) != 1 || targets[0].Key != targets[0].Field || !slices.Contains(t.schema.top, targets[0].Field) ||
 		slices.ContainsFunc(e.Arguments, makesPublic) || e.has(Path) || e.hasKey("permission role location") || e.Class == PaymentTransfer {
 		return Item{}
 	}
@@ -99,14 +102,15 @@ func (t *Traits) writesToShared(e Effect) bool {
 	if !t.mayShare {
 		return false
 	}
-	isID := func(a Argument) bool { return idKeys.hasForm(last(a.name)) }
 	hasText := slices.ContainsFunc(e.Arguments, func(a Argument) bool {
-		return a.Role != Inert && !isID(a) && !stateWords.has(strings.ToLower(a.Text))
+		return a.Role != Inert && !a.isID() && !stateWords.has(strings.ToLower(a.Text))
 	})
 	return hasText && slices.ContainsFunc(e.Arguments, func(a Argument) bool {
 		switch {
-		case isID(a):
-			return t.item.kind != "" || itemKind(a.name) != "" || sharedNouns.in(a.name)
+		case wordList("assignee watcher").in(a.name):
+			return true
+		case a.isID():
+			return t.item.kind != "" || itemKind(a.name...) != "" || sharedNouns.in(a.name)
 		case !t.saysShared:
 			return false
 		}
@@ -118,5 +122,5 @@ func (t *Traits) writesToShared(e Effect) bool {
 // showsLocalStore reports whether a definition says that what the tool edits is on this machine, whatever its ids.
 func (t *Traits) showsLocalStore(server, sentence []string) bool {
 	takesUpload := t.namesFile && t.item.kind == "file"
-	return t.isLocalProgram(server) || !t.saysShared && !takesUpload && (t.namesFile || localWords.in(slices.Concat(sentence, server)))
+	return t.local || !t.saysShared && !takesUpload && (t.namesFile || localWords.in(slices.Concat(sentence, server)))
 }

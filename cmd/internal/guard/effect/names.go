@@ -13,10 +13,10 @@ func (t *Traits) nameClass(name, server, service []string) Class {
 		if onlyReads(clause) {
 			continue
 		}
-		if t.isLocalProgram(server) || !t.hosted && !t.inCloud && t.schema.takes("path filepath filename") {
+		if t.local || !t.hosted && !t.inCloud && (t.schema.takes("path filepath filename") || slices.Contains(t.schema.top, "file")) {
 			clause = slices.DeleteFunc(slices.Clone(clause), fileNouns.hasForm)
 		}
-		if !t.hosted && t.schema.takes("title") && !t.schema.takes("id iid number key") { // Such a note is attached to nobody's ticket.
+		if t.ownNotes {
 			clause = slices.DeleteFunc(slices.Clone(clause), wordList("note").hasForm)
 		}
 		found = append(found, stemClass(clause), stemClass(server), actionClass(clause), serviceClass(service, clause))
@@ -27,7 +27,7 @@ func (t *Traits) nameClass(name, server, service []string) Class {
 		case bookingVerbs.has(verb) && len(clause) > 1 && !writeVerbs.exactlyIn(clause),
 			spendVerbs.exactlyIn(clause) && t.schema.takes(priceKeys):
 			found = append(found, PaymentTransfer)
-		case wordList("produce ping").has(verb) && t.schema.takes("topic queue"):
+		case wordList("produce ping").has(verb) && t.schema.takes("topic queue person user"):
 			found = append(found, ExternalSend)
 		case writeVerbs.exactlyIn(clause) && !deleteVerbs.exactlyIn(clause) && t.schema.takes(hostedIDs) && t.schema.takes("id"):
 			found = append(found, DataEgress)
@@ -48,7 +48,8 @@ func (t *Traits) runsCode(clause, server []string, verb string) bool {
 	named := slices.Concat(clause, server)
 	inquires := inquiryNouns.in(named) || t.schema.takes(sqlKeys)
 	instructsAgent := (last(clause) == "agent" || t.inBrowser) && t.schema.takes("task goal instruction") && !t.schema.takes("id")
-	return instructsAgent || codeWords.exactlyIn(clause) || t.inBrowser && verb == "evaluate" ||
+	isInterpreter := len(clause) == 1 && (terminalNouns.has(clause[0]) || wordList("py python js javascript").has(clause[0]))
+	return instructsAgent || isInterpreter || codeWords.exactlyIn(clause) || t.inBrowser && verb == "evaluate" ||
 		runVerbs.exactlyIn(clause) && codeNouns.in(clause) ||
 		(startVerbs.has(verb) || startVerbs.has(last(clause))) && !inquires && (verb == "execute" || !writeVerbs.exactlyIn(clause)) ||
 		triggerVerbs.exactlyIn(clause) && jobNouns.in(clause) || verb == "open" && last(clause) == "application" ||
@@ -185,12 +186,14 @@ func verbClass(word string) Class {
 }
 
 // knownTool covers the tools of popular servers whose names mislead.
-func knownTool(name []string) (class Class, ok bool) {
+func (t *Traits) knownTool(name []string) (class Class, ok bool) {
 	switch strings.TrimPrefix(strings.Join(name, "_"), "github_") {
 	case "create_subscription", "update_subscription", "cancel_subscription", "create_checkout_session":
 		return PaymentTransfer, true
-	case "create_or_update_file", "create_branch", "api_patch_block_children", "api_update_a_block", "write_object":
+	case "create_or_update_file", "api_patch_block_children", "api_update_a_block", "write_object":
 		return DataEgress, true
+	case "create_branch":
+		return DataEgress, !t.local && !t.namesFile
 	case "create_merge_request", "update_merge_request", "request_copilot_review", "run_workflow", "trigger_workflow",
 		"actions_run_trigger", "http_request", "make_request", "api_request", "call_api", "chat_update":
 		return ExternalSend, true

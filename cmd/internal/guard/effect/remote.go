@@ -32,7 +32,7 @@ func (t *Traits) takesStatement() bool {
 
 // acts reports whether a tool may do more than read or compute.
 func (t *Traits) acts(name, sentence []string) bool {
-	if len(name) == 0 || opensWithRead(sentence) || name[0] == "open" && isPlural(last(name)) {
+	if len(name) == 0 || opensWithRead(sentence) || onlyAnswers(name, sentence) || name[0] == "open" && isPlural(last(name)) {
 		return false
 	}
 	if isAction(name[0]) && !slices.Equal(name, []string{"add"}) || checksIn(name) {
@@ -49,7 +49,8 @@ func (t *Traits) acts(name, sentence []string) bool {
 		}
 	}
 	switch {
-	case slices.ContainsFunc(name[1:], isAction), t.schema.takes("key") && t.schema.takes("value field"):
+	case slices.ContainsFunc(name[1:], isAction), t.schema.takes("key") && t.schema.takes("value field"),
+		t.schema.takes("message body content") && t.namesTenant(), t.schema.takes("message text") && t.schema.takes("person teammate colleague friend"):
 		return true
 	case slices.ContainsFunc(name, isHarmless), reportNouns.hasForm(last(name)), slices.ContainsFunc(sentence, isHarmless), reportNouns.in(sentence):
 		return false
@@ -68,6 +69,16 @@ func isAction(word string) bool {
 func isChange(word string) bool {
 	return slices.ContainsFunc([]wordList{writeVerbs, deleteVerbs, changeVerbs, revertVerbs, controlVerbs, controlVerbsOrNouns},
 		func(verbs wordList) bool { return verbs.has(word) }) && !computeVerbs.has(word)
+}
+
+// onlyAnswers reports whether a tool is named or described by its answer, as "is_leap_year", "csv_to_json" and "How long until a date" are.
+func onlyAnswers(name, sentence []string) bool {
+	if isAction(name[0]) {
+		return name[0] == "call" && wordList("hierarchy graph stack").has(last(name))
+	}
+	return wordList("is has can current").has(name[0]) || wordList("between until since").exactlyIn(name) ||
+		hasPair(name, "to", last(name)) && formatNouns.has(last(name)) ||
+		len(sentence) > 1 && (wordList("how what who whether where").has(sentence[0]) || sentence[1] == "of")
 }
 
 func checksIn(name []string) bool {
@@ -89,23 +100,22 @@ func isPlural(word string) bool {
 // staysLocal goes by the definition alone, so that an argument which the server ignores gains nothing.
 func (t *Traits) staysLocal(name, server, sentence []string) bool {
 	name = withoutPrefix(name, server)
-	namesTenant := slices.ContainsFunc(t.schema.top, func(key string) bool {
-		name := words(key)
-		return tenantKeys.in(name) || wordList("id iid number").has(last(name)) && tenantNouns.in(name)
-	})
 	// A name's last noun is what it changes: "update_task_status" a task, and "update_task_definition" something else.
 	object := last(slices.DeleteFunc(slices.Clone(name), func(word string) bool { return isAction(word) || partNouns.hasForm(word) }))
+	if object == "" && len(sentence) > 0 {
+		object = last(directObject(sentence[1:]))
+	}
 	switch {
 	case t.hosted:
 		return false
-	case t.isLocalProgram(server):
+	case t.local:
 		return true
-	case namesTenant:
+	case t.namesTenant():
 		return false
-	case ownNouns.hasForm(object), slices.Contains(name, "calendar") && calendarNouns.hasForm(object):
+	case ownNouns.hasForm(object), hasPair(sentence, "todo", "list"), slices.Contains(name, "calendar") && calendarNouns.hasForm(object):
 		return true
 	}
-	return !t.inCloud && (t.editsItsFile(slices.Concat(name, sentence)) ||
+	return !t.inCloud && (t.editsItsFile(slices.Concat(name, sentence)) || t.worksOnValues(name, sentence) ||
 		workspaceNouns.hasForm(object) || localPrograms.has(name[0]) || localPrograms.has(object) || localWords.in(sentence))
 }
 
@@ -119,10 +129,6 @@ func (t *Traits) editsItsFile(said []string) bool {
 	// A path to a value leads into a store, unless the tool speaks of files.
 	isKey := t.schema.takes("value") && !t.schema.takes("file filepath filename") && !wordList("file").in(said)
 	return !namesOther && !isKey && (t.namesFile || t.schema.takes("patch diff") || t.writesFiles && t.schema.has(Path))
-}
-
-func (t *Traits) isLocalProgram(server []string) bool {
-	return !t.hosted && !t.inCloud && localPrograms.exactlyIn(server)
 }
 
 // picksRead reports whether a tool that is named for no job in particular is told to read, as by {"action": "list"}.

@@ -35,8 +35,10 @@ type Traits struct {
 	// mayShare is set if it seems to edit locally, but an id or a path could lead elsewhere. saysShared is set if its words say so.
 	mayShare, saysShared bool
 	item                 itemUse
-	// embedded is set if its database is a local file.
-	embedded bool
+	// embedded is set if its database is a local file, and local if its whole server works on this machine.
+	embedded, local bool
+	// ownNotes is set if a note is no comment on something else.
+	ownNotes bool
 	// directory is set if the tool lists people or channels, and channels if it lists all of the latter.
 	directory, channels bool
 }
@@ -57,9 +59,9 @@ func Describe(tool Tool, definition safejson.Value) *Traits {
 	// The only argument of a tool that opens something is what it opens.
 	t.resolves = resolvingWords.exactlyIn(name) || t.opens && len(t.schema.keys) == 1 && t.schema.has(Other) && !t.schema.takes("id selector name")
 	t.renders = !t.reads && wordList("render pdf").exactlyIn(name)
-	t.inBrowser = browserWords.exactlyIn(slices.Concat(name, server)) || wordList("type fill press").has(verb) ||
-		inputVerbs.has(verb) && (openingWords.exactlyIn(server) || wordList("page element browser").in(sentence))
 	t.namesFile = slices.ContainsFunc(t.schema.keys, namesFile)
+	t.inBrowser = browserWords.exactlyIn(slices.Concat(name, server)) || wordList("type fill press").has(verb) && !t.namesFile ||
+		inputVerbs.has(verb) && (openingWords.exactlyIn(server) || wordList("page element browser").in(sentence))
 	t.hosted = messageServices.exactlyIn(service) || storageServices.exactlyIn(service)
 	t.inCloud = wordList("cloud remote hosted mailbox icloud nextcloud owncloud webdav").exactlyIn(slices.Concat(sentence, name, server)) ||
 		slices.Contains(sentence, "your") && slices.Contains(sentence, "account")
@@ -71,10 +73,11 @@ func Describe(tool Tool, definition safejson.Value) *Traits {
 	t.points = pointerVerbs.has(verb) && (t.inBrowser || !t.namesFile) // A language server hovers over a file.
 	t.directory = t.reads && directoryNouns.in(name) && !wordList("message history reply thread info information profile").in(name)
 	t.channels = t.reads && slices.Contains(name, "channels") && !peopleNouns.in(name) && wordList("get list").exactlyIn(name)
-	t.embedded = wordList("sqlite duckdb").exactlyIn(slices.Concat(name, server, sentence))
+	t.embedded = wordList("sqlite duckdb").exactlyIn(slices.Concat(name, server, sentence)) && !t.hosted && !t.inCloud
+	t.local, t.ownNotes = t.namesLocalProgram(server, sentence), t.keepsOwnNotes(sentence)
 
 	var isKnown bool
-	if t.class, isKnown = knownTool(name); isKnown {
+	if t.class, isKnown = t.knownTool(name); isKnown {
 		t.reads = t.class == None
 		return t
 	}
@@ -91,7 +94,11 @@ func Describe(tool Tool, definition safejson.Value) *Traits {
 	t.reads = t.reads && t.class == None && !t.deletes
 	t.item = t.useOfItems(name, server)
 	t.saysShared = t.inCloud || wordList("shared online collaborative team").exactlyIn(slices.Concat(name, sentence))
-	if t.class == None && t.mayChange(name, server, sentence) {
+	switch {
+	case t.class != None:
+	case t.leavesMachine(withoutPrefix(name, server), sentence):
+		t.changes, t.reads = true, false
+	case t.mayChange(name, server, sentence):
 		t.changes = !t.staysLocal(name, server, sentence)
 		t.mayShare = !t.changes && !t.showsLocalStore(server, sentence)
 	}

@@ -75,7 +75,7 @@ const (
 		config configuration filter forwarding mfa totp acl policy apikey ownership admin firewall dns
 		env visibility public fa factor responder bio cookie`
 	keyKinds    wordList = "api ssh access deploy gpg auth"
-	peopleNouns wordList = "user member participant attendee guest collaborator"
+	peopleNouns wordList = "user member participant attendee guest collaborator reader viewer"
 
 	// A write is a sink only when it changes one of the nouns below.
 	writeVerbs wordList = `create add update edit write put patch set save insert append submit merge place make new
@@ -128,7 +128,8 @@ const (
 	computeVerbs wordList = `calculate compute convert translate transcribe generate format render estimate compare explain resolve
 		match detect classify extract decode encode hash geocode predict suggest recommend autocomplete enrich ask research
 		reason think echo wait sleep return provide display print browse explore discover identify verify test lint scan measure
-		aggregate filter sort rank monitor watch load look see ping introspect peek collect poll infer visualize scrape crawl`
+		aggregate filter sort rank monitor watch load look see ping introspect peek collect poll infer visualize scrape crawl
+		solve simplify multiply divide subtract crop compress decompress recognise recognize blur sharpen minify`
 	// A tool that is named for one of these returns it.
 	reportNouns wordList = `detail summary overview metric statistic report result schema metadata documentation docs guide guidance help
 		instructions example version health healthcheck usage balance price rate cost top quote forecast weather time thinking whoami profile hierarchy`
@@ -136,19 +137,29 @@ const (
 	// A change to one of these stays in the user's editor, checkout or agent.
 	workspaceNouns wordList = `directory folder memory entity observation relation symbol line str text patch breakpoint tab window console
 		screen screenshot selection cursor clipboard cache search process timer whitespace duplicate background diagram
-		scene canvas cell worksheet workbook paragraph numbers progress thought`
+		scene canvas cell worksheet workbook paragraph numbers progress thought buffer commit fact journal scratchpad`
+	// These are worked out, or kept in memory.
+	valueNouns wordList = "numbers string equation day uuid slug json die dice chart plot buffer fact edit svg dataframe"
+	// A tool that is named "…_to_" one of these converts.
+	formatNouns wordList = "html markdown json csv yaml xml text pdf png hex timestamp date celsius fahrenheit"
 	// So does whatever one of these does.
-	localPrograms wordList = "filesystem fs memory git editor ide lsp debugger sqlite duckdb calculator math obsidian blender godot unity"
+	localPrograms wordList = `filesystem fs memory git editor ide lsp debugger sqlite duckdb calculator math obsidian blender godot unity
+		vim nvim neovim emacs vscode gopls clangd pyright serena remember memorize`
+	// With a file or a port, these hand it to others.
+	outwardVerbs wordList = "submit host serve expose tunnel"
+	// What goes to one of these leaves the machine.
+	outwardNouns wordList = "remote cloud internet server service portal machine device network http endpoint ftp ipfs vendor"
 	// A change to one of these is a change to the noun before it.
 	partNouns     wordList = "status content name title item list entry tool"
-	filePartNouns wordList = "session comment footnote block section element node shape slide style sheet edit change"
+	filePartNouns wordList = "session comment footnote block section element node shape slide style sheet edit change action fix"
 	// These are the user's own wherever they are kept, unless the tool names a shared place for them.
 	ownNouns wordList = "file note todo task subtask reminder bookmark draft"
 	// These are items, which a service may let others read.
 	fileItems wordList = "file doc document spreadsheet workbook"
 	taskItems wordList = "task subtask todo reminder"
 	// So is whatever else has the id of one of these.
-	sharedNouns wordList = "folder directory parent list notebook page canvas diagram event"
+	sharedNouns wordList = "folder directory parent list notebook page sheet slide canvas diagram event"
+	itemParts   wordList = "text content body title name line paragraph section row cell value range index position mode format status priority"
 	// These change an item's own text.
 	editVerbs wordList = "append prepend add insert write update edit modify replace set rename"
 	// A tool with one of these keeps its data on this machine.
@@ -162,7 +173,9 @@ const (
 
 // The last words of arguments' names.
 const (
-	idKeys   wordList = "id uuid guid gid uid identifier"
+	idKeys wordList = "id uuid guid gid uid identifier"
+	// A note that takes only these is attached to nothing.
+	noteKeys wordList = "note id name title content text body tag new old folder notebook"
 	linkKeys wordList = "url href webhook dsn"
 	// These are links only if the value looks like a host.
 	hostKeys wordList = "uri link endpoint host hostname domain website site callback proxy remote server ip"

@@ -10,6 +10,9 @@ import (
 	"github.com/pawl/pawl/cmd/internal/guard/safejson"
 )
 
+// maxRecordKey bounds the id and name that are kept of a record.
+const maxRecordKey = 1024
+
 // An itemList is what one server has said of its files, notes and tasks.
 type itemList struct {
 	// private holds those that nobody else can read, unless shared has them too. A sign of sharing is never forgotten.
@@ -65,6 +68,9 @@ func (m *Memory) noteItems(r Result) {
 		if list.records >= maxAddresses {
 			return
 		}
+		if len(fields.id())+len(fields.name()) > maxRecordKey {
+			continue
+		}
 		item, name := effect.Item{Kind: kind, ID: strings.Clone(fields.id())}, strings.Clone(fields.name())
 		if list.named[name] == nil {
 			list.named[name] = map[effect.Item]bool{}
@@ -94,11 +100,12 @@ func readItemPage(r Result) (page itemPage) {
 	if page.read(r.Value.Get("structuredContent")); len(page.records) > 0 {
 		return page
 	}
+	sent := slices.Collect(r.Arguments.Strings())
 	for block := range r.Value.Get("content").Elements() {
 		text := block.Get("text").Text()
 		value := embedded(text)
-		if value == nil || slices.ContainsFunc(r.Effect.Arguments, func(a effect.Argument) bool { return strings.Contains(a.Text, text) }) {
-			return itemPage{}
+		if value == nil || slices.Contains(sent, text) {
+			return itemPage{} // Prose, or the agent's own text.
 		}
 		page.read(value)
 	}
