@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/pawl/pawl/cmd/internal/guard/state"
-	"github.com/pawl/pawl/safepath"
 )
 
 // configList is configs.json.
@@ -24,7 +23,7 @@ func configsFile(folder string) state.File[configList] {
 // A path is forgotten only once its file is gone, so new ones cannot push it out.
 func NoteConfig(folder, path string) error {
 	path, err := filepath.Abs(path)
-	if _, inside := safepath.TryLexical(folder, path, safepath.AbsoluteInsideRoot); inside || err != nil {
+	if err != nil || filepath.Dir(path) == filepath.Clean(folder) {
 		return err
 	}
 	return configsFile(folder).Update(func(list *configList) bool {
