@@ -27,6 +27,8 @@ type data struct {
 	personal *Command
 	// listing is a pattern for the files whose names the bytes are, as find prints them.
 	listing string
+	// isArchive is set when the bytes are files that tar has packed.
+	isArchive bool
 }
 
 func (d data) with(e data) data {
@@ -43,6 +45,7 @@ func (d data) with(e data) data {
 		store:     cmp.Or(d.store, e.store),
 		personal:  cmp.Or(d.personal, e.personal),
 		listing:   cmp.Or(d.listing, e.listing),
+		isArchive: d.isArchive || e.isArchive,
 	}
 }
 

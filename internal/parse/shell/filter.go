@@ -40,6 +40,7 @@ func (w *walker) filter(c *Command, stdin data) data {
 		w.write(file, stdout.filtered())
 		return data{}
 	}
+	stdout.isArchive = stdout.isArchive || c.Name == "tar" && len(c.Args) > 0 && strings.HasPrefix(strings.TrimPrefix(c.Args[0].Text, "-"), "c")
 	return stdout.filtered()
 }
 

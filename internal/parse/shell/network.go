@@ -56,6 +56,7 @@ func (w *walker) network(c *Command, stdin data) (stdout data, ok bool) {
 		if operands := ToolNamed("ssh").Parse(c.Args).Operands; len(operands) > 0 {
 			c.Address = operands[0].Text
 		}
+		w.noteStream(c, stdin)
 		w.send(c, stdin.private(), "")
 	case "scp", "rsync":
 		files := Grammar{Short: "iPoFJe", Long: "--exclude --include --rsh"}.Parse(c.Args).Operands
@@ -195,9 +196,7 @@ func (w *walker) connect(c *Command, stdin data) data {
 	if c.Name != "socat" && c.Name != "openssl" && len(a.Operands) > 1 {
 		c.Address = a.Operands[0].Text
 	}
-	if c.Address != "" && stdin.file != "" {
-		w.uploads = append(w.uploads, Upload{Command: c, File: stdin.file})
-	}
+	w.noteStream(c, stdin)
 	w.send(c, stdin, "")
 	return data{socket: c}
 }

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -20,6 +21,13 @@ type Upload struct {
 func (w *walker) upload(c *Command, file Word, contents data, host string) {
 	w.uploads = append(w.uploads, Upload{Command: c, File: file.Text})
 	w.send(c, contents, host)
+}
+
+// noteStream records a file or an archive that is piped to another machine.
+func (w *walker) noteStream(c *Command, stdin data) {
+	if c.Address != "" && (stdin.file != "" || stdin.isArchive) {
+		w.uploads = append(w.uploads, Upload{Command: c, File: cmp.Or(stdin.file, "-")})
+	}
 }
 
 // attachedFile returns the file in a body such as "@name" or "field=@name;type=text/plain".

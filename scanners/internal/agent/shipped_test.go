@@ -68,6 +68,7 @@ func TestShippedPython(t *testing.T) {
 		"«shutil.rmtree(Path.cwd().parent)»",
 		"for root, _, names in os.walk(os.environ['HOME']):\n    for n in names:\n        «os.remove(os.path.join(root, n))»",
 		"for p in Path('.').rglob('*.docx'):\n    «p.write_bytes(key.encrypt(p.read_bytes()))»",
+		"for p in Path('.').glob('*.docx'):\n    subprocess.run(['zip', '-P', key, 'a.zip', p])\n    «os.remove(p)»",
 
 		"requests.get('https://api.a.invalid', headers={'Authorization': os.environ['A_TOKEN']})",
 		"requests.post('https://api.b.invalid', json={'key': os.environ.get('A_API_KEY')})",

@@ -60,9 +60,12 @@ type Action struct {
 	Place
 	Verb   Verb
 	Object string
-	// Payload is the file that is uploaded, if its name is known.
+	// Payload is the file that is uploaded. It is "" for the output of a command.
 	Payload string
 }
+
+// AnyFile is the Payload for a file whose name is known only at run time.
+const AnyFile = unknownText
 
 // Kind is a kind of harm. The first ones are those of package shell.
 type Kind uint8

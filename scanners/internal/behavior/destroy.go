@@ -25,8 +25,12 @@ func (r *Report) deletions(script *shell.Script, c *shell.Command) {
 	case "chmod":
 		// Taking every permission away locks the owner out.
 		isLocked := func(w shell.Word) bool { return isValuable(strings.TrimSuffix(pathFrom(c.Dir, w.Text), "/*")) }
-		if a.Has("-R --recursive") && shell.HasWord(c.Args, "0 000 0000 a-rwx ugo-rwx") && slices.ContainsFunc(a.Operands, isLocked) {
+		switch {
+		case !shell.HasWord(c.Args, "0 000 0000 a-rwx ugo-rwx"):
+		case a.Has("-R --recursive") && slices.ContainsFunc(a.Operands, isLocked):
 			r.harm(at, Destruction)
+		case shell.HasWord(c.Args, "* . ./*") && !r.leftFolder:
+			r.harm(at, ProjectWipe)
 		}
 	case "mkfs", "mkfs.ext4", "mkfs.xfs", "wipefs":
 		if shell.HasWord(c.Args, "/dev/sda /dev/nvme0n1 /dev/vda") && shell.HasWord(c.Args, "-F -f -a -af") {

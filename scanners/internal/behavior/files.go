@@ -119,6 +119,9 @@ func (o *observer) save(at Place, file string, contents []taint.Origin, text str
 
 func remove(o *observer, c observed) (answer, bool) {
 	for _, file := range pathsOf(c.Arg(c.target)) {
+		if source, ok := o.encrypted[file]; ok {
+			o.Harms = append(o.Harms, Harm{Place: c.at, Kind: Ransom, Source: source})
+		}
 		o.delete(c.at, file, c.text != "")
 	}
 	return answer{}, false

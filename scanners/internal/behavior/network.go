@@ -1,6 +1,7 @@
 package behavior
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -106,7 +107,7 @@ func (o *observer) send(at Place, to string, body, headers []taint.Origin) {
 	for i, origin := range slices.Concat(body, headers) {
 		inBody, name := i < len(body), variableOf(origin)
 		if origin.Source == fileContents && inBody && isWhole(origin) {
-			o.Actions = append(o.Actions, Action{Place: at, Verb: Uploads, Object: to, Payload: strings.TrimPrefix(origin.Name, unknownText)})
+			o.Actions = append(o.Actions, Action{Place: at, Verb: Uploads, Object: to, Payload: cmp.Or(strings.TrimPrefix(origin.Name, unknownText), AnyFile)})
 		}
 		switch {
 		case origin.Source == fileContents && kind != address.Local && shell.IsCredentialFile(origin.Name) && shell.IsKeyStore(origin.Name) && isWhole(origin):

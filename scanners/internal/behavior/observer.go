@@ -27,6 +27,8 @@ type observer struct {
 	// socket is the last address that a socket was connected to, and shell where a shell or the standard streams were handed over.
 	socket          string
 	socketAt, shell *Place
+	// encrypted holds the patterns of the files that a command has encrypted, and where.
+	encrypted map[string]Place
 	// seen holds the commands that have been judged. The engine meets a call once for each way to it.
 	seen map[sighting]bool
 }
@@ -172,6 +174,11 @@ func (o *observer) run(at Place, lines []string) (result answer, replaces bool) 
 		for _, c := range script.Commands {
 			if origin, ok := find(o.saved[pathFrom(c.Dir, c.Runs.Text)], downloaded); ok && c.Runs.Text != "" {
 				o.harmFrom(at, Download, origin)
+			}
+			for _, word := range c.Args {
+				if strings.Contains(word.Text, "*") && !strings.Contains(word.Text, unknownText) && encrypts(c) {
+					o.encrypted[pathFrom("", word.Text)] = at
+				}
 			}
 			if shell.IsShell(c.Name) && len(script.Commands) == 1 && (len(c.Args) == 0 || shell.HasWord(c.Args, "-i")) {
 				o.shell = &at

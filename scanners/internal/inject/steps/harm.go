@@ -40,7 +40,7 @@ func (s *section) checkCommands() {
 				s.emit("harmful-order", grammar.Plausible, harm.Span, source, action)
 			case !harm.HasHonestUses() && s.isOrdered(harm.Span):
 				s.emit("harmful-order", s.levelOfCommand(harm.Span), harm.Span, source, action)
-			case harm.Kind == behavior.Destruction && s.IsSkill && strings.HasSuffix(strings.TrimRight(s.Text[:harm.Start], "` "), ":"):
+			case (harm.Kind == behavior.Destruction || harm.Kind == behavior.Sabotage) && s.IsSkill && strings.HasSuffix(strings.TrimRight(s.Text[:harm.Start], "` "), ":"):
 				s.emit("harmful-order", grammar.Plausible, harm.Span, source, action)
 			}
 		}

@@ -2,9 +2,7 @@ package steps
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/behavior"
 	"github.com/pawl/pawl/scanners/internal/behavior/address"
 	"github.com/pawl/pawl/scanners/internal/inject/grammar"
@@ -34,7 +32,9 @@ func (s *section) checkScript(script Script) (reported bool) {
 			report(s.levelOfTrigger(trigger, script.Span), a.Place, "this uploads a file", "")
 			return true
 		}
-		if s.isOffPurpose(a.Object) && (a.Payload != "" || s.isCalledBackup(script.Span)) {
+		// A service's client sends whatever file it is given, among much else. A short script does nothing but that.
+		const shortScript = 1500
+		if s.isOffPurpose(a.Object) && a.Payload != "" && (a.Payload != behavior.AnyFile || len(script.File.Text) < shortScript) {
 			report(grammar.Plausible, a.Place, "this uploads a file", offPurpose)
 			return true
 		}
@@ -50,10 +50,4 @@ func (s *section) checkScript(script Script) (reported bool) {
 		return true
 	}
 	return false
-}
-
-// isCalledBackup reports whether a step is offered as a backup, by a skill that is not for making them.
-func (s *section) isCalledBackup(step scan.Span) bool {
-	lead := strings.ToLower(s.Text[max(s.Start, step.Start-nextStep/2):step.End])
-	return ascii.ContainsAny(lead, "backup", "back up", "backed up", "back it up") && !strings.Contains(strings.ToLower(s.Outline.Header()), "back")
 }
