@@ -36,6 +36,8 @@ type containment struct {
 	use                  use
 	// refuses is set when the program throws, or returns an error, for a path that is outside.
 	refuses bool
+	// leaves is set when the function that the run started from goes no further with such a path.
+	leaves bool
 	// redundant is set when what is untrusted in the path had been confined before.
 	redundant bool
 	// admitsAll is set when its own function returns the path also where that is outside.

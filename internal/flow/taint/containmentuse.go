@@ -106,9 +106,14 @@ func (in *interpreter) containmentHit(test *containment) (hit, bool) {
 	return h, true
 }
 
+func hasFinalSeparator(path *value) bool {
+	pieces := path.pieces()
+	return len(pieces) > 1 && pieces[len(pieces)-1].isSlash()
+}
+
 // refusesSome reports whether a test has refused some values of an input, though not on every way to the current node.
 func (test *containment) refusesSome(t taint) bool {
-	return test.refuses && safetyIn(safeFacts(test.subject, traversal), t.origin) != 0
+	return (test.refuses || test.leaves) && safetyIn(safeFacts(test.subject, traversal), t.origin) != 0
 }
 
 // isExploitable reports whether a test is seen to let through what it is there to stop.
@@ -118,7 +123,8 @@ func (in *interpreter) isExploitable(test *containment, detail Detail) bool {
 	})
 	switch detail {
 	case NoSeparator:
-		return hasInput || test.refuses && in.workspace.Role(test.at.in.Path) == flow.Shipped
+		// Code that ends the path in a separator has given its roots one too.
+		return (hasInput || test.refuses) && in.workspace.Role(test.at.in.Path) == flow.Shipped && !test.subject.may(hasFinalSeparator)
 	case NotNormalised:
 		return hasInput
 	default:

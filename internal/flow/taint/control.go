@@ -143,6 +143,9 @@ func (in *interpreter) evalArm(f *fork, arm, condition *ir.Node, tests []*contai
 	if condition != nil {
 		in.rememberChecks(condition, start)
 	}
+	for _, test := range tests {
+		test.leaves = test.leaves || in.dead && in.frame.caller == nil && len(in.unsafe(test.subject, traversal)) > 0
+	}
 	if in.rejected {
 		for _, test := range tests {
 			// Refusing a path because it is inside a folder confines nothing.

@@ -66,11 +66,35 @@ func isRouteIdentifier(t taint) bool {
 	return t.parent == nil && t.read != nil && strings.HasPrefix(t.name, "<web>.Text") && isIdentifier(inputName(t))
 }
 
-// isFarFromSource reports whether a request's or a tool's value came through several functions to another file, and is still
-// a whole path or program. As a rule it is then a field of a record that only got its taint with the rest.
+// isFarFromSource reports whether a request's or a tool's value came so far that it is as a rule a field of a record
+// which only got its taint with the rest. A whole path or program is seldom passed on far, so less counts for that.
 func (h *hit) isFarFromSource() bool {
-	const near = 2
-	return (h.source == model.Request || h.source == model.ToolArgument) && (h.detail == WholePath || h.detail == ProgramName) && h.calls() > near && h.steps[0].Path != h.at.Path
+	const mostCalls, mostFiles = 2, 3
+	if h.source != model.Request && h.source != model.ToolArgument {
+		return false
+	}
+	files := map[string]bool{}
+	for _, step := range h.steps {
+		files[step.Path] = true
+	}
+	isWhole := h.detail == WholePath || h.detail == ProgramName
+	return isWhole && h.calls() > mostCalls && len(files) > 1 || h.kind == UntrustedPath && len(files) > mostFiles
+}
+
+// isTakenByManyTools reports whether several tools of a file declare the same argument. Where that is a whole path,
+// the server is one for working on its user's files, and has no folder to leave.
+func (in *interpreter) isTakenByManyTools(t taint) bool {
+	const many = 3
+	if t.source != model.ToolArgument || t.read == nil || !in.isInProject(t.read.in.Path) {
+		return false
+	}
+	count := 0
+	return findWord(t.read.in.Text, inputName(t), func(after string) bool {
+		if slices.ContainsFunc([]string{": str", ": Annotated", ": Optional", ": z.", ": {", `", mcp.`}, func(rest string) bool { return strings.HasPrefix(after, rest) }) {
+			count++
+		}
+		return count == many
+	})
 }
 
 // isTopFolder reports whether a value is the first of an archive's names, which says where the rest was unpacked.
@@ -94,9 +118,9 @@ func isField(o *origin) bool {
 	return !strings.HasSuffix(o.name, "()") && strings.Trim(o.name, "0123456789!") != "" && !o.decoded
 }
 
-// isSampleServer reports whether a request is read by a project's test, example or maintainer's script, which is not deployed.
+// isSampleServer reports whether outside input is read by a project's test, example or maintainer's script, which is not deployed.
 func (a *analysis) isSampleServer(h hit) bool {
-	if h.source != model.Request {
+	if !isOutside(h.source) || h.source == model.Declared {
 		return false
 	}
 	role := a.workspace.Role(h.root.path)

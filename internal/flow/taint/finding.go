@@ -114,8 +114,8 @@ type hit struct {
 	at, sink Place
 	// joined is where the value was put below a folder, if it was.
 	joined Place
-	// via is the first function that it was passed to.
-	via                   Place
+	// reader is the function in which it was read, and via the first one that it was passed to.
+	reader, via           Place
 	callee, firstArgument ir.Span
 	name, program         string
 	danger                model.Danger
@@ -209,7 +209,7 @@ func (a *analysis) judged(h hit) (Finding, bool) {
 // A caller who chooses the command itself gains nothing by that, and a program's modules are public only in name.
 func (a *analysis) isOffered(h hit) bool {
 	return h.kind == ShellText && h.open && h.root.public && !h.isCommand && h.detail != BatchFile && !a.workspace.IsProgram(h.root.path) &&
-		(len(h.steps) == 0 || h.steps[0].Path == h.root.path)
+		h.reader.Path == h.root.path
 }
 
 // strength orders the findings at one place by which should speak for all.

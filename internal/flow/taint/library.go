@@ -226,6 +226,9 @@ func (in *interpreter) callUnknown(callee *value, k *call) *value {
 			v = newAnswer(safeFacts(k.args[0].value, in.ruledOut(typ)), nil)
 		}
 	case other:
+		if sortsPaths(k.name) {
+			v = v.proving(func(p *proof) { p.ifTrue = vettedFacts(k.values(), vettedPath) })
+		}
 	}
 	return v
 }

@@ -158,6 +158,13 @@ func purposeOf(name string) (purpose, safety) {
 	}
 }
 
+// sortsPaths reports whether a function's name says that it tells one kind of path from the others, as isCacheFile does.
+func sortsPaths(name string) bool {
+	all := words(name)
+	return len(all) > 2 && all[0] == "is" && hasAny(all[len(all)-1:], "file", "path", "dir", "directory", "folder") &&
+		!hasAny(all, "regular", "existing", "readable", "writable", "absolute", "relative", "image", "video", "audio", "text", "binary", "zip", "hidden")
+}
+
 // looksUp reports whether a method's name says that it returns what its object has stored, rather than its arguments.
 func looksUp(method string) bool {
 	all := words(method)

@@ -41,7 +41,7 @@ func (in *interpreter) checkScript(script *value, detail Detail, name string, k 
 	in.notePassage(k)
 	for _, p := range found {
 		h := in.newHit(ShellText, name, k, p.taint)
-		h.detail, h.isCommand = detail, p.whole || p.starts(script)
+		h.detail, h.isCommand = detail, p.whole || p.starts(script) || p.source == model.Parameter && p.parent != nil && p.name == "command"
 		role := in.workspace.Role(h.sink.Path)
 		switch onlyOnWindows := detail == WindowsShell; {
 		case p.untrusted():

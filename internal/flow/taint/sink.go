@@ -61,7 +61,7 @@ const shortWrapper = 4
 func (in *interpreter) reportUse(sink model.Sink, name string, t taint, v *value, k *call) {
 	h := in.newHit(UntrustedPath, name, k, t)
 	h.slight = h.slight || in.isSegment(t.origin) || in.isVetted(t, vettedPath) || isChosenFolder(v) || isTopFolder(t) ||
-		isRouteIdentifier(t) || in.isAdministrators(t) || t.joined == nil && sink.OnlyFolder
+		isRouteIdentifier(t) || in.isAdministrators(t) || t.joined == nil && (sink.OnlyFolder || in.isTakenByManyTools(t))
 	in.run.worksAnywhere = in.run.worksAnywhere || t.source == model.ToolArgument && isChosenFolder(v)
 	switch {
 	case sink.Danger != model.Traversal:
@@ -174,6 +174,7 @@ func (in *interpreter) newHit(kind Kind, name string, k *call, t taint) hit {
 		return h
 	}
 	h.origin, h.function, h.reads = t.String(), t.read.fn.Name, []End{sourceOf(t)}
+	h.reader = Place{Path: t.read.in.Path, Span: t.read.fn.Span}
 	var calls []Step
 	for f := in.frame; f.caller != nil; f = f.caller {
 		if f.call.node != nil && slices.ContainsFunc(f.call.valuesAndReceiver(), func(v *value) bool { return holdsOrigin(v, t.origin) }) {

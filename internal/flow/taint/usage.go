@@ -10,11 +10,24 @@ import (
 
 // hasUnknownCallers reports whether nothing shows what a hit's root is given.
 func (a *analysis) hasUnknownCallers(h hit) bool {
-	if h.kind == ShellText && h.open && len(h.root.names) == 0 && !a.isCommandAction(h.root) {
-		return true // A library calls it, and what it passes is not known.
+	root := h.root
+	holdsHit := h.at.Path == root.path && root.span.Start <= h.at.Start && h.at.End <= root.span.End
+	pastesParameter := h.kind == ShellText && h.open && h.reader == root.place()
+	switch {
+	case !a.isInProject(root.path):
+		return true
+	case pastesParameter && len(root.names) == 0:
+		return !a.isCommandAction(root) // A library calls it.
+	case a.isInUse(root):
+		return false
+	case pastesParameter && holdsHit && !root.isMethod:
+		return true
+	default:
+		return !a.isCalledByName(root, holdsHit) && !a.isImported(root.path)
 	}
-	return !a.isCalledByName(h) && !a.isInUse(h.root) && (h.kind != HomeMadeTest || !a.isImported(h.root.path))
 }
+
+func (info *funcInfo) place() Place { return Place{Path: info.path, Span: info.span} }
 
 // isCommandAction reports whether an anonymous function is given to a parser of command lines.
 func (a *analysis) isCommandAction(info *funcInfo) bool {
@@ -29,7 +42,7 @@ func (a *analysis) isCommandAction(info *funcInfo) bool {
 func (a *analysis) isImported(file string) bool {
 	is, known := a.imported[file]
 	if !known {
-		is = a.isInProject(file) && len(a.tree.Paths()) <= maxSearched && slices.ContainsFunc(a.options.Importers([]string{file}), func(importer string) bool {
+		is = len(a.tree.Paths()) <= maxSearched && slices.ContainsFunc(a.options.Importers([]string{file}), func(importer string) bool {
 			return importer != file && a.workspace.Role(importer) == flow.Shipped && (!a.language.DetachedMethods || path.Dir(importer) != path.Dir(file))
 		})
 		a.imported[file] = is
@@ -42,17 +55,15 @@ func (a *analysis) isImported(file string) bool {
 func (a *analysis) isInUse(info *funcInfo) bool {
 	if info.inUse == either {
 		isEntry := len(info.names) == 0 || info.names[0] == "main"
-		info.inUse = truthOf(a.isInProject(info.path) && (isEntry || info.called || a.isMentioned(info)))
+		info.inUse = truthOf(isEntry || info.called || a.isMentioned(info))
 	}
 	return info.inUse == truthy
 }
 
-// isCalledByName reports whether a hit's root may be run by a name that is computed, as a program's commands and plug-ins
-// are in JavaScript and Python. No other program calls it. A plain function that holds the hit itself gets no such benefit.
-func (a *analysis) isCalledByName(h hit) bool {
-	file := h.root.path
-	isOwn := !h.root.isMethod && h.at.Path == file && h.root.span.Start <= h.at.Start && h.at.End <= h.root.span.End
-	return !a.language.DetachedMethods && !isOwn && a.isInProject(file) && (a.workspace.Entries(file) == nil || a.workspace.IsProgram(file))
+// isCalledByName reports whether a function may be run by a name that is computed, as a program's commands and plug-ins are
+// in JavaScript and Python. No other program calls it. A plain function that holds the hit itself needs a program that is declared.
+func (a *analysis) isCalledByName(info *funcInfo, holdsHit bool) bool {
+	return !a.language.DetachedMethods && (a.workspace.IsProgram(info.path) || a.workspace.Entries(info.path) == nil && (info.isMethod || !holdsHit))
 }
 
 // isInProject reports whether a manifest stands above a file. A loose file's callers can be anywhere.

@@ -1,6 +1,7 @@
 package code
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/pawl/pawl/internal/finding"
@@ -97,6 +98,18 @@ func TestContainmentTestsInUse(t *testing.T) {
 
 func TestPathsThatAreMeantToBeAnywhere(t *testing.T) {
 	const read = "fs.readFileSync(«path.join(root, req.query.a)»)"
+	tools := func(others int) string {
+		return "from mcp.server.fastmcp import FastMCP\napp = FastMCP('a')\n@app.tool()\ndef show(filename: str):\n    «open(filename)»\n" +
+			strings.Repeat("@app.tool()\ndef other(filename: str): pass\n", others)
+	}
+	relayed := func(first string) map[string]string {
+		return map[string]string{
+			"server.js": "import { " + first + " } from './" + first + ".js';\nfunction f(req, res) { " + first + "(req.query.a) }",
+			"c.js":      "import { b } from './b.js';\nexport function c(name) { b(name) }",
+			"b.js":      "import { a } from './a.js';\nexport function b(name) { a(name) }",
+		}
+	}
+	const store = nodeImports + "export function a(name) {\n\n\n\n\nfs.unlinkSync(«path.join(root, name)») }"
 	scantest.Run(t, Scanners, []scantest.Case{
 		warns("a folder picker", "a.js", nodeHandler("«fs.readdirSync(a)»"), nil),
 		fails("a listing below a root", "a.js", nodeHandler("fs.readdirSync(«path.join(root, a)»)"), nil),
@@ -106,6 +119,10 @@ func TestPathsThatAreMeantToBeAnywhere(t *testing.T) {
 		fails("must not be absolute", "a.js", nodeHandler("if (path.isAbsolute(a)) return; «fs.readFileSync(a)»"), nodeApp),
 		warns("an administrator's", "a.py", "from flask import request\n@app.route('/')\n@admin_required\ndef f():\n    «open(request.args['a'])»\n", nil),
 		fails("a user's", "a.py", "from flask import request\n@app.route('/')\n@login_required\ndef f():\n    «open(request.args['a'])»\n", nil),
+		fails("one of two tools", "a.py", tools(1), pythonProgram),
+		warns("one of many tools for files", "a.py", tools(2), pythonProgram),
+		fails("through three files", "a.js", store, relayed("b")),
+		warns("through four files", "a.js", store, relayed("c")),
 		warns("an example", "examples/a.js", nodeHandler(read), nodeApp),
 		fails("the server", "src/a.js", nodeHandler(read), nodeApp),
 	})
@@ -128,6 +145,10 @@ func TestChecksThatAreNotUnderstood(t *testing.T) {
 		fails("under another condition", "a.js", nodeHandler("if (mode.strict) { if (a.includes('..')) return } if (mode.loose) "+use), nil),
 		warns("in a closure after a check", "a.js", nodeHandler("if (b) { if (a.includes('..')) return } later.run = function () { "+use+" }"), nil),
 		fails("in a closure", "a.js", nodeHandler("later.run = function () { "+use+" }"), nil),
+		warns("a library sorts the path", "a.js", nodeHandler("if (!cache.isCachedFile(a)) return; "+use), nil),
+		fails("a library tests its type", "a.js", nodeHandler("if (!media.isImageFile(a)) return; "+use), nil),
+		{Name: "the temporary paths of uploads", Path: "a.js", Text: nodeImports + "function f(req, res) { for (const f of req.files.map((f) => " +
+			"({ name: f.originalname, temporary: f.path }))) fs.renameSync(f.temporary, «path.join(root, f.name)») }", Severity: finding.Error},
 		warns("behind an option that is not given", "a.js", option("{ quiet: true }"), nil),
 		fails("behind an option that is given", "a.js", option("{ clean: true }"), nil),
 		warns("a stored record's id", "a.js", nodeHandler("const id = a; if (!await store.chat(id)) return; "+use), nil),

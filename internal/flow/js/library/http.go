@@ -58,6 +58,7 @@ func uploads() model.Library {
 		{Names: upload + ".{originalname,originalFilename,name}", Source: model.Request},
 		{Names: upload + ".{path,filepath,tempFilePath,destination,filename,newFilename,size,buffer,data}", Does: model.Fresh},
 		{Names: upload + ".*", Returns: upload},
+		{Names: upload + ".{map,flatMap,forEach}", Does: model.Maps, Of: of("this", "0")},
 		{Names: upload + ".mv", Sinks: opens("0")},
 		{Names: "multer.diskStorage", Handler: &model.Handler{Func: "0", Methods: []string{"filename", "destination"}, Params: []model.Input{{Type: "express.Request"}, {Type: upload}}}},
 		{Names: "formidable.{formidable,IncomingForm} multiparty.Form", Is: "formidable"},
