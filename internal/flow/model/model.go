@@ -113,6 +113,8 @@ type Sink struct {
 	Extracts bool
 	// AnyArchive makes the entries untrusted wherever the archive came from.
 	AnyArchive bool
+	// Format is the argument that names the archive's format, where a zip is safe. An archive that is not input then only gives a warning.
+	Format Arg
 	// OnlyPaths marks a method with a common name, which counts only if its argument is seen to be a file path.
 	OnlyPaths bool
 	// OnlyFolder marks a call that only lists or makes a folder. Given a whole path, as by a folder picker, it gives a warning.

@@ -178,6 +178,12 @@ func (in *interpreter) noteSource(root *funcInfo, own *frame, result *value) {
 			root.returns = t.source
 		}
 	}
+	// The callers of a function that returns a wanted one call that one.
+	if root.returns == "" && result.may(func(v *value) bool {
+		return (v.kind == function || v.later != nil && v.later.module != nil) && in.wanted[v.text]
+	}) {
+		root.returns = model.Parameter
+	}
 	if root.returns != "" {
 		in.producers = append(in.producers, root)
 	}

@@ -84,7 +84,7 @@ func (h *hit) isFarFromSource() bool {
 // isTakenByManyTools reports whether several tools of a file declare the same argument. Where that is a whole path,
 // the server is one for working on its user's files, and has no folder to leave.
 func (in *interpreter) isTakenByManyTools(t taint) bool {
-	const many = 3
+	const many = 4
 	if t.source != model.ToolArgument || t.read == nil || !in.isInProject(t.read.in.Path) {
 		return false
 	}

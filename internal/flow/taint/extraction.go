@@ -2,6 +2,7 @@ package taint
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/pawl/pawl/internal/flow"
 	"github.com/pawl/pawl/internal/flow/model"
@@ -22,10 +23,19 @@ func (p *precautions) note(learnt []fact) {
 }
 
 // reportEntries reports a call that trusts the entries of an archive, wherever that came from.
-func (in *interpreter) reportEntries(name string, k *call) {
+func (in *interpreter) reportEntries(name string, k *call, mayBeZip bool) {
 	h := in.newHit(UntrustedPath, name, k, taint{origin: &origin{source: model.ArchiveEntry}})
-	h.detail = Extraction
+	h.detail, h.slight = Extraction, mayBeZip
 	in.run.hits = append(in.run.hits, h)
+}
+
+// isZip reports whether a call that unpacks any format is seen to be given a zip.
+func (in *interpreter) isZip(sink model.Sink, k *call) bool {
+	if format := in.one(k, sink.Format); format != nil {
+		return format.isText("zip")
+	}
+	archive := in.one(k, sink.Arg)
+	return archive != nil && strings.HasSuffix(archive.suffix(), ".zip")
 }
 
 // weighed returns an extraction as the run's precautions and the file's role leave it, and false if nothing is left.

@@ -149,7 +149,7 @@ func (in *interpreter) checkOption(word *value, program, name string, k *call) {
 		for _, t := range in.unsafe(start, option) {
 			if t.untrusted() || t.source == model.Parameter && in.isInLibrary(in.run.root.path) {
 				h := in.newHit(OptionValue, name, k, t)
-				h.slight = h.slight || in.isVetted(t, vettedCommand)
+				h.slight = h.slight || in.isVetted(t, vettedCommand) || in.isContent(t.origin)
 				h.program, h.at = program, in.handedOver(word, k, 4*thinWrapper, true)
 				in.run.touched = in.run.touched || !t.untrusted()
 				in.run.hits = append(in.run.hits, h)
@@ -164,7 +164,7 @@ func (in *interpreter) checkProgram(word *value, name string, k *call) {
 		for _, t := range in.unsafe(start, option|shell) {
 			if isOutside(t.source) {
 				h := in.newHit(OptionValue, name, k, t)
-				h.slight = h.slight || in.isAdministrators(t)
+				h.slight = h.slight || in.isAdministrators(t) || in.isContent(t.origin)
 				h.detail, h.at = ProgramName, in.handedOver(word, k, thinWrapper, false)
 				in.run.hits = append(in.run.hits, h)
 			}

@@ -16,8 +16,11 @@ func (in *interpreter) checkSink(sink model.Sink, name string, k *call) {
 	if asked := in.one(k, sink.If); sink.If != "" && (asked == nil || asked.truth != truthy) {
 		return
 	}
+	if sink.Format != "" && in.isZip(sink, k) {
+		return
+	}
 	if sink.AnyArchive {
-		in.reportEntries(name, k)
+		in.reportEntries(name, k, sink.Format != "")
 	}
 	for _, arg := range in.pick(k, sink.Arg) {
 		v := arg.value

@@ -79,3 +79,40 @@ func TestCommandFromTable(t *testing.T) {
 		{Name: "an unknown value", Path: "a.js", Text: install("«" + call + "»"), Files: table("ask()"), Severity: finding.Error},
 	})
 }
+
+func TestUnpackingOfAnyFormat(t *testing.T) {
+	unpack := func(call string) string {
+		return "import shutil\nfrom flask import request\ndef f(archive, dest):\n    " + call + "\n"
+	}
+	scantest.Run(t, Scanners, []scantest.Case{
+		warns("any archive", "a.py", unpack("«shutil.unpack_archive(archive, dest)»"), nil),
+		fails("the client's", "a.py", unpack("«shutil.unpack_archive(request.args['a'], dest)»"), nil),
+		{Name: "a zip by its format", Path: "a.py", Text: unpack("shutil.unpack_archive(archive, dest, 'zip')")},
+		{Name: "a zip by its name", Path: "a.py", Text: unpack("shutil.unpack_archive(archive + '.zip', dest)")},
+		{Name: "filtered", Path: "a.py", Text: unpack("shutil.unpack_archive(archive, dest, filter='data')")},
+	})
+}
+
+func TestLinkTargetsOfZips(t *testing.T) {
+	python := func(use string) string {
+		return "import os, zipfile\ndef f(name, link):\n    z = zipfile.ZipFile(name)\n    for entry in z.infolist():\n        " + use + "\n"
+	}
+	node := func(use string) string {
+		return nodeImports + "import AdmZip from 'adm-zip';\nfor (const entry of new AdmZip(name).getEntries()) " + use
+	}
+	scantest.Run(t, Scanners, []scantest.Case{
+		fails("a link in Python", "a.py", python("«os.symlink(z.read(entry).decode(), link)»"), nil),
+		{Name: "content in Python", Path: "a.py", Text: python("open(z.read(entry).decode())")},
+		fails("a link in JavaScript", "a.js", node("«fs.symlinkSync(entry.getData().toString(), link)»"), nil),
+		{Name: "content in JavaScript", Path: "a.js", Text: node("fs.readFileSync(entry.getData().toString())")},
+	})
+}
+
+func TestWrapperThatIsReturned(t *testing.T) {
+	scantest.Run(t, Scanners, []scantest.Case{
+		warns("by a method", "git.js", nodeImports+"export function blame(file) { «execFile('git', ['blame', file])» }", map[string]string{
+			"package.json": `{"name": "a", "main": "index.js"}`,
+			"index.js":     "import { blame } from './git.js';\nexport class A { of(file) { return this.pick()(file) }\n pick() { return blame } }",
+		}),
+	})
+}

@@ -120,7 +120,7 @@ func TestPathsThatAreMeantToBeAnywhere(t *testing.T) {
 		warns("an administrator's", "a.py", "from flask import request\n@app.route('/')\n@admin_required\ndef f():\n    «open(request.args['a'])»\n", nil),
 		fails("a user's", "a.py", "from flask import request\n@app.route('/')\n@login_required\ndef f():\n    «open(request.args['a'])»\n", nil),
 		fails("one of two tools", "a.py", tools(1), pythonProgram),
-		warns("one of many tools for files", "a.py", tools(2), pythonProgram),
+		warns("one of many tools for files", "a.py", tools(5), pythonProgram),
 		fails("through three files", "a.js", store, relayed("b")),
 		warns("through four files", "a.js", store, relayed("c")),
 		warns("an example", "examples/a.js", nodeHandler(read), nodeApp),

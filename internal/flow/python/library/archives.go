@@ -32,14 +32,14 @@ func archives() model.Library {
 		{Names: "?.getnames", Source: model.ArchiveEntry},
 		{Names: "?.getmembers", Returns: "tarfile.TarFile"},
 		{Names: "shutil.unpack_archive", Sinks: append(opens("0|filename=", "1|extract_dir="),
-			model.Sink{Danger: model.Traversal, Arg: "0|filename=", Extracts: true, Unless: "filter=", Except: "fully_trusted"})},
+			model.Sink{Danger: model.Traversal, Arg: "0|filename=", Extracts: true, AnyArchive: true, Format: "2|format=", Unless: "filter=", Except: "fully_trusted"})},
 
 		// zipfile confines the names of what it extracts, and makes no links.
 		{Names: "rarfile.RarFile py7zr.SevenZipFile pyzipper.AESZipFile", Is: zip},
 		{Names: "zipfile.ZipFile zipfile.ZipFile.write", Sinks: opens("0|file=|filename=")},
 		{Names: "zipfile.ZipFile.extractall", Sinks: opens("0|path=")},
 		{Names: "zipfile.ZipFile.extract", Sinks: opens("1|path=")},
-		{Names: "zipfile.ZipFile.{open,read}", Does: model.Fresh},
+		{Names: "zipfile.ZipFile.{open,read}", Source: model.ArchiveEntry, Content: true},
 		{Names: "?.infolist zipfile.ZipFile.{infolist,getinfo,filelist}", Returns: "zipfile.ZipInfo"},
 		{Names: "?.namelist zipfile.ZipFile.{namelist,getnames} zipfile.ZipInfo.{filename,orig_filename}", Source: model.ArchiveEntry},
 	}
