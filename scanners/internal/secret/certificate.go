@@ -38,7 +38,6 @@ type keyFile uint8
 const (
 	unchecked keyFile = iota
 	forLocalhost
-	outdated
 	forUnknownHost
 	forRealHost
 )
@@ -59,6 +58,10 @@ func (s *search) readHostsOfFile() keyFile {
 		return forRealHost
 	}
 	hosts := hostsOfCertificate(s.text)
+	if strings.Count(s.text, "PRIVATE KEY-----") > 2 {
+		// A certificate speaks for one key only.
+		hosts = max(hosts, forUnknownHost)
+	}
 	if s.tree == nil {
 		return hosts
 	}
@@ -122,13 +125,11 @@ func hostsOfCertificate(text string) keyFile {
 		return forUnknownHost
 	}
 	names := c.DNSNames
-	if len(names) == 0 {
+	if len(names)+len(c.IPAddresses) == 0 {
 		names = []string{c.Subject.CommonName}
 	}
 	switch issued := len(c.IssuingCertificateURL)+len(c.OCSPServer)+len(c.CRLDistributionPoints) > 0; {
-	case c.NotAfter.Unix() < longExpired:
-		return outdated
-	case issued && slices.ContainsFunc(names, func(name string) bool { return isPublicHost(strings.TrimPrefix(name, "*.")) }):
+	case issued && c.NotAfter.Unix() >= longExpired && slices.ContainsFunc(names, func(name string) bool { return isPublicHost(strings.TrimPrefix(name, "*.")) }):
 		return forRealHost
 	case !slices.ContainsFunc(names, func(name string) bool { return !isReservedName(name) }) &&
 		!slices.ContainsFunc(c.IPAddresses, func(address net.IP) bool { return !address.IsLoopback() && !address.IsUnspecified() }):
@@ -139,6 +140,6 @@ func hostsOfCertificate(text string) keyFile {
 
 // isReservedName recognises the names that no server on a network can have.
 func isReservedName(name string) bool {
-	return name == "" || name == "127.0.0.1" || slices.ContainsFunc([]string{".localhost", ".localhost.localdomain", ".test", ".example", ".example.com", ".example.org"},
+	return name == "127.0.0.1" || slices.ContainsFunc([]string{".localhost", ".localhost.localdomain", ".test", ".example", ".example.com", ".example.org"},
 		func(zone string) bool { return strings.HasSuffix("."+name, zone) })
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/text/ascii"
+	"github.com/pawl/pawl/scanners/internal/purpose"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/secret/assign"
 	"github.com/pawl/pawl/scanners/internal/secret/credfile"
@@ -160,6 +161,9 @@ func (s *search) checkStoredLogin(a assignment) bool {
 	const reach = 1 << 10
 	switch {
 	case value.Placeholder(password):
+	case s.purposes().Has(purpose.Fixture) && value.Default(strings.TrimSpace(password)):
+		m.severity = finding.Warning
+		s.add(m)
 	case s.kind.Label != "":
 		s.add(m)
 	case !s.isManual() && !s.isStockInProgram(password) && strings.Contains(s.before(a.name.Start, reach), `"auths"`):

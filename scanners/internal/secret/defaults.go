@@ -18,29 +18,47 @@ func (s *search) isDefault(m *match) bool {
 	return shared && (value.Default(password) || s.repeatsName(m, password)) && !s.realHostNear(m.Span, false)
 }
 
-// repeatsName reports whether a password of plain words is also the name of the user or database that is set beside it.
+// repeatsName reports whether a password of plain words is the name of the user or database that is set beside it, with at most a stock word joined on.
 func (s *search) repeatsName(m *match, password string) bool {
 	if strings.Trim(password, "abcdefghijklmnopqrstuvwxyz_-") != "" {
 		return false
 	}
 	for line := range strings.Lines(s.around(m.Span)) {
-		name, isSame := strings.CutSuffix(strings.TrimRight(line, "\"' \n"), password)
-		name = strings.ToLower(strings.TrimRight(name, `"'=: `))
-		if isSame && slices.ContainsFunc([]string{"user", "name", "database", "_db"}, func(role string) bool { return strings.HasSuffix(name, role) }) {
+		line = strings.ToLower(strings.TrimRight(line, "\"' \r\n"))
+		start := strings.LastIndexAny(line, `"'=: `) + 1
+		rest, isSame := strings.CutPrefix(password, line[start:])
+		name := strings.TrimRight(line[:start], `"'=: `)
+		if isSame && start < len(line) && (rest == "" || value.Default(rest)) && slices.ContainsFunc([]string{"user", "name", "database", "_db"}, func(role string) bool { return strings.HasSuffix(name, role) }) {
 			return true
 		}
 	}
 	return false
 }
 
-// isForDevelopment recognises a secret in the development or test part of a Rails file that takes production's from the environment.
+// isForDevelopment recognises what guards only a developer's or a CI job's own copy of an application: the key that it makes for
+// itself, and its database's password. A key of another service is as real in development as anywhere.
 func (s *search) isForDevelopment(m *match) bool {
+	const longestName = 80
+	name, _, _ := strings.Cut(strings.ReplaceAll(s.lineBefore(m.Start, longestName), ":", "="), "=")
+	isOwn := s.file.Name() == "database.yml" || slices.Contains([]string{
+		"app_key", "app_secret", "secret_key", "secret_key_base", "secret_token", "django_secret_key", "jwt_secret", "session_secret", "cookie_secret", "auth_secret", "nextauth_secret",
+	}, strings.ToLower(strings.TrimPrefix(strings.TrimSpace(name), "export ")))
+	return isOwn && (s.isLocalSettings() || s.inLocalSection(m.Start)) && !s.realHostNear(m.Span, true)
+}
+
+func (s *search) isLocalSettings() bool {
+	words := strings.FieldsFunc(strings.ToLower(s.file.Name()), func(r rune) bool { return r < 'a' || r > 'z' })
+	return s.purposes().Has(samples) || slices.Contains(words, "development") || slices.Contains(words, "ci") || mentions(s.file.Dir(), "devcontainer")
+}
+
+// inLocalSection recognises the development or test part of a Rails file that takes production's secrets from the environment.
+func (s *search) inLocalSection(offset int) bool {
 	const reach = 4 << 10
-	if s.kind.Label != credfile.Application || !s.fileMentions("<%= env") || s.realHostNear(m.Span, false) {
+	if s.kind.Label != credfile.Application || !s.fileMentions("<%= env") {
 		return false
 	}
 	section := ""
-	for line := range strings.Lines(s.before(m.Start, reach)) {
+	for line := range strings.Lines(s.before(offset, reach)) {
 		if name, _, isKey := strings.Cut(line, ":"); isKey && line[0] > '#' {
 			section = name
 		}
@@ -48,21 +66,19 @@ func (s *search) isForDevelopment(m *match) bool {
 	return section == "development" || section == "test"
 }
 
-// signsLocalSessions recognises the key that an application makes for itself, in the settings of a developer's or a CI job's copy.
-func (s *search) signsLocalSessions(m *match) bool {
-	const longestName = 80
-	words := strings.FieldsFunc(strings.ToLower(s.file.Path), func(r rune) bool { return r < 'a' || r > 'z' })
-	isLocalCopy := s.purposes().Has(samples) ||
-		slices.ContainsFunc(words, func(word string) bool { return word == "development" || word == "devcontainer" || word == "ci" })
-	name, _, _ := strings.Cut(strings.TrimPrefix(s.lineBefore(m.Start, longestName), "export "), "=")
-	return isLocalCopy && slices.Contains([]string{
-		"APP_KEY", "APP_SECRET", "SECRET_KEY", "SECRET_KEY_BASE", "DJANGO_SECRET_KEY", "JWT_SECRET", "SESSION_SECRET", "COOKIE_SECRET", "AUTH_SECRET", "NEXTAUTH_SECRET",
-	}, strings.TrimSpace(name))
-}
-
-// isMarkedForTesting reports whether the start of a key's file says that it is not for production.
+// isMarkedForTesting reports whether the comment above a key, or the one that opens its file, says that it is not for production.
 func (s *search) isMarkedForTesting(m *match) bool {
 	const header = 600
-	return m.isKey() && !s.file.Binary && !s.isKeyOfRealHost(m.Span) && mentions(s.after(0, header)+s.before(m.Start, objectReach),
-		"not use in production", "not for production", "for testing only", "only for testing", "testing purposes", "development only")
+	if !m.isKey() || s.file.Binary {
+		return false
+	}
+	comments := s.commentAbove(m.Start)
+	for line := range strings.Lines(s.after(0, header)) {
+		if !isComment(line) {
+			break
+		}
+		comments += line
+	}
+	return mentions(comments, "not use in production", "not for production", "for testing only", "only for testing", "testing purposes", "development only") &&
+		!s.isKeyOfRealHost(m.Span)
 }

@@ -1,7 +1,6 @@
 package secret
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -39,36 +38,13 @@ func (s *search) weigh(m *match) {
 		m.doubt = "in a manual's example"
 	case m.rule == privateKey && s.isKeyOfLocalhost():
 		m.doubt = "for localhost"
-	case m.rule == privateKey && s.hostsOfFile() == outdated:
-		m.doubt = "whose certificate expired before 2025"
-	case s.isEncryptedOnPurpose(m):
-		m.doubt = "that is encrypted"
-	case s.isMarkedForTesting(m), m.rule == credentialFile && (s.isForDevelopment(m) || s.signsLocalSessions(m)):
+	case s.isMarkedForTesting(m), m.rule == credentialFile && s.isForDevelopment(m):
 		m.doubt = "for development"
 	case m.rule == credentialFile && s.isDefault(m):
 		m.doubt = "that is a well-known default"
 	}
 	if m.doubt != "" {
 		m.severity = finding.Warning
-	}
-}
-
-// weighCopies gives the benefit to every copy of a value that a document also sends to a host such as example.com.
-// No such host takes a real one.
-func (s *search) weighCopies(found []match) {
-	if !s.purposes().Has(purpose.Document) {
-		return
-	}
-	doubts := map[string]string{}
-	for _, m := range found {
-		if m.doubt != "" && m.rule != providerToken && mentions(cmp.Or(m.host, s.paragraph(m.Span)), "example.com", "example.org", "example.net") {
-			doubts[s.slice(m.Span)] = m.doubt
-		}
-	}
-	for i, m := range found {
-		if doubt := doubts[s.slice(m.Span)]; doubt != "" {
-			found[i].doubt, found[i].severity = doubt, finding.Warning
-		}
 	}
 }
 
@@ -144,9 +120,10 @@ func (s *search) isStandInToken(m *match, place purpose.Set) bool {
 		return false
 	}
 	return mentions(s.lineBefore(m.Start, longestLead), "fake", "dummy", "mock", "bogus", "invalid") ||
-		mentions(s.file.Name()+s.around(m.Span), "redact", "scrub", "sanitiz", "sanitis", "mask", "obfuscat", "revoked") ||
-		s.fileMentions("secretlint", "gitleaks/", "trufflehog/", "detect_secrets") ||
-		!m.isCostly() && s.isTestInput(m)
+		mentions(s.file.Name()+s.around(m.Span), "redact", "scrub", "sanitiz", "sanitis", "mask", "obfuscat") ||
+		mentions(s.commentAbove(m.Start), "revoked token", "revoked key", "is revoked", "was revoked", "been revoked", "not real", "not a real") ||
+		s.fileMentions("@secretlint/", "gitleaks/v", "trufflehog/v", "from detect_secrets") ||
+		!m.isCostly() && s.isTestInput(m, place)
 }
 
 func isTestMode(token string) bool {
@@ -169,6 +146,26 @@ func (s *search) isInListing(span scan.Span) bool {
 	label := head[fence+len("```"):]
 	language := label[:value.Span(label, 0, ascii.IsLetter)]
 	return !slices.Contains([]string{"", "text", "txt", "pem", "sh", "bash", "shell", "console"}, language)
+}
+
+// commentAbove returns the comment that introduces the statement at the offset, with no other statement between them.
+func (s *search) commentAbove(offset int) string {
+	const reach = 600
+	lines := strings.Split(s.before(offset, reach), "\n")
+	end := len(lines) - 1
+	// A value may be on the line after its name.
+	if end > 0 && !isComment(lines[end-1]) && strings.TrimRight(strings.TrimSpace(lines[end-1]), "=:|(`") != strings.TrimSpace(lines[end-1]) {
+		end--
+	}
+	start := end
+	for start > 0 && isComment(lines[start-1]) {
+		start--
+	}
+	return strings.Join(lines[start:end], "\n")
+}
+
+func isComment(line string) bool {
+	return ascii.HasAnyPrefix(strings.TrimSpace(line), "#", "//", "/*", "*", ";")
 }
 
 // mentions reports whether the text holds one of the words, which are in lower case, in any case.

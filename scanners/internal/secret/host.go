@@ -86,5 +86,5 @@ func (s *search) paragraph(span scan.Span) string {
 
 // isReferenceSite recognises the sites that comments and licence headers link to.
 func isReferenceSite(host string) bool {
-	return host == "github.com" || strings.HasPrefix(host, "docs.") || strings.HasPrefix(host, "developer.") || strings.HasSuffix(host, ".org")
+	return host == "github.com" || strings.HasPrefix(host, "docs.") || strings.HasPrefix(host, "developer.") || strings.HasSuffix(host, ".org") && !strings.HasPrefix(host, "api.")
 }

@@ -9,12 +9,13 @@ import (
 )
 
 // isShortLived reports whether a token lasts a day at most: its issuer makes no others of its form, or the reply that brought it says so.
+// No reply shortens the life of a token whose form is that of a lasting one.
 func (s *search) isShortLived(m *match) bool {
 	const shortest = 100
 	token := s.slice(m.Span)
 	// These start the access tokens of Google, Spotify, Dropbox, Amazon and PayPal.
 	return strings.HasPrefix(token, "ya29.") || len(token) >= shortest && ascii.HasAnyPrefix(token, "BQ", "sl.", "Atza|") ||
-		strings.HasPrefix(token, "A21AA") || s.expiringTokens()[token]
+		strings.HasPrefix(token, "A21AA") || (m.rule != providerToken || m.id == idJWT) && s.expiringTokens()[token]
 }
 
 // expiringTokens returns the access tokens of the OAuth replies in the text that give them a day at most.
@@ -43,13 +44,4 @@ func (s *search) expiringTokens() map[string]bool {
 		}
 		at += i + len(tail)
 	}
-}
-
-// isEncryptedOnPurpose reports whether a key needs a passphrase that its file does not give. A person's own SSH
-// key is left out, since nobody means to share one and its passphrase is one that can be remembered.
-func (s *search) isEncryptedOnPurpose(m *match) bool {
-	// The second is how OpenSSH's format starts when it names an AES cipher.
-	const header, opensshAES = 200, "b3BlbnNzaC1rZXktdjEAAAAACmFlcz"
-	return m.rule == privateKey && ascii.ContainsAny(s.after(m.Start, min(header, m.End-m.Start)), "ENCRYPTED", opensshAES, "Encryption: aes") &&
-		!mentions(s.file.Path, "id_", "ssh") && !mentions(s.before(m.Start, objectReach)+s.after(m.End, objectReach), "pass")
 }

@@ -29,6 +29,8 @@ type match struct {
 	host  string
 	proof proof
 	hash  bool
+	// named is set when only the name in front of a token says whose it is.
+	named bool
 	// doubt ends the first half of the message when there is evidence that the secret guards nothing.
 	doubt string
 	// ifUnused is set when that evidence is void if something outside the tests uses the file.

@@ -151,6 +151,7 @@ func (s *search) vetPackMatch(p *provider, m *match) bool {
 	}
 	if m.Start-m.context.Start > len("%3D") && ascii.IsLetter(s.text[m.context.Start]) {
 		m.context.Start = assign.NameAround(s.text, m.context.Start, m.context.Start).Start
+		m.named = true
 		return vetNamed(s.text[m.context.Start:m.Start], secret, m)
 	}
 	return !value.Wordy(secret[len(secret)/3:])

@@ -83,10 +83,10 @@ func TestPrivateKeys(t *testing.T) {
 		"a.sh # «"+begin+"\n# "+line+"\n# "+line+"\n# "+end+"»",
 		".env KEY=«"+begin+" "+line+" "+line+" "+end+"»",
 		"a.pem «"+begin+"\n"+line+"\n"+line+"\n"+line+"»",
-		"id_rsa "+block("RSA PRIVATE KEY", "Proc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,<hex:32>\n\n"+line),
+		"a.pem "+block("RSA PRIVATE KEY", "Proc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,<hex:32>\n\n"+line),
 		"id "+block("OPENSSH PRIVATE KEY", "b3BlbnNzaC1rZXktdjEAAAAABG5vbmUAAAAEbm9uZQAAAAAAAAABAAAAMwAAAAtzc2gtZW\n<base64:70>"),
 		"a.asc "+block("PGP PRIVATE KEY BLOCK", "Version: GnuPG v2\nComment: https://example.com\n\n"+line+"\n"+line+"\n=Ab3d"),
-		"id_dsa «---- BEGIN SSH2 ENCRYPTED PRIVATE KEY ----\nComment: \"me\"\n"+line+"\n---- END SSH2 ENCRYPTED PRIVATE KEY ----»",
+		"id «---- BEGIN SSH2 ENCRYPTED PRIVATE KEY ----\nComment: \"me\"\n"+line+"\n---- END SSH2 ENCRYPTED PRIVATE KEY ----»",
 		"a.ppk «PuTTY-User-Key-File-3: ssh-ed25519\nEncryption: none\nPublic-Lines: 1\n"+line+"\nPrivate-Lines: 1\n<base64:48>\nPrivate-MAC: <hex:64>»",
 		`a.json {"d": "«<urlsafe:43>»", "kty": "EC", "x": "<urlsafe:43>"}`,
 	)

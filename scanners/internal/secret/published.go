@@ -3,7 +3,6 @@ package secret
 import (
 	"strings"
 
-	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/purpose"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/secret/value"
@@ -53,7 +52,9 @@ func (s *search) isPublicByDesign(m *match, place purpose.Set) bool {
 		return s.file.Name() == "debug.keystore"
 	case m.rule == urlCredentials:
 		// Sentry's older addresses have a second part, which it no longer checks.
-		return strings.Contains(m.host, "sentry") && value.Hex(s.slice(m.Span))
+		const keyLength = 32
+		_, key, _ := strings.Cut(s.before(m.Start, len("://:")+keyLength), "://")
+		return len(key) == keyLength+1 && value.Hex(key[:keyLength]) && strings.Contains(m.host, "sentry") && value.Hex(s.slice(m.Span))
 	case m.id == idGoogle:
 		return s.isDeclaredPublic(m.Span) || s.isForPublicData(place)
 	case m.id == idAlgolia:
@@ -65,26 +66,17 @@ func (s *search) isPublicByDesign(m *match, place purpose.Set) bool {
 	return false
 }
 
-// isDeclaredPublic reads the comments above a credential of a kind that can be public.
+// isDeclaredPublic reads the comment above a credential of a kind that can be public.
 func (s *search) isDeclaredPublic(span scan.Span) bool {
-	const reach = 600
-	head := s.before(span.Start, reach)
-	for line := range strings.Lines(head[strings.LastIndex(head, "\n\n")+1:]) {
-		if ascii.HasAnyPrefix(strings.TrimSpace(line), "#", "//", "/*", "*") && mentions(line, "not a secret", "not secret", "not treated as a secret",
-			"is public", "are public", "public api key", "public client", "installed app", "safe to commit", "safe to embed", "safe to expose") {
-			return true
-		}
-	}
-	return false
+	return mentions(s.commentAbove(span.Start), "not a secret", "not secret", "not treated as a secret", "key is public", "token is public", "keys are public",
+		"public api key", "public client", "installed app", "safe to commit", "safe to embed", "safe to expose")
 }
 
-// isForPublicData reports whether a Google key is in a web page or a test's saved data, or is used only with
-// the services that take one from any client. With Gemini, the same key spends money.
+// isForPublicData reports whether a Google key is in a web page or a test's saved data, or is one that YouTube's player or
+// Firebase's login gives to every client. With Gemini, the same key spends money.
 func (s *search) isForPublicData(place purpose.Set) bool {
 	saved := s.file.Ext() == ".html" || s.file.Ext() == ".htm" || place.Has(purpose.Fixture)
-	return (saved && place.Has(samples|purpose.Document) || s.fileMentions("youtubei/v1", "youtube/v3", "googleapis.com/drive/", "blogger/v3",
-		"tenor.googleapis", "urlshortener/v1", "identitytoolkit", "securetoken.googleapis", "webfonts/v1", "books/v1")) &&
-		!s.fileMentions("generativelanguage", "gemini", "genai")
+	return (saved || s.fileMentions("youtubei/v1", "identitytoolkit", "securetoken.googleapis")) && !s.fileMentions("generativelanguage", "gemini", "genai")
 }
 
 // isFirebaseWebKey recognises the key in a web app's Firebase configuration. It is public,

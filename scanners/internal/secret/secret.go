@@ -166,7 +166,6 @@ func (s *search) conclude(pass *scan.Pass) (found []match, masked []scan.Span) {
 		s.weigh(&found[i])
 		covered.add(found[i].Span)
 	}
-	s.weighCopies(found)
 	for _, m := range all {
 		if !covered.holds(m.Span) {
 			masked = append(masked, m.Span)

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pawl/pawl/internal/text/ascii"
@@ -11,34 +12,41 @@ import (
 // Most tokens have no checksum, so only the text around one can show that it is there for its form.
 // The word "example" does not show it: people paste live keys into examples.
 
-// isShownForItsForm reports whether a document introduces the token or key as what one looks like.
-// When a costly one is a setting's value, it is the settings that look so, and they may be the author's own.
+// isShownForItsForm reports whether a document introduces the token or key as what one looks like, and shows it by itself.
+// In a setting or a command, it is those that look so, and they may be the author's own.
 func (s *search) isShownForItsForm(m *match) bool {
-	const reach, glue = 160, len(` = "`)
-	if m.rule != providerToken && m.rule != privateKey || m.isCostly() && strings.ContainsAny(s.lineBefore(m.Start, glue), "=:") {
+	const reach = 160
+	if m.rule != providerToken && m.rule != privateKey || m.isCostly() || m.isKey() && s.isKeyOfRealHost(m.Span) {
 		return false
 	}
-	lead := strings.Join(strings.Fields(s.before(m.Start, reach)), " ")
-	return mentions(lead, "look like", "looks like", "something like", "similar to", "in the form", "of the form", "this format", "following format") ||
-		mentions(s.lineBefore(m.Start, len("such as `")), "e.g.", "such as", " like ")
+	lead := strings.NewReplacer("</p>", "", "<pre>", "", "<code>", "").Replace(strings.ToLower(s.before(m.Start, reach)))
+	lead = strings.TrimRight(strings.Join(strings.Fields(lead), " "), "`'\"*:. ")
+	lead = strings.TrimSuffix(strings.TrimSuffix(lead, " this"), " the following")
+	return slices.ContainsFunc([]string{"look like", "looks like", "something like", "similar to", "the form", "format"},
+		func(phrase string) bool { return strings.HasSuffix(lead, phrase) })
 }
 
 // isGeneratorOutput reports whether a key follows the command that printed it, in a manual or a program's help.
 func (s *search) isGeneratorOutput(m *match) bool {
-	const reach = 4 << 10
+	const reach = objectReach
 	head := s.before(m.Start, reach)
 	prompt := strings.LastIndex(head, "$ ")
 	if prompt < 0 || !m.isKey() || !s.isCode() && !s.purposes().Has(purpose.Document) {
 		return false
 	}
-	// A comment that says how a key was made has an assignment or a quote after it.
+	// An assignment, a quote or a new paragraph is no longer the command's output.
 	command, output, _ := strings.Cut(head[prompt:], "\n")
-	return !strings.ContainsAny(output, "=\"'`") && mentions(command, "keygen", "genkey", "genrsa", "genpkey", "generate")
+	return !strings.ContainsAny(output, "=\"'`") && !strings.Contains("\n"+strings.ReplaceAll(output, "\r", ""), "\n\n") &&
+		mentions(command, "keygen", "genkey", "genrsa", "genpkey", "generate")
 }
 
-// isBesideItsPattern reports whether an expression that matches such tokens stands near, as in a table of detectors.
+// isBesideItsPattern reports whether an expression that matches such tokens stands near, in a table of detectors.
+// One expression alone may be the program's check of its own key.
 func (s *search) isBesideItsPattern(m *match) bool {
-	const longestPrefix = 16
+	const longestPrefix, tableReach, fewestPatterns = 16, 2 << 10, 3
+	if strings.Count(s.before(m.Start, tableReach)+s.after(m.End, tableReach), "]{") < fewestPatterns {
+		return false
+	}
 	token, near := s.slice(m.Span), s.around(m.Span)
 	for end := len("AKI"); end <= min(len(token), longestPrefix); end++ {
 		if prefix := token[:end]; ascii.ContainsAny(near, prefix+"[0-9", prefix+"[a-", prefix+"[A-", prefix+"[^", prefix+`\w`, prefix+`\\w`) {
@@ -48,35 +56,58 @@ func (s *search) isBesideItsPattern(m *match) bool {
 	return false
 }
 
-// isTyped reports whether a token holds what chance does not give: a count or a word after its prefix, or the base64 of letters.
+// isTyped reports whether a token holds what chance does not give: a count or a word after its prefix, small letters that name it a key, or the base64 of letters.
 func (s *search) isTyped(m *match) bool {
 	const shortest = 16
-	token := s.slice(m.Span)
-	if m.rule == providerToken && (ascii.ContainsAny(token, "1234567", "7654321", "00000000") || ascii.ContainsAny(token[len(token)/3:], "test", "TEST", "mock", "MOCK", "foobar")) {
-		return true
+	if m.rule != providerToken {
+		return false
 	}
+	token := s.slice(m.Span)
 	plain, _ := decodeBase64(token[strings.LastIndexByte(token, '_')+1:])
-	return len(plain) >= shortest && value.Span(plain, 0, ascii.IsLetter) == len(plain)
+	return ascii.ContainsAny(token, "1234567", "7654321", "00000000") || ascii.ContainsAny(token[len(token)/3:], "test", "TEST", "mock", "MOCK", "foobar") ||
+		value.Span(token, 0, ascii.IsLower) == len(token) && ascii.ContainsAny(token, "key", "secret", "token") ||
+		len(plain) >= shortest && value.Span(plain, 0, ascii.IsLetter) == len(plain)
 }
 
-// isTestInput reports whether a test only compares or parses the token, is about handling secrets, or has replaced the service that would take it.
-func (s *search) isTestInput(m *match) bool {
+// isTestInput reports whether a test sends the token nowhere: it only compares or parses it, or has replaced the network.
+// In a fixture, a value that only a setting's name ties to a service says no more than any random value does.
+func (s *search) isTestInput(m *match, place purpose.Set) bool {
 	const longestLead = 120
-	return mentions(s.lineBefore(m.Start, longestLead), "assert", "expect", "should", "want") ||
-		mentions(s.file.Name(), "valid", "pars", "detect") || mentions(s.around(m.Span), " secrets ", "--secrets") ||
-		s.fileMentions("mock", "stub", "httptest", "nock(", "::fake", "monkeypatch")
+	lead := strings.ToLower(s.lineBefore(m.Start, longestLead))
+	if mentions(lead, "getenv", "environ", "process.env", "env[", "env.fetch") {
+		return false // The test is written to run against the real service.
+	}
+	return isExpectedValue(lead) || mentions(s.file.Name(), "pars", "detect") ||
+		m.named && place.Has(purpose.Fixture) && s.kind.Label == "" && !s.realHostNear(m.Span, true) ||
+		s.fileMentions("httptest.", "httpmock", "nock(", "webmock", "stub_request", "requests_mock", "responses.add", "respx", "wiremock", "mockwebserver",
+			"mockhandler", "mockhttp", "http::fake", "fetchmock", "fetch-mock", "msw/")
+}
+
+// isExpectedValue reports whether what follows the start of a line is an operand of a comparison, and not an argument of a call within one.
+func isExpectedValue(lead string) bool {
+	return slices.ContainsFunc([]string{"equal", "_eq", " eq ", " eq(", "==", "tobe(", "assertsame", "want", "expected"}, func(mark string) bool {
+		at := strings.LastIndex(lead, mark)
+		if at < 0 {
+			return false
+		}
+		operands := strings.TrimLeft(lead[at+len(mark):], "s!(")
+		return strings.Count(operands, "(") == strings.Count(operands, ")")
+	})
 }
 
 // isCostly reports whether the token spends money or opens a cloud account. Such tokens are the ones
 // that are left in a test after a live run, so weaker evidence does not count for them.
 func (m *match) isCostly() bool {
 	return mentions(m.what, "aws", "azure", "gcp", "google", "alibaba", "digitalocean", "cloudflare", "heroku",
-		"openai", "anthropic", "openrouter", "groq", "xai", "hugging", "stripe", "square", "braintree", "twilio", "sendgrid")
+		"openai", "anthropic", "openrouter", "groq", "xai", "hugging", "deepseek", "gemini", "bedrock", "perplexity", "replicate", "cohere",
+		"stripe", "square", "braintree", "twilio", "sendgrid")
 }
 
 // isOtherStoresKey recognises the key of a storage server that uses the settings of AWS, but has an address and key ids of its own.
 func (s *search) isOtherStoresKey(m *match) bool {
-	return m.what == awsSecret && !ascii.ContainsAny(s.around(m.Span), "AKIA", "ASIA") && mentions(s.around(m.Span), "minio", "://localhost", "://127.0.0.1", "://192.168.") && !s.realHostNear(m.Span, true)
+	near := s.around(m.Span)
+	return m.what == awsSecret && !ascii.ContainsAny(near, "AKIA", "ASIA") && !s.realHostNear(m.Span, true) &&
+		(mentions(near, "minio") || mentions(near, "endpoint") && mentions(near, "://localhost", "://127.0.0.1", "://192.168."))
 }
 
 // fileMentions is mentions for the whole text, which it searches once for each word.

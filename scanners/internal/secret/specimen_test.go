@@ -1,7 +1,6 @@
 package secret
 
 import (
-	"strconv"
 	"strings"
 	"testing"
 
@@ -17,16 +16,19 @@ const (
 
 func TestSpecimens(t *testing.T) {
 	check(t, nil, finding.Warning,
-		"README.md The token looks\nlike this:\n\n    "+slackToken, "man/tool.1 A key, e.g. «sk_live_<alnum:24>»",
+		"README.md The token looks\nlike this:\n\n    "+slackToken, "man/tool.1 A token of the form `«glpat-<alnum:20>»`",
+		"a.html <p>It looks like the following:</p>\n<pre><code>"+slackToken, "a.spec.ts // This is not real.\nconst t =\n  '"+slackToken+"'",
 		"main.go const usage = `\n  $ tool-keygen\n  # created today\n«<pem>»`",
-		`filter.rs ("glpat-[a-zA-Z0-9_]{20}", "«glpat-<alnum:20>»")`,
+		`filter.rs ("a[a-z]{9}", "b[0-9]{9}"), ("glpat-[a-zA-Z0-9_]{20}", "«glpat-<alnum:20>»")`,
 		"docs/a.md key: «whsec_"+encode("asdfkjhasdfLKJHasdfkjhqwe"+"rt")+"»",
 		"docs/s3.md secret_access_key = «<alnum:40>»\nendpoint = http://192.168.1.9:9000",
 		"a_test.go s := httptest.NewServer(h)\nsend(s.URL, \""+slackToken+"\")", `spec/a_spec.rb expect(a.token).to eq "`+slackToken+`"`,
 		"tests/a.rs // A revoked token\nlet t = \"«sk_live_<alnum:24>»\";",
 		"docs/api.md See https://app.northwind.io/doc\n\nhttp GET http://localhost:8000/a \"Authorization: Bearer «<alnum:32>»\"",
 		"README.md «xoxb-1234567<digits:5>-<digits:13>-<alnum:24>»", "tests/a.py k = '«sk-proj-<alnum:40>test<alnum:4>»'",
-		"a.test.ts import '@secretlint/core'\nrun('«sk_live_<alnum:24>»')", "testdata/a.txt # add refuses secrets in files\n"+slackToken,
+		"a.test.ts import '@secretlint/core'\nrun('«sk_live_<alnum:24>»')", "testdata/a.txt DATADOG_API_KEY: «<hex:40>»",
+		"spec/env.test DROPBOX_OAUTH_KEY=«dropbox¦oauthkey»", `testdata/config.json {"auths": {"https://index.docker.io/v1/": {"auth": "«`+encode("username:password\n")+`»"}}}`,
+		`a_test.go assert.Equal(t, parse(a).Token(), "`+slackToken+`")`,
 		"openapi.yaml example: Bearer «<alnum:32>»",
 	)
 	check(t, nil, finding.Error,
@@ -38,21 +40,6 @@ func TestSpecimens(t *testing.T) {
 		"main.go // $ openssl genrsa\nconst key = `«<pem>»`", "docs/s3.md secret_access_key = «<alnum:40>»\nendpoint = s3.northwind.io",
 		"notes.txt $ tool-keygen\n«<pem>»", "README.md $ cat key\n«<pem>»",
 	)
-}
-
-func TestCopySentToAnExampleHost(t *testing.T) {
-	token := scantest.Expand("<alnum:32>")
-	request := func(host string) string {
-		return "curl -H 'Authorization: Bearer " + token + "' https://" + host + "/a\n\n"
-	}
-	for host, want := range map[string]finding.Severity{"api.example.com": finding.Warning, "localhost": 0} {
-		s := search{file: &scan.File{Path: "docs/a.md"}, text: request(host) + request("api.northwind.io")}
-		s.run(builtIn().find(s.text))
-		found, _ := s.conclude(passOver(s.file, nil, nil))
-		if len(found) != 2 || found[1].severity != want {
-			t.Errorf("after a request to %s, found %v", host, found)
-		}
-	}
 }
 
 func TestShortLivedTokens(t *testing.T) {
@@ -85,25 +72,49 @@ func TestPublicByDesign(t *testing.T) {
 
 func TestKeysThatGuardNothing(t *testing.T) {
 	const encrypted = "«-----BEGIN ENCRYPTED PRI¦VATE KEY-----\n<base64:64>\n<base64:64>\n-----END ENCRYPTED PRI¦VATE KEY-----»"
-	check(t, privateKey, finding.Warning, "ci/signing.key "+encrypted, "dex.yaml # Do not use in production.\nkey: |\n«<pem>»")
-	check(t, privateKey, finding.Error, ".ssh/id_rsa "+encrypted, "a.yaml passphrase: abc\nkey: |\n"+encrypted, "prod/signing.key "+encrypted)
-	for host, want := range map[string]finding.Severity{"localhost": finding.Warning, "shop.test": finding.Warning, "db": finding.Error} {
+	check(t, privateKey, finding.Warning, "tests/signing.key "+encrypted, "dex.yaml # Do not use in production.\nkey: |\n«<pem>»")
+	check(t, privateKey, finding.Error, "ci/signing.key "+encrypted)
+	for host, want := range map[string]finding.Severity{"localhost": finding.Warning, "shop.test": finding.Warning, "db": finding.Error, "": finding.Error} {
 		files := map[string]string{"nginx/web.key": "«<pem>»\n", "nginx/web.crt": certificate(t, host, 2040)}
 		scantest.Run(t, Scanners, []scantest.Case{{Name: host, Files: files, Severity: want}})
 	}
 }
 
+// A renewed certificate often has the same key.
 func TestKeyOfAnOldCertificate(t *testing.T) {
-	for expiry, want := range map[int]finding.Severity{2020: finding.Warning, 2040: finding.Error} {
-		files := map[string]string{"nginx/web.key": "«<pem>»\n", "nginx/web.crt": certificate(t, "www.northwind.io", expiry)}
-		scantest.Run(t, Scanners, []scantest.Case{{Name: strconv.Itoa(expiry), Files: files, Severity: want}})
-	}
+	files := map[string]string{"nginx/web.key": "«<pem>»\n", "nginx/web.crt": certificate(t, "www.northwind.io", 2020)}
+	scantest.Run(t, Scanners, []scantest.Case{{Name: "expired", Files: files, Severity: finding.Error}})
+}
+
+// Each of these has words or neighbours that a made-up secret has too.
+func TestLeaksThatResembleSamples(t *testing.T) {
+	check(t, nil, finding.Error,
+		"README.md Your .env should look like this:\n\n    TOKEN="+slackToken, "README.md Run something like:\n\n    tool --token "+slackToken,
+		"README.md Use a token, e.g. "+slackToken, "README.md A key looks like «sk_live_<alnum:24>»",
+		`docs/oauth.md {"access_token":"«glpat-<alnum:20>»","expires_in":3600}`,
+		"README.md APP=http://localhost:3000\nAWS_SECRET_ACCESS_KEY=«<alnum:40>»",
+		"docs/a.md curl -H 'Authorization: Bearer «<alnum:32>»' https://api.northwind.org/a",
+		"docs/run.rst   $ ssh-keygen -t ed25519\n\nOur deploy key\n\n«<pem>»",
+		"tests/a.py from unittest import mock\nt = '"+slackToken+"'", "tests/a.py import respx\nt = os.getenv('T', '"+slackToken+"')",
+		"tests/a.py # Move to secrets later, and get it revoked\nt = '"+slackToken+"'", "tests/test_validate.py Client('"+slackToken+"')",
+		"a.test.js it('should log in', () => login('"+slackToken+"'))", "tests/a.py assertEqual(login('"+slackToken+"'), 200)",
+		"tests/a.py DATADOG_API_KEY = '«<hex:40>»'",
+		"a.py k = '«sk_live_<alnum:24>»'\nassert re.match('sk_live_[a-zA-Z0-9]{24}', k)",
+		`a.py get("https://www.googleapis.com/youtube/v3/search?key=`+googleKey+`")`,
+		"a.py # The list is public, but needs a login\nh = 'Authorization: Bearer «<alnum:40>»'",
+		"a.js // This key is public\nconst anon = env.A\nconst service = '«"+jwt(`{"role":"service_role"}`)+"»'",
+		"a.yaml db: postgres://sentry:«<hex:32>»@sentry-db.northwind.io/sentry",
+		"settings.py DEBUG = True  # development only\nKEY = '«<pem>»'",
+		"config/secrets.yml development:\n  mail_api_key: «<alnum:32>»\nproduction:\n  a: <%= ENV['A'] %>",
+		"ci/deploy/.env JWT_SECRET=«<alnum:32>»", ".env.development URL=https://dev.northwind.io/\nJWT_SECRET=«<alnum:32>»",
+		".env DB_PASSWORD=«purple-walrus-compass»",
+	)
 }
 
 func TestDevelopmentDefaults(t *testing.T) {
 	const fromEnvironment = "\nproduction:\n  secret_key_base: <%= ENV['KEY'] %>"
 	check(t, credentialFile, finding.Warning,
-		".env DB_USER=shop\nDB_PASSWORD=«shop»", ".env DB_PASSWORD=«shopadmin»", ".env APP_SECRET=«please-change-this-soon»",
+		".env DB_USER=shop\nDB_PASSWORD=«shop»", ".env DB_NAME=shop\nDB_PASSWORD=«shopadmin»", ".env APP_SECRET=«please-change-this-soon»",
 		".env.development SESSION_SECRET=«<alnum:32>»", "e2e/.env APP_KEY=«<alnum:32>»",
 		"config/database.yml default:\n  password: «postgres»", "config/secrets.yml test:\n  secret_key_base: «<hex:64>»"+fromEnvironment,
 	)

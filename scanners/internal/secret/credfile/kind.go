@@ -22,7 +22,7 @@ type Kind struct {
 	Likely bool
 }
 
-// Application is the label of the files in which Rails keeps a part for each environment.
+// Application is the label of the files in which Rails and Streamlit keep secrets.
 const Application = "an application's credentials"
 
 // Of returns the kind of the file at the path. A template, such as .env.example, is of no kind.
@@ -150,7 +150,7 @@ func byFolder(folder, name string) Kind {
 	case "config":
 		return when(name == "database.yml" || name == "secrets.yml", Application)
 	case "streamlit":
-		return when(name == "secrets.toml", "an application's credentials")
+		return when(name == "secrets.toml", Application)
 	case "credentials":
 		if strings.HasSuffix(name, ".key") {
 			return Kind{Label: "a key file", Find: soleValue}

@@ -115,19 +115,12 @@ func Stock(s string) bool {
 }
 
 // Default reports whether s is a password such as products ship: it is made only of stock words, as "changeme" and
-// "example-app-secret" are, joins one to a name, as "shopadmin" does, or asks to be changed.
+// "example-app-secret" are, or asks to be changed.
 func Default(s string) bool {
 	lower := strings.ToLower(s)
 	if ascii.ContainsAny(strings.NewReplacer("4", "a", "6", "g", "3", "e", "-", "", "_", "", " ", "").Replace(lower),
 		"changeme", "changethis", "changeinprod", "notforprod") {
 		return true
-	}
-	if Span(s, 0, func(c byte) bool { return ascii.IsLower(c) || c == '-' || c == '_' }) == len(s) {
-		for _, word := range [...]string{"admin", "root", "pass", "password", "secret"} {
-			if strings.HasSuffix(s, word) {
-				return true
-			}
-		}
 	}
 	for word := range strings.FieldsFuncSeq(lower, func(r rune) bool { return r == '-' || r == '_' }) {
 		switch word {
