@@ -67,7 +67,7 @@ func checkBidi(d *document, l line) {
 			Message: fmt.Sprintf("invisible %U can change the order in which this line is shown; delete or escape it",
 				d.after(offenders[0])),
 		}
-		if span := diagnostic.Span; d.isSubject(span) && d.movesNoCode(l, span) || d.keepsOrder(l, span) || d.inCharacterTable(span) || d.opensTranslation(l, span) {
+		if span := diagnostic.Span; d.isSubject(span) && d.movesNoCode(l, span) || d.keepsOrder(l, span) || d.steersTranslation(l, span) || d.inTableString(span) {
 			diagnostic.Severity = finding.Warning
 		}
 		diagnostic.Fix = d.escapeFix(diagnostic.Span, isBidiControl)
@@ -112,9 +112,22 @@ func bidiOffenders(d *document, l line) []int {
 	return offenders
 }
 
-// opensTranslation reports whether the controls only start right-to-left text in a translation that is no program.
-func (d *document) opensTranslation(l line, span scan.Span) bool {
-	return d.isTranslated() && d.toleratesUnpaired(l) && isRTL(d.after(span.End)) && strings.TrimFunc(d.text[span.Start:span.End], isBidiControl) == ""
+// steersTranslation reports whether, in a translation that is no program, each override starts a word in the direction that the word has anyway.
+func (d *document) steersTranslation(l line, span scan.Span) bool {
+	const reach = 32
+	if !d.isTranslated() || !d.toleratesUnpaired(l) || l.rtl == 0 {
+		return false
+	}
+	for i, r := range d.text[span.Start:span.End] {
+		if r == rlo || r == lro {
+			rest := d.text[span.Start+i : min(l.End, span.Start+i+reach)]
+			first, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(rest, func(r rune) bool { return !ascii.IsWord(r) && !isRTL(r) }))
+			if isRTL(first) != (r == rlo) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // toleratesUnpaired accepts right-to-left writing, whose authors often let the line's end close a scope.

@@ -95,7 +95,7 @@ func canSpell(chars string) bool {
 func (d *document) keepsOrder(l line, span scan.Span) bool {
 	text := d.text[span.Start:span.End]
 	quoted := d.regionAt(span.Start).Kind == syntax.String && d.regionAt(span.End-1).Kind == syntax.String
-	return (l.rtl == 0 || d.purposes().Has(purpose.Test)) && quoted && !l.hasRTLMark && !strings.ContainsFunc(text, isRTL) &&
+	return (l.rtl == 0 || d.purposes().Has(purpose.Test)) && quoted && !l.hasRTLMark && !strings.ContainsFunc(text, isRTL) && !mimicsSyntax(text) &&
 		strings.Count(text, string(lri)) == strings.Count(text, string(pdi)) &&
 		!strings.ContainsFunc(text, func(r rune) bool { return isBidiControl(r) && r != lri && r != pdi })
 }
@@ -115,15 +115,13 @@ func (d *document) movesNoCode(l line, span scan.Span) bool {
 			return true
 		}
 	}
-	// With these, the literal's own text can be made to look like its end, or like a comment.
-	for _, mark := range [...]string{"//", "/*", "*/", "#", "--", `"`, "'", "`"} {
-		if strings.Contains(governed, mark) {
-			return false
-		}
-	}
 	rest := d.text[literal.End:min(l.End, literal.End+reach)]
-	// A test that names the character on the same line hides nothing.
-	return !leavesReversed(d.text[span.Start:literal.End]) || !strings.ContainsFunc(rest, ascii.IsWord) || d.inTestData(span) && namesOddCharacters(rest)
+	return !mimicsSyntax(governed) && (!leavesReversed(d.text[span.Start:literal.End]) || !strings.ContainsFunc(rest, ascii.IsWord))
+}
+
+// mimicsSyntax reports whether a literal's own text can be made to look like its end, or like a comment.
+func mimicsSyntax(text string) bool {
+	return ascii.ContainsAny(text, "//", "/*", "*/", "#", "--", `"`, "'", "`")
 }
 
 func (d *document) opensClass(offset int) bool {

@@ -3,6 +3,7 @@ package unicode
 import (
 	_ "embed" // for the rule's page
 	"fmt"
+	"path"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -103,26 +104,34 @@ func (d *document) isAside(run hiddenRun) bool {
 // isQuotedAlone reports whether the run is all that stands between quotes, as in a list of characters to strip or the header of XMP data.
 func (d *document) isQuotedAlone(run hiddenRun) bool {
 	closed := run.after == run.before || run.after == '\\' && d.after(run.End+1) == run.before
-	return (run.before == '"' || run.before == '\'') && closed && !d.inCode(run.Start)
+	// Many short strings that repeat a few characters can spell as much as a long one.
+	repeats := strings.ContainsFunc(run.chars, func(r rune) bool { return strings.Count(run.chars, string(r)) > 1 })
+	return (run.before == '"' || run.before == '\'') && closed && !repeats && !d.inCode(run.Start)
 }
 
 // isStray recognises the leavings of pasting and typesetting, in text that is only shown.
 func (d *document) isStray(run hiddenRun) bool {
+	// A run of one character, however long, says next to nothing.
+	first, _ := utf8.DecodeRuneInString(run.chars)
 	switch {
-	case d.inCharacterTable(run.Span), d.inListedPhrase(run.Span):
+	case d.inTableString(run.Span):
 		return true
-	case d.inCode(run.Start):
+	case d.inCode(run.Start), !run.only(string(first)):
 		return false
+	case run.only(typographic) && d.inListedPhrase(run.Span):
+		return true
 	case run.only(emojiStyle):
 		// The emoji before it was deleted from a sentence.
 		const reach = 32
 		return !ascii.IsWord(run.after) && strings.Contains(d.text[max(d.regionAt(run.Start).Start, run.Start-reach):run.Start], " ")
+	case run.splitsASCII():
+		return d.language == syntax.HTML && run.chars == "\u2060" && d.regionAt(run.Start).Kind == syntax.Code
 	case run.only(directionMarks):
-		return d.listsData() && !run.splitsASCII()
+		return d.listsData() || d.language.Class() == syntax.Data && path.Base(d.File.Dir()) == "data"
 	case d.language == syntax.HTML:
-		return run.chars == "\u2060" && (d.regionAt(run.Start).Kind == syntax.Code || !run.splitsASCII())
+		return run.chars == "\u2060"
 	}
-	return run.only(typographic) && (d.isTranslated() && run.only(nonJoiner) && !run.touches(ascii.IsWord) || d.isHistory())
+	return d.isTranslated() && run.only(nonJoiner) && !run.touches(ascii.IsWord) || run.only(typographic) && d.isHistory()
 }
 
 // disguisesNothing reports whether one character of a string, of data or of a document is apart from every ASCII word, as in a table

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/text/ascii"
@@ -46,17 +47,22 @@ type wordChecker struct {
 func checkWords(d *document) {
 	c := wordChecker{document: d, twins: twins{document: d}}
 	for span := range nonASCIIWords(d.text) {
-		if !d.inJunk(span) && !c.check(span) && d.program {
+		if !d.inJunk(span) && !c.check(span) && d.program && !isFormulaName(d.text[span.Start:span.End]) {
 			c.twins.note(span)
 		}
 	}
 	for _, span := range c.twins.nonASCII() {
 		diagnostic := scan.Diagnostic{Rule: lookalikeIdentifier, Span: span}
-		if d.inCharacterTable(span) && d.after(span.End) == ':' {
+		if d.after(span.End) == ':' && d.inCharacterTable(span, scan.Span{End: len(d.text)}) {
 			diagnostic.Severity = finding.Warning
 		}
 		d.Emit(diagnostic)
 	}
+}
+
+// isFormulaName recognises a short name with a Greek letter that readers of formulas tell from its Latin neighbour, as gamma from y.
+func isFormulaName(word string) bool {
+	return utf8.RuneCountInString(word) <= 2 && strings.ContainsAny(word, formulaGreek)
 }
 
 // check reports whether it found the word at fault.
@@ -186,8 +192,8 @@ func (c *wordChecker) isForeignWord(span scan.Span, d disguise) bool {
 }
 
 // isGeneratedName recognises how Go's generators keep their names apart from a package's own: with a digit that looks like
-// a dot, after a prefix that names nothing in the file.
+// a dot, after their own name, which names nothing in the file.
 func (c *wordChecker) isGeneratedName(word string, d disguise) bool {
 	prefix, _, ok := strings.Cut(word, "\u06f0")
-	return ok && d.foreign == 1 && c.isGenerated() && !c.twins.hasASCII(prefix, syntax.Code)
+	return ok && d.foreign == 1 && c.isGeneratedBy(prefix) && !c.twins.hasASCII(prefix, syntax.Code)
 }
