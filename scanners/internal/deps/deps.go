@@ -15,7 +15,6 @@ import (
 	"github.com/pawl/pawl/scanners/internal/deps/lock"
 	"github.com/pawl/pawl/scanners/internal/deps/node"
 	"github.com/pawl/pawl/scanners/internal/deps/python"
-	"github.com/pawl/pawl/scanners/internal/purpose"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
@@ -103,7 +102,7 @@ type baseState struct {
 
 func run(pass *scan.Pass) error {
 	err := checkFile(pass)
-	if broken, ok := errors.AsType[*scan.ParseError](err); ok && (lock.IsSample(pass.File.Path) || purpose.Of(pass.File.Dir()).Has(purpose.Test)) {
+	if broken, ok := errors.AsType[*scan.ParseError](err); ok && lock.IsSample(pass.File.Path) {
 		broken.Minor = true
 	}
 	return err

@@ -56,18 +56,19 @@ func (c *check) checkHashes() {
 }
 
 // forgottenHashes returns the packages that npm has recorded with neither an address nor a hash, as it does in bulk when
-// it writes a lockfile from node_modules. A hash that the base had, and a few missing ones, are not explained by that.
+// it writes a lockfile from node_modules. That does not explain a few of them, and does not excuse the change that brings them.
 func (c *check) forgottenHashes() map[*lock.Package]bool {
 	const fewest = 10
 	if !strings.HasSuffix(c.File.Path, ".json") {
 		return nil
 	}
-	hashed, bare := map[artifactID]bool{}, map[*lock.Package]bool{}
+	isBare := func(a *lock.Artifact) bool { return len(a.Hashes) == 0 && a.URL.Text == "" }
+	wasBare, bare := map[artifactID]bool{}, map[*lock.Package]bool{}
 	if c.base != nil && c.base.lockfile != nil {
-		eachPublished(c.base.lockfile, func(id artifactID, _ *lock.Package, a *lock.Artifact) { hashed[id] = hashed[id] || len(a.Hashes) > 0 })
+		eachPublished(c.base.lockfile, func(id artifactID, _ *lock.Package, a *lock.Artifact) { wasBare[id] = wasBare[id] || isBare(a) })
 	}
 	eachPublished(c.Lockfile, func(id artifactID, p *lock.Package, a *lock.Artifact) {
-		if len(a.Hashes) == 0 && a.URL.Text == "" && !hashed[id] {
+		if isBare(a) && (c.base == nil || wasBare[id]) {
 			bare[p] = true
 		}
 	})

@@ -21,9 +21,22 @@ func TestHashesThatNpmLeftOut(t *testing.T) {
 	scantest.Run(t, Scanners, []scantest.Case{
 		{Name: "in bulk", Path: "package-lock.json", Text: lockfile(10, bare), Severity: finding.Warning},
 		{Name: "a few", Path: "package-lock.json", Text: lockfile(9, bare), Severity: finding.Error},
-		{Name: "a few in a benchmark", Path: "benchmarks/a/package-lock.json", Text: lockfile(2, bare), Severity: finding.Warning},
+		{Name: "a few in a fixture", Path: "test/fixtures/a/package-lock.json", Text: lockfile(2, bare), Severity: finding.Warning},
+		{Name: "a few in a project of tests", Path: "tests/package-lock.json", Text: lockfile(2, bare), Severity: finding.Error},
+		{Name: "as in the base", Path: "package-lock.json", Text: lockfile(10, bare), Base: files{"package-lock.json": lockfile(10, bare)}, Severity: finding.Warning},
+		{Name: "taken out in an upgrade", Path: "package-lock.json", Text: lockfile(10, bare), Severity: finding.Error,
+			Base: files{"package-lock.json": strings.ReplaceAll(lockfile(10, hashed), "1.0.0", "0.9.0")}},
 		{Name: "taken out", Path: "package-lock.json", Text: lockfile(10, bare), Base: files{"package-lock.json": lockfile(10, hashed)}, Severity: finding.Error},
 	})
+}
+
+func TestStaleLockfileOfASideProject(t *testing.T) {
+	for folder, want := range map[string]finding.Severity{"examples/a": finding.Warning, "benchmarks": finding.Warning, "apps/demo-store": finding.Error, "e2e": finding.Error} {
+		scantest.Run(t, Scanners, []scantest.Case{{Name: folder, Severity: want, Files: files{
+			folder + "/package.json":   `{"dependencies": {"a": "link:../b"}}`,
+			folder + "/pnpm-lock.yaml": "lockfileVersion: '9.0'\nimporters:\n  .:\n    dependencies:\n      «a»: {specifier: 'link:../a', version: 'link:../a'}\n",
+		}}})
+	}
 }
 
 func TestLockfileLeftInAPnpmMember(t *testing.T) {

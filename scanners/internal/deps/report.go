@@ -2,11 +2,11 @@ package deps
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/scanners/internal/deps/lock"
-	"github.com/pawl/pawl/scanners/internal/purpose"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
@@ -34,7 +34,8 @@ func (c *check) report(o problem) {
 		return
 	}
 	c.reported[id] = true
-	if (o.rule == drift || o.rule == missing || o.rule == extraneous || o.rule == weakIntegrity) && isSample(c.File) {
+	stale := o.rule == drift || o.rule == missing || o.rule == extraneous
+	if stale && isSideProject(c.File) || (stale || o.rule == weakIntegrity) && lock.IsSample(c.File.Path) {
 		o.severity = finding.Warning
 	}
 	diagnostic := scan.Diagnostic{Rule: o.rule, Severity: o.severity, Span: o.at.Span, File: c.companion(o.at), Key: o.key, Message: o.message}
@@ -50,10 +51,12 @@ func (c *check) report(o problem) {
 	c.Emit(diagnostic)
 }
 
-// isSample reports whether a lockfile is a test's, an example's or a benchmark's. The project builds without it.
-func isSample(file *scan.File) bool {
-	place := purpose.Of(file.Dir() + "/")
-	return lock.IsSample(file.Path) || place.Has(purpose.Test|purpose.Example|purpose.Demo) && !place.Has(purpose.Production)
+// isSideProject reports whether a lockfile is a test's, an example's or a benchmark's. The project builds while it is stale,
+// but people and CI still install from it, so its hashes matter as much as any.
+func isSideProject(file *scan.File) bool {
+	return slices.ContainsFunc(strings.Split(file.Dir(), "/"), func(folder string) bool {
+		return slices.Contains([]string{"test", "example", "sample", "demo", "playground", "bench", "benchmark"}, strings.TrimSuffix(folder, "s"))
+	})
 }
 
 func (c *check) companion(at lock.Place) *scan.File {
