@@ -304,3 +304,9 @@ func TestEnvInjection(t *testing.T) {
   with:
     script: core.exportVariable('N', process.env.B)`}})
 }
+
+func TestBranchThatTheTriggerNames(t *testing.T) {
+	const steps = "- run: echo «${{ github.event.workflow_run.head_branch }}»"
+	expect(t, scriptInjection, finding.Warning, []example{{name: "names", on: "{workflow_run: {workflows: [ci], branches: [main, next]}}", steps: steps}})
+	expect(t, scriptInjection, finding.Error, []example{{name: "wildcard", on: "{workflow_run: {workflows: [ci], branches: [main, 'v*']}}", steps: steps}})
+}

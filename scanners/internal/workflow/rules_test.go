@@ -64,6 +64,8 @@ func TestConditions(t *testing.T) {
 		{name: "bot", on: "pull_request_target", job: "if: «${{ 'dependabot[bot]' == github.actor && success() }}»", steps: run},
 		{name: "verified too late", on: "pull_request_target", job: "if: «github.actor == 'dependabot[bot]'»",
 			steps: "- run: gh pr merge\n- uses: dependabot/fetch-metadata@" + strings.Repeat("a1", 20)},
+		{name: "runs though the author is wrong", on: "pull_request_target", job: "if: «github.actor == 'dependabot[bot]'»",
+			steps: "- uses: dependabot/fetch-metadata@PIN\n- {run: gh pr merge, if: always()}"},
 		{name: "part of a string", on: "issue_comment", job: "if: «contains('alice bob', github.actor)»", steps: run},
 		{name: "part of a login", on: "pull_request_target", job: "if: «startsWith(github.actor, 'dependabot')»", steps: run},
 	})

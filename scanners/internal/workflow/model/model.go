@@ -44,6 +44,8 @@ type Trigger struct {
 	Types, Workflows []string
 	// Tags and Branches are set when the event has a filter of that kind.
 	Tags, Branches bool
+	// NamedBranches is set when the filter of branches has no wildcard.
+	NamedBranches bool
 	// Inputs are those of workflow_dispatch.
 	Inputs []Input
 }

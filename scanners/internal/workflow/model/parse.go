@@ -98,13 +98,15 @@ func (f *File) readWorkflow(root *document.Node) {
 		f.Triggers = append(f.Triggers, Trigger{Event: event})
 	}
 	for _, entry := range on.Entries() {
+		branches := entry.Value.Get("branches").Strings()
 		f.Triggers = append(f.Triggers, Trigger{
-			Event:     entry.Name(),
-			Types:     entry.Value.Get("types").Strings(),
-			Workflows: entry.Value.Get("workflows").Strings(),
-			Tags:      entry.Value.Get("tags") != nil,
-			Branches:  entry.Value.Get("branches") != nil,
-			Inputs:    f.inputs(entry.Value.Get("inputs")),
+			Event:         entry.Name(),
+			Types:         entry.Value.Get("types").Strings(),
+			Workflows:     entry.Value.Get("workflows").Strings(),
+			Tags:          entry.Value.Get("tags") != nil,
+			Branches:      entry.Value.Get("branches") != nil,
+			NamedBranches: len(branches) > 0 && !strings.ContainsAny(strings.Join(branches, ""), "*?+[!"),
+			Inputs:        f.inputs(entry.Value.Get("inputs")),
 		})
 	}
 	f.Name = cmp.Or(root.Get("name").Text(), f.Source.Path)

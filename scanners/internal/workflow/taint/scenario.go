@@ -22,6 +22,8 @@ type scenario struct {
 	externallyTriggered, externallyAuthored bool
 	// unlikely is set when the outsider would first have to add a workflow of their own.
 	unlikely bool
+	// namedBranch is set when the run that this one follows was on a branch that the workflow names.
+	namedBranch bool
 }
 
 // privileged reports whether the run is known to get the repository's secrets and cache.
@@ -66,7 +68,8 @@ func scenariosOf(trigger model.Trigger, workflows func() []*model.File) []scenar
 		return []scenario{both, onMaintainers, byMaintainer}
 	case "workflow_run":
 		both.unlikely = !followsExternalRun(trigger.Workflows, workflows())
-		byMaintainer.unlikely = both.unlikely
+		both.namedBranch = trigger.NamedBranches
+		byMaintainer.unlikely, byMaintainer.namedBranch = both.unlikely, both.namedBranch
 		return []scenario{both, byMaintainer}
 	case "commit_comment", "fork", "gollum", "watch":
 		return []scenario{both}

@@ -152,6 +152,8 @@ func (e evaluator) eventField(path string) value {
 		return e.rootInputs
 	case path == "action":
 		return value{text: unknown, oneOf: e.actions}
+	case path == "workflow_run.head_branch" && e.namedBranch:
+		return opaque()
 	case path == "issue.number" && e.externallyTriggered:
 		first = "sender" // Whoever opened the thread, the outsider has now written in it.
 	case path == "label" && e.externallyTriggered && e.event != "", e.author(first) == absent:
