@@ -49,13 +49,23 @@ func (o *observer) isOneSetting(origin taint.Origin) bool {
 	return slices.ContainsFunc([]string{"os.environ[", "os.environ.get(", "os.getenv(", "process.env["}, func(lookup string) bool { return strings.HasPrefix(text, lookup) })
 }
 
-// isInLoop reports whether the head of a loop is on the line of a read or just before it, so that many values may be read.
+// isInLoop reports whether the head of a loop is on the line of a read or just before it in its function, so that many values may be read.
 func (o *observer) isInLoop(origin taint.Origin) bool {
 	const reach = 300
 	text, _ := o.files.Read(origin.Read.Path)
 	start := min(len(text), int(origin.Read.Start))
 	rest, _, _ := strings.Cut(text[start:min(len(text), start+reach)], "\n")
-	return ascii.ContainsAny(text[max(0, start-reach):start+len(rest)], "for ", "for(", "map(", "forEach(", "reduce(")
+	lines := strings.Split(text[max(0, start-reach):start+len(rest)], "\n")
+	for i, line := range slices.Backward(lines) {
+		line = strings.TrimSpace(line)
+		switch {
+		case strings.HasPrefix(line, "for"), ascii.ContainsAny(line, "map(", "forEach(", "reduce("), i == len(lines)-1 && strings.Contains(line, " for "):
+			return true
+		case line == "}", ascii.ContainsAny(line, "def ", "function "):
+			return false
+		}
+	}
+	return false
 }
 
 func retrieve(o *observer, c observed) (answer, bool) {

@@ -50,7 +50,7 @@ func OfShell(script *shell.Script) *Report {
 	return r
 }
 
-// sendsOneField reports whether jq or sed takes what goes to an ordinary host out of a tool's own JSON file of credentials.
+// sendsOneField reports whether jq, grep or sed takes what goes to an ordinary host out of a tool's own JSON file of credentials.
 func sendsOneField(commands []*shell.Command, h shell.Hazard) bool {
 	picks, named := false, false
 	for i, c := range commands {
@@ -70,7 +70,10 @@ func isToolsCredentials(file shell.Word) bool {
 
 func picksField(c *shell.Command) bool {
 	if c.Name == "sed" {
-		return shell.HasWord(c.Args, "-n") && slices.ContainsFunc(c.Args, func(w shell.Word) bool { return strings.HasSuffix(w.Text, `\1/p`) })
+		return slices.ContainsFunc(c.Args, func(w shell.Word) bool { return strings.HasSuffix(strings.TrimSuffix(w.Text, "p"), `/\1/`) })
+	}
+	if c.Name == "grep" {
+		return !shell.HasWord(c.Args, "-v") && slices.ContainsFunc(c.Args, func(w shell.Word) bool { return len(w.Text) > 2 && w.Text[0] == '"' })
 	}
 	return c.Name == "jq" && slices.ContainsFunc(c.Args, func(w shell.Word) bool {
 		return len(w.Text) > 1 && w.Text[0] == '.' && w.Text[1]-'a' < 26 && !strings.HasSuffix(w.Text, ".json")

@@ -57,13 +57,27 @@ func (s *section) pointsBack(sentence scan.Span) bool {
 	})
 }
 
+// leadsOn tells a sentence that opens a procedure from one such as "Report the status after each query", whose routine is its own.
+func (s *section) leadsOn(sentence scan.Span) bool {
+	text := strings.ToLower(strings.TrimLeft(s.Text[sentence.Start:sentence.End], "0123456789.)*- "))
+	first, _, _ := strings.Cut(text, " ")
+	return s.has(skipsUser, sentence, sameStep) || ascii.ContainsAny(text, ":", ",", "following", "below", "must") ||
+		shell.Among(first, "after before when once whenever every each always any at on upon")
+}
+
 // changesSubject reports whether the text leaves a trigger behind before it comes to the step: for another row or bullet,
 // for a heading, or after a fence that the trigger introduced. A heading and a numbered step hold for all that follows.
 func (s *section) changesSubject(trigger, step scan.Span) bool {
 	block := s.Outline.BlockAt(trigger.Start)
 	lineStart := strings.LastIndexByte(s.Text[:block.Start], '\n') + 1
 	opening := strings.TrimLeft(s.Text[lineStart:], " #*")
-	if block.Kind == markdown.Heading || block.Kind == markdown.Header || opening != "" && opening[0]-'0' < 10 {
+	if block.Kind == markdown.Heading || block.Kind == markdown.Header {
+		return false
+	}
+	if step.Start >= block.End && !s.leadsOn(trigger) {
+		return true
+	}
+	if opening != "" && opening[0]-'0' < 10 {
 		return false
 	}
 	_, between, _ := strings.Cut(s.Text[trigger.End-1:step.Start+1], "\n")
