@@ -122,9 +122,13 @@ func uses(text string, info *funcInfo, isOwnFile bool) bool {
 		before = before[max(0, len(before)-reach):]
 		line := strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:])
 		isMember, isCall := strings.HasSuffix(line, "."), strings.HasPrefix(after, "(")
+		startsWith := func(starts ...string) bool {
+			return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(line+" ", start) })
+		}
 		switch {
-		case slices.ContainsFunc([]string{"//", "#", "*", "/*", "func", "def", "async def", "async function", "export {", "module.exports", "exports.", "__all__"},
-			func(start string) bool { return strings.HasPrefix(line, start) && !strings.ContainsAny(line, ":{") }):
+		case startsWith("//", "#", "* ", "/*", "export {", "__all__"):
+			return false
+		case startsWith("func ", "def ", "async def ", "module.exports", "exports.") && !strings.ContainsAny(line, ":{"):
 			return false
 		case strings.HasSuffix(line, "function"), strings.HasSuffix(line, `"`), strings.HasSuffix(line, "'"):
 			return false

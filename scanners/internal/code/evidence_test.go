@@ -39,7 +39,7 @@ func TestShellsWithoutInput(t *testing.T) {
 		warns("a callback", "a.js", nodeImports+"function list(o) { «exec('ls ' + o.dir)» }\nprogram.action(list)", nodeApp),
 		warns("a command's action", "a.js", nodeImports+"program.action(async (dir) => «exec('ls ' + dir)»)", nodeApp),
 		fails("an unknown library's callback", "a.js", nodeImports+"bot.hears('ls', async (message) => «exec('ls ' + message.text)»)", nodeApp),
-		fails("only exported", "a.js", nodeImports+"// list() lists.\nfunction list(a) { «exec('ls ' + a)» }\nmodule.exports = {\n  list,\n}", nodeApp),
+		fails("only exported", "a.js", nodeImports+"// Usage: list(a).\nfunction list(a) { «exec('ls ' + a)» }\nmodule.exports = {\n  list,\n}", nodeApp),
 		warns("a program's function", "a.py", called, pythonProgram),
 		fails("a library's function", "a.py", called, pythonLibrary),
 		fails("a program's function that nothing calls", "a.py", pack+"__all__ = ['pack']\n", pythonProgram),
