@@ -117,8 +117,7 @@ func IsHostFolder(name string) bool {
 
 // IsPluginManifest reports whether the file makes its project folder a plugin or an extension.
 func IsPluginManifest(path string) bool {
-	file := Classify(path)
-	return file.Role == Settings && (hasSuffix(path, "-plugin/plugin.json") || hasSuffix(path, "-extension.json"))
+	return (hasSuffix(path, "-plugin/plugin.json") || hasSuffix(path, "-extension.json")) && Classify(path).Role == Settings
 }
 
 func folderNamed(name string) (*Host, *folder) {

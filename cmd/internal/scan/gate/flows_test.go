@@ -116,8 +116,8 @@ func TestReplayedCommitsAreJudgedAsTwoFullScansWouldJudgeThem(t *testing.T) {
 	}
 	t.Chdir(*replay)
 	r := &repo{t}
-	ids, err := exec.Command("git", "rev-list", "--no-merges", fmt.Sprint("--max-count=", *commits), `-G\b(exec|spawn|subprocess|[Jj]oin|[Oo]pen|[Rr]eadFile)`,
-		"origin/HEAD", "--", "*.go", "*.js", "*.ts", "*.py").Output()
+	ids, err := exec.Command("git", "log", "--format=%H", "--no-merges", fmt.Sprint("--max-count=", *commits), `-G\b(exec|spawn|subprocess|[Jj]oin|[Oo]pen|[Rr]eadFile)`,
+		"--", "*.go", "*.js", "*.ts", "*.py").Output()
 	r.check(err)
 	for id := range strings.FieldsSeq(string(ids)) {
 		r.git("checkout", "--quiet", "--force", "--detach", id)

@@ -21,7 +21,7 @@ const (
 
 // startsAround returns the places from which a value can come to the edits, and the sinks that they call.
 func (p *project) startsAround(edits map[string]edit, changed []string) map[string][]ir.Span {
-	c := climb{project: p, edits: edits, starts: map[string][]ir.Span{}, sought: map[string]bool{}, outlined: map[string]*outline{}}
+	c := climb{project: p, edits: edits, starts: map[string][]ir.Span{}, sought: map[string]bool{}, outlined: map[string]*outline{}, leading: map[string]map[string]bool{}}
 	c.indexOnce = sync.OnceFunc(func() { p.indexNeighbours(changed) })
 	spans := map[string][]ir.Span{}
 	for name, e := range edits {
@@ -41,6 +41,7 @@ type climb struct {
 	starts    map[string][]ir.Span
 	sought    map[string]bool
 	outlined  map[string]*outline
+	leading   map[string]map[string]bool
 }
 
 // step returns the places that mention what some spans declare.
@@ -51,9 +52,6 @@ func (c *climb) step(spans map[string][]ir.Span, level int) map[string][]ir.Span
 			continue
 		}
 		file := c.outlineOf(name)
-		if _, parsed := file.functions(); !parsed && level > 0 {
-			continue
-		}
 		own := inOrder(spans[name], nil)
 		names := c.enter(file, own, level == 0)
 		if level == 0 {
@@ -70,8 +68,8 @@ func (c *climb) step(spans map[string][]ir.Span, level int) map[string][]ir.Span
 			other := c.outlineOf(caller)
 			if byImport && caller != name {
 				next[caller] = append(next[caller], ir.At(0, len(other.text)))
-			} else if found := other.appendMentions(next[caller], names); found != nil {
-				next[caller] = found
+			} else if found := c.usesIn(other, name, names); len(found) > 0 {
+				next[caller] = append(next[caller], found...)
 			}
 		}
 	}
@@ -103,7 +101,7 @@ func (c *climb) enter(file *outline, spans []ir.Span, edited bool) (names []stri
 			seek(name)
 		}
 	}
-	declared, _ := file.functions()
+	declared := file.parts().functions
 	var functions []ir.Span
 	for _, fn := range declared {
 		if functions = append(functions, fn.Span); !ir.Overlaps(spans, fn.Span) {
@@ -166,8 +164,7 @@ func (c *climb) enterCallees(name, text string, spans []ir.Span) {
 		if len(focus) == 0 {
 			continue
 		}
-		functions, _ := c.outlineOf(other).functions()
-		for _, fn := range functions {
+		for _, fn := range c.outlineOf(other).parts().functions {
 			if words[fn.name] && ir.Overlaps(focus, fn.Span) {
 				c.starts[other] = inOrder(c.starts[other], []ir.Span{fn.Span})
 			}

@@ -57,7 +57,7 @@ func (p *project) editBetween(name, before, after string) (e edit) {
 		keys = slices.Insert(keys, 0, version.textOf)
 	}
 	for _, keyOf := range keys {
-		gone, added = withoutCommon(gone, added, func(piece places.Piece) string { return pieceKey(old, piece, keyOf) }, func(piece places.Piece) string { return pieceKey(now, piece, keyOf) })
+		gone, added = withoutCommon(gone, added, keysOf(old, gone, added, keyOf), keysOf(now, added, gone, keyOf))
 	}
 	for _, piece := range gone {
 		if e.removed = append(e.removed, piece.Span); !piece.Imports {
@@ -75,11 +75,23 @@ func (p *project) editBetween(name, before, after string) (e edit) {
 	return e
 }
 
-func pieceKey(v version, piece places.Piece, keyOf func(version, places.Piece) string) string {
-	if piece.Func == nil {
-		return piece.Key
+// keysOf returns a key for each piece. A function whose name the other side lacks needs no more than that.
+func keysOf(v version, pieces, others []places.Piece, keyOf func(version, places.Piece) string) []string {
+	isInOthers := map[string]bool{}
+	for _, piece := range others {
+		if piece.Func != nil {
+			isInOthers[piece.Func.Name] = true
+		}
 	}
-	return piece.Key + " " + piece.Func.Name + " " + keyOf(v, piece)
+	keys := make([]string, len(pieces))
+	for i, piece := range pieces {
+		if keys[i] = piece.Key; piece.Func != nil {
+			if keys[i] += " func " + piece.Func.Name; isInOthers[piece.Func.Name] {
+				keys[i] += keyOf(v, piece)
+			}
+		}
+	}
+	return keys
 }
 
 // behaviourOf is a function's shape, with what the engine takes from its text.
@@ -89,14 +101,13 @@ func (p *project) behaviourOf(v version, piece places.Piece) string {
 }
 
 // withoutCommon drops the pieces that both lists have. A statement that has moved ahead of another is not common.
-func withoutCommon(old, now []places.Piece, oldKey, newKey func(places.Piece) string) (gone, added []places.Piece) {
+func withoutCommon(old, now []places.Piece, oldKeys, newKeys []string) (gone, added []places.Piece) {
 	byKey, isCommon, latest := map[string][]int{}, make([]bool, len(old)), 0
-	for i, piece := range old {
-		key := oldKey(piece)
+	for i, key := range oldKeys {
 		byKey[key] = append(byKey[key], i)
 	}
-	for _, piece := range now {
-		key := newKey(piece)
+	for i, piece := range now {
+		key := newKeys[i]
 		same := byKey[key]
 		isOrdered := piece.Func == nil && !piece.Imports
 		if len(same) == 0 || isOrdered && same[0] < latest {

@@ -27,12 +27,18 @@ type outlines struct {
 // outline is what the search for callers needs of one text. Each part is worked out on first need.
 type outline struct {
 	path, text string
-	// functions reports false for a file that cannot be parsed.
-	functions func() ([]function, bool)
+	parts      func() *parts
 
 	mutex    sync.Mutex
 	searches int
 	words    map[string][]ir.Span
+}
+
+// parts are what parsing a file gives. There are none if that fails.
+type parts struct {
+	functions []function
+	byName    map[string][]ir.Span
+	imports   map[string]places.Imported
 }
 
 type function struct {
@@ -51,15 +57,16 @@ func (all *outlines) of(language *flow.Language, path, text string) *outline {
 	if all.size += len(text); all.byPath == nil || all.size > maxOutlined {
 		all.byPath, all.size = map[string]*outline{}, len(text)
 	}
-	all.byPath[path] = &outline{path: path, text: text, functions: sync.OnceValues(func() (functions []function, ok bool) {
+	all.byPath[path] = &outline{path: path, text: text, parts: sync.OnceValue(func() *parts {
 		file, err := language.Lower(path, text)
 		if err != nil {
-			return nil, false
+			return &parts{}
 		}
+		p := &parts{byName: map[string][]ir.Span{}, imports: places.Imports(file)}
 		for _, fn := range places.Functions(file) {
-			functions = append(functions, function{fn.Span, fn.Name})
+			p.functions, p.byName[fn.Name] = append(p.functions, function{fn.Span, fn.Name}), append(p.byName[fn.Name], fn.Span)
 		}
-		return functions, true
+		return p
 	})}
 	return all.byPath[path]
 }
