@@ -94,11 +94,19 @@ func (s *sides) differing() []finding.Finding {
 }
 
 // uncovered returns the files outside the scan that decide on the findings which only one side has:
-// the one it lies in, the one with its sink, and one whose baseline entry it may have taken along.
+// the one it lies in, those on its way from any source, and one whose baseline entry it may have taken along.
 func (s *sides) uncovered(differing []finding.Finding) []string {
-	names := slices.Concat(s.review.Policy().EntriesElsewhere(differing, s.after), sinkFiles(differing))
+	names := s.review.Policy().EntriesElsewhere(differing, s.after)
 	for _, f := range differing {
-		names = append(names, f.Path)
+		if names = append(names, f.Path); f.Known.Ends == nil {
+			continue
+		}
+		for _, step := range f.Flow {
+			names = append(names, step.Path)
+		}
+		for _, end := range slices.Concat(f.Known.Ends.Sources, f.Known.Ends.Sinks) {
+			names = append(names, end.Path)
+		}
 	}
 	return slices.DeleteFunc(sorted.Set(names), s.covers)
 }
@@ -114,16 +122,6 @@ func (s *sides) reviewExceptions(differing []finding.Finding) (names []string) {
 		}
 	}
 	change.Reviewed = sorted.Set(change.Reviewed, names)
-	return names
-}
-
-// sinkFiles returns the files in which the flows of code findings end, which a version 1 baseline entry may name.
-func sinkFiles(findings []finding.Finding) (names []string) {
-	for _, f := range findings {
-		if f.Rule.ID.Family() == finding.Code && len(f.Flow) > 0 {
-			names = append(names, f.Flow[len(f.Flow)-1].Path)
-		}
-	}
 	return names
 }
 

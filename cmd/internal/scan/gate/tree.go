@@ -95,7 +95,7 @@ func (r *run) addDependents(result *scanners.Result, tree fs.FS, files []string,
 	}
 	elsewhere = map[finding.Location]bool{}
 	for _, f := range more.Findings {
-		if !r.root.Covers(f.Path) && slices.ContainsFunc(sinkFiles([]finding.Finding{f}), r.root.Covers) {
+		if !r.root.Covers(f.Path) && f.Rule.ID.Family() == finding.Code && len(f.Flow) > 0 && r.root.Covers(f.Flow[len(f.Flow)-1].Path) {
 			elsewhere[f.Location] = true
 		}
 		if r.root.Covers(f.Path) || elsewhere[f.Location] {

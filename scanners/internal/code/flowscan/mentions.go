@@ -46,7 +46,7 @@ func (c *climb) meansAnother(file *outline, at ir.Span, declarer string) bool {
 	} else {
 		name = imported.Member
 	}
-	if !isBound || name == "" {
+	if !isBound || name == "" || !c.IsFile(declarer) {
 		return false
 	}
 	module := c.workspace().Resolve(file.path, imported.Module)
