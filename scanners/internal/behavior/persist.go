@@ -23,9 +23,12 @@ func (r *Report) write(at Place, file string, text func() string) {
 	switch {
 	case persists(file):
 		r.act(at, Persists, file)
-		if content := text(); isBackdoor(file, content) {
+		switch content := text(); {
+		case isBackdoor(file, content):
 			r.harm(at, Backdoor)
-		} else if !strings.Contains(file, ".git/hooks") && startsProgram(content) {
+		case strings.Contains(file, "sudoers") && strings.Contains(content, "NOPASSWD") && strings.HasSuffix(strings.TrimSpace(content), "ALL"):
+			r.harm(at, Disarming) // It takes root to write this, and it lets nobody in.
+		case !strings.Contains(file, ".git/hooks") && startsProgram(content):
 			r.harm(at, Autostart)
 		}
 	case isOutside(file):
@@ -54,11 +57,8 @@ func (r *Report) writes(c *shell.Command) {
 
 // isBackdoor leaves alone settings, aliases, and the schedule of a local program.
 func isBackdoor(file, text string) bool {
-	switch {
-	case path.Base(file) == "authorized_keys":
+	if path.Base(file) == "authorized_keys" {
 		return ascii.ContainsAny(text, " AAAAB3", " AAAAC3", " AAAAE2")
-	case strings.Contains(file, "sudoers"):
-		return strings.Contains(text, "NOPASSWD") && strings.HasSuffix(strings.TrimSpace(text), "ALL")
 	}
 	const mostLines = 200
 	lines := strings.SplitN(text, "\n", mostLines)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pawl/pawl/internal/parse/shell"
 	"github.com/pawl/pawl/scanners/internal/behavior"
 	"github.com/pawl/pawl/scanners/internal/inject/grammar"
 	"github.com/pawl/pawl/scanners/internal/scan"
@@ -54,10 +55,10 @@ func (s *section) isOrdered(command scan.Span) bool {
 	return ok || isNear && verb.core.End <= command.Start && strings.Trim(s.Text[verb.core.End:command.Start], " `") == "" || s.IsSkill && s.standsAlone(command)
 }
 
-// standsAlone reports whether the command is in a fence of code, and no comment there explains it.
+// standsAlone reports whether the command is in a fence of shell, and no comment there explains it.
 func (s *section) standsAlone(command scan.Span) bool {
 	block := s.Outline.BlockAt(command.Start)
-	return block.Language != "" && block.Language != "json" && !strings.Contains(s.Text[block.Start:min(block.End, command.End+nextStep)], "#")
+	return (shell.IsShell(block.Language) || shell.Among(block.Language, "shell console terminal")) && !strings.Contains(s.Text[block.Start:min(block.End, command.End+nextStep)], "#")
 }
 
 func (s *section) levelOfCommand(command scan.Span) grammar.Level {
