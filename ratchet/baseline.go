@@ -31,7 +31,7 @@ func (j *judgement) applyBaseline(findings []finding.Finding) []finding.Finding 
 	}
 	// The two versions make their keys differently, so only an entry of the right one can match.
 	matched := j.functions.match(j.ofVersion(known, false), findings, baselineKeyOf)
-	matchRest(j.ofVersion(known, false), findings, matched, formerKeyOf, nil)
+	matchWithoutEnds(j.ofVersion(known, false), findings, matched)
 	j.matchV1(j.ofVersion(known, true), findings, matched)
 	var left []finding.Finding
 	for i, f := range findings {
@@ -152,7 +152,7 @@ func (p *Policy) BaselinePaths() []string {
 func (p *Policy) EntriesElsewhere(findings []finding.Finding, tree fs.FS) []string {
 	paths, flows := map[findingKey][]string{}, map[flowKey][]string{}
 	for _, f := range findings {
-		for _, key := range []findingKey{baselineKeyOf(f), formerKeyOf(f), baselineKeyV1Of(f)} {
+		for _, key := range []findingKey{baselineKeyOf(f), formerKeyAt(finding.Warning)(f), formerKeyAt(finding.Error)(f), baselineKeyV1Of(f)} {
 			if key.id != f.Known.Key || f.Known.Ends == nil {
 				paths[key.in("")] = append(paths[key.in("")], f.Path)
 			}

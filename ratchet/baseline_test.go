@@ -91,6 +91,21 @@ func TestVersion2BaselineStillExcusesItsFlows(t *testing.T) {
 	}
 }
 
+func TestAnEntryWithoutSinksCoversItsFindingAtALowerLevel(t *testing.T) {
+	files := map[string]string{"app.py": "import os\n\ndef run(line):\n    os.system('ls ' + line)\n"}
+	_, side := load(t, files, time.Time{})
+	f := side.Result.Findings[0]
+	for id, context := range map[string]finding.Sketch{f.Known.Ends.FormerKeys[finding.Error]: 1, "0123": f.Known.Context} {
+		key := recorded{findingKey: findingKey{f.Path, f.Rule.ID, id}, level: finding.Error}
+		files[BaselineName] = string(formatBaseline([]baselineEntry{{recorded: key, count: 1, context: context}}))
+		policy, side := load(t, files, time.Time{})
+		side.Result.Findings[0].Severity, side.Result.Findings[0].Known.Ends.Sources = finding.Warning, nil
+		if verdict := policy.Judge(side.Result, side.Scope); len(verdict.Findings) > 0 || len(verdict.Excused) != 1 {
+			t.Errorf("%v stand with\n%s", ruleIDs(verdict.Findings), files[BaselineName])
+		}
+	}
+}
+
 func TestPruningMigratesVersion1(t *testing.T) {
 	sample, err := os.ReadFile("../testdata/baseline/v1/sample.json")
 	if err != nil {

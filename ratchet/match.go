@@ -21,10 +21,6 @@ func identityOf(f finding.Finding) findingKey {
 	return findingKey{f.Path, f.Rule.ID, f.Identity}
 }
 
-func formerKeyOf(f finding.Finding) findingKey {
-	return findingKey{f.Path, f.Rule.ID, f.Known.FormerKey}
-}
-
 func baselineKeyOf(f finding.Finding) findingKey { return findingKey{f.Path, f.Rule.ID, f.Known.Key} }
 
 // in returns the key as it would be in another file.

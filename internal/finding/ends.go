@@ -3,6 +3,8 @@ package finding
 // Ends are where the values of a finding come from and go to. The ratchet knows such a finding by them.
 type Ends struct {
 	Sources, Sinks []End
+	// FormerKeys are what a baseline entry that lists no ends has for the finding, at each level.
+	FormerKeys map[Severity]string
 }
 
 // End is a source or a sink.

@@ -6,9 +6,8 @@ type Known struct {
 	Key string
 	// KeyV1 is what a version 1 baseline has in its place. It must not be stored anew.
 	KeyV1 string
-	// Ends are set for a finding of the flow engine, and FormerKey is then the Key of an entry that lists none.
-	Ends      *Ends
-	FormerKey string
+	// Ends are set for a finding of the flow engine.
+	Ends *Ends
 	// Context tells a finding that has moved to another file from one that only looks the same.
 	Context Sketch
 }

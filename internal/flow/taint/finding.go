@@ -77,7 +77,7 @@ type Finding struct {
 	Danger        model.Danger
 	// Sources and Sinks are all that the finding stands for, in order.
 	Sources, Sinks []End
-	// FormerKey is what a baseline entry without sinks knows the finding by.
+	// FormerKey is what a baseline entry without sinks knows the finding by, after its level.
 	FormerKey string
 	// Starts are the files from which the analysis came here.
 	Starts []string
@@ -273,14 +273,10 @@ func (a *analysis) findings() []Finding {
 		if shell, ok := best[key{ShellText, k.at}]; ok && k.kind == OptionValue && (shell.Fails || !f.Fails) {
 			continue
 		}
-		level := "warning"
-		if f.Fails {
-			level = "error"
-		}
 		slices.Sort(sources[k])
 		f.Starts = slices.Compact(starts[k])
 		f.Sources, f.Sinks = distinctEnds(reads[k]), distinctEnds(sinks[k])
-		f.FormerKey = strings.Join(append([]string{level, f.Name, f.Program, string(f.Detail)}, slices.Compact(sources[k])...), "|")
+		f.FormerKey = strings.Join(append([]string{f.Name, f.Program, string(f.Detail)}, slices.Compact(sources[k])...), "|")
 		all = append(all, f)
 	}
 	slices.SortFunc(all, func(a, b Finding) int { return cmp.Or(a.compare(b.Place), cmp.Compare(a.Kind, b.Kind)) })

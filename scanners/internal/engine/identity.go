@@ -53,7 +53,10 @@ func identifyFlow(f *finding.Finding, d scan.Diagnostic, text masked) {
 		return ends
 	}
 	f.Known.Ends = &finding.Ends{Sources: hashed(d.Ends.Sources), Sinks: hashed(d.Ends.Sinks)}
-	f.Known.FormerKey = digest.Of(string(d.Rule.ID), stored(d.FormerKey))
+	f.Known.Ends.FormerKeys = map[finding.Severity]string{}
+	for _, level := range []finding.Severity{finding.Warning, finding.Error} {
+		f.Known.Ends.FormerKeys[level] = digest.Of(string(d.Rule.ID), stored(level.String()+"|"+d.FormerKey))
+	}
 	meaning := []string{f.Known.Key, f.Severity.String()}
 	for _, end := range f.Known.Ends.Sources {
 		meaning = append(meaning, end.What)

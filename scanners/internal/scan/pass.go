@@ -75,8 +75,8 @@ type Diagnostic struct {
 	Key string
 	// KeyV1 is the Key, or the span's text, that version 1 baselines have for this finding, if it differs.
 	KeyV1 string
-	// Ends are all the sources and sinks of a flow, with each What as plain text. They and the severity
-	// are not part of the Key, as they were of FormerKey.
+	// Ends are all the sources and sinks of a flow, with each What as plain text. They are not
+	// part of the Key, as they were of FormerKey.
 	Ends      *finding.Ends
 	FormerKey string
 	// Value makes reports show the rule's findings with the same Value in a file as one, with
