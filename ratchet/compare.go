@@ -2,7 +2,6 @@ package ratchet
 
 import (
 	"cmp"
-	"io/fs"
 	"slices"
 
 	"github.com/pawl/pawl/internal/finding"
@@ -71,8 +70,7 @@ func (r *Review) judgeBase(result *scanners.Result, scope Scope) *Verdict {
 func (c comparison) known(findings []finding.Finding) []*knownFinding {
 	known := make([]*knownFinding, len(findings))
 	for i, f := range findings {
-		k := c.then.asKnown(f)
-		k.newPath = c.newNames[f.Path]
+		k := &knownFinding{findingKey: identityOf(f), left: 1, severity: f.Severity, line: lineOf(f), newPath: c.newNames[f.Path], ends: c.then.endsOf(f), then: c.then}
 		// A secret is its value, wherever it lies.
 		if f.Rule.ID.Family() != finding.Secret {
 			k.context = f.Known.Context
@@ -80,19 +78,6 @@ func (c comparison) known(findings []finding.Finding) []*knownFinding {
 		k.movable, known[i] = c.after.canMove(k.findingKey, k.context), k
 	}
 	return known
-}
-
-func (all *functions) asKnown(f finding.Finding) *knownFinding {
-	return &knownFinding{findingKey: identityOf(f), left: 1, severity: f.Severity, line: lineOf(f), ends: all.endsOf(f), then: all}
-}
-
-// Added returns the findings of an edited tree that it did not have before, under no policy and with no file moved.
-func Added(old, found []finding.Finding, before, after fs.FS) []finding.Finding {
-	then, known := newFunctions(before), make([]*knownFinding, len(old))
-	for i, f := range old {
-		known[i] = then.asKnown(f)
-	}
-	return newFunctions(after).unknown(known, found)
 }
 
 func findingsOf(excused []Excused) []finding.Finding {

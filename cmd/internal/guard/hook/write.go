@@ -13,8 +13,6 @@ import (
 	"github.com/pawl/pawl/cmd/internal/guard/hook/checkout"
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/policy/surface"
-	"github.com/pawl/pawl/internal/text/treefs"
-	"github.com/pawl/pawl/ratchet"
 	"github.com/pawl/pawl/safepath"
 	"github.com/pawl/pawl/scanners"
 )
@@ -86,8 +84,7 @@ func (c *call) scanWrite(ctx context.Context, write Write) ([]finding.Finding, e
 		if err != nil {
 			return found, err
 		}
-		tree := func(text string) treefs.FS { return treefs.Texts(map[string]string{treefs.Relative(name): text}) }
-		found = ratchet.Added(old.Findings, found, tree(before), tree(after))
+		found = subtract(found, old.Findings)
 	}
 	if incomplete && whole {
 		return found, errors.New("the new text could not be scanned in full")
@@ -115,6 +112,22 @@ func (w Write) texts(path string) (before, after string, whole bool) {
 		return before, after, true
 	}
 	return strings.Join(olds, "\n"), strings.Join(news, "\n"), false
+}
+
+// subtract removes one finding for each like one that was there before.
+func subtract(found, old []finding.Finding) []finding.Finding {
+	type key struct {
+		rule     finding.RuleID
+		identity string
+	}
+	counts := map[key]int{}
+	for _, f := range old {
+		counts[key{f.Rule.ID, f.Identity}]++
+	}
+	return slices.DeleteFunc(found, func(f finding.Finding) bool {
+		counts[key{f.Rule.ID, f.Identity}]--
+		return counts[key{f.Rule.ID, f.Identity}] >= 0
+	})
 }
 
 // scanOptions returns the name to scan a file under, and its rules. A link to an agent's file is one too.
