@@ -25,13 +25,13 @@ func (s *scanner) affected(tree, base *scan.Tree, changed []string, settings *sc
 		old = s.projectOf(base, settings, false)
 		old.kept, old.room = map[string]*scan.File{}, maxKept
 	}
-	edits, comparable := p.editsSince(old, changed)
+	edits, isComparable := p.editsSince(old, changed)
 	if len(edits) == 0 {
 		return nil
 	}
 	starts := p.startsAround(edits, changed)
 	findings := p.analyze(starts).Findings
-	if comparable {
+	if isComparable {
 		findings = p.altered(findings, starts, edits, old)
 	}
 	for _, f := range findings {
@@ -45,8 +45,8 @@ func (s *scanner) affected(tree, base *scan.Tree, changed []string, settings *sc
 
 // editsSince returns the edits that can alter a flow. They are comparable unless a finding that stays as it
 // is may matter too, because there is no base, or an exception for it has come or gone.
-func (p *project) editsSince(old *project, changed []string) (edits map[string]edit, comparable bool) {
-	edits, comparable = map[string]edit{}, old != nil
+func (p *project) editsSince(old *project, changed []string) (edits map[string]edit, isComparable bool) {
+	edits, isComparable = map[string]edit{}, old != nil
 	for _, name := range changed {
 		if !p.language.Owns(name) {
 			continue
@@ -61,13 +61,13 @@ func (p *project) editsSince(old *project, changed []string) (edits map[string]e
 			e = p.editBetween(name, before, text)
 		}
 		if text != "" && (old == nil || sorted.Has(p.settings.Change.Reviewed, name) || !slices.Equal(allowComments(before), allowComments(text))) {
-			e.spans, e.names, comparable = []ir.Span{ir.At(0, len(text))}, append(e.names, p.editBetween(name, "", text).names...), false
+			e.spans, e.names, isComparable = []ir.Span{ir.At(0, len(text))}, append(e.names, p.editBetween(name, "", text).names...), false
 		}
 		if len(e.spans)+len(e.names)+len(e.removed) > 0 {
 			edits[name] = e
 		}
 	}
-	return edits, comparable
+	return edits, isComparable
 }
 
 // allowMarkers start the comments that excuse a code finding.
