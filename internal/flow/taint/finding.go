@@ -114,8 +114,8 @@ type hit struct {
 	at, sink Place
 	// joined is where the value was put below a folder, if it was.
 	joined Place
-	// reader is the function in which it was read, and via the first one that it was passed to.
-	reader, via           Place
+	// reader is the function in which it was read.
+	reader                Place
 	callee, firstArgument ir.Span
 	name, program         string
 	danger                model.Danger
@@ -138,8 +138,6 @@ type hit struct {
 	isCommand bool
 	// ruledOut is set in a branch that needs an option which the caller does not give.
 	ruledOut bool
-	// excused is set where an allow comment may stand.
-	excused bool
 	// open is set when what counts is the callers of the run's root.
 	open      bool
 	root      *funcInfo
@@ -176,7 +174,7 @@ func (a *analysis) judged(h hit) (Finding, bool) {
 		Danger: h.danger, Steps: h.steps, Sink: h.sink, Callee: h.callee, FirstArgument: h.firstArgument,
 	}
 	if h.kind == UntrustedPath || h.kind == OptionValue || h.kind == OtherFlow {
-		f.Fails = !h.slight && !h.isFarFromSource() && isOutside(h.source) && h.detail != LinksUnchecked && h.detail != ToolExtraction
+		f.Fails = !h.slight && isOutside(h.source) && h.detail != LinksUnchecked && h.detail != ToolExtraction
 		// Run by itself, a helper cannot see the checks that its callers make of an entry. Their runs can.
 		f.Fails = f.Fails && (h.source != model.ArchiveEntry || !h.root.givenEntry || h.detail == Extraction)
 	}
@@ -243,9 +241,7 @@ func (a *analysis) findings() []Finding {
 		admitsAll[key{h.kind, h.at}] = admitsAll[key{h.kind, h.at}] || h.admitsAll
 		runs[key{h.kind, h.at}]++
 	}
-	first := a.firstUses()
 	for _, h := range a.hits {
-		h.slight = h.slight || h.repeats(first)
 		// Callers cannot speak for a test that none of them was seen to reach.
 		h.open = h.open && (h.kind != HomeMadeTest || runs[key{h.kind, h.at}] > 1)
 		h.fails = h.fails && !admitsAll[key{h.kind, h.at}]

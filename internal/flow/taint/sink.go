@@ -64,7 +64,7 @@ const shortWrapper = 4
 func (in *interpreter) reportUse(sink model.Sink, name string, t taint, v *value, k *call) {
 	h := in.newHit(UntrustedPath, name, k, t)
 	h.slight = h.slight || in.isSegment(t.origin) || in.isVetted(t, vettedPath) || isChosenFolder(v) || isTopFolder(t) ||
-		isRouteIdentifier(t) || in.isAdministrators(t) || t.joined == nil && (sink.OnlyFolder || in.isTakenByManyTools(t))
+		isRouteIdentifier(t) || t.joined == nil && (sink.OnlyFolder || in.isAdministrators(t))
 	in.run.worksAnywhere = in.run.worksAnywhere || t.source == model.ToolArgument && isChosenFolder(v)
 	switch {
 	case sink.Danger != model.Traversal:
@@ -87,7 +87,6 @@ func (in *interpreter) reportUse(sink model.Sink, name string, t taint, v *value
 	} else if h.detail == "" {
 		h.detail = WholePath
 	}
-	h.excused = isExcused(in.site(k.at))
 	in.run.hits = append(in.run.hits, h)
 }
 
@@ -181,9 +180,6 @@ func (in *interpreter) newHit(kind Kind, name string, k *call, t taint) hit {
 	var calls []Step
 	for f := in.frame; f.caller != nil; f = f.caller {
 		if f.call.node != nil && slices.ContainsFunc(f.call.valuesAndReceiver(), func(v *value) bool { return holdsOrigin(v, t.origin) }) {
-			if f.outer.outer == nil {
-				h.via = Place{Path: f.module.Path, Span: f.fn.Span}
-			}
 			calls = append(calls, Step{Place: site{in: f.caller.module, Span: f.call.at}.place(), Kind: Passed, Name: f.fn.Name})
 		}
 	}

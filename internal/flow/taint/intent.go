@@ -27,7 +27,7 @@ func namesWorkingFolder(t taint) bool {
 			!hasAny(name, "file", "relative")
 }
 
-// isAdministrators reports whether input was read in a handler for administrators, who may choose paths and programs.
+// isAdministrators reports whether input was read in a handler for administrators, who may choose whole paths and programs.
 func (in *interpreter) isAdministrators(t taint) bool {
 	if t.source != model.Request || t.read == nil {
 		return false
@@ -36,9 +36,6 @@ func (in *interpreter) isAdministrators(t taint) bool {
 	guards := decoratorsAt(handler.module.Text, int(handler.fn.Start))
 	if route := in.run.route; route.in == handler.module && route.Start <= handler.fn.Start && handler.fn.End <= route.End {
 		guards = append(guards, route.in.Text[route.Start:handler.fn.Start])
-	}
-	if t.joined == nil && in.isInProject(handler.module.Path) {
-		guards = append(guards, path.Base(handler.module.Path))
 	}
 	return hasAny(words(strings.Join(guards, " ")), "admin", "superuser")
 }
@@ -64,37 +61,6 @@ func (in *interpreter) runsCommands(t taint, sink string) bool {
 // isRouteIdentifier reports whether a handler's parameter is an id from a route whose pattern was not seen.
 func isRouteIdentifier(t taint) bool {
 	return t.parent == nil && t.read != nil && strings.HasPrefix(t.name, "<web>.Text") && isIdentifier(inputName(t))
-}
-
-// isFarFromSource reports whether a request's or a tool's value came so far that it is as a rule a field of a record
-// which only got its taint with the rest. A whole path or program is seldom passed on far, so less counts for that.
-func (h *hit) isFarFromSource() bool {
-	const mostCalls, mostFiles = 2, 3
-	if h.source != model.Request && h.source != model.ToolArgument {
-		return false
-	}
-	files := map[string]bool{}
-	for _, step := range h.steps {
-		files[step.Path] = true
-	}
-	isWhole := h.detail == WholePath || h.detail == ProgramName
-	return isWhole && h.calls() > mostCalls && len(files) > 1 || h.kind == UntrustedPath && len(files) > mostFiles
-}
-
-// isTakenByManyTools reports whether several tools of a file declare the same argument. Where that is a whole path,
-// the server is one for working on its user's files, and has no folder to leave.
-func (in *interpreter) isTakenByManyTools(t taint) bool {
-	const many = 4
-	if t.source != model.ToolArgument || t.read == nil || !in.isInProject(t.read.in.Path) {
-		return false
-	}
-	count := 0
-	return findWord(t.read.in.Text, inputName(t), func(after string) bool {
-		if slices.ContainsFunc([]string{": str", ": Annotated", ": Optional", ": z.", ": {", `", mcp.`}, func(rest string) bool { return strings.HasPrefix(after, rest) }) {
-			count++
-		}
-		return count == many
-	})
 }
 
 // isTopFolder reports whether a value is the first of an archive's names, which says where the rest was unpacked.
