@@ -139,11 +139,15 @@ func (p *project) altered(findings []taint.Finding, starts map[string][]ir.Span,
 func (p *project) formerSpans(name string, starts []ir.Span, e edit, old *project) []ir.Span {
 	text, _ := p.Read(name)
 	before, _ := old.Read(name)
-	spans := slices.Clone(e.removed)
+	spans, from, misses := slices.Clone(e.removed), 0, 0
 	for _, start := range starts {
-		if piece := textAt(text, start); piece != "" && strings.Contains(before, piece) {
-			at := strings.Index(before, piece)
-			spans = append(spans, ir.At(at, at+len(piece)))
+		// The starts are in order, and most are in the base too. One that is not found leaves its findings to the full scans.
+		const mostMisses = 64
+		piece := textAt(text, start)
+		if i := strings.Index(before[from:], piece); i >= 0 {
+			spans, from = append(spans, ir.At(from+i, from+i+len(piece))), from+i+len(piece)
+		} else if misses++; misses == mostMisses {
+			break
 		}
 	}
 	focus := old.triggersOf(name).focus

@@ -166,8 +166,11 @@ func (c *climb) enterCallees(name, text string, spans []ir.Span) {
 		}
 		for _, fn := range c.outlineOf(other).parts().functions {
 			if words[fn.name] && ir.Overlaps(focus, fn.Span) {
-				c.starts[other] = inOrder(c.starts[other], []ir.Span{fn.Span})
+				c.starts[other] = append(c.starts[other], fn.Span)
 			}
+		}
+		if len(c.starts[other]) > 0 {
+			c.starts[other] = inOrder(c.starts[other], nil)
 		}
 	}
 }

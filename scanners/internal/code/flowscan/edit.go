@@ -154,7 +154,10 @@ func (v version) withUsers(edited, gone []places.Piece) []places.Piece {
 	}
 	functions = inOrder(functions, nil)
 	file := outline{text: v.text}
-	for len(names) > 0 {
+	for round := 0; len(names) > 0; round++ {
+		if round == maxLevels {
+			return v.pieces // Following a long chain of constants would cost more.
+		}
 		inside := inOrder(file.appendMentions(nil, names), nil)
 		outside := slices.DeleteFunc(slices.Clone(inside), func(at ir.Span) bool { return ir.Overlaps(functions, at) })
 		names = nil
