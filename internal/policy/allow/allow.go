@@ -5,6 +5,7 @@ package allow
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/pawl/pawl/internal/finding"
 )
@@ -50,17 +51,21 @@ func Find(comment string) []Marker {
 				found = append(found, Marker{Start: offset + i, FirstLine: offset == 0})
 			}
 		}
-		end, trailing := offset+len(line), " \t\r\n"
+		end, trailing := offset+len(line), blanks+"\r\n"
 		for i := len(found) - 1; i >= first; i-- {
 			found[i].End = found[i].Start + len(strings.TrimRight(comment[found[i].Start:end], trailing))
-			end, trailing = found[i].Start, " \t"+commentSigns
+			end, trailing = found[i].Start, blanks+commentSigns
 		}
 		offset += len(line)
 	}
 	return found
 }
 
-const commentSigns = "/#*-;!%:"
+const (
+	commentSigns = "/#*-;!%:"
+	// blanks include the no-break space, which some keyboards type after a "#" or before a colon.
+	blanks = " \t\u00a0"
+)
 
 func startsRequest(line string, at int) bool {
 	rest := line[at:]
@@ -71,10 +76,10 @@ func startsRequest(line string, at int) bool {
 	if !ok {
 		rest, ok = strings.CutPrefix(rest, containmentMarker)
 	}
-	if !ok || rest != "" && !strings.ContainsAny(rest[:1], " \t\r\n:") {
+	if !ok || rest != "" && strings.IndexAny(rest[:min(len(rest), utf8.UTFMax)], blanks+"\r\n:") != 0 {
 		return false
 	}
-	before := strings.TrimRight(line[:at], " \t")
+	before := strings.TrimRight(line[:at], blanks)
 	return before == "" || strings.Contains(commentSigns, before[len(before)-1:]) ||
 		before == "'" || strings.EqualFold(strings.TrimPrefix(before, "@"), "rem")
 }
@@ -97,14 +102,14 @@ func Parse(comment finding.Comment) Request {
 	if ok {
 		request.Rule = containmentRule
 	} else if rest, ok = strings.CutPrefix(comment.Text, marker); ok {
-		rest = strings.TrimLeft(rest, " \t")
-		end := strings.IndexAny(rest+":", ": \t")
+		rest = strings.TrimLeft(rest, blanks)
+		end := strings.IndexAny(rest+":", ":"+blanks)
 		request.Rule, rest = finding.RuleID(rest[:end]), rest[end:]
 	} else {
 		request.Gitleaks = true
 		return request
 	}
-	reason, ok := strings.CutPrefix(strings.TrimLeft(rest, " \t"), ":")
+	reason, ok := strings.CutPrefix(strings.TrimLeft(rest, blanks), ":")
 	if ok && IsReason(reason) {
 		request.Reason = strings.TrimSpace(reason)
 	}

@@ -18,6 +18,7 @@ func TestFindAndParse(t *testing.T) {
 		"<!-- pawl:allow a/b: -->":                     {"a/b|"},
 		"/**\n * pawl:allow a/b: why\n * more\n */":    {"a/b|why"},
 		"# noqa # pawl:allow a/b: x # pawl:allow c: y": {"a/b|x", "c|y"},
+		"#\u00a0pawl:allow\u00a0a/b\u00a0: why":        {"a/b|why"},
 		"REM pawl:allow a/b: why":                      {"a/b|why"},
 		"# pawl:allow a/b why":                         {"a/b|"},
 		"# pawl:allow a/b: \u3164\u200b":               {"a/b|"},

@@ -19,11 +19,14 @@ var colourStarts = [...]string{
 	"\x1b(", `\u001b(`, "^[(",
 }
 
+// noBreakSpace comes with text that is pasted from a web page or a chat.
+const noBreakSpace = "\u00a0"
+
 // escapeLiterals returns the escapes that can split a secret, or join it to what comes before.
 func escapeLiterals() []string {
 	return append([]string{
 		`\/`, "%2f", "%3a", "%3d", "%40", "%2b", "%22", "%20", "%5f", "%2d", "%2e", "%0a", "%253a", "%252f",
-		`\u002`, `\u003`, `\u0040`, "&#x2f;", "&#47;",
+		`\u002`, `\u003`, `\u0040`, "&#x2f;", "&#47;", noBreakSpace,
 		// What is left of a colour in a log that has lost its control characters.
 		"[0m", "[1m", "[31m", "[32m", "[33m", "[34m", "[35m", "[36m", "[0;3", "[1;3", "[01;3", "[38;5;",
 	}, colourStarts[:]...)
@@ -34,6 +37,9 @@ func escapeLiterals() []string {
 func escapeAt(text string) (length int, plain byte) {
 	if length = controlSequence(text); length > 0 {
 		return length, ' '
+	}
+	if strings.HasPrefix(text, noBreakSpace) {
+		return len(noBreakSpace), ' '
 	}
 	switch text[0] {
 	case '%':

@@ -92,7 +92,7 @@ func TestEscapes(t *testing.T) {
 		`a.json "a\u003d«sk_live_<alnum:24>»\u0026b"`,
 	)
 	check(t, nil, finding.Error, "a.sh mysql -p«Xk29<U+200B>fjQ8zy»", "a.txt «sk_live_<alnum:8><U+E0041><U+00AD><alnum:16>»")
-	check(t, generic, finding.Warning, `a.py password = "«kT9x<U+200B>Qw2Lp7»"`, "a.log password: <U+001B>[32m"+pw+"<U+001B>[0m", "a.log /a?next=%2Fb%3Fapi_key%3D"+pw+"%26c")
+	check(t, generic, finding.Warning, "a.ini db_password<U+00A0>= "+pw, `a.py password = "«kT9x<U+200B>Qw2Lp7»"`, "a.log password: <U+001B>[32m"+pw+"<U+001B>[0m", "a.log /a?next=%2Fb%3Fapi_key%3D"+pw+"%26c")
 	quiet(t,
 		"a.log /a?b=postgres%3A%2F%2Fuser%3A%24%7BPASSWORD%7D%40db",
 		`a.go fmt.Printf("%2d%20s%3d", a, b, c) // \e[`,
