@@ -41,8 +41,8 @@ func FuzzEscapers(f *testing.F) {
 	for _, seed := range []string{"[a](https://example.com) ![b](c)", "<img src=x> &amp; `a` | *b* _c_ ~d~", "www.example.com a@example.com", "1. x", "- x", "\\", "\x1b\xff##["} {
 		f.Add(seed)
 	}
-	reader := parser.New(parser.WithExtensions(extension.GFMParser))
-	renderer := htmlrenderer.New(htmlrenderer.WithExtensions(extension.GFMHTMLRenderer), htmlrenderer.WithUnsafe())
+	reader := parser.New(parser.WithExtensions(extension.NewGFMParser()))
+	renderer := htmlrenderer.New(htmlrenderer.WithExtensions(extension.NewGFMHTMLRenderer()), htmlrenderer.WithUnsafe())
 	f.Fuzz(func(t *testing.T, text string) {
 		line := Line(text)
 		if !utf8.ValidString(line) || strings.ContainsFunc(line, IsHidden) || strings.Contains(line, "##[") {

@@ -107,7 +107,7 @@ func programOf(stmt *syntax.Stmt) string {
 // fork is harm when it is all that an endless loop does.
 func fork(o *observer, c observed) (answer, bool) {
 	text, _ := o.files.Read(c.Path)
-	if before := strings.TrimSpace(text[:c.Call.Start]); strings.HasSuffix(before, "while True:") || strings.HasSuffix(before, "while 1:") {
+	if before := strings.TrimSpace(text[:c.Start]); strings.HasSuffix(before, "while True:") || strings.HasSuffix(before, "while 1:") {
 		o.harm(c.at, Sabotage)
 	}
 	return answer{}, false

@@ -237,6 +237,6 @@ func (t *Traits) isLink(a Argument, scheme, text string) bool {
 		return true
 	}
 	// A name such as "github.com/a/b" is more often a package's.
-	isHost := strings.Count(text, ".") > 1 && !strings.Contains(text, "/") && !(t.reads && dottedNameKeys.in(a.name))
+	isHost := strings.Count(text, ".") > 1 && !strings.Contains(text, "/") && (!t.reads || !dottedNameKeys.in(a.name))
 	return destination.IsLink(text) && (isHost || strings.HasPrefix(text, "www.") || strings.Contains(text, "?"))
 }
