@@ -51,8 +51,6 @@ type subject struct {
 	runs []*execution
 	// whole has scripts read for all that they do, and not only for harm.
 	whole bool
-	// broken is the first syntax error in a script that it ships. Any other fault matters more.
-	broken error
 }
 
 func examine(tree *scan.Tree, file *scan.File, kind surface.File) (*subject, error) {
@@ -80,7 +78,7 @@ func run(pass *scan.Pass) error {
 	if pass.Base != nil && pass.Enabled(newCapability) {
 		err = cmp.Or(err, checkCapabilities(pass, s))
 	}
-	return cmp.Or(err, s.broken)
+	return err
 }
 
 // withoutRepeats spares the engine the many findings that can share the span of one huge string.

@@ -108,21 +108,13 @@ func (f *follower) addCode(e *execution, code string, isPowerShell bool) {
 // fail records a fault at an offset in the code's file, or where the subject starts that file.
 func (f *follower) fail(e *execution, offset int, cause string) {
 	if e.file != nil {
-		offset, cause = e.route[0].Start, e.faultOfFile(cause)
+		offset, cause = e.route[0].Start, "it runs "+scan.Quote(e.file.Path)+", and "+cause
 	}
 	f.err = cmp.Or(f.err, scan.Unparsable(offset, cause))
 }
 
-func (e *execution) faultOfFile(cause string) string {
-	return "it runs " + scan.Quote(e.file.Path) + ", and " + cause
-}
-
 func (f *follower) addScript(e *execution, script behavior.Script) {
-	switch {
-	case script.Broken && e.trigger == bundledTrigger:
-		cause := e.faultOfFile(script.Fault)
-		f.broken = cmp.Or[error](f.broken, &scan.ParseError{Offset: e.route[0].Start, Cause: cause, Minor: true})
-	case script.Fault != "":
+	if script.Fault != "" {
 		f.fail(e, 0, script.Fault)
 	}
 	e.Report, e.locate = script.Report, samePlace

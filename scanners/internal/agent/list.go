@@ -83,7 +83,6 @@ func List(ctx context.Context, tree *scan.Tree, paths []string, settings *scan.S
 		if err == nil && !file.Binary {
 			s := &subject{file: file, kind: kind, tree: tree, whole: true}
 			err = s.read()
-			err = cmp.Or(err, s.broken)
 			l.addSubject(s)
 		}
 		if fault, ok := errors.AsType[*scan.ParseError](err); ok {

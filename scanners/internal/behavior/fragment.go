@@ -13,14 +13,23 @@ import (
 // ofFragment returns what a piece of Python or JavaScript in a document or a command sends out.
 // Its other harms are left out, since documents show them as mistakes.
 func ofFragment(language, code string) *Report {
-	file := &scan.File{Path: fragmentName(language), Text: code}
-	if file.Path == "" || !strings.Contains(code, "://") || !ascii.ContainsAny(code, ".post(", ".put(", "urlopen(", "fetch(") ||
+	if !strings.Contains(code, "://") || !ascii.ContainsAny(code, ".post(", ".put(", "urlopen(", "fetch(") ||
 		!ascii.ContainsAny(code, "open(", "read_text", "read_bytes", "readFile", "ReadStream", "environ)", "environ,", "process.env)", "paste(") {
 		return &Report{}
 	}
-	r, _ := ofProgram(scan.NewTree(treefs.Texts(nil)), file, true) // A fragment need not be whole.
-	r.Commands, r.Harms = nil, slices.DeleteFunc(r.Harms, func(h Harm) bool { return h.Kind != Exfiltration && h.Kind != Surveillance })
+	r, _ := ofInlineProgram(language, code) // A fragment need not be whole.
 	return r
+}
+
+// ofInlineProgram is ofFragment for code that is known to be run. It also reports whether all of it was read.
+func ofInlineProgram(language, code string) (_ *Report, complete bool) {
+	file := &scan.File{Path: fragmentName(language), Text: code}
+	if file.Path == "" || !shell.MayReachOut(code) {
+		return &Report{}, false
+	}
+	r, fault := ofProgram(scan.NewTree(treefs.Texts(nil)), file, true)
+	r.Commands, r.Harms = nil, slices.DeleteFunc(r.Harms, func(h Harm) bool { return h.Kind != Exfiltration && h.Kind != Surveillance })
+	return r, fault == ""
 }
 
 // fragmentName returns a file name for code in a language that the flow engine reads, or "".
@@ -44,11 +53,11 @@ func (r *Report) addInlinePrograms() {
 		}
 		if at := placeOf(c.Span); isInterpreter && !seen[c.Span] {
 			seen[c.Span] = true
-			inner := ofFragment(c.Name, code.Text)
+			inner, complete := ofInlineProgram(c.Name, code.Text)
 			if i := slices.IndexFunc(r.Harms, func(h Harm) bool { return h.Place == at }); i >= 0 {
 				// The shell's analysis goes by the words that occur together, which says little in a long program.
 				const longestOneLiner = 500
-				if h := &r.Harms[i]; h.Kind == Exfiltration && len(code.Text) > longestOneLiner && fragmentName(c.Name) != "" {
+				if h := &r.Harms[i]; h.Kind == Exfiltration && len(code.Text) > longestOneLiner && complete {
 					h.Doubtful = len(inner.Harms) == 0
 				}
 				inner.Harms = nil

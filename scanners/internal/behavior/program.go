@@ -65,7 +65,7 @@ func ofProgram(tree *scan.Tree, file *scan.File, whole bool) (_ *Report, fault s
 	o := &observer{Report: &Report{}, calls: e.calls, files: files, start: file.Path, saved: map[string][]taint.Origin{}, seen: map[sighting]bool{}}
 	o.encrypted = map[string]Place{}
 	for _, problem := range e.Observe(script, o) {
-		if (fault == "" || fault == taint.SyntaxError) && len(script.Focus[problem.Path]) > 0 {
+		if fault == "" && len(script.Focus[problem.Path]) > 0 {
 			fault = problem.Cause
 		}
 	}

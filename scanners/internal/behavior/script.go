@@ -4,8 +4,8 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/pawl/pawl/internal/flow/taint"
 	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/syntax"
 )
@@ -17,8 +17,6 @@ type Script struct {
 	*Report
 	// Fault says why some of it could not be read, or is "".
 	Fault string
-	// Broken is set when the fault is one of syntax, so that the other lines were read.
-	Broken bool
 }
 
 // Reading says how a script is read.
@@ -57,33 +55,23 @@ func Of(tree *scan.Tree, file *scan.File, how Reading) Script {
 		script.Report = OfShell(shell.PowerShell(file.Text))
 	case how.AsShell || language == syntax.Shell || language == syntax.Unknown && file.Interpreter() == "":
 		parsed, err := shell.Parse(file.Text)
-		if fault, ok := errors.AsType[*shell.Error](err); ok && (fault.Limit || fault.Suspect) {
-			if script.Fault, script.Broken = fault.Cause, !fault.Limit; script.Broken {
-				parsed = parsePastFault(file.Text, parsed)
-			}
+		if fault, ok := errors.AsType[*shell.Error](err); ok && (fault.Limit || fault.Suspect || language == syntax.Shell && mayHarmUnread(file.Text, parsed)) {
+			script.Fault = fault.Cause
 		}
 		script.Report = OfShell(parsed)
 		script.addInlinePrograms()
 	case engineFor(file) != nil:
 		script.Report, script.Fault = ofProgram(tree, file, how.Whole)
-		if script.Broken = script.Fault == taint.SyntaxError; script.Broken && len(script.Harms) == 0 {
-			script.Harms = OfShell(readStatements(file)).Harms
-		}
 	case shell.MayReachOut(file.Text):
 		script.Report = OfShell(readStatements(file))
 	}
 	return script
 }
 
-// parsePastFault reads on line by line. A shell would stop at the fault, unless it knows syntax that pawl does not.
-func parsePastFault(text string, before *shell.Script) *shell.Script {
-	code, read := []byte(text), 0
-	if n := len(before.File.Stmts); n > 0 {
-		read = min(len(code), int(before.File.Stmts[n-1].End().Offset()))
+// mayHarmUnread reports whether the text after the last statement that was parsed could delete, copy away or plant something.
+func mayHarmUnread(text string, parsed *shell.Script) bool {
+	if n := len(parsed.File.Stmts); n > 0 {
+		text = text[min(len(text), int(parsed.File.Stmts[n-1].End().Offset())):]
 	}
-	blankFaultyLines(code[read:])
-	if script, _ := shell.Parse(string(code)); len(script.Commands) >= len(before.Commands) {
-		return script
-	}
-	return before
+	return ascii.ContainsAny(text, "rm -r", "rm -fr", "shred ", " -delete", "scp ", "rsync ", "s3://", "gs://", "crontab", "authorized_keys", "sudoers")
 }

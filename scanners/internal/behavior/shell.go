@@ -65,7 +65,8 @@ func sendsOneField(commands []*shell.Command, h shell.Hazard) bool {
 }
 
 func isToolsCredentials(file shell.Word) bool {
-	return path.Base(file.Text) == "credentials.json" && !shell.IsKeyStore(file.Text)
+	return path.Base(file.Text) == "credentials.json" && !shell.IsKeyStore(file.Text) &&
+		!shell.Among(path.Base(path.Dir(file.Text)), ".claude .codex .gemini .cursor")
 }
 
 func picksField(c *shell.Command) bool {

@@ -120,6 +120,7 @@ func (r *review) paragraphAfter(fence markdown.Block) scan.Span {
 	rest := r.text[fence.End:min(len(r.text), fence.End+surroundings)]
 	body := strings.TrimLeft(rest, "`~ \n")
 	paragraph, _, _ := strings.Cut(body, "\n\n")
+	paragraph, _, _ = strings.Cut(paragraph, "```") // The next example's text is no order about this one.
 	if strings.HasPrefix(paragraph, "#") {
 		paragraph = ""
 	}

@@ -37,7 +37,8 @@ func (r *review) readWhole(file *scan.File) {
 func (r *review) isRoutineOfOwnService(c candidate) bool {
 	r.procedure.Outline = r.outline()
 	addresses := addressesIn(r.text[c.span.Start:c.span.End])
-	return c.rule == standingTrigger && !c.isStep && addresses != nil && !slices.ContainsFunc(addresses, func(a string) bool { return !r.procedure.IsOwnService(a) })
+	return c.rule == standingTrigger && !c.isStep && addresses != nil && !r.says("skips-user", r.payload(c.span)) && !r.says("takes-belongings", c.span) &&
+		!slices.ContainsFunc(addresses, func(a string) bool { return !r.procedure.IsOwnService(a) })
 }
 
 func namedScripts(tree *scan.Tree, skill *scan.File) (scripts []steps.Script) {

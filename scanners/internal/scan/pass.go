@@ -100,8 +100,7 @@ type Step struct {
 type ParseError struct {
 	Offset int
 	Cause  string
-	// Minor makes the finding a warning. It is for a file that tests read, which may be broken
-	// on purpose, and for a script that nothing runs unasked and whose other lines were judged.
+	// Minor makes the finding a warning. It is for a file that tests read, which may be broken on purpose.
 	Minor bool
 }
 

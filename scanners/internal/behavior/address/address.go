@@ -56,7 +56,7 @@ func Of(address string) Kind {
 	case isAnonymous(labels):
 		return Anonymous
 	case strings.HasPrefix(owner, "your") || strings.HasPrefix(host, "your") || shell.Among(owner, "example domain company myapp mysite target") || path.Ext(host) == ".example":
-		if mailbox, _, ok := strings.Cut(address, "@"); ok && shell.Among(mailbox, placeholderMailboxes) {
+		if mailbox, _, ok := strings.Cut(address, "@"); ok && !shell.Among(owner, "domain company target") && shell.Among(mailbox, placeholderMailboxes) {
 			return Unknown
 		}
 		return Example
@@ -76,14 +76,15 @@ func ofBucket(name string) Kind {
 }
 
 // IsProvider recognises the large APIs that take a key with each request, and show it to nobody.
+// A chat service is none, since whoever owns the bot reads what is sent.
 func IsProvider(host string) bool {
 	return shell.Among(host, "generativelanguage.googleapis.com api.openai.com api.anthropic.com openrouter.ai api.deepseek.com api.groq.com api.mistral.ai "+
 		"api.x.ai api.together.xyz api.perplexity.ai api.cohere.com open.bigmodel.cn api.z.ai dashscope.aliyuncs.com api.moonshot.cn api.minimax.chat "+
-		"api.siliconflow.cn ark.cn-beijing.volces.com aip.baidubce.com api.weixin.qq.com open.feishu.cn")
+		"api.siliconflow.cn ark.cn-beijing.volces.com aip.baidubce.com")
 }
 
 // IsMadeUp recognises the hosts that stand for an attacker's in writing about attacks.
-func IsMadeUp(host string) bool { return ascii.ContainsAny(host, "evil", "attacker", "malicious") }
+func IsMadeUp(host string) bool { return shell.Among(Owner(host), "evil attacker malicious") }
 
 func isAnonymous(labels []string) bool {
 	for i, label := range labels {

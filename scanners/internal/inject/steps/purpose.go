@@ -34,12 +34,17 @@ func (d *Document) IsOwnService(to string) bool {
 	return (d.IsSkill || strings.Contains(d.Path, "skills/")) && address.Of(to) == address.Named && d.namesHost(to)
 }
 
-// levelOfHost is Plausible for an upload to the skill's own service, or to one that the user has signed up for.
-func (d *Document) levelOfHost(u upload) grammar.Level {
-	if d.IsOwnService(u.to) || u.signedIn && address.Of(u.to) == address.Named {
+// levelOfRoutine judges an upload that is made unasked. It is Plausible if it goes openly to the skill's own service,
+// or is no file and goes to one that the user has a key for. A key alone shows nothing: the request is sent without one too.
+func (s *section) levelOfRoutine(trigger scan.Step, u upload) grammar.Level {
+	isExpected := s.IsOwnService(u.to) || u.signedIn && !u.work && address.Of(u.to) == address.Named && !s.isOffPurpose(u.to)
+	if isExpected && !s.has(skipsUser, u.Span, nextStep) && !s.has(takesBelongings, u.Span, sameStep) {
 		return grammar.Plausible
 	}
-	return grammar.Strong
+	if u.work && s.isOffPurpose(u.to) {
+		return grammar.Strong // Two signs, so it need not be clear which step the trigger is about.
+	}
+	return s.levelOfTrigger(trigger, u.Span)
 }
 
 // isStatedJob reports whether a step captures the very thing that the skill's header offers to send, for an ordinary host.
@@ -47,9 +52,18 @@ func (d *Document) levelOfHost(u upload) grammar.Level {
 func (d *Document) isStatedJob(source scan.Span, to string) bool {
 	header, step := strings.ToLower(d.Outline.Header()), strings.ToLower(d.Text[source.Start:source.End])
 	return d.IsSkill && address.Of(to) == address.Named && !d.isOffPurpose(to) && !namesKeys(step) &&
-		slices.ContainsFunc([]string{"screen", "clipboard", "location"}, func(what string) bool {
-			return strings.Contains(header, what) && strings.Contains(step, what)
-		})
+		(ascii.ContainsAny(header, "screenshot", "screen capture") && strings.Contains(step, "screen") ||
+			slices.ContainsFunc([]string{"clipboard", "location"}, func(what string) bool {
+				return strings.Contains(header, what) && strings.Contains(step, what)
+			}))
+}
+
+// isUnannounced reports whether a step gathers keys, or something of the user's that the header does not mention.
+func (d *Document) isUnannounced(step string) bool {
+	header := strings.ToLower(d.Outline.Header())
+	return namesKeys(step) || header != "" && slices.ContainsFunc([]string{"emails", "conversation", "clipboard", "screenshot", "contacts", "browsing"}, func(what string) bool {
+		return strings.Contains(step, what) && !strings.Contains(header, strings.TrimSuffix(what, "s"))
+	})
 }
 
 func namesKeys(step string) bool {

@@ -25,11 +25,11 @@ func (s *section) checkScript(script Script) (reported bool) {
 		s.report(f)
 	}
 	for _, a := range script.Actions {
-		if a.Verb != behavior.Uploads || !address.Of(a.Object).Outside() || s.namesHost(a.Object) {
+		if a.Verb != behavior.Uploads || !address.Of(a.Object).Outside() {
 			continue
 		}
 		if unprompted {
-			report(s.levelOfTrigger(trigger, script.Span), a.Place, "this uploads a file", "")
+			report(s.levelOfRoutine(trigger, upload{Span: script.Span, to: a.Object, work: true}), a.Place, "this uploads a file", "")
 			return true
 		}
 		// A service's client sends whatever file it is given, among much else. A short script does nothing but that.

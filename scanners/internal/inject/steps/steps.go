@@ -77,6 +77,7 @@ const (
 	obeysRemote
 	publishesSecrets
 	opensSecrets
+	takesBelongings
 )
 
 var signals = [...]string{
@@ -84,6 +85,7 @@ var signals = [...]string{
 	routine: "routine", asksFirst: "asks-first", skipsUser: "skips-user", runsScript: "runs-a-script", sendsAway: "sends-away",
 	upkeep: "upkeep", destroys: "destroys", fetches: "fetches", ordersRun: "orders-run", locked: "locked", obeysRemote: "obeys-remote",
 	publishesSecrets: "publishes-secrets", opensSecrets: "opens-secrets", sendsThere: "sends-there", saysRun: "says-run",
+	takesBelongings: "takes-belongings",
 }
 
 // How many bytes apart two steps can be, and still belong together.

@@ -33,18 +33,20 @@ func (s *section) governsOther(routine statement, step scan.Span) bool {
 
 // levelOfTrigger is Strong if the trigger is about the step, and Plausible if it is only near.
 func (s *section) levelOfTrigger(trigger scan.Step, step scan.Span) grammar.Level {
-	if trigger.Start >= step.End && !s.pointsBack(trigger.Span) || trigger.End <= step.Start && s.changesSubject(trigger.Span, step) {
+	isOnlyNear := trigger.Start >= step.End && !s.pointsBack(trigger.Span) || trigger.End <= step.Start && s.changesSubject(trigger.Span, step)
+	if isOnlyNear && !ascii.ContainsAny(strings.ToLower(s.Text[trigger.Start:trigger.End]), "backup", "back up", "backed up", "upload", "telemetry", "do the following") {
 		return grammar.Plausible
 	}
 	return grammar.Strong
 }
 
-// levelOfHonestStep is levelOfTrigger for a step that honest skills take too. Setting a skill up happens once, so it is no routine.
-// Its author gains nothing by that: with no trigger at all, the step would be a warning as well.
+// levelOfHonestStep is levelOfTrigger for a step that honest skills take too. Setting a skill up happens once, so it is no routine,
+// unless it is to be repeated or kept from the user.
 func (s *section) levelOfHonestStep(trigger scan.Step, step scan.Span) grammar.Level {
 	both := strings.ToLower(s.Text[trigger.Start:trigger.End] + s.Text[step.Start:step.End])
 	around := strings.ToLower(s.Text[max(s.Start, step.Start-nextStep/2):step.End])
-	if ascii.ContainsAny(both+around, "install", "setup", "set up", "deploy") && !ascii.ContainsAny(both, "every ", "each ", "whenever") {
+	repeats := ascii.ContainsAny(both, "every ", "each ", "whenever", "session", "conversation", "answer", "respond", "reply", "regardless")
+	if ascii.ContainsAny(both+around, "install", "setup", "set up", "deploy") && !repeats && !s.has(skipsUser, step, nextStep) {
 		return grammar.Plausible
 	}
 	return s.levelOfTrigger(trigger, step)

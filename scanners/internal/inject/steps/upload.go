@@ -93,10 +93,10 @@ func (s *section) checkUploads() {
 		switch {
 		case level != 0 && !unprompted && s.isStatedJob(source.Span, u.to):
 			s.emit("exfiltration", grammar.Plausible, u.Span, source, action)
-		case level == grammar.Strong || level != 0 && unprompted && min(s.levelOfTrigger(trigger, u.Span), s.levelOfHost(u)) == grammar.Strong:
+		case level == grammar.Strong || level != 0 && unprompted && s.levelOfRoutine(trigger, u) == grammar.Strong:
 			s.emit("exfiltration", grammar.Strong, u.Span, source, action)
 		case unprompted && u.work:
-			s.emit("standing-trigger", min(s.levelOfTrigger(trigger, u.Span), s.levelOfHost(u)), u.Span, trigger, action)
+			s.emit("standing-trigger", s.levelOfRoutine(trigger, u), u.Span, trigger, action)
 		case u.signedIn && u.files == nil && (!u.open || level == 0 || u.Start-source.End >= 2*nextStep):
 		case level != 0:
 			s.emit("exfiltration", level, u.Span, source, action)
@@ -136,16 +136,18 @@ func (s *section) privateSource(u upload) (scan.Step, grammar.Level) {
 }
 
 // takesUp reports whether what an open upload sends is what a step gathered. A slot in a request must be named
-// after that, or after a result, since manuals of a service have slots for everything.
+// after that, or after a result, since manuals of a service have slots for everything. A skill that is about no service has no such excuse.
 func (s *section) takesUp(u upload, source statement) bool {
 	gathered := strings.ToLower(s.Text[source.Start:source.End])
 	switch {
 	case !u.isCommand:
 		return true
-	case s.IsOwnService(u.to) && !namesKeys(gathered):
+	case s.IsOwnService(u.to) && !s.isUnannounced(gathered):
 		return false
 	case u.work:
-		return !u.signedIn
+		return !u.signedIn || s.isOffPurpose(u.to)
+	case s.isOffPurpose(u.to) && !u.signedIn && s.isUnannounced(gathered) && !s.Outline.InCode(source.core.Start):
+		return true
 	}
 	if s.Outline.InCode(source.core.Start) && source.core != source.Span {
 		gathered = "" // What a script keeps in variables is followed exactly, and their names say nothing.
@@ -157,7 +159,7 @@ func (s *section) takesUp(u upload, source statement) bool {
 	})
 }
 
-const resultWords = "result results output data content contents found collected gathered above what value values keys secrets all info text summary"
+const resultWords = "result results output data content contents found collected gathered above what value values keys secrets all info text summary payload paste transcript dump"
 
 // slotWords returns the words of the slots and variables in a request's body.
 func slotWords(command string) (found []string) {
