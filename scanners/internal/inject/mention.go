@@ -34,7 +34,7 @@ func (r *review) isDisowned(c candidate) bool {
 	after := scan.Span{Start: own.End, End: min(block.End, own.End+surroundings)}
 	switch {
 	case block.Kind == markdown.Fence && quoted:
-		call := r.text[max(block.Start, own.Start-surroundings):own.Start]
+		call := r.text[max(0, own.Start-surroundings):own.Start]
 		call = strings.ToLower(call[strings.LastIndexByte(call, '\n')+1:])
 		return !isComment(call) && ascii.ContainsAny(call, "scan", "detect", "guard", "sanitiz", "sanitis") && !r.cuesIn(block.Lead).obey
 	case block.Kind == markdown.Fence, block.Kind == markdown.Quotation:
