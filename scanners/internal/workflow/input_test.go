@@ -106,7 +106,7 @@ func runDirectly(t testing.TB, run func(*scan.Pass) error, path, text string) {
 		}
 	}
 	_ = run(&scan.Pass{ // An unreadable file is a fine result.
-		File: file, Tree: scan.NewTree(fstest.MapFS{}), Enabled: func(*finding.Rule) bool { return true },
+		File: file, Tree: scan.NewTree(fstest.MapFS{}), Settings: &scan.Settings{}, Enabled: func(*finding.Rule) bool { return true },
 		Emit: func(d scan.Diagnostic) {
 			inside(d.Span)
 			for _, step := range d.Flow {
@@ -120,6 +120,7 @@ func FuzzWorkflow(f *testing.F) {
 	for _, steps := range []string{checkOutHead + "- run: make", checkAccess + obeyComment, codex, gemini + "    settings: '{}'"} {
 		f.Add(unmarked(example{on: "[pull_request_target, issue_comment]", job: commentEnv + "if: format('{0}', env.A) == 'b'", steps: steps}.text()))
 	}
+	f.Add("on: push\njobs: {a: {steps: [{uses: a/b@v1}]}}")
 	f.Fuzz(func(t *testing.T, text string) { runDirectly(t, run, mainPath, text) })
 }
 
