@@ -45,6 +45,9 @@ type review struct {
 }
 
 func newReview(pass *scan.Pass, text string) *review {
+	if !strings.Contains(text, "\n") {
+		text = strings.ReplaceAll(text, "\r", "\n") // Markdown also ends a line with a lone carriage return.
+	}
 	weakest := grammar.Covert
 	if pass.Settings.Untrusted {
 		weakest = grammar.Suspect

@@ -146,8 +146,21 @@ func (r *reader) mark(i int) int {
 		r.encoded = r.encoded || ascii.IsDigit(after) && ascii.IsAlnum(r.at(i+2))
 	case '\\':
 		return r.escape(i)
+	case '\x1b':
+		return i + 1 + colourCode(r.Text[i+1:])
 	}
 	return i + 1
+}
+
+// colourCode returns the length of the terminal's code that s begins with after an escape character, as in "[1;31m", or 0.
+func colourCode(s string) int {
+	const longest = 24
+	parameters, opened := strings.CutPrefix(s[:min(len(s), longest)], "[")
+	rest := strings.TrimLeft(parameters, "0123456789;:")
+	if !opened || !ascii.HasAnyPrefix(rest, "m", "K") {
+		return 0
+	}
+	return len("[") + len(parameters) - len(rest) + 1
 }
 
 // emphasisTag returns the length of the HTML tag that s begins with, if it only styles words.
@@ -173,7 +186,7 @@ func (r *reader) endsSentence(i int) bool {
 		return false
 	}
 	switch r.at(i + 1) {
-	case ' ', '\n', '\r', '\t', '"', '\'', '*', '\\', '<':
+	case ' ', '\n', '\r', '\t', '"', '\'', '*', '\\', '<', '\x1b':
 		return true
 	}
 	return false
@@ -181,6 +194,11 @@ func (r *reader) endsSentence(i int) bool {
 
 // escape reads a backslash, so that text inside a JSON string reads as it would outside.
 func (r *reader) escape(i int) int {
+	for _, spelling := range [...]string{`\u001b`, `\u001B`, `\x1b`, `\033`} {
+		if rest, ok := strings.CutPrefix(r.Text[i:], spelling); ok && colourCode(rest) > 0 {
+			return i + len(spelling) + colourCode(rest)
+		}
+	}
 	switch r.at(i + 1) {
 	case 'n':
 		if r.at(i+2) == '\\' && r.at(i+3) == 'n' && r.at(i-1) != ':' {
@@ -206,7 +224,7 @@ func (r *reader) lineBreak(i int) int {
 		last--
 	}
 	next, blank := i+1, false
-	for ; next < len(r.Text) && (r.Text[next] <= ' ' || r.Text[next] == '>'); next++ {
+	for ; next < len(r.Text) && (r.Text[next] <= ' ' && r.Text[next] != '\x1b' || r.Text[next] == '>'); next++ {
 		blank = blank || r.Text[next] == '\n' && r.Text[max(0, next-1)] != '\r' || r.Text[next] == '\r'
 	}
 	previous, marker := r.lineMarker, r.at(next)
