@@ -97,7 +97,7 @@ func (in *interpreter) commit(r *run, c *closure) {
 			}
 		}
 		h.root = r.root
-		h.slight = h.slight || r.worksAnywhere && h.detail == WholePath && h.source == model.ToolArgument
+		h.slight = h.slight || r.worksAnywhere && h.isBesideFolder
 		if c != nil && c.fn.Span == r.root.span {
 			r.root.isMethod, r.root.hasParameters = c.fn.Receiver != nil && (c.class != nil || c.fn.ReceiverType != nil), len(c.fn.Params) > 0
 		}

@@ -41,6 +41,9 @@ func (in *interpreter) equal(a, b *value, n *ir.Node) *value {
 		return empty
 	}
 	if a.from != nil {
+		if a.from.effect == model.Cuts {
+			in.run.noteRestricted(a, false)
+		}
 		if answer := in.equalDerived(a, b, in.site(n.Span)); answer != nil {
 			return answer
 		}

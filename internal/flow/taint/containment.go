@@ -38,6 +38,8 @@ type containment struct {
 	refuses bool
 	// leaves is set when the function that the run started from goes no further with such a path.
 	leaves bool
+	// isElsewhere is set while the test is in an arm that does not lead to the current node.
+	isElsewhere bool
 	// redundant is set when what is untrusted in the path had been confined before.
 	redundant bool
 	// admitsAll is set when its own function returns the path also where that is outside.

@@ -113,20 +113,22 @@ func hasFinalSeparator(path *value) bool {
 
 // refusesSome reports whether a test has refused some values of an input, though not on every way to the current node.
 func (test *containment) refusesSome(t taint) bool {
-	return (test.refuses || test.leaves) && safetyIn(safeFacts(test.subject, traversal), t.origin) != 0
+	return (test.refuses || test.leaves) && !test.isElsewhere && safetyIn(safeFacts(test.subject, traversal), t.origin) != 0
 }
 
 // isExploitable reports whether a test is seen to let through what it is there to stop.
 func (in *interpreter) isExploitable(test *containment, detail Detail) bool {
 	hasInput := slices.ContainsFunc(taintsOf(test.subject), func(t taint) bool {
-		return (isOutside(t.source) || t.source == model.Reply) && !isMemberOfGuess(t.origin) && !isBlurred(t.origin)
+		return (isOutside(t.source) || t.source == model.Reply) && !isMemberOfGuess(t.origin)
 	})
 	switch detail {
 	case NoSeparator:
 		// Code that ends the path in a separator has given its roots one too.
-		return (hasInput || test.refuses) && in.workspace.Role(test.at.in.Path) == flow.Shipped && !test.subject.may(hasFinalSeparator)
+		return (hasInput || test.refuses && in.workspace.Role(test.at.in.Path) == flow.Shipped) && !test.subject.may(hasFinalSeparator)
 	case NotNormalised:
-		return hasInput
+		// A library's callers count on a test that turns their paths away from its files.
+		return hasInput || test.use == guardsFile && (test.refuses || test.leaves) && in.isInLibrary(in.run.root.path) &&
+			!in.workspace.IsProgram(in.run.root.path) && slices.ContainsFunc(taintsOf(test.subject), func(t taint) bool { return t.source == model.Parameter })
 	default:
 		// Only a link gets past the others, so it takes an attacker who can make one.
 		return hasInput && in.run.makesLinks

@@ -102,7 +102,7 @@ func (in *interpreter) evalShortCircuit(n *ir.Node, goesOn, stops truth) *value 
 
 func (in *interpreter) evalIf(n *ir.Node) *value {
 	f := in.fork()
-	var tests []*containment
+	var tests, rejoined []*containment
 	// A chain of "else if" is one fork, however long it is.
 	for ; n != nil && n.Op == ir.If && !in.dead; n = n.Arg(2) {
 		condition := in.eval(n.Arg(0))
@@ -120,7 +120,14 @@ func (in *interpreter) evalIf(n *ir.Node) *value {
 			if !possible && in.isOptionLeftOut(n.Arg(0), condition) {
 				in.run.ruledOut++
 			}
-			in.evalArm(&f, n.Arg(1), n.Arg(0), tests)
+			before := len(in.run.tests)
+			goesOn := in.evalArm(&f, n.Arg(1), n.Arg(0), tests)
+			for _, test := range in.run.tests[before:] {
+				if goesOn && !test.isElsewhere {
+					rejoined = append(rejoined, test)
+				}
+				test.isElsewhere = true
+			}
 			in.run.ruledOut = ruledOut
 		}
 		in.enter(&arm)
@@ -129,10 +136,14 @@ func (in *interpreter) evalIf(n *ir.Node) *value {
 		in.dead = !possible && known
 	}
 	in.evalArm(&f, n, nil, tests)
+	for _, test := range rejoined {
+		test.isElsewhere = false
+	}
 	return in.meet(&f)
 }
 
-func (in *interpreter) evalArm(f *fork, arm, condition *ir.Node, tests []*containment) {
+// evalArm reports whether the arm leads to the code after it.
+func (in *interpreter) evalArm(f *fork, arm, condition *ir.Node, tests []*containment) bool {
 	outer, start := in.run.deciding, in.facts
 	in.run.deciding = addTests(outer, tests)
 	var result *value
@@ -157,7 +168,9 @@ func (in *interpreter) evalArm(f *fork, arm, condition *ir.Node, tests []*contai
 	if arm != nil && arm.Op == ir.Block && len(arm.Args) > 0 && arm.Args[len(arm.Args)-1] != nil && arm.Args[len(arm.Args)-1].Op > ir.Block {
 		result = nil // A statement's value is of no use.
 	}
+	goesOn := !in.dead
 	in.arrive(f, result)
+	return goesOn
 }
 
 // isSettled reports whether a condition depends only on the arguments of this call, so that an arm that they rule

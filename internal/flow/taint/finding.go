@@ -134,6 +134,8 @@ type hit struct {
 	slight bool
 	// unproven is set where nothing untrusted is seen to do harm. The hit then fails only if its root may be given anything.
 	unproven bool
+	// isBesideFolder is set for a tool's whole path, which adds nothing if the tool also takes any folder to work in.
+	isBesideFolder bool
 	// isCommand is set when a script starts with the value.
 	isCommand bool
 	// ruledOut is set in a branch that needs an option which the caller does not give.
@@ -187,6 +189,8 @@ func (a *analysis) judged(h hit) (Finding, bool) {
 	case root.public && h.kind != HomeMadeTest && !h.passesAll:
 	case h.kind == OptionValue:
 		return f, false
+	case h.kind == ShellText && a.isListener(root):
+		f.Source, f.Steps = "", nil
 	case root.called && root.sought && !root.crowded && (!root.public || h.detail != NoSeparator && h.kind == HomeMadeTest):
 		// The callers stand in for a shell only if they were followed as far as that.
 		f.Fails, f.Source, f.Steps = false, "", nil
@@ -196,7 +200,7 @@ func (a *analysis) judged(h hit) (Finding, bool) {
 		// A maintainer's tool has no callers but those in the tree, whose runs say what it is given.
 		f.Fails = f.Fails && (h.kind != ShellText || !root.called || a.workspace.Role(root.path) != flow.Tool)
 	}
-	f.Fails = f.Fails && !h.ruledOut && !a.isOthersToFix(h) && !a.isSampleServer(h) && (!h.unproven || a.isOffered(h) || a.hasUnknownCallers(h))
+	f.Fails = f.Fails && !h.ruledOut && !a.isOthersToFix(h) && !a.isTestServer(h) && (!h.unproven || a.isOffered(h) || a.hasUnknownCallers(h))
 	if h.kind == OptionValue && !f.Fails && a.workspace.Role(h.at.Path) != flow.Shipped {
 		return f, false
 	}

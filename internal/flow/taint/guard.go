@@ -21,6 +21,7 @@ func (in *interpreter) applyTest(effect model.Effect, op *operation) *value {
 	case model.Contains:
 		return in.contains(a, b)
 	case model.ContainsAny:
+		in.run.noteRestricted(a, false)
 		chars := strings.Join(in.forced(b).constants(), "")
 		return newAnswer(nil, safeFacts(a, lackingAll(func(char string) bool { return strings.Contains(chars, char) })))
 	case model.IndexOf:
@@ -41,11 +42,7 @@ func (in *interpreter) applyTest(effect model.Effect, op *operation) *value {
 	case model.SpellsNoNumber:
 		return newAnswer(nil, append(safeFacts(a, everything), numberFacts(a, everything)...))
 	case model.IsAbsolute:
-		absolute := option
-		if isUntrusted(a) && in.isInProject(in.frame.module.Path) {
-			absolute |= vettedPath // A program that insists on an absolute path means to take any.
-		}
-		return newAnswer(safeFacts(a, absolute), safeFacts(a, notAbsolute))
+		return newAnswer(safeFacts(a, option|isAbsolute), safeFacts(a, notAbsolute))
 	case model.Within:
 		return newAnswer(in.withinFacts(a), nil)
 	case model.MustBeWithin:
@@ -71,6 +68,7 @@ func (op *operation) names() []string {
 
 // withinFacts returns what a comparison of whole components shows. It cannot see a ".." that is still in the path.
 func (in *interpreter) withinFacts(path *value) []fact {
+	in.run.noteRestricted(path, true)
 	if in.forced(path).path&model.Normalised == 0 {
 		return safeFacts(path, notAbsolute)
 	}
@@ -81,6 +79,7 @@ func (in *interpreter) hasPrefix(subject, prefix *value, at site, names []string
 	if prefix = in.spelledOut(prefix); prefix.kind == list {
 		prefix = in.element(prefix)
 	}
+	in.run.noteRestricted(subject, prefix.may(mayBeRoot) && !sharesOrigin(prefix, subject))
 	whole := subject
 	if prefix.constants() == nil || prefix.may(isParent) || prefix.may((*value).isSlash) || isUntrusted(subject) {
 		subject = in.forced(subject)
@@ -128,6 +127,12 @@ func (in *interpreter) spelledOut(v *value) *value {
 	})
 }
 
+// mayBeRoot reports whether a prefix is an absolute folder, or is not spelled out.
+func mayBeRoot(prefix *value) bool {
+	text, _ := prefix.prefix()
+	return text == "" && prefix.kind != constant || text != "/" && strings.HasPrefix(text, "/")
+}
+
 func isParent(v *value) bool {
 	text, whole := v.prefix()
 	return whole && strings.TrimRight(text, `/\`) == ".."
@@ -135,6 +140,11 @@ func isParent(v *value) bool {
 
 // contains asks whether a list, a table or a text holds the needle.
 func (in *interpreter) contains(all, needle *value) *value {
+	if isUntrusted(needle) {
+		in.run.noteRestricted(needle, false)
+	} else if all.kind != record {
+		in.run.noteRestricted(all, seeksParent(needle) || all.text == "parents")
+	}
 	if isTainted(needle) {
 		all = in.forced(all)
 	}

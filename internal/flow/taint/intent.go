@@ -9,15 +9,58 @@ import (
 	"github.com/pawl/pawl/internal/flow/model"
 )
 
-// isChosenFolder reports whether a path starts in a folder that the caller is meant to choose, such as
-// the project that a tool works on. No folder is left when the caller names it.
-func isChosenFolder(filePath *value) bool {
-	starts := leading(filePath)
-	return len(starts) > 0 && !slices.ContainsFunc(starts, func(start *value) bool { return !slices.ContainsFunc(start.taints, namesWorkingFolder) })
+// restriction is a test of outside input, right or wrong. It shows that the caller is not meant to choose freely.
+type restriction struct {
+	input *origin
+	// confines is set for a test of where a path leads.
+	confines bool
 }
 
+func (r *run) noteRestricted(v *value, confines bool) {
+	if !isUntrusted(v) {
+		return
+	}
+	confines = confines && v.kind != concat // A test of what is below a folder says nothing of the folder.
+	for _, t := range taintsOf(v) {
+		if test := (restriction{t.origin, confines}); isOutside(t.source) && len(r.restrictions) < maxItems && !slices.Contains(r.restrictions, test) {
+			r.restrictions = append(r.restrictions, test)
+		}
+	}
+}
+
+// restricts reports whether input has been tested so far in a run, for a danger.
+func (r *run) restricts(t taint, danger safety) bool {
+	input := namedInput(t.origin)
+	return slices.ContainsFunc(r.restrictions, func(test restriction) bool {
+		return (test.confines || danger != traversal) && test.input.within(input)
+	})
+}
+
+// seeksParent reports whether a text or a pattern is one that finds "..".
+func seeksParent(needle *value) bool {
+	return needle.may(func(alt *value) bool { return strings.Contains(alt.text, "..") || strings.Contains(alt.text, `\.\.`) })
+}
+
+// isFreePath reports whether the caller is meant to choose any path for a use. That is never so of input
+// that is put below a folder, or that the code tries to restrict.
+func (in *interpreter) isFreePath(t taint, filePath *value, sink model.Sink, name string) bool {
+	switch {
+	case t.joined != nil || t.read == nil || in.run.restricts(t, traversal):
+		return false
+	case sink.OnlyFolder && t.source != model.ArchiveEntry, in.isAdministrators(t):
+		return true
+	case namesWorkingFolder(t):
+		isRemoved := filePath.kind != concat && hasAny(words(name), "rm", "rmtree", "rmdir", "remove", "rimraf", "del", "empty")
+		in.run.worksAnywhere = in.run.worksAnywhere || t.source == model.ToolArgument && !isRemoved
+		return !isRemoved
+	default:
+		return t.source == model.ToolArgument && in.facts.safetyOf(t).covers(isAbsolute) && in.isInProject(t.read.in.Path)
+	}
+}
+
+// namesWorkingFolder reports whether input is named as the folder to work in, such as a tool's project.
 func namesWorkingFolder(t taint) bool {
-	if t.joined != nil || t.read == nil || t.source != model.Request && t.source != model.ToolArgument {
+	if t.source != model.Request && t.source != model.ToolArgument {
 		return false
 	}
 	name := words(inputName(t))
@@ -37,7 +80,17 @@ func (in *interpreter) isAdministrators(t taint) bool {
 	if route := in.run.route; route.in == handler.module && route.Start <= handler.fn.Start && handler.fn.End <= route.End {
 		guards = append(guards, route.in.Text[route.Start:handler.fn.Start])
 	}
-	return hasAny(words(strings.Join(guards, " ")), "admin", "superuser")
+	return slices.ContainsFunc(guards, func(guard string) bool { return hasAny(words(afterRoutePath(guard)), "admin", "superuser") })
+}
+
+// afterRoutePath cuts off a route's router and path, whose names keep nobody out.
+func afterRoutePath(registration string) string {
+	_, arguments, _ := strings.Cut(registration, "(")
+	if arguments = strings.TrimSpace(arguments); len(arguments) < 2 || !strings.ContainsAny(arguments[:1], "\"'`") || arguments[1] != '/' {
+		return registration
+	}
+	_, rest, _ := strings.Cut(arguments[1:], arguments[:1])
+	return rest
 }
 
 // rootFrame returns the frame of the function that the run started from.
@@ -49,48 +102,34 @@ func (in *interpreter) rootFrame() *frame {
 	return f
 }
 
-// runsCommands reports whether input that starts a command is there to do so: it is typed into a terminal or
-// an administrator's console, or is the "command" of a tool.
+// runsCommands reports whether input that starts a command is there to do so: it is typed into a terminal or an
+// administrator's console, or is the "command" of a tool. A list of commands to allow or refuse says otherwise.
 func (in *interpreter) runsCommands(t taint, sink string) bool {
-	if t.source == model.ToolArgument {
-		return t.read != nil && hasAny(words(inputName(t)), "command", "cmd", "script", "shell") && in.isInProject(t.read.in.Path)
+	switch {
+	case t.source == model.Request && hasAny(words(sink), "pty"):
+		return true
+	case t.read == nil || in.run.restricts(t, shell):
+		return false
+	case t.source == model.ToolArgument:
+		name := slices.DeleteFunc(words(inputName(t)), func(word string) bool { return word == "line" })
+		return hasAny(name[max(len(name)-1, 0):], "command", "cmd", "script", "shell") && in.isInProject(t.read.in.Path)
+	default:
+		return in.isAdministrators(t)
 	}
-	return t.source == model.Request && (hasAny(words(sink), "pty") || in.isAdministrators(t))
 }
 
-// isRouteIdentifier reports whether a handler's parameter is an id from a route whose pattern was not seen.
-func isRouteIdentifier(t taint) bool {
-	return t.parent == nil && t.read != nil && strings.HasPrefix(t.name, "<web>.Text") && isIdentifier(inputName(t))
+// isTopFolder reports whether the first of an archive's names is used as the folder that the rest was unpacked to, and is not written.
+func isTopFolder(t taint, sink string) bool {
+	return t.source == model.ArchiveEntry && t.name == "0" && t.depth == 1 && !hasAny(words(sink), "open", "write", "create", "symlink", "link")
 }
 
-// isTopFolder reports whether a value is the first of an archive's names, which says where the rest was unpacked.
-func isTopFolder(t taint) bool {
-	return t.source == model.ArchiveEntry && t.name == "0" && t.depth == 1
-}
-
-// isBlurred reports whether a value is a field of a record that was parsed from the field of another such record.
-// That is how a program's settings look once one of them has come from input.
-func isBlurred(o *origin) bool {
-	records := 0
-	for ; o.parent != nil; o = o.parent {
-		if strings.HasSuffix(o.parent.name, "()") && isField(o) {
-			records++
-		}
-	}
-	return records > 1
-}
-
-func isField(o *origin) bool {
-	return !strings.HasSuffix(o.name, "()") && strings.Trim(o.name, "0123456789!") != "" && !o.decoded
-}
-
-// isSampleServer reports whether outside input is read by a project's test, example or maintainer's script, which is not deployed.
-func (a *analysis) isSampleServer(h hit) bool {
+// isTestServer reports whether outside input is read by a project's test, mock or benchmark. People do run its examples and scripts.
+func (a *analysis) isTestServer(h hit) bool {
 	if !isOutside(h.source) || h.source == model.Declared {
 		return false
 	}
 	role := a.workspace.Role(h.root.path)
-	isSample := role == flow.Tool && hasAny(words(path.Dir(h.root.path)), "example", "examples", "playground", "demo", "samples", "bench", "benchmark", "benchmarks",
-		"test", "tests", "testdata", "e2e", "integration", "mock", "mocks", "fake", "fakes", "scripts", "hack", "contrib", "docs")
-	return (role == flow.Test || isSample) && a.isInProject(h.root.path)
+	servesTests := role == flow.Tool && hasAny(words(path.Dir(h.root.path)), "playground", "bench", "benchmark", "benchmarks",
+		"test", "tests", "testdata", "e2e", "mock", "mocks", "fake", "fakes")
+	return (role == flow.Test || servesTests) && a.isInProject(h.root.path)
 }

@@ -23,7 +23,6 @@ func (in *interpreter) callLibrary(s *symbol, callee *value, k *call) *value {
 			in.run.reached, in.run.progress = append(in.run.reached, at), in.steps
 		}
 	}
-	in.noteLookup(k)
 	for _, sink := range s.Sinks {
 		in.checkSink(sink, s.name, k)
 	}
@@ -59,7 +58,7 @@ func (in *interpreter) callLibrary(s *symbol, callee *value, k *call) *value {
 	if v == nil {
 		return newNull()
 	}
-	return in.describe(sanitized(v, safeFrom(s.Sanitizes)), s, op)
+	return in.lookedUp(in.describe(sanitized(v, safeFrom(s.Sanitizes)), s, op), k)
 }
 
 // describe adds to a call's result what its entry says beyond the effect.
@@ -202,8 +201,7 @@ func (in *interpreter) callUnknown(callee *value, k *call) *value {
 	}
 	in.noteUse(k)
 	in.noteUnexplained(k)
-	in.noteLookup(k)
-	v := in.passThrough(callee, k)
+	v := in.lookedUp(in.passThrough(callee, k), k)
 	if v.kind != unknown || len(k.args) == 0 {
 		return v
 	}
@@ -227,7 +225,7 @@ func (in *interpreter) callUnknown(callee *value, k *call) *value {
 		}
 	case other:
 		if sortsPaths(k.name) {
-			v = v.proving(func(p *proof) { p.ifTrue = vettedFacts(k.values(), vettedPath) })
+			v = v.proving(func(p *proof) { p.ifTrue = vettedFacts(k.values()) })
 		}
 	}
 	return v

@@ -7,17 +7,35 @@ import (
 	"github.com/pawl/pawl/internal/flow/ir"
 )
 
-// noteLookup marks an identifier by which a database is asked for a record. Code that goes on to name a file
-// by it has as a rule found the record, and the identifier is then one that the program made.
-func (in *interpreter) noteLookup(k *call) {
-	if k.node == nil || k.discarded || len(k.node.Args) < 2 || !slices.ContainsFunc(k.values(), isUntrusted) || !seeksRecord(k) ||
+// soughtIdentifier returns what holds if a call finds a record by an identifier from input: that is one which the program made.
+func soughtIdentifier(k *call) []fact {
+	if k.node == nil || len(k.node.Args) < 2 || !slices.ContainsFunc(k.values(), isUntrusted) || !seeksRecord(k) ||
 		!slices.ContainsFunc(k.node.Args[1:], namesIdentifier) {
-		return
+		return nil
 	}
 	// Of several values, it is not known which one the name belongs to.
-	if input := slices.DeleteFunc(taintsOf(k.values()...), func(t taint) bool { return !t.untrusted() }); len(input) == 1 {
-		in.assume([]fact{{origin: input[0].origin, safe: vettedPath}})
+	if input := vettedFacts(k.values()); len(input) == 1 {
+		return input
 	}
+	return nil
+}
+
+// lookedUp returns the result of a call that is not followed. If that is a query by an identifier, or the next step of one,
+// the result vets the identifier where it is true, and a query that throws does so at once.
+func (in *interpreter) lookedUp(result *value, k *call) *value {
+	found := soughtIdentifier(k)
+	if found == nil && k.receiver != nil && k.receiver.has(query) && k.receiver.proof != nil {
+		found = k.receiver.proof.ifTrue
+	}
+	if found == nil || result.kind != unknown {
+		return result
+	}
+	if strings.HasSuffix(k.name, "404") || hasAny(words(k.name), "fail", "throw", "must") || k.name == "one" || k.name == "get" && k.receiver != nil && k.receiver.text == "objects" {
+		in.assume(found)
+	}
+	result = result.proving(func(p *proof) { p.ifTrue = latest(p.ifTrue, found) })
+	result.marks |= verdict | query
+	return result
 }
 
 // seeksRecord reports whether a call is named as a query is, or is made on a database. A cache's "get" is none.

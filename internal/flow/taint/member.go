@@ -107,6 +107,9 @@ func (in *interpreter) recordMember(owner *value, name string, at ir.Span) *valu
 }
 
 func (in *interpreter) unknownMember(owner *value, name string, at ir.Span) *value {
+	if name == "Error" && owner.has(query) { // GORM's result holds its error.
+		return negated(owner)
+	}
 	v := &value{text: name, owner: owner.text, process: owner.process, marks: owner.marks & inert}
 	v.taints = asMembers(in.derived(name, owner))
 	if owner.symbol != nil {

@@ -141,7 +141,7 @@ func purposeOf(name string) (purpose, safety) {
 	if hasAny(all, "path", "paths", "filename", "file", "dir", "within", "inside", "outside", "traversal", "subpath", "join", "slip", "contained", "confined") {
 		safe = traversal
 	}
-	named := safe == traversal || hasAny(all, "name", "id", "ref", "branch", "arg", "args", "argument", "command", "slug", "host", "identifier", "uuid", "access")
+	named := safe == traversal || hasAny(all, "name", "id", "ref", "branch", "arg", "args", "argument", "command", "slug", "host", "identifier", "uuid")
 	switch {
 	case hasAny(all, "invalid", "unsafe", "illegal", "outside", "escapes", "dangerous") || hasAny(all[:1], "has", "contains", "is") && hasAny(all, "traversal", "slip"):
 		return disapproves, safe
@@ -158,11 +158,19 @@ func purposeOf(name string) (purpose, safety) {
 	}
 }
 
-// sortsPaths reports whether a function's name says that it tells one kind of path from the others, as isCacheFile does.
+// sortsPaths reports whether a function's name says that it tells the program's own files from others, as isCacheFile does.
 func sortsPaths(name string) bool {
 	all := words(name)
 	return len(all) > 2 && all[0] == "is" && hasAny(all[len(all)-1:], "file", "path", "dir", "directory", "folder") &&
-		!hasAny(all, "regular", "existing", "readable", "writable", "absolute", "relative", "image", "video", "audio", "text", "binary", "zip", "hidden")
+		hasAny(all, "cache", "cached", "temp", "tmp", "temporary", "known", "own", "managed", "tracked", "registered", "stored", "dep", "generated")
+}
+
+// mayCheck reports whether a function's name says that it can fail for a text of the wrong form. A test of
+// its encoding, its size or the type of its file says nothing of where a path leads.
+func mayCheck(name string) bool {
+	all := words(name)
+	return hasAny(all, "parse", "decode", "valid", "validate", "verify", "check", "match", "matches", "test", "uuid", "allowed", "safe", "find", "lookup", "has") &&
+		!hasAny(all, "ext", "extension", "type", "mime", "size", "length", "utf", "json", "unicode") && name != "ValidString"
 }
 
 // looksUp reports whether a method's name says that it returns what its object has stored, rather than its arguments.

@@ -90,8 +90,7 @@ func (in *interpreter) checkOptions(program string, args []*item, name string, k
 			ends = append(ends, arg)
 		case slices.ContainsFunc(ends, func(end *item) bool { return end.branch.encloses(arg.branch) || end.branch.encloses(in.branch) }):
 		case follows(syntax.valued) && !arg.many:
-		case program == "git" && i > 1 && args[0].isOneOf("config") && isCommand(args[i-1]) && strings.Contains(args[i-1].value.text, "."):
-			// After a key, "git config" reads no more options.
+		case program == "git" && endsInConfigKey(args[:i]):
 		default:
 			first := len(in.run.hits)
 			in.checkOption(arg.value, program, name, k)
@@ -100,6 +99,13 @@ func (in *interpreter) checkOptions(program string, args []*item, name string, k
 			}
 		}
 	}
+}
+
+// endsInConfigKey reports whether git's arguments so far are "config" and a key, after which it reads no more options.
+func endsInConfigKey(args []*item) bool {
+	last := len(args) - 1
+	return last > 0 && args[0].isOneOf("config") && isCommand(args[last]) && strings.Contains(args[last].value.text, ".") &&
+		!args[last-1].isOneOf("-f", "--file", "--blob", "--default", "--comment", "--url", "--value")
 }
 
 func isCommand(arg *item) bool {
@@ -149,7 +155,7 @@ func (in *interpreter) checkOption(word *value, program, name string, k *call) {
 		for _, t := range in.unsafe(start, option) {
 			if t.untrusted() || t.source == model.Parameter && in.isInLibrary(in.run.root.path) {
 				h := in.newHit(OptionValue, name, k, t)
-				h.slight = h.slight || in.isVetted(t, vettedCommand) || in.isContent(t.origin)
+				h.slight = h.slight || in.isVetted(t, option) || in.isContent(t.origin)
 				h.program, h.at = program, in.handedOver(word, k, 4*thinWrapper, true)
 				in.run.touched = in.run.touched || !t.untrusted()
 				in.run.hits = append(in.run.hits, h)

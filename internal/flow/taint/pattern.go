@@ -168,6 +168,7 @@ func mayStart(re *syntax.Regexp, char rune) (may, mayBeEmpty bool) {
 
 // matches returns the result of a match, which also holds the groups that were found.
 func (in *interpreter) matches(rule, subject *value, effect model.Effect, op *operation) *value {
+	in.run.noteRestricted(subject, seeksParent(rule))
 	allows, denies := everything, safety(0)
 	for _, alt := range rule.alternatives() {
 		e := in.expression(alt)
@@ -231,6 +232,9 @@ func (in *interpreter) replace(v, old, replacement *value) *value {
 	}
 	if old.kind == constant && len(old.text) > 2 && isTainted(replacement) {
 		return fillTemplate(v, old.text, replacement)
+	}
+	if seeksParent(old) {
+		in.run.noteRestricted(v, true)
 	}
 	with := strings.Join(replacement.constants(), "")
 	gone := func(char string) bool {

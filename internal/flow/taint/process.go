@@ -208,6 +208,9 @@ func (in *interpreter) checkCommand(p *process, k *call) {
 		wraps, names := false, programsOf(words)
 		if len(names) == 0 {
 			in.noteWrapper(words, p.entry.name, k)
+			if in.run.thorough && len(in.run.unknownPrograms) < maxItems {
+				in.run.unknownPrograms = append(in.run.unknownPrograms, in.site(k.at).place())
+			}
 		} else if slices.ContainsFunc(names, HasDangerousOptions) {
 			in.noteQueue(words, p.entry.name, k)
 		}

@@ -48,6 +48,9 @@ type run struct {
 	precautions precautions
 	// worksAnywhere is set when a tool lets its caller choose the folder that it works in.
 	worksAnywhere bool
+	// unknownPrograms are the calls at which a thorough run could not tell what is started.
+	unknownPrograms []Place
+	restrictions    []restriction
 	// ruledOut counts the arms around the current node that need an option which was not given.
 	ruledOut int
 	// makesLinks is set when input chooses where a symbolic link leads.
@@ -232,6 +235,7 @@ func (in *interpreter) isInFocus(c *closure) bool {
 func (in *interpreter) start(c *closure, root *funcInfo, spans []ir.Span, arguments func() *call) {
 	outer, outerFrame := in.run, in.frame
 	f := in.fork()
+	var first []hit
 	for _, thorough := range []bool{false, true} {
 		in.rewind(&f)
 		in.run, in.frame = in.newRun(root, thorough), c.home
@@ -239,7 +243,10 @@ func (in *interpreter) start(c *closure, root *funcInfo, spans []ir.Span, argume
 		result := in.execute(c, arguments(), own)
 		in.run.noteResult(result)
 		in.noteSource(root, own, result)
-		if !in.run.touched && (!in.run.hasMiddleware || len(in.run.hits) == 0) {
+		if thorough {
+			in.run.keepShells(first)
+		}
+		if first = in.run.hits; !in.run.touched && (!in.run.hasMiddleware || len(in.run.hits) == 0) {
 			break
 		}
 	}
@@ -267,6 +274,14 @@ func (in *interpreter) start(c *closure, root *funcInfo, spans []ir.Span, argume
 	in.depth -= 8
 	in.rewind(&f)
 	in.run, in.frame = outer, outerFrame
+}
+
+// keepShells keeps the shells that a first run found, where a thorough one spent its steps elsewhere and lost the program's name.
+func (r *run) keepShells(first []hit) {
+	r.hits = append(r.hits, slices.DeleteFunc(first, func(h hit) bool {
+		return h.kind != ShellText || !slices.Contains(r.unknownPrograms, h.sink) ||
+			slices.ContainsFunc(r.hits, func(found hit) bool { return found.kind == ShellText && found.sink == h.sink })
+	})...)
 }
 
 // unknownCall returns a call of a function by a caller that is not known.

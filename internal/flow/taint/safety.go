@@ -20,9 +20,12 @@ const (
 	noBacktick
 	noSingleQuote
 	noDoubleQuote
-	// Input is vetted, as a path or in a command, by a check that is not understood. That lowers a level and rules nothing out.
+	isAbsolute
+	// Input is vetted for a danger by a check that is not understood, or may not apply. That lowers a level and rules nothing out.
 	vettedPath
+	vettedParent // for "..", and not for an absolute path
 	vettedCommand
+	vettedOption
 	hasScheme // it is an address, which says nothing of its parts
 
 	everything = ^safety(0)

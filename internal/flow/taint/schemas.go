@@ -1,25 +1,24 @@
 package taint
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/pawl/pawl/internal/flow/ir"
 	"github.com/pawl/pawl/internal/flow/model"
 )
 
-// isVetted reports whether input has passed a check that is not understood well enough to count as a sanitizer.
-func (in *interpreter) isVetted(t taint, mark safety) bool {
-	if in.facts.safetyOf(t).covers(mark) {
-		return true
-	}
-	if mark == vettedPath && slices.ContainsFunc(in.run.tests, func(test *containment) bool { return test.refusesSome(t) }) {
-		return true
-	}
-	if t.source != model.Request || t.read == nil {
-		return false
-	}
+// isVettedByRoute reports whether a handler's decorators, or the declaration of its route, restrict a part of the request.
+func (in *interpreter) isVettedByRoute(t taint, danger safety) bool {
 	field := inputName(t)
-	if slices.ContainsFunc(decoratorsAt(t.read.in.Text, int(t.read.fn.Start)), func(decorator string) bool { return validates(decorator, field, mark) }) {
+	if slices.ContainsFunc(decoratorsAt(t.read.in.Text, int(t.read.fn.Start)), func(decorator string) bool {
+		return validates(decorator, field, danger) && !in.isSeenNotToCheck(decorator, t.read.in)
+	}) {
+		return true
+	}
+	if t.parent == nil && strings.HasPrefix(t.name, "<web>.Text") && in.isNarrowGroup(field, t.read.in.Path, danger) {
 		return true
 	}
 	route := in.run.route
@@ -30,17 +29,43 @@ func (in *interpreter) isVetted(t taint, mark safety) bool {
 	return strings.Contains(text, ".param('"+field+"',") || strings.Contains(text, `.param("`+field+`",`) ||
 		slices.ContainsFunc(withSchemas(declaration, text), func(schema string) bool {
 			// The engine knows what a zod schema admits where the handler applies it.
-			return constrains(schema, field) && (!strings.Contains(schema, "z.") || !strings.Contains(declaration, ".parse("))
+			return constrains(schema, field, danger) && (!strings.Contains(schema, "z.") || !strings.Contains(declaration, ".parse("))
 		})
+}
+
+// isNarrowGroup reports whether the files that import a handler's name a group of their routes' patterns after
+// its parameter, and none of those can hold a danger.
+func (in *interpreter) isNarrowGroup(parameter, file string, danger safety) bool {
+	found := false
+	for _, importer := range in.options.Importers([]string{file}) {
+		text, _ := in.tree.Read(importer)
+		for _, rest := range strings.Split(text, "(?P<"+parameter+">")[1:] {
+			group := "(" + rest
+			if found = true; !excludes(group[:groupEnd(group, 0)], model.MatchesWhole, danger) {
+				return false
+			}
+		}
+	}
+	return found
+}
+
+// excludes reports whether no text that a pattern matches can hold a danger.
+func excludes(pattern string, effect model.Effect, danger safety) bool {
+	e := parseExpression(pattern)
+	return e != nil && e.allows(effect).covers(danger)
+}
+
+// namedInput returns the part of a request or of a tool's arguments that a value was computed from.
+func namedInput(o *origin) *origin {
+	for o.parent != nil && (strings.HasSuffix(o.name, "()") || o.decoded) {
+		o = o.parent
+	}
+	return o
 }
 
 // inputName returns the name by which input was taken from a request or from a tool's arguments.
 func inputName(t taint) string {
-	o := t.origin
-	for o.parent != nil && (strings.HasSuffix(o.name, "()") || o.decoded) {
-		o = o.parent
-	}
-	if o.parent != nil {
+	if o := namedInput(t.origin); o.parent != nil {
 		return o.name
 	}
 	name, _, _ := strings.Cut(t.read.in.Text[t.read.Start:t.read.End], ":")
@@ -67,14 +92,25 @@ func decoratorsAt(text string, offset int) (decorators []string) {
 	return decorators
 }
 
-// validates reports whether a decorator is named as a check of paths, of names or of the field.
-func validates(decorator, field string, mark safety) bool {
+// validates reports whether a decorator is named as a check of paths or of the field.
+func validates(decorator, field string, danger safety) bool {
 	name, arguments, _ := strings.Cut(decorator, "(")
-	purpose, safe := purposeOf(lastName(name))
-	if purpose != other && (safe == everything || mark == vettedPath) {
+	if purpose, safe := purposeOf(lastName(name)); purpose != other && safe == danger {
 		return true
 	}
-	return hasAny(words(name), "validate", "validated", "sanitize", "check") && (findWord(arguments, field, nil) || hasAny(words(name), words(field)...))
+	return hasAny(words(name), "validate", "validated", "valid", "sanitize", "check") && (findWord(arguments, field, nil) || hasAny(words(name), words(field)...))
+}
+
+// isSeenNotToCheck reports whether a decorator is the project's own, and has no word that a check of a text's form needs.
+func (in *interpreter) isSeenNotToCheck(decorator string, m *module) bool {
+	name, _, _ := strings.Cut(decorator[1:], "(")
+	defined := in.forced(in.evalIn(m.frame, ir.NewText(ir.Global, ir.Span{}, name)))
+	if defined.kind != function || defined.closure.fn == nil {
+		return false
+	}
+	text := strings.Replace(defined.closure.text(), name, "", 1)
+	return !strings.Contains(text, `".."`) && !strings.Contains(text, "'..'") && !hasAny(words(text), "realpath", "abspath", "normpath", "resolve", "basename",
+		"safe", "secure", "sanitize", "valid", "validate", "validator", "schema", "match", "fullmatch", "isalnum", "isdigit", "int", "uuid", "traversal")
 }
 
 // withSchemas returns a route's declaration, and those of the schemas and validators of its file that it names.
@@ -97,9 +133,9 @@ func withSchemas(declaration, file string) []string {
 	return texts
 }
 
-// constrains reports whether a schema or a chain of validators admits less than any text for a field.
+// constrains reports whether a schema or a chain of validators keeps a danger out of a field.
 // It reads JSON Schema, TypeBox, Joi, Yup, zod and express-validator.
-func constrains(schema, field string) bool {
+func constrains(schema, field string, danger safety) bool {
 	return findWord(schema, field, func(after string) bool {
 		rule, isKey := strings.CutPrefix(strings.TrimLeft(after, `"'`), ":")
 		if !isKey {
@@ -109,10 +145,31 @@ func constrains(schema, field string) bool {
 			}
 		}
 		rule = rule[:expressionEnd(rule)]
-		return strings.ContainsAny(rule, "({") && hasAny(words(rule), "pattern", "regex", "matches", "enum", "valid", "in", "one", "literal", "uuid", "guid",
-			"alphanum", "alphanumeric", "alpha", "hex", "hexadecimal", "token", "slug", "mongo", "number", "numeric", "integer", "int", "custom") &&
-			(!isKey || hasAny(words(rule)[:1], "joi", "yup", "z", "t", "type", "pattern", "enum", "format", "in", "is", "matches"))
+		all := words(rule)
+		return strings.ContainsAny(rule, "({") && narrows(rule, danger) &&
+			(!isKey || hasAny(all[:min(len(all), 1)], "joi", "yup", "z", "t", "type", "pattern", "enum", "format", "in", "is", "matches"))
 	})
+}
+
+// ruleParts finds, in a field's rule, a pattern that is written out or any other quoted text.
+var ruleParts = sync.OnceValue(func() *regexp.Regexp {
+	const quoted = `'((?:\\.|[^\\'])*)'|"((?:\\.|[^\\"])*)"`
+	return regexp.MustCompile(`\b(?:pattern|regex|matches)["']?\s*[(:]\s*(?:/((?:\\.|\[(?:\\.|[^\\\]])*\]|[^\\/])+)/|` + quoted + `)|` + quoted)
+})
+
+// narrows reports whether one field's rule admits only numbers, listed values or a format that cannot hold a danger.
+func narrows(rule string, danger safety) bool {
+	for _, part := range ruleParts().FindAllStringSubmatch(rule, -1) {
+		pattern := part[1] + strings.ReplaceAll(part[2]+part[3], `\\`, `\`)
+		if pattern != "" && excludes(pattern, model.Matches, danger) {
+			return true
+		}
+		if pattern != "" || strings.Contains(part[0], " ") { // Neither such a pattern nor a message counts.
+			rule = strings.Replace(rule, part[0], "", 1)
+		}
+	}
+	return findWord(rule, "isIn", nil) || findWord(rule, "oneOf", nil) || hasAny(words(rule), "pattern", "regex", "matches", "enum", "valid", "literal", "uuid", "guid",
+		"alphanum", "alphanumeric", "alpha", "hex", "hexadecimal", "token", "slug", "mongo", "number", "numeric", "integer", "int")
 }
 
 // expressionEnd returns where a comma, a semicolon or a closing bracket ends the expression that a text starts with.

@@ -45,10 +45,10 @@ func (in *interpreter) checkScript(script *value, detail Detail, name string, k 
 		role := in.workspace.Role(h.sink.Path)
 		switch onlyOnWindows := detail == WindowsShell; {
 		case p.untrusted():
-			h.fails = (isOutside(p.source) || role != flow.Test && !onlyOnWindows) && !in.isVetted(p.taint, vettedCommand)
+			h.fails = (isOutside(p.source) || role != flow.Test && !onlyOnWindows) && !in.isVetted(p.taint, shell)
 			// Within its quotes, an interpreter expands nothing.
 			isEscaped := detail == ProgramText && p.quoted && in.facts.safetyOf(p.taint)&(noDoubleQuote|noSingleQuote) != 0
-			h.fails = h.fails && !isEscaped && !isBlurred(p.origin) && !in.isContent(p.origin) && (!h.isCommand || !in.runsCommands(p.taint, name))
+			h.fails = h.fails && !isEscaped && !isFromSettings(p.origin) && !in.isContent(p.origin) && (!h.isCommand || !in.runsCommands(p.taint, name))
 			h.at = in.handedOver(script, k, thinWrapper, false)
 		case role == flow.Test || onlyOnWindows:
 		case p.whole && detail == OptionalShell: // Whoever chooses the command also chooses the shell.

@@ -36,7 +36,7 @@ func (in *interpreter) checkSink(sink model.Sink, name string, k *call) {
 		case sink.Danger == model.Traversal:
 			in.noteAccess(v)
 			in.run.makesLinks = in.run.makesLinks || makesLink(name) &&
-				slices.ContainsFunc(in.unsafe(v, traversal), func(t taint) bool { return t.untrusted() && !in.isVetted(t, vettedPath) })
+				slices.ContainsFunc(in.unsafe(v, traversal), func(t taint) bool { return t.untrusted() && !in.isVetted(t, traversal) })
 		}
 		if sink.Probes {
 			continue
@@ -63,9 +63,8 @@ const shortWrapper = 4
 
 func (in *interpreter) reportUse(sink model.Sink, name string, t taint, v *value, k *call) {
 	h := in.newHit(UntrustedPath, name, k, t)
-	h.slight = h.slight || in.isSegment(t.origin) || in.isVetted(t, vettedPath) || isChosenFolder(v) || isTopFolder(t) ||
-		isRouteIdentifier(t) || t.joined == nil && (sink.OnlyFolder || in.isAdministrators(t))
-	in.run.worksAnywhere = in.run.worksAnywhere || t.source == model.ToolArgument && isChosenFolder(v)
+	h.slight = in.isFreePath(t, v, sink, name) || h.slight || in.isSegment(t.origin) || isTopFolder(t, name) || in.isVetted(t, traversal)
+	h.isBesideFolder = t.source == model.ToolArgument && t.joined == nil && !sink.Extracts && !in.run.restricts(t, traversal)
 	switch {
 	case sink.Danger != model.Traversal:
 		h.kind, h.danger = OtherFlow, sink.Danger
@@ -102,6 +101,27 @@ func isMemberOfGuess(o *origin) bool {
 		isMember = isMember || isField(o)
 	}
 	return false
+}
+
+// isFromSettings reports whether a value is deep in a record that one function parsed twice, each time from a field of input.
+// A program merges its settings in that way, and the fields that input gave can then not be told from the others.
+func isFromSettings(o *origin) bool {
+	parser, fields := "", 0
+	for ; o.parent != nil; o = o.parent {
+		switch {
+		case o.name == parser:
+			return true
+		case isField(o):
+			fields++
+		case parser == "" && fields > 1:
+			parser = o.name
+		}
+	}
+	return false
+}
+
+func isField(o *origin) bool {
+	return !strings.HasSuffix(o.name, "()") && strings.Trim(o.name, "0123456789!") != "" && !o.decoded
 }
 
 // isSegment reports whether a value is one element of a request's path, with which it can climb only one folder.
@@ -171,7 +191,7 @@ func (in *interpreter) newHit(kind Kind, name string, k *call, t taint) hit {
 			h.firstArgument = first.Span
 		}
 	}
-	h.slight, h.ruledOut = isMemberOfGuess(t.origin) || isBlurred(t.origin), in.run.ruledOut > 0
+	h.slight, h.ruledOut = isMemberOfGuess(t.origin) || isFromSettings(t.origin), in.run.ruledOut > 0
 	if t.read == nil {
 		return h
 	}

@@ -18,12 +18,14 @@ func (a *analysis) hasUnknownCallers(h hit) bool {
 		return true
 	case pastesParameter && len(root.names) == 0:
 		return !a.isCommandAction(root) // A library calls it.
+	case pastesParameter && a.isListener(root):
+		return true
 	case a.isInUse(root):
 		return false
 	case pastesParameter && holdsHit && !root.isMethod:
 		return true
 	default:
-		return !a.isCalledByName(root, holdsHit) && !a.isImported(root.path)
+		return !a.workspace.IsProgram(root.path) && !a.isImported(root.path)
 	}
 }
 
@@ -60,10 +62,18 @@ func (a *analysis) isInUse(info *funcInfo) bool {
 	return info.inUse == truthy
 }
 
-// isCalledByName reports whether a function may be run by a name that is computed, as a program's commands and plug-ins are
-// in JavaScript and Python. No other program calls it. A plain function that holds the hit itself needs a program that is declared.
-func (a *analysis) isCalledByName(info *funcInfo, holdsHit bool) bool {
-	return !a.language.DetachedMethods && (a.workspace.IsProgram(info.path) || a.workspace.Entries(info.path) == nil && (info.isMethod || !holdsHit))
+// isListener reports whether a function's file hands it to a library under a name, as in queue.consume("jobs", run).
+// The library then chooses its arguments. A parser of command lines gives it only the user's own.
+func (a *analysis) isListener(info *funcInfo) bool {
+	if len(info.names) == 0 {
+		return false
+	}
+	text, _ := a.tree.Read(info.path)
+	return findWord(text, info.names[0], func(after string) bool {
+		line := lineUpTo(text, len(text)-len(after)-len(info.names[0]))
+		return strings.HasPrefix(after, ")") && (strings.HasSuffix(line, `",`) || strings.HasSuffix(line, "',")) &&
+			!hasAny(words(line), "action", "command", "option", "task")
+	})
 }
 
 // isInProject reports whether a manifest stands above a file. A loose file's callers can be anywhere.
@@ -117,10 +127,7 @@ func makesCommand(decorator string) bool {
 func uses(text string, info *funcInfo, isOwnFile bool) bool {
 	name := info.names[0]
 	return findWord(text, name, func(after string) bool {
-		const reach = 200
-		before := text[:len(text)-len(after)-len(name)]
-		before = before[max(0, len(before)-reach):]
-		line := strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:])
+		line := lineUpTo(text, len(text)-len(after)-len(name))
 		isMember, isCall := strings.HasSuffix(line, "."), strings.HasPrefix(after, "(")
 		startsWith := func(starts ...string) bool {
 			return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(line+" ", start) })
@@ -140,4 +147,11 @@ func uses(text string, info *funcInfo, isOwnFile bool) bool {
 			return true
 		}
 	})
+}
+
+// lineUpTo returns the part of a line that is just before an offset.
+func lineUpTo(text string, offset int) string {
+	const reach = 200
+	before := text[max(0, offset-reach):offset]
+	return strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:])
 }

@@ -74,6 +74,7 @@ const (
 	inert                           // a number or the like, whose methods return no dangerous text
 	spreadOut                       // an unknown record whose members were copied into another
 	verdict                         // a library's result that is true where the call succeeded
+	query                           // the result of seeking a record by an identifier from input
 	libraryModule                   // a module from outside the tree
 )
 

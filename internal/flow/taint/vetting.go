@@ -5,13 +5,38 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/flow/ir"
+	"github.com/pawl/pawl/internal/flow/model"
 )
 
-// vettedFacts marks the input in some values as having passed a check whose meaning is not known.
-func vettedFacts(values []*value, mark safety) (marked []fact) {
+// isVetted reports whether input has passed a check for a danger that is not understood well enough to count as a sanitizer.
+func (in *interpreter) isVetted(t taint, danger safety) bool {
+	switch safe := in.facts.safetyOf(t); {
+	case safe.covers(asVetted(danger) &^ vettedParent):
+		return true
+	case danger == traversal && safe.covers(vettedParent|notAbsolute):
+		return true
+	case danger == traversal && slices.ContainsFunc(in.run.tests, func(test *containment) bool { return test.refusesSome(t) }):
+		return true
+	default:
+		return t.source == model.Request && t.read != nil && in.isVettedByRoute(t, danger)
+	}
+}
+
+// asVetted returns what is left of a check that may not apply.
+func asVetted(safe safety) (vetted safety) {
+	for _, pair := range [][2]safety{{traversal, vettedPath}, {noParent, vettedParent}, {shell, vettedCommand}, {option, vettedOption}} {
+		if safe.covers(pair[0]) {
+			vetted |= pair[1]
+		}
+	}
+	return vetted
+}
+
+// vettedFacts marks the input in some values as having passed a check of paths whose meaning is not known.
+func vettedFacts(values []*value) (marked []fact) {
 	for _, t := range taintsOf(values...) {
 		if t.untrusted() {
-			marked = append(marked, fact{origin: t.origin, safe: mark})
+			marked = append(marked, fact{origin: t.origin, safe: vettedPath})
 		}
 	}
 	return marked
@@ -19,8 +44,7 @@ func vettedFacts(values []*value, mark safety) (marked []fact) {
 
 // noteUnexplained counts a call that is given input and is not followed, if its result can decide something.
 func (in *interpreter) noteUnexplained(k *call) {
-	if !k.discarded && slices.ContainsFunc(k.args, func(arg *item) bool { return isUntrusted(arg.value) }) &&
-		!hasAny(words(k.name), "error", "errorf", "exception", "new", "wrap", "wrapf", "format", "status", "json", "send") {
+	if !k.discarded && slices.ContainsFunc(k.args, func(arg *item) bool { return isUntrusted(arg.value) }) && mayCheck(k.name) {
 		in.run.unexplained++
 	}
 }
@@ -31,7 +55,9 @@ func (in *interpreter) followValidator(c *closure, k *call) *value {
 	unexplained, tests, sinks := in.run.unexplained, len(in.run.tests), in.sinksReached
 	result := in.followUnlessFruitless(c, k)
 	if !in.dead && in.sinksReached == sinks && !isUntrusted(result) {
-		in.noteLookup(k)
+		if sought := soughtIdentifier(k); sought != nil {
+			return in.accepting(c, k, result, sought, asserts)
+		}
 	}
 	if in.dead || in.run.unexplained == unexplained && len(in.run.tests) == tests {
 		return result
@@ -40,7 +66,11 @@ func (in *interpreter) followValidator(c *closure, k *call) *value {
 	if purpose != approves && purpose != disapproves && purpose != asserts {
 		return result
 	}
-	vetted := vettedFacts(k.values(), vettedPath)
+	return in.accepting(c, k, result, vettedFacts(k.values()), purpose)
+}
+
+// accepting returns a function's result as one that shows some facts where the function has accepted its arguments.
+func (in *interpreter) accepting(c *closure, k *call, result *value, vetted []fact, purpose purpose) *value {
 	if purpose == asserts && (findWord(c.text(), "throw", nil) || findWord(c.text(), "raise", nil) || !k.discarded && len(result.constants()) > 1) {
 		in.assume(vetted)
 		return result
@@ -55,7 +85,7 @@ func (in *interpreter) followValidator(c *closure, k *call) *value {
 			return answer.given(vetted)
 		case purpose == disapproves:
 			return answer.proving(func(p *proof) { p.ifFalse = latest(p.ifFalse, vetted) })
-		case answer.kind == boolean || purpose == approves:
+		case answer.kind == boolean || purpose == approves || seeksRecord(k):
 			return answer.proving(func(p *proof) { p.ifTrue = latest(p.ifTrue, vetted) })
 		default:
 			return answer
@@ -119,13 +149,7 @@ func (r *run) noteChecks(known []fact) {
 
 // addVetted adds the fact that is left of a check which may not apply.
 func addVetted(all []fact, o *origin, safe safety) []fact {
-	vetted := fact{origin: o}
-	if safe.covers(noParent) {
-		vetted.safe |= vettedPath
-	}
-	if safe.covers(shell) {
-		vetted.safe |= vettedCommand
-	}
+	vetted := fact{origin: o, safe: asVetted(safe)}
 	if vetted.safe == 0 || slices.Contains(all, vetted) {
 		return all
 	}

@@ -39,6 +39,8 @@ func TestShellsWithoutInput(t *testing.T) {
 		warns("a callback", "a.js", nodeImports+"function list(o) { «exec('ls ' + o.dir)» }\nprogram.action(list)", nodeApp),
 		warns("a command's action", "a.js", nodeImports+"program.action(async (dir) => «exec('ls ' + dir)»)", nodeApp),
 		fails("an unknown library's callback", "a.js", nodeImports+"bot.hears('ls', async (message) => «exec('ls ' + message.text)»)", nodeApp),
+		fails("a listener", "a.js", nodeImports+"function list(m) { «exec('ls ' + m.dir)» }\nqueue.consume('jobs', list)", nodeApp),
+		fails("a method that nothing calls", "a.js", nodeImports+"export class A { list(a) { «exec('ls ' + a)» } }", nodeApp),
 		fails("only exported", "a.js", nodeImports+"// Usage: list(a).\nfunction list(a) { «exec('ls ' + a)» }\nmodule.exports = {\n  list,\n}", nodeApp),
 		warns("a program's function", "a.py", called, pythonProgram),
 		fails("a library's function", "a.py", called, pythonLibrary),
@@ -70,6 +72,7 @@ func TestShellsThatAreMeantToRunInput(t *testing.T) {
 		warns("escaped for an interpreter", "a.js", script(`a.replace(/"/g, '\\"')`), nil),
 		fails("not escaped", "a.js", script("a"), nil),
 		{Name: "a setting of git", Path: "a.js", Text: nodeHandler("execFile('git', ['config', '--global', 'user.name', a])")},
+		fails("a key after a file's name", "a.js", nodeHandler("«execFile('git', ['config', '--file', '.gitmodules', a])»"), nil),
 		fails("a key of git", "a.js", nodeHandler("«execFile('git', ['config', '--global', a, 'b'])»"), nil),
 	})
 }
@@ -89,6 +92,10 @@ func TestContainmentTestsInUse(t *testing.T) {
 		fails("correct, with no caller", "a.js", own(correct, "throw new Error()"), nodeApp),
 		fails("wrong, and refuses", "a.js", own(wrong, "throw new Error()")+"drop(ask())", nodeApp),
 		warns("wrong, and skips own paths", "a.js", own(wrong, "return")+"drop(ask())", nodeApp),
+		fails("correct, in a helper of a function with no caller", "a.js", nodeImports+"const within = (p) => «"+correct+"»\n"+
+			"export function drop(a) { const p = path.resolve(a); if (!within(p)) throw new Error(); fs.unlinkSync(p) }", nodeApp),
+		fails("a use in another arm", "a.js", expressApp+"app.get('/', (req, res) => { const p = «path.resolve(root, req.query.a)»; "+
+			"if (req.query.b) { if (!«"+wrong+"») throw new Error(); fs.readFileSync(p) } else fs.unlinkSync(p) })", nodeApp),
 		fails("not normalised, on a request", "a.js", expressApp+
 			"app.get('/', (req, res) => { const p = req.query.a; if (!«p.startsWith(root + path.sep)») return; fs.readFileSync(p) })", nodeApp),
 		fails("an archive makes links", "a.js", nodeImports+"zip.on('entry', (e) => { const p = path.resolve(root, e.name); if (!«"+correct+"») return; "+
@@ -115,14 +122,18 @@ func TestPathsThatAreMeantToBeAnywhere(t *testing.T) {
 		fails("a listing below a root", "a.js", nodeHandler("fs.readdirSync(«path.join(root, a)»)"), nil),
 		warns("the project to work on", "a.js", nodeHandler("«fs.readFileSync(path.join(req.query.projectRoot, 'a.json'))»"), nil),
 		fails("a file of the project", "a.js", nodeHandler("«fs.readFileSync(req.query.projectFilePath)»"), nil),
-		warns("must be absolute", "a.js", nodeHandler("if (!path.isAbsolute(a)) return; «fs.readFileSync(a)»"), nodeApp),
+		fails("a request's must be absolute", "a.js", nodeHandler("if (!path.isAbsolute(a)) return; «fs.readFileSync(a)»"), nodeApp),
 		fails("must not be absolute", "a.js", nodeHandler("if (path.isAbsolute(a)) return; «fs.readFileSync(a)»"), nodeApp),
 		warns("an administrator's", "a.py", "from flask import request\n@app.route('/')\n@admin_required\ndef f():\n    «open(request.args['a'])»\n", nil),
 		fails("an administrator's, below a root", "a.js", expressApp+"app.get('/', requireAdmin, (req, res) => "+read+")", nodeApp),
 		fails("a user's", "a.py", "from flask import request\n@app.route('/')\n@login_required\ndef f():\n    «open(request.args['a'])»\n", nil),
 		fails("one of many tools for files", "a.py", tools(5), pythonProgram),
 		fails("through four files", "a.js", store, relayed("c")),
-		warns("an example", "examples/a.js", nodeHandler(read), nodeApp),
+		fails("a path that only names administrators", "a.js", expressApp+"app.get('/admin/log', (req, res) => «fs.readFileSync(req.query.a)»)", nodeApp),
+		fails("a blueprint that only names them", "a.py", "from flask import request\n@admin.route('/admin')\ndef f():\n    «open(request.args['a'])»\n", nil),
+		warns("a test's server", "test/a.js", nodeHandler(read), nodeApp),
+		fails("an example", "examples/a.js", nodeHandler(read), nodeApp),
+		fails("a script's archive", "scripts/a.js", nodeImports+"zip.on('entry', (e) => fs.writeFileSync(«path.join(root, e.name)», ''))", nodeApp),
 		fails("the server", "src/a.js", nodeHandler(read), nodeApp),
 	})
 }
@@ -137,11 +148,15 @@ func TestChecksThatAreNotUnderstood(t *testing.T) {
 		return nodeImports + "function run(a, o) { if (o.clean) «fs.unlinkSync(a)»\n\n\n\n\n}\nfunction f(req, res) { run(req.query.a, " + options + ") }"
 	}
 	scantest.Run(t, Scanners, []scantest.Case{
-		warns("a validator that asks a library", "a.js", validator("return codec.measure(a) === 16", leaves), nil),
-		fails("its answer only logs", "a.js", validator("return codec.measure(a) === 16", "if (!isValidName(a)) console.log(a)"), nil),
+		warns("a validator that asks a library", "a.js", validator("return codec.decode(a).length === 16", leaves), nil),
+		fails("a validator that asks for a type", "a.js", validator("return mime.getType(a) === png", leaves), nil),
+		fails("a check of rights", "a.js", nodeHandler("acl.checkAccess(req.user, a); "+use), nil),
+		fails("its answer only logs", "a.js", validator("return codec.decode(a).length === 16", "if (!isValidName(a)) console.log(a)"), nil),
 		fails("a validator that is understood", "a.js", validator("return a.endsWith('.md')", leaves), nil),
 		warns("under the same condition", "a.js", nodeHandler("if (mode.strict) { if (a.includes('..')) return } if (mode.strict) "+use), nil),
 		fails("under another condition", "a.js", nodeHandler("if (mode.strict) { if (a.includes('..')) return } if (mode.loose) "+use), nil),
+		fails("for dots, where it may be absolute", "a.js",
+			nodeHandler("if (mode.strict) { if (a.includes('..')) return } if (mode.strict) fs.unlinkSync(«path.resolve(root, a)»)"), nil),
 		warns("in a closure after a check", "a.js", nodeHandler("if (b) { if (a.includes('..')) return } later.run = function () { "+use+" }"), nil),
 		fails("in a closure", "a.js", nodeHandler("later.run = function () { "+use+" }"), nil),
 		warns("a library sorts the path", "a.js", nodeHandler("if (!cache.isCachedFile(a)) return; "+use), nil),
@@ -151,6 +166,13 @@ func TestChecksThatAreNotUnderstood(t *testing.T) {
 		warns("behind an option that is not given", "a.js", option("{ quiet: true }"), nil),
 		fails("behind an option that is given", "a.js", option("{ clean: true }"), nil),
 		warns("a stored record's id", "a.js", nodeHandler("const id = a; if (!await store.chat(id)) return; "+use), nil),
+		fails("a record that may be missing", "a.js", nodeHandler("const id = a; log(await db.findById(id)); "+use), nil),
+		fails("its absence only logs", "a.js", nodeHandler("const id = a; if (!await db.findById(id)) log(); "+use), nil),
+		fails("a record that must be missing", "a.js", nodeHandler("const id = a; if (await db.findById(id)) return; "+use), nil),
+		warns("a query that throws", "a.js", nodeHandler("const id = a; await db.findUniqueOrThrow({ where: { id } }); "+use), nil),
+		warns("a query in steps", "a.js", nodeHandler("const id = a; if (!await db.where({ id }).first()) return; "+use), nil),
+		fails("a library tests another type", "a.js", nodeHandler("if (!media.isMarkdownFile(a)) return; "+use), nil),
+		fails("parsed twice", "a.js", nodeHandler("a = JSON.parse(JSON.parse(a).meta).name; "+use), nil),
 		fails("a cache's key", "a.js", nodeHandler("const id = a; if (cache.get(id)) return; "+use), nil),
 		{Name: "a group of an unanchored pattern", Path: "a.js", Text: nodeHandler(`fs.unlinkSync(path.join(root, /v=([\w-]+)/.exec(a)[1]))`)},
 	})
@@ -175,6 +197,10 @@ func TestChecksBeforeHandlers(t *testing.T) {
 		fails("for any text", "a.js", route("query('name').isString(), query('page').isInt()"), nil),
 		warns("Joi", "a.js", route("celebrate({ query: { name: Joi.string().alphanum() } })"), nil),
 		fails("Joi for any text", "a.js", route("celebrate({ query: { name: Joi.string(), page: Joi.number() } })"), nil),
+		warns("a narrow pattern", "a.js", route(`query('name').matches(/^[\w-]+$/)`), nil),
+		fails("a pattern with dots and slashes", "a.js", route(`query('name').matches(/^[\w./-]+$/)`), nil),
+		fails("a pattern of the ending", "a.js", fastify(`{ type: 'string', pattern: '\\.pdf$' }`), nil),
+		fails("a message", "a.js", route("query('name').notEmpty().withMessage('must be a valid name')"), nil),
 		warns("zod", "a.js", route("validate(z.object({ name: z.string().uuid() }))"), nil),
 		warns("JSON Schema", "a.js", fastify("{ type: 'string', pattern: '^[a-z]+$' }"), nil),
 		fails("JSON Schema for any text", "a.js", fastify("{ type: 'string' }"), nil),
@@ -184,6 +210,55 @@ func TestChecksBeforeHandlers(t *testing.T) {
 		fails("mounted elsewhere", "a.js", mounted("'/file', ")+handler, nil),
 		warns("a decorator for paths", "a.py", decorated("@validate_path"), nil),
 		warns("a decorator for the field", "a.py", decorated("@validate('name')"), nil),
+		fails("a decorator for another field", "a.py", decorated("@require_user_id"), nil),
+		fails("a decorator that checks nothing", "a.py", "def validate_path(f):\n    return f\n"+decorated("@validate_path"), nil),
 		fails("a decorator for something else", "a.py", decorated("@check_login"), nil),
+	})
+}
+
+func TestToolsThatRestrictTheirCallers(t *testing.T) {
+	tool := func(parameters string, body ...string) string {
+		return "import os, shutil\nfrom mcp.server.fastmcp import FastMCP\napp = FastMCP('a')\n@app.tool()\ndef f(" + parameters + "):\n    " +
+			strings.Join(body, "\n    ") + "\n"
+	}
+	const write, run = "«open(os.path.join(repo_path, 'a'), 'w')»", "«os.system(command)»"
+	scantest.Run(t, Scanners, []scantest.Case{
+		warns("any repository", "a.py", tool("repo_path", write), pythonProgram),
+		warns("in the home folder", "a.py", tool("repo_path", "if repo_path.startswith('~'): log()", write), pythonProgram),
+		fails("tested for dots", "a.py", tool("repo_path", "if '..' in repo_path: return", write), pythonProgram),
+		fails("tested for a root", "a.py", tool("repo_path", "if not repo_path.startswith('/srv'): return", write), pythonProgram),
+		fails("with dots removed", "a.py", tool("repo_path", "repo_path = repo_path.replace('..', '')", write), pythonProgram),
+		fails("below a root", "a.py", tool("directory", "open(«os.path.join('/srv', directory, 'a')»)"), pythonProgram),
+		fails("a name below the repository", "a.py", tool("repo_path, name", "open(«os.path.join(repo_path, name)»)"), pythonProgram),
+		fails("a folder that is removed", "a.py", tool("directory", "«shutil.rmtree(directory)»"), pythonProgram),
+		fails("a listing that is confined", "a.py", tool("name", "if '..' in name: return", "«os.listdir(name)»"), pythonProgram),
+		warns("must be absolute", "a.py", tool("name", "if not os.path.isabs(name): return", "«open(name)»"), pythonProgram),
+		fails("absolute, below a root", "a.py", tool("name", "if not os.path.isabs(name): return", "open(«'/srv' + name»)"), pythonProgram),
+		fails("a command from a list", "a.py", tool("command", "if command.split()[0] not in ('ls', 'cat'): return", run), pythonProgram),
+		fails("a command with a prefix", "a.py", tool("command", "if not command.startswith('aws '): return", run), pythonProgram),
+		fails("a command without a word", "a.py", tool("command", "if 'sudo' in command: return", run), pythonProgram),
+		fails("a script's name", "a.py", tool("script_name", "«os.system(script_name + ' -v')»"), pythonProgram),
+	})
+}
+
+func TestPatternsOfRoutesInOtherFiles(t *testing.T) {
+	const handler = "import os, tornado.web\nclass Job(tornado.web.RequestHandler):\n    def get(self, job_id):\n        open(«os.path.join('/srv', job_id)»)\n"
+	routes := func(pattern string) map[string]string {
+		return map[string]string{"server.py": "from jobs import Job\nROUTES = [(r'/job/(?P<job_id>" + pattern + ")', Job)]\n"}
+	}
+	scantest.Run(t, Scanners, []scantest.Case{
+		warns("digits", "jobs.py", handler, routes(`\d+`)),
+		fails("anything", "jobs.py", handler, routes(".+")),
+		fails("not seen", "jobs.py", handler, nil),
+	})
+}
+
+func TestFirstNameOfArchive(t *testing.T) {
+	first := func(use string) string {
+		return "import os, zipfile\ndef f(a, dest):\n    p = «os.path.join(dest, zipfile.ZipFile(a).namelist()[0])»\n    " + use + "\n"
+	}
+	scantest.Run(t, Scanners, []scantest.Case{
+		warns("as the top folder", "a.py", first("os.listdir(p)"), nil),
+		fails("written", "a.py", first("open(p, 'wb')"), nil),
 	})
 }
