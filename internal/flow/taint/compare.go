@@ -126,6 +126,7 @@ func (in *interpreter) equalDerived(a, b *value, at site) *value {
 	case model.CommonPath:
 		var within []fact
 		for _, path := range from.operands {
+			in.run.noteRestricted(path, true)
 			within = append(within, in.withinFacts(path)...)
 		}
 		return newAnswer(within, nil)

@@ -44,8 +44,10 @@ func (in *interpreter) applyTest(effect model.Effect, op *operation) *value {
 	case model.IsAbsolute:
 		return newAnswer(safeFacts(a, option|isAbsolute), safeFacts(a, notAbsolute))
 	case model.Within:
+		in.run.noteRestricted(a, true)
 		return newAnswer(in.withinFacts(a), nil)
 	case model.MustBeWithin:
+		in.run.noteRestricted(a, true)
 		in.assume(in.withinFacts(a))
 		return &value{text: op.name, taints: taintsOf(a), path: model.FilePath | model.Relative}
 	default:
@@ -68,7 +70,6 @@ func (op *operation) names() []string {
 
 // withinFacts returns what a comparison of whole components shows. It cannot see a ".." that is still in the path.
 func (in *interpreter) withinFacts(path *value) []fact {
-	in.run.noteRestricted(path, true)
 	if in.forced(path).path&model.Normalised == 0 {
 		return safeFacts(path, notAbsolute)
 	}

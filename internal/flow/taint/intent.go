@@ -63,6 +63,9 @@ func namesWorkingFolder(t taint) bool {
 	if t.source != model.Request && t.source != model.ToolArgument {
 		return false
 	}
+	if o := namedInput(t.origin).parent; o != nil && o.depth > 1 && strings.HasSuffix(o.name, "()") && t.source == model.ToolArgument {
+		return false // The name is a library's, as the "dir" of a parsed path is.
+	}
 	name := words(inputName(t))
 	last := name[max(len(name)-1, 0):]
 	return hasAny(last, "cwd", "workdir", "workspace") || t.source == model.ToolArgument && len(name) == 1 && hasAny(name, "directory", "dir", "folder", "root") ||

@@ -23,7 +23,7 @@ func (a *analysis) hasUnknownCallers(h hit) bool {
 	case a.isInUse(root):
 		return false
 	case pastesParameter && holdsHit && !root.isMethod:
-		return true
+		return !h.whole || !a.workspace.IsProgram(root.path) // A program's spare runner of whole commands pastes nothing.
 	default:
 		return !a.workspace.IsProgram(root.path) && !a.isImported(root.path)
 	}

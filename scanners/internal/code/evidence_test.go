@@ -28,10 +28,14 @@ const expressApp = nodeImports + "import express from 'express'; const app = exp
 
 func TestShellsWithoutInput(t *testing.T) {
 	const (
-		pack   = "import os\ndef pack(name):\n    «os.system('tar cf x ' + name)»\n"
-		called = pack + "def main():\n    pack(ask())\nif __name__ == '__main__':\n    main()\n"
-		goRun  = "package a\nimport \"os/exec\"\n// Run runs a command.\nfunc Run(line string) { «exec.Command(\"sh\", \"-c\", line)».Run() }\n"
+		pack     = "import os\ndef pack(name):\n    «os.system('tar cf x ' + name)»\n"
+		called   = pack + "def main():\n    pack(ask())\nif __name__ == '__main__':\n    main()\n"
+		goRun    = "package a\nimport \"os/exec\"\n// Run runs a command.\nfunc Run(line string) { «exec.Command(\"sh\", \"-c\", line)».Run() }\n"
+		exported = nodeImports + "export function list(a) { «exec('ls ' + a)» }"
 	)
+	browser := func(manifest string) map[string]string {
+		return map[string]string{"ui/package.json": manifest, "ui/playwright.config.ts": ""}
+	}
 	scantest.Run(t, Scanners, []scantest.Case{
 		warns("a program's own value", "a.js", builtShell, nodeApp),
 		fails("a loose file's", "a.js", builtShell, nil),
@@ -45,6 +49,9 @@ func TestShellsWithoutInput(t *testing.T) {
 		warns("a program's function", "a.py", called, pythonProgram),
 		fails("a library's function", "a.py", called, pythonLibrary),
 		fails("a program's function that nothing calls", "a.py", pack+"__all__ = ['pack']\n", pythonProgram),
+		warns("a program's runner that nothing calls", "a.py", "import os\ndef run(line):\n    «os.system(line)»\n", pythonProgram),
+		warns("a browser suite's helper", "ui/utils.js", exported, browser(`{"name": "a"}`)),
+		fails("an application with browser tests", "ui/utils.js", exported, browser(`{"name": "a", "scripts": {"start": "node ."}}`)),
 		warns("a command", "a.py", "import click, os\n@click.command()\ndef pack(name):\n    «os.system('tar cf x ' + name)»\n", pythonProgram),
 		fails("a library's runner that nothing calls", "a.go", goRun, goModule),
 		warns("a library's runner of constants", "a.go", goRun+"func Sync() { Run(\"sync\") }\n", goModule),
@@ -228,6 +235,8 @@ func TestToolsThatRestrictTheirCallers(t *testing.T) {
 		fails("tested for dots", "a.py", tool("repo_path", "if '..' in repo_path: return", write), pythonProgram),
 		fails("tested for a root", "a.py", tool("repo_path", "if not repo_path.startswith('/srv'): return", write), pythonProgram),
 		fails("with dots removed", "a.py", tool("repo_path", "repo_path = repo_path.replace('..', '')", write), pythonProgram),
+		fails("tested by its parts", "a.py", tool("repo_path", "if os.path.commonpath([repo_path, ROOT]) != ROOT: return", write), pythonProgram),
+		fails("the folder of a file", "a.js", nodeImports+"server.tool('a', shape, (args) => «fs.writeFileSync(path.parse(args.a).dir + '/b', '')»)", nodeApp),
 		fails("below a root", "a.py", tool("directory", "open(«os.path.join('/srv', directory, 'a')»)"), pythonProgram),
 		fails("a name below the repository", "a.py", tool("repo_path, name", "open(«os.path.join(repo_path, name)»)"), pythonProgram),
 		fails("a folder that is removed", "a.py", tool("directory", "«shutil.rmtree(directory)»"), pythonProgram),

@@ -10,13 +10,22 @@ import (
 
 func (w *workspace) Role(file string) flow.Role {
 	switch {
-	case IsTest(file):
+	case IsTest(file), w.isBrowserSuite(w.packageOf(path.Dir(file))):
 		return flow.Test
 	case isVendored(file), !isServed(file) && w.isTool(file, strings.ToLower(stem(file))):
 		return flow.Tool
 	default:
 		return flow.Shipped
 	}
+}
+
+// isBrowserSuite reports whether a package in a folder of its own only holds tests: it sets up Playwright or Cypress, and builds and starts nothing.
+func (w *workspace) isBrowserSuite(p *npmPackage) bool {
+	if p == nil || p.dir == "." || p.manifest.Get("bin") != nil || w.mainOf(p.dir) != "" ||
+		slices.ContainsFunc([]string{"build", "start", "dev", "serve"}, func(script string) bool { return p.manifest.Get("scripts", script) != nil }) {
+		return false
+	}
+	return w.source(path.Join(p.dir, "playwright.config")) != "" || w.source(path.Join(p.dir, "cypress.config")) != ""
 }
 
 // IsTest reports whether a file is named or placed as test runners expect.
