@@ -2,72 +2,9 @@ package taint
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/pawl/pawl/internal/flow/ir"
 	"github.com/pawl/pawl/internal/flow/model"
 )
-
-// operation is a library call with its operands in the order of its effect.
-type operation struct {
-	*call
-	entry *symbol
-	of    []model.Arg
-	items []*item
-	// values are those of the items.
-	values []*value
-}
-
-func (in *interpreter) operation(s *symbol, k *call) *operation {
-	op := &operation{call: k, entry: s, of: s.Of}
-	if op.of == nil {
-		op.of = []model.Arg{"0+"}
-		if strings.HasPrefix(s.name, anyValue) {
-			op.of = []model.Arg{"this", "0+"}
-		}
-	}
-	for i, arg := range op.of {
-		picked := in.pick(k, arg)
-		if len(picked) == 0 && i < len(op.of)-1 {
-			picked = []*item{{value: newNull().with(absent)}}
-		}
-		op.items = append(op.items, picked...)
-	}
-	op.values = slices.Grow(op.values, len(op.items))
-	for _, it := range op.items {
-		op.values = append(op.values, it.value)
-	}
-	return op
-}
-
-// given returns an operand, or nil.
-func (op *operation) given(i int) *value {
-	if i >= len(op.values) || op.values[i].kind == null && op.values[i].has(absent) {
-		return nil
-	}
-	return op.values[i]
-}
-
-func (op *operation) operand(i int) *value {
-	if v := op.given(i); v != nil {
-		return v
-	}
-	return newNull()
-}
-
-func (op *operation) rest() []*item { return op.items[min(1, len(op.items)):] }
-
-// nodeAt returns the expression of an operand, or nil.
-func (op *operation) nodeAt(i int) *ir.Node {
-	last := len(op.of) - 1
-	if i <= last {
-		return op.nodeOf(op.of[i])
-	}
-	if op.of[last] == "0+" && op.node != nil {
-		return op.node.Arg(1 + i - last)
-	}
-	return nil
-}
 
 // apply computes an effect.
 func (in *interpreter) apply(effect model.Effect, op *operation) *value {
@@ -83,89 +20,6 @@ func (in *interpreter) apply(effect model.Effect, op *operation) *value {
 	default:
 		return in.applyFunction(effect, op)
 	}
-}
-
-func (in *interpreter) applyToCollection(effect model.Effect, op *operation) *value {
-	a := in.forcedIfUntrusted(op.operand(0))
-	added := make([]*item, 0, len(op.items))
-	for _, it := range op.rest() {
-		if effect == model.Extends || effect == model.Flattens && it.value.may(func(v *value) bool { return v.kind == list }) {
-			added = append(added, in.spread(it.value)...)
-		} else {
-			added = append(added, &item{value: in.checked(it.value), many: it.many, branch: in.branch})
-		}
-	}
-	switch effect {
-	case model.Pushes, model.Extends:
-		in.push(op.nodeAt(0), a, added)
-	case model.Prepends:
-		if a.kind == list {
-			in.store(&a.object.rest, cell{items: bounded(slices.Concat(added, a.items()))})
-		}
-	case model.Appended, model.Flattens:
-		if effect == model.Flattens && (a.kind == constant || a.kind == concat) {
-			if op.of[0] == "this" {
-				return in.concatenate(op.at, op.values...)
-			}
-			a = tupleOf(a)
-		}
-		return a.each(func(alt *value) *value { return newList(slices.Concat(in.spread(alt), added)) })
-	case model.Gets:
-		return in.get(a, op)
-	case model.Sets:
-		in.setMember(a, op.operand(1), op.operand(2), op.at)
-	case model.Merges:
-		return in.mergeInto(a, op)
-	case model.Values:
-		return listOf(in.element(a))
-	case model.Entries:
-		return listOf(tupleOf(in.keys(a), in.element(a)))
-	default:
-	}
-	return newScalar()
-}
-
-func (in *interpreter) get(a *value, op *operation) *value {
-	if op.given(1) == nil {
-		if a.kind == list && op.name != "pop" {
-			return in.element(a)
-		}
-		return in.nth(a, -1, op.at)
-	}
-	v := in.index(a, op.operand(1), op.at)
-	switch fallback := op.given(2); {
-	case fallback == nil:
-		return v
-	case v.has(absent) && a.kind == record:
-		return fallback
-	case a.kind == unknown && op.operand(1).kind == constant && fallback.truth == falsy:
-		// The default stands in only for a member that is missing, and so harmless.
-		return join(v, fallback.given(safeFacts(v, everything)))
-	default:
-		return join(v, fallback)
-	}
-}
-
-func (in *interpreter) mergeInto(a *value, op *operation) *value {
-	if a.kind == function {
-		for _, it := range op.rest() {
-			in.copyMembers(&value{object: a.closure.properties()}, it.value, in.set)
-		}
-		return a
-	}
-	if a.kind != record && a.kind != class {
-		if len(op.values) > 0 && a.kind != null {
-			return in.element(tupleOf(op.values...))
-		}
-		a = newRecord()
-	}
-	for _, it := range op.rest() {
-		in.copyMembers(a, it.value, in.set)
-	}
-	if op.named != nil {
-		in.copyMembers(a, op.named, in.set)
-	}
-	return a
 }
 
 func (in *interpreter) applyFunction(effect model.Effect, op *operation) *value {

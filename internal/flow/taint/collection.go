@@ -1,0 +1,90 @@
+package taint
+
+import (
+	"slices"
+
+	"github.com/pawl/pawl/internal/flow/model"
+)
+
+func (in *interpreter) applyToCollection(effect model.Effect, op *operation) *value {
+	a := in.forcedIfUntrusted(op.operand(0))
+	added := make([]*item, 0, len(op.items))
+	for _, it := range op.rest() {
+		if effect == model.Extends || effect == model.Flattens && it.value.may(func(v *value) bool { return v.kind == list }) {
+			added = append(added, in.spread(it.value)...)
+		} else {
+			added = append(added, &item{value: in.checked(it.value), many: it.many, branch: in.branch})
+		}
+	}
+	switch effect {
+	case model.Pushes, model.Extends:
+		in.push(op.nodeAt(0), a, added)
+	case model.Prepends:
+		if a.kind == list {
+			in.store(&a.object.rest, cell{items: bounded(slices.Concat(added, a.items()))})
+		}
+	case model.Appended, model.Flattens:
+		if effect == model.Flattens && (a.kind == constant || a.kind == concat) {
+			if op.of[0] == "this" {
+				return in.concatenate(op.at, op.values...)
+			}
+			a = tupleOf(a)
+		}
+		return a.each(func(alt *value) *value { return newList(slices.Concat(in.spread(alt), added)) })
+	case model.Gets:
+		return in.get(a, op)
+	case model.Sets:
+		in.setMember(a, op.operand(1), op.operand(2), op.at)
+	case model.Merges:
+		return in.mergeInto(a, op)
+	case model.Values:
+		return listOf(in.element(a))
+	case model.Entries:
+		return listOf(tupleOf(in.keys(a), in.element(a)))
+	default:
+	}
+	return newScalar()
+}
+
+func (in *interpreter) get(a *value, op *operation) *value {
+	if op.given(1) == nil {
+		if a.kind == list && op.name != "pop" {
+			return in.element(a)
+		}
+		return in.nth(a, -1, op.at)
+	}
+	v := in.index(a, op.operand(1), op.at)
+	switch fallback := op.given(2); {
+	case fallback == nil:
+		return v
+	case v.has(absent) && a.kind == record:
+		return fallback
+	case a.kind == unknown && op.operand(1).kind == constant && fallback.truth == falsy:
+		// The default stands in only for a member that is missing, and so harmless.
+		return join(v, fallback.given(safeFacts(v, everything)))
+	default:
+		return join(v, fallback)
+	}
+}
+
+func (in *interpreter) mergeInto(a *value, op *operation) *value {
+	if a.kind == function {
+		for _, it := range op.rest() {
+			in.copyMembers(&value{object: a.closure.properties()}, it.value, in.set)
+		}
+		return a
+	}
+	if a.kind != record && a.kind != class {
+		if len(op.values) > 0 && a.kind != null {
+			return in.element(tupleOf(op.values...))
+		}
+		a = newRecord()
+	}
+	for _, it := range op.rest() {
+		in.copyMembers(a, it.value, in.set)
+	}
+	if op.named != nil {
+		in.copyMembers(a, op.named, in.set)
+	}
+	return a
+}

@@ -1,0 +1,98 @@
+package taint
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pawl/pawl/internal/flow/ir"
+	"github.com/pawl/pawl/internal/flow/model"
+)
+
+func (in *interpreter) index(owner, key *value, at ir.Span) *value {
+	owner = in.forcedIfUntrusted(owner)
+	if isUntrusted(key) {
+		owner = in.forced(owner)
+	}
+	return owner.each(func(owner *value) *value {
+		place, err := strconv.Atoi(key.text)
+		switch {
+		case key.kind == number && err == nil:
+			return in.nth(owner, place, at)
+		case key.kind == constant:
+			return in.member(owner, key.text, at)
+		case owner.kind == imported:
+			return in.anyExport(owner.module, at)
+		}
+		v := in.element(owner)
+		if !isTainted(key) || isUntrusted(owner) {
+			return v
+		}
+		// What a table has under a key is the table's own, and shows that the key is a known one.
+		return v.each(func(alt *value) *value {
+			found := alt.proving(func(p *proof) { p.ifTrue = latest(p.ifTrue, safeFacts(key, everything)) })
+			found.truth = either
+			return found
+		})
+	})
+}
+
+// nth returns the element at a place, which counts from the end if it is negative.
+func (in *interpreter) nth(owner *value, place int, at ir.Span) *value {
+	items := owner.items()
+	if last := len(items) - 1; place == -1 && last >= 0 && !items[last].many && items[last].branch == items[0].branch {
+		return items[last].value
+	}
+	if !slices.ContainsFunc(items[:min(len(items), max(place+1, 0))], func(it *item) bool { return it.many }) && 0 <= place && place < len(items) {
+		return items[place].value
+	}
+	if owner.kind == list && (len(items) != 1 || !items[0].many) {
+		return in.element(owner)
+	}
+	v := in.element(owner).each(func(e *value) *value {
+		e = e.clone()
+		e.taints, e.later = in.rename(slices.Clone(e.taints), strconv.Itoa(place)), nil
+		if place == -1 && e.from != nil && e.from.effect == model.Splits {
+			return sanitized(e, lacking(e.from.operands[1].text))
+		}
+		return sanitized(e, in.groupSafety(owner, place))
+	})
+	if place == 0 {
+		v.from = &derivation{effect: model.Cuts, operands: []*value{owner, nil, nil}, at: in.site(at)}
+	}
+	return v
+}
+
+// result returns one of a call's several results.
+func (in *interpreter) result(all *value, number string) *value {
+	digits, isError := strings.CutSuffix(number, ir.ErrorResult)
+	place, _ := strconv.Atoi(digits)
+	return all.each(func(v *value) *value {
+		switch items := v.items(); {
+		case v.has(results) && place < len(items):
+			if v.proof != nil {
+				return items[place].value.given(v.proof.given)
+			}
+			return items[place].value
+		case isError && v.has(verdict):
+			return negated(v)
+		case v.later != nil:
+			r := &value{text: v.text, taints: in.rename(slices.Clone(v.taints), number), proof: v.proof}
+			r.later = v.later.then(func(forced *value) *value { return in.result(forced, number) })
+			return r
+		case place == 0:
+			return v
+		case v.has(verdict):
+			return answerOf(v)
+		case isError:
+			return opaque("err")
+		default:
+			other := &value{text: v.text, taints: in.derived(number, v)}
+			if v.symbol != nil && v.symbol.members[digits] != nil {
+				other.symbol = v.symbol.members[digits]
+				in.applySymbol(other, ir.Span{})
+			}
+			return other
+		}
+	})
+}
