@@ -105,9 +105,8 @@ func isWordList(item *syntax.CaseItem) bool {
 // isAllowList accepts a case that does nothing for some words, and exits for anything else.
 func isAllowList(clause *syntax.CaseClause) bool {
 	for _, item := range clause.Items {
-		if len(item.Patterns) == 1 && item.Patterns[0].Lit() == "*" && len(item.Stmts) > 0 {
-			call, ok := item.Stmts[len(item.Stmts)-1].Cmd.(*syntax.CallExpr)
-			return ok && len(call.Args) > 0 && call.Args[0].Lit() == "exit"
+		if len(item.Patterns) == 1 && item.Patterns[0].Lit() == "*" {
+			return exits(item.Stmts)
 		}
 		if !isWordList(item) || len(item.Stmts) > 0 {
 			return false

@@ -88,7 +88,7 @@ func (sh *bash) Statement(stmt *syntax.Stmt, stdin []value) []value {
 		}
 	}
 	earlier := len(sh.stderr)
-	out := sh.control.Command(stmt.Cmd, stdin)
+	out := sh.checkedCommand(stmt.Cmd, stdin)
 	if withStderr {
 		out, sh.stderr = slices.Concat(out, sh.stderr[earlier:]), sh.stderr[:earlier]
 	}
@@ -152,7 +152,7 @@ func (sh *bash) test(test syntax.TestExpr) {
 		matched, regexp := concat(sh.word(subject)...).withoutText(), concat(sh.word(pattern)...).text
 		if isStrictPattern(regexp) {
 			matched = matched.with(sanitized)
-			if name := soleVariable(subject); name != "" && strings.HasPrefix(regexp, "^") && strings.HasSuffix(regexp, "$") {
+			if name := soleVariable(subject); name != "" && isAnchored(regexp) {
 				sh.vars[name] = matched
 			}
 		}

@@ -62,7 +62,7 @@ func (sh *bash) edited(c command, files []value) value {
 	switch c.name() {
 	case "grep", "egrep", "rg":
 		if c.hasLetter("qc") || c.hasLetter("ox") && isStrictPattern(program) ||
-			strings.HasPrefix(program, "^") && strings.HasSuffix(program, "$") && isStrictPattern(program) && !c.hasLetter("v") {
+			isAnchored(program) && isStrictPattern(program) && !c.hasLetter("v") {
 			return text.with(sanitized)
 		}
 	case "tr":

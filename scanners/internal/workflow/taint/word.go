@@ -177,6 +177,8 @@ func isStrictPattern(pattern string) bool {
 			return false
 		case c == '[', c == ']':
 			inClass = c == '['
+		case inClass && (c == ' ' || c == '!') && strings.HasPrefix(pattern[i+1:], "-") && !strings.HasPrefix(pattern[i+1:], "-]"):
+			return false // A range from there takes in the quotes.
 		case c == '.' && !inClass, c == '$' && inClass, strings.ContainsRune("`'\";&<>"+unknown, rune(c)):
 			return false
 		}
