@@ -89,8 +89,25 @@ func CheckSize(text string) error {
 	return err
 }
 
-// parse tries each dialect, and falls back on the one that got furthest.
 func parse(text string) (*syntax.File, *Error) {
+	const mostRetries = 8
+	file, err := parseInAnyDialect(text)
+	for range mostRetries {
+		if err == nil || err.Limit {
+			break
+		}
+		respelt, ok := respell(text, err.Offset)
+		if !ok {
+			break
+		}
+		text = respelt
+		file, err = parseInAnyDialect(text)
+	}
+	return file, err
+}
+
+// parseInAnyDialect falls back on the dialect that got furthest.
+func parseInAnyDialect(text string) (*syntax.File, *Error) {
 	if len(text) > MaxSize {
 		return &syntax.File{}, tooLong()
 	}
