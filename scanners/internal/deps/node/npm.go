@@ -122,6 +122,8 @@ func (t *npmTree) readPackages(packages *document.Node) error {
 			p.Origin, p.Kept = lock.FromDisk, true
 		default:
 			setSource(p, resolved, lock.Integrity(t.Field(node.Get("integrity"))))
+			// npm records what it finds installed in a linked folder outside the project, but installs nothing there.
+			p.HashOptional = p.HashOptional || resolved.Text == "" && strings.HasPrefix(folder, "../")
 		}
 	}
 	for _, entry := range t.entries {
