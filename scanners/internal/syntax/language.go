@@ -107,6 +107,9 @@ func (l Language) Class() Class {
 // Of returns the file's language, going by its name and then by its "#!" line.
 func Of(file *scan.File) Language {
 	name := strings.ToLower(file.Name())
+	if IsQtCatalogue(file) {
+		return XML
+	}
 	for {
 		if language := byName(name); language != Unknown {
 			return language
@@ -126,6 +129,11 @@ func Of(file *scan.File) Language {
 		name = stem
 	}
 	return byInterpreter(strings.TrimRight(file.Interpreter(), "0123456789."))
+}
+
+// IsQtCatalogue tells Qt's translations from TypeScript, which has the same extension but cannot start like XML.
+func IsQtCatalogue(file *scan.File) bool {
+	return file.Ext() == ".ts" && (strings.HasPrefix(file.Text, "<?xml ") || strings.HasPrefix(file.Text, "<!DOCTYPE TS>"))
 }
 
 func isVariantSuffix(extension string) bool {

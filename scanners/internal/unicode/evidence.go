@@ -102,6 +102,9 @@ func (d *document) keepsOrder(l line, span scan.Span) bool {
 
 // movesNoCode reports whether the bidi controls in the span, which is within one literal, leave the code around it as it is shown.
 func (d *document) movesNoCode(l line, span scan.Span) bool {
+	if d.inTestVector(span) || d.runsLeftToRight(l) {
+		return true
+	}
 	literal := d.regionAt(span.Start).Span
 	if literal.End < span.End {
 		literal = l.Span
@@ -117,6 +120,18 @@ func (d *document) movesNoCode(l line, span scan.Span) bool {
 	}
 	rest := d.text[literal.End:min(l.End, literal.End+reach)]
 	return !mimicsSyntax(governed) && (!leavesReversed(d.text[span.Start:literal.End]) || !strings.ContainsFunc(rest, ascii.IsWord))
+}
+
+// inTestVector reports whether the span starts in a string of JSON that tests read, where there is no code to move. A tool's settings can hold commands.
+func (d *document) inTestVector(span scan.Span) bool {
+	return d.File.Ext() == ".json" && d.regionAt(span.Start).Kind == syntax.String && purpose.Of(d.File.Dir()).Has(purpose.Test) && !strings.Contains("/"+d.File.Path, "/.") &&
+		!ascii.ContainsAny(d.File.Name(), "package", "composer", "deno", "project", "config", "settings", "manifest")
+}
+
+// runsLeftToRight reports whether nothing on a short line can run from right to left, so that its controls reorder nothing.
+func (d *document) runsLeftToRight(l line) bool {
+	const longestLine = 500
+	return l.rtl == 0 && !l.hasRTLMark && l.End-l.Start <= longestLine && !strings.ContainsAny(d.text[l.Start:l.End], string([]rune{rle, rlo, rli}))
 }
 
 // mimicsSyntax reports whether a literal's own text can be made to look like its end, or like a comment.

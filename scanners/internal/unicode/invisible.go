@@ -124,6 +124,9 @@ func (d *document) isStray(run hiddenRun) bool {
 		// The emoji before it was deleted from a sentence.
 		const reach = 32
 		return !ascii.IsWord(run.after) && strings.Contains(d.text[max(d.regionAt(run.Start).Start, run.Start-reach):run.Start], " ")
+	case run.chars == zeroWidthSpace && unicode.IsLower(run.before) && unicode.IsUpper(run.after):
+		// Reference manuals let a long name break between its words, and names are copied from them.
+		return d.isHistory()
 	case run.splitsASCII():
 		return d.language == syntax.HTML && run.chars == "\u2060" && d.regionAt(run.Start).Kind == syntax.Code
 	case run.only(directionMarks):
@@ -131,7 +134,7 @@ func (d *document) isStray(run hiddenRun) bool {
 	case d.language == syntax.HTML:
 		return run.chars == "\u2060"
 	}
-	return d.isTranslated() && run.only(nonJoiner) && !run.touches(ascii.IsWord) || run.only(typographic) && d.isHistory()
+	return d.isTranslated() && run.only(nonJoiner+joiner) && !run.touches(ascii.IsWord) || run.only(typographic) && d.isHistory()
 }
 
 // disguisesNothing reports whether one character of a string, of data or of a document is apart from every ASCII word, as in a table

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/scanners/internal/scan"
+	"github.com/pawl/pawl/scanners/internal/syntax"
 )
 
 // isTranslation reports whether the path is that of a message catalogue, subtitles or
@@ -19,7 +20,7 @@ func isTranslation(file *scan.File) bool {
 	case ".po", ".xlf", ".xliff", ".arb", ".ftl", ".strings", ".stringsdict", ".xcstrings", ".resx", ".srt", ".vtt":
 		return true
 	}
-	return strings.Contains(path, "res/values-") || slices.ContainsFunc(words, func(word string) bool {
+	return syntax.IsQtCatalogue(file) || strings.Contains(path, "res/values-") || slices.ContainsFunc(words, func(word string) bool {
 		switch word {
 		case "locale", "locales", "i18n", "l10n", "lang", "langs", "languages", "translation", "translations",
 			"localization", "localisation", "cldr", "nls", "lproj",
