@@ -42,22 +42,32 @@ func Of(path string) Set {
 		}
 		set |= ofWord(strings.ToLower(word))
 	}
-	if slices.ContainsFunc(strings.Split(path[:strings.LastIndexByte(path, '/')+1], "/"), isTestPackage) {
+	folder, name := cutName(path)
+	if slices.ContainsFunc(strings.Split(folder, "/"), isTestPackage) {
+		set |= Demo
+	}
+	if strings.HasSuffix(folder, "/ci") && strings.HasSuffix(name, "-values.yaml") { // the inputs of Helm's chart-testing tool
 		set |= Demo
 	}
 	if strings.HasPrefix(path, "regress/") { // as the BSDs name their tests
 		set |= Test
 	}
-	if isManual(path[strings.LastIndexByte(path, '/')+1:]) {
+	if isManual(name) {
 		set |= Document
 	}
 	// These say too little as a word of a file's name, or deep in the source.
 	rooted := "/" + path
-	if strings.HasPrefix(path, "integration/") || strings.HasPrefix(path, "playwright/") || slices.ContainsFunc([]string{"/example/", "/sample/", "/quick-start", "/getting-started", "sample_data", "sample-data"},
+	if strings.HasPrefix(path, "integration/") || strings.HasPrefix(path, "playwright/") || slices.ContainsFunc([]string{"/example/", "/sample/", "/quick-start", "/getting-started", "sample_data", "sample-data",
+		"/local-environment/", "/local-dev/", "/localdev/", "/local-development/"},
 		func(part string) bool { return strings.Contains(rooted, part) }) {
 		set |= Demo
 	}
 	return set
+}
+
+func cutName(path string) (folder, name string) {
+	slash := strings.LastIndexByte(path, '/')
+	return path[:max(slash, 0)], path[slash+1:]
 }
 
 func ofWord(word string) Set {
@@ -75,7 +85,7 @@ func ofWord(word string) Set {
 	case "examples", "samples":
 		return Example
 	case "demo", "demos", "seed", "seeds", "seeder", "seeders", "quickstart", "tutorial", "tutorials", "playground", "snakeoil", "dummy",
-		"bench", "benches", "benchmark", "benchmarks", "fuzz":
+		"bench", "benches", "benchmark", "benchmarks", "fuzz", "conformance":
 		return Demo
 	case "md", "mdx", "markdown", "rst", "adoc", "asciidoc", "rdoc", "ronn", "texi", "html", "doc", "docs", "readme":
 		return Document

@@ -1,9 +1,10 @@
 package secret
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/x509"
-	"encoding/pem"
+	"encoding/base64"
 	"net"
 	"path"
 	"slices"
@@ -50,14 +51,18 @@ func (s *search) hostsOfFile() keyFile {
 }
 
 func (s *search) readHostsOfFile() keyFile {
+	hosts := hostsOfCertificate(s.text)
+	// Programs and settings hold the certificates of their peers too, so there only the key's own counts.
+	if hosts != unchecked && (s.isCode() || !strings.Contains("\n"+s.text, "\n-----BEGIN CERTIFICATE")) && !s.hasOwnCertificate() {
+		hosts = unchecked
+	}
 	if s.isCode() {
-		return unchecked
+		return hosts
 	}
 	subject := subjectOf(s.file.Name())
 	if isPublicHost(subject) || subject == "" && isPublicHost(path.Base(s.file.Dir())) {
 		return forRealHost
 	}
-	hosts := hostsOfCertificate(s.text)
 	if strings.Count(s.text, "PRIVATE KEY-----") > 2 {
 		// A certificate speaks for one key only.
 		hosts = max(hosts, forUnknownHost)
@@ -112,15 +117,11 @@ func subjectOf(name string) string {
 // hostsOfCertificate reads the first certificate in the text. One for a real host has not long expired, and says where
 // its authority can be asked about it: anyone can write a host's name into a certificate that nobody trusts.
 func hostsOfCertificate(text string) keyFile {
-	start := strings.Index(text, "-----BEGIN CERTIFICATE")
-	if start < 0 {
+	der := armoured(text, "BEGIN CERTIFICATE-----")
+	if der == nil {
 		return unchecked
 	}
-	block, _ := pem.Decode([]byte(text[start:min(len(text), start+maxKeySize)]))
-	if block == nil {
-		return unchecked
-	}
-	c, err := x509.ParseCertificate(block.Bytes)
+	c, err := x509.ParseCertificate(der)
 	if err != nil {
 		return forUnknownHost
 	}
@@ -136,6 +137,30 @@ func hostsOfCertificate(text string) keyFile {
 		return forLocalhost
 	}
 	return forUnknownHost
+}
+
+// armoured decodes the first block whose opening line ends so. It may be indented, or written as a program's strings.
+func armoured(text, opening string) []byte {
+	_, body, _ := strings.Cut(text, opening)
+	body, _, closed := strings.Cut(body[:min(len(body), maxKeySize)], "-----END")
+	body = strings.NewReplacer(`\n`, "", `\r`, "", `" +`, "", "\"+\n", "", "\"+\r", "", `+ "`, "", "' +", "", `"`, "", "'", "", ",", "").Replace(body)
+	der, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(body), ""))
+	if !closed || err != nil {
+		return nil
+	}
+	return der
+}
+
+// hasOwnCertificate reports whether the file holds one key, and its first certificate is for that key.
+func (s *search) hasOwnCertificate() bool {
+	// The end of a public key is the end of its modulus or point, which the private key repeats.
+	const tail, exponent = 24, 5
+	c, err := x509.ParseCertificate(armoured(s.text, "BEGIN CERTIFICATE-----"))
+	if err != nil || strings.Count(s.text, "PRIVATE KEY-----") != 2 || len(c.RawSubjectPublicKeyInfo) < tail+exponent {
+		return false
+	}
+	public := c.RawSubjectPublicKeyInfo[:len(c.RawSubjectPublicKeyInfo)-exponent]
+	return bytes.Contains(armoured(s.text, "PRIVATE KEY-----"), public[len(public)-tail:])
 }
 
 // isReservedName recognises the names that no server on a network can have.

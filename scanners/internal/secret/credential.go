@@ -219,5 +219,20 @@ func (s *search) isDump() bool {
 		return false
 	}
 	sign := strings.ToLower(s.file.Path + s.after(0, header))
-	return strings.Contains(sign, "dump") || strings.Contains(sign, "backup")
+	// A project's schema is often dumped too, with the one account that a new installation starts with.
+	isSchema := mentions(s.file.Dir(), "schema", "migrat", "install") && !mentions(s.file.Path, "dump", "backup") && s.hasOneHash()
+	return (strings.Contains(sign, "dump") || strings.Contains(sign, "backup")) && !isSchema
+}
+
+func (s *search) hasOneHash() bool {
+	count := 0
+	for _, prefix := range credfile.HashPrefixes() {
+		// Stopping at the second keeps a dump with many from being read once for each.
+		for rest, found := s.text, true; found && count < 2; {
+			if _, rest, found = strings.Cut(rest, prefix); found {
+				count++
+			}
+		}
+	}
+	return count == 1
 }

@@ -40,9 +40,7 @@ func (s *search) repeatsName(m *match, password string) bool {
 func (s *search) isForDevelopment(m *match) bool {
 	const longestName = 80
 	name, _, _ := strings.Cut(strings.ReplaceAll(s.lineBefore(m.Start, longestName), ":", "="), "=")
-	isOwn := s.file.Name() == "database.yml" || slices.Contains([]string{
-		"app_key", "app_secret", "secret_key", "secret_key_base", "secret_token", "django_secret_key", "jwt_secret", "session_secret", "cookie_secret", "auth_secret", "nextauth_secret",
-	}, strings.ToLower(strings.TrimPrefix(strings.TrimSpace(name), "export ")))
+	isOwn := s.file.Name() == "database.yml" || isOwnKey(strings.ToLower(strings.TrimPrefix(strings.TrimSpace(name), "export ")))
 	return isOwn && (s.isLocalSettings() || s.inLocalSection(m.Start)) && !s.realHostNear(m.Span, true)
 }
 
@@ -68,17 +66,40 @@ func (s *search) inLocalSection(offset int) bool {
 
 // isMarkedForTesting reports whether the comment above a key, or the one that opens its file, says that it is not for production.
 func (s *search) isMarkedForTesting(m *match) bool {
-	const header = 600
 	if !m.isKey() || s.file.Binary {
 		return false
 	}
-	comments := s.commentAbove(m.Start)
-	for line := range strings.Lines(s.after(0, header)) {
-		if !isComment(line) {
+	return mentions(s.commentAbove(m.Start)+s.openingComment(), "not use in production", "not for production", "for testing only", "only for testing", "testing purposes", "development only") &&
+		!s.isKeyOfRealHost(m.Span)
+}
+
+func (s *search) openingComment() string {
+	const longest = 600
+	end := 0
+	for line := range strings.Lines(s.after(0, longest)) {
+		if !isComment(line) && strings.TrimSpace(line) != "" {
 			break
 		}
-		comments += line
+		end += len(line)
 	}
-	return mentions(comments, "not use in production", "not for production", "for testing only", "only for testing", "testing purposes", "development only") &&
-		!s.isKeyOfRealHost(m.Span)
+	return s.text[:end]
+}
+
+// isOwnKey recognises the name of a key that an application makes for itself. Any other word may be a provider's name.
+func isOwnKey(name string) bool {
+	words := strings.Split(name, "_")
+	isOtherWord := func(word string) bool {
+		return !slices.Contains([]string{"app", "django", "flask", "rails", "nextauth", "jwt", "session", "cookie", "csrf", "auth", "token", "signing", "secret", "key", "base"}, word)
+	}
+	return !slices.ContainsFunc(words, isOtherWord) && len(words) > 1 && (slices.Contains(words, "secret") || name == "app_key" || strings.HasSuffix(name, "signing_key"))
+}
+
+// isMessage reports whether a program's string is a sentence about a password, such as the text of an error.
+func (s *search) isMessage(m *match) bool {
+	const fewestWords = 4
+	words := strings.Fields(strings.ToLower(s.slice(m.Span)))
+	return s.isCode() && len(words) >= fewestWords && !strings.ContainsAny(s.slice(m.Span), "0123456789") &&
+		slices.ContainsFunc(words, func(word string) bool {
+			return slices.Contains([]string{"valid", "invalid", "required", "missing", "incorrect"}, strings.TrimRight(word, ".!"))
+		})
 }

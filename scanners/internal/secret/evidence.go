@@ -42,6 +42,8 @@ func (s *search) weigh(m *match) {
 		m.doubt = "for development"
 	case m.rule == credentialFile && s.isDefault(m):
 		m.doubt = "that is a well-known default"
+	case m.rule == credentialFile && s.isMessage(m):
+		m.doubt = "that reads as a message"
 	}
 	if m.doubt != "" {
 		m.severity = finding.Warning

@@ -96,6 +96,13 @@ func TestOtherFilesDecideLevel(t *testing.T) {
 		{"README.md", "See test/certs/web-key.pem", finding.Warning},
 		{".gitignore", "!test/certs/web-key.pem", finding.Warning},
 		{"src/server.js", `// like test/certs/web-key.pem` + "\n" + `read("certs/web-key.pem")`, finding.Warning},
+		{"compose.yaml", "volumes:\n  - ./test/certs:/certs", finding.Error},
+		{"compose.yaml", "# Not for testing.\nvolumes:\n  - ./test/certs:/certs", finding.Error},
+		{"compose.yaml", "# For testing and production.\nvolumes:\n  - ./test/certs:/certs", finding.Error},
+		{"compose.yaml", "# Servers for testing.\nvolumes:\n  - ./test/certs:/certs", finding.Warning},
+		{"config/prod.exs", `key: File.read!("test/certs/web-key.pem")`, finding.Error},
+		{"config/dev.exs", `key: File.read!("test/certs/web-key.pem")`, finding.Warning},
+		{"appveyor.sh", "docker build test/certs", finding.Warning},
 		{"renew.sh", "openssl genrsa -out test/certs/web-key.pem", finding.Warning},
 		{".github/workflows/ci.yml", "run: redis-server --tls-key-file test/certs/web-key.pem", finding.Warning},
 	} {

@@ -111,9 +111,9 @@ func (s *search) checkLogin(what, user string, start int, password, host string)
 func (s *search) judgeLogin(user, password, host string) finding.Severity {
 	const shortest = 6
 	switch {
-	case value.Placeholder(password), value.Sample(password):
+	case value.Placeholder(password), value.Sample(password), strings.HasPrefix(password, "{}@"):
 		return 0
-	case value.Random(password) && !value.Stock(password):
+	case value.Random(password) && !value.Stock(password) && (password != user || len(user) >= shortestToken):
 		return finding.Error
 	case s.isTest() || len(password) < shortest || password == user || value.Stock(password) || strings.ContainsAny(password, "${}<>[]()"):
 		return 0

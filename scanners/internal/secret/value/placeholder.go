@@ -64,12 +64,13 @@ func Sample(s string) bool {
 		"notareal", "abcdefgh", "abc123", "abc-def", "deadbeef")
 }
 
-// isPublished knows, by their starts, the samples that are copied from the OAuth 2 standards
-// and from the manuals of AWS, Stripe, Telegram and Azure's storage and Cosmos DB emulators, and the digests of empty input.
+// isPublished knows, by their starts, the samples that are copied from the OAuth standards, from the manuals of AWS, Stripe,
+// Telegram, one-time passwords and Azure's emulators, the search key in every copy of Yarn, and the digests of empty input.
 func isPublished(s string) bool {
 	return ascii.HasAnyPrefix(strings.TrimPrefix(s, "sk_test_"),
 		"2YotnFZFEj", "tGzv3JOkF0", "gX1fBat3", "7Fjfp0ZBr1", "mF_9.B5f", "4eC39HqLyj", "BQokikJOvB", "Eby8vdM02x", "C2y6yDjf5/",
 		"wJalrXUtnFEMI", "110201543:AAHdq", "4839574812:AAFD3",
+		"dpf43f3p2l", "hh5s93j4hd", "hdhd0244k9", "nnch734d00", "pfkkdhi9sl", "kd94hf93k4", "9djdj82h48", "kkk9d7dh3k", "JBSWY3DPEHPK3PXP", "6fe4476ee5a1",
 		"d41d8cd98f", "da39a3ee5e", "e3b0c44298")
 }
 
@@ -125,7 +126,7 @@ func Default(s string) bool {
 	for word := range strings.FieldsFuncSeq(lower, func(r rune) bool { return r == '-' || r == '_' }) {
 		switch word {
 		case "password", "pass", "secret", "changeme", "changeit", "change", "me", "admin", "root", "user", "guest", "postgres", "mysql", "mariadb", "mongo",
-			"redis", "rabbitmq", "minio", "minioadmin", "example", "test", "dev", "demo", "local", "default", "app", "db", "my", "key", "mysecretpassword",
+			"redis", "rabbitmq", "minio", "minioadmin", "example", "test", "dev", "demo", "local", "default", "app", "db", "my", "key", "api", "token", "mysecretpassword",
 			"mypassword", "mysecret", "supersecret", "super", "very", "seriously", "not", "so", "a", "insecure", "unsafe":
 		default:
 			return false
