@@ -15,7 +15,12 @@ func (s *search) isDefault(m *match) bool {
 		password = m.decoded
 	}
 	shared := m.id == idManifest || s.kind.Label == credfile.Environment || s.kind.Label == credfile.Application
-	return shared && (value.Default(password) || s.repeatsName(m, password)) && !s.realHostNear(m.Span, false)
+	return shared && (value.Default(password) || s.repeatsName(m, password) || s.isLocalAlternative(m)) && !s.realHostNear(m.Span, false)
+}
+
+// isLocalAlternative recognises an address that is commented out for whoever runs that server beside the application.
+func (s *search) isLocalAlternative(m *match) bool {
+	return m.host != "" && isLocal(m.host) && s.isCommented(m.Start) && strings.Trim(s.slice(m.Span), "abcdefghijklmnopqrstuvwxyz") == "" && !value.Random(s.slice(m.Span))
 }
 
 // repeatsName reports whether a password of plain words is the name of the user or database that is set beside it, with at most a stock word joined on.

@@ -56,3 +56,27 @@ func TestKeyAndCertificateInAProgram(t *testing.T) {
 	check(t, privateKey, finding.Warning, "a.py "+localCertificate+localKey)
 	check(t, privateKey, finding.Error, "a.py "+certificate+key, "a.py "+localCertificate+key, "a.toml "+localCertificate+key, "a.py "+localCertificate+localKey+key)
 }
+
+func TestLocalDefaults(t *testing.T) {
+	check(t, credentialFile, finding.Warning, ".env DB_PASSWORD=«Password12!»", ".env DB_PASSWORD=«P@ssw0rd»", ".env FTP_PASS=«12345»", ".env #DB_URL=mysql://root:¦«shoproot»@db/a")
+	check(t, credentialFile, finding.Error,
+		".env DB_PASSWORD=«Password2019!»", ".env DB_HOST=db.northwind.io\nDB_PASSWORD=«Password12!»", ".env.production DB_PASSWORD=«12345»",
+		".env DB_URL=mysql://root:¦«shoproot»@db/a", ".env #DB_URL=mysql://root:¦«shoproot»@db.northwind.io/a", ".env #DB_URL=mysql://root:«<alnum:16>»@db/a",
+	)
+}
+
+func TestRequestsInAManual(t *testing.T) {
+	const header = " \\\n'Authorization: Bearer «<alnum:32>»' \\\n"
+	check(t, authHeader, finding.Warning, "docs/a.md http POST http://localhost:8000/a"+header+"url=https://news.northwind.io/a")
+	check(t, authHeader, finding.Error,
+		"docs/a.md http POST https://api.northwind.io/a"+header+"url=http://localhost/a",
+		"docs/a.md curl -X POST -e http://localhost/"+header+"https://api.northwind.io/a",
+		"docs/a.md http GET http://localhost/\ncurl"+header+"https://api.northwind.io/a",
+	)
+}
+
+func TestSearchKeyOfASite(t *testing.T) {
+	const settings = "<algolia-index>manual</algolia-index>\n<algolia-api-key>«<hex:32>»</algolia-api-key>"
+	check(t, providerToken, finding.Warning, "docs/site.xml "+settings)
+	check(t, providerToken, finding.Error, "conf/shop.xml "+settings, "docs/crawler.xml "+settings, "docs/site.xml "+strings.ReplaceAll(settings, "api", "admin"))
+}

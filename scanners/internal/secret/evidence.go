@@ -105,6 +105,9 @@ func (s *search) isForRealHost(m *match) bool {
 	if m.host != "" {
 		return isRealHost(m.host)
 	}
+	if host := s.requestedHost(m.Span); host != "" {
+		return isRealHost(host) || s.realHostNear(m.Span, false)
+	}
 	// A request names its own address. A link in the prose around it does not count then.
 	if request := s.paragraph(m.Span); strings.Contains(request, "://") {
 		return namesRealHost(request, true) || s.realHostNear(m.Span, false)

@@ -84,6 +84,21 @@ func (s *search) paragraph(span scan.Span) string {
 	return head[strings.LastIndex(head, "\n\n")+1:] + " " + tail
 }
 
+// requestedHost returns the host after a method, as in "POST https://host/", on the line of the span or the one that it continues.
+func (s *search) requestedHost(span scan.Span) string {
+	head := strings.NewReplacer("\\\n", " ", "\\\r\n", " ").Replace(s.before(span.Start, objectReach))
+	words := strings.Fields(head[strings.LastIndexByte(head, '\n')+1:])
+	for i := len(words) - 1; i > 0; i-- {
+		if _, address, ok := strings.Cut(words[i], "://"); ok {
+			if !slices.Contains([]string{"GET", "POST", "PUT", "PATCH", "DELETE"}, words[i-1]) {
+				break
+			}
+			return leadingHost(address)
+		}
+	}
+	return ""
+}
+
 // isReferenceSite recognises the sites that comments and licence headers link to.
 func isReferenceSite(host string) bool {
 	return host == "github.com" || strings.HasPrefix(host, "docs.") || strings.HasPrefix(host, "developer.") || strings.HasSuffix(host, ".org") && !strings.HasPrefix(host, "api.")

@@ -33,7 +33,7 @@ func TestCharactersAsSubject(t *testing.T) {
 			{Name: "document about it", Path: "a.md", Text: "A zero-width space splits ad«\u200b»min.\n"},
 			{Name: "a test's expected screen", Path: "regress/a.result", Text: "a «\u2069\u2502\u2066»b\n"},
 			{Name: "alone in quotes", Path: "a.py", Text: "strip(\"«\u200b\u200c\ufeff»\")"},
-			{Name: "header of XMP data", Path: "a.eps", Text: "<?xpacket begin=\"«\ufeff»\" id=\"a\"?>"},
+			{Name: "left by machine translation", Path: "a.dart", Text: "a = '\u0565 «\u200b\u200b»\u0571';"},
 			{Name: "name in a list", Path: "data/coins.json", Text: "{\"A\": \"Ome«\u200e»ga Health\", \"B\": \"Zed «\u0421oin»\"}" + list},
 			{Name: "table in a bundle", Path: "a.js", Text: "t=\"\u2260\u2261\u2262\u2263\u2264\u2265«\u202e»\u2266\u2267\u2268\u2269\u226a\";" + bundle},
 			{Name: "mark after a copied name", Path: "data/quotes.toml", Text: "name = \"Ann«\u200f\u200f»\""},
@@ -81,6 +81,7 @@ func TestCharactersAsSubject(t *testing.T) {
 			{Name: "break hint in a manual's command", Path: "README.md", Text: "Run `make re«\u200b»Build`\n"},
 			{Name: "bits in a translation", Path: "res/values-hi/a.xml", Text: "<a>\u0915«\u200d\u200c\u200d\u200d» \u0915</a>"},
 			{Name: "TypeScript among translations", Path: "translations/nl.ts", Text: "let «\u0458\u0430nuari» = 1 // <?xml "},
+			{Name: "pair before an ASCII word", Path: "a.dart", Text: "a = 'is «\u200b\u200b»admin';"},
 			{Name: "name in a test", Path: "tests/a.js", Text: "let is«\u200d»Admin;"},
 			{Name: "tags in a test", Path: "tests/a.js", Text: "f(\"a«\U000e0068\U000e0069»\");"},
 			{Name: "bits in a bundle", Path: "a.min.js", Text: "f(\"«" + strings.Repeat("\u200b\u200c", 8) + "»\");" + bundle},
@@ -108,4 +109,8 @@ func TestNamesInFormulas(t *testing.T) {
 func TestQtCatalogue(t *testing.T) {
 	const text = "<?xml version=\"1.0\"?>\n<TS><translation>\u0458\u0430nuari \u0647\u0627\u200c (\u200e*.txt)</translation></TS>"
 	scantest.Run(t, Scanners, []scantest.Case{{Name: "is no program", Path: "data/app_nl.ts", Text: text}})
+}
+
+func TestHeaderOfXMPData(t *testing.T) {
+	scantest.Run(t, Scanners, []scantest.Case{{Name: "needs its mark", Path: "a.eps", Text: "<?xpacket begin=\"\ufeff\" id=\"a\"?>"}})
 }

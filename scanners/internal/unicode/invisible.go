@@ -83,7 +83,8 @@ func reportHidden(d *document, run hiddenRun) {
 	// Pasting leaves these beside words, where they split nothing and are too few to say anything.
 	// A warning is listed once in a file, with its other places.
 	if count <= 2 && run.only(typographic+emojiStyle) && d.isAside(run) ||
-		!canSpell(run.chars) && (d.isSubject(run.Span) || d.inTestComment(run.Span) || d.isQuotedAlone(run) || d.isStray(run)) || count == 1 && d.disguisesNothing(run) {
+		!canSpell(run.chars) && (d.isSubject(run.Span) || d.inTestComment(run.Span) || d.isQuotedAlone(run) || d.isStray(run)) ||
+		(count == 1 || run.chars == translatorsMark) && d.disguisesNothing(run) {
 		diagnostic.Severity, diagnostic.Value = finding.Warning, run.chars
 	}
 	// Escaping hidden text would only get it past the scan.
@@ -101,7 +102,7 @@ func (d *document) isAside(run hiddenRun) bool {
 	return !d.program && run.before == ' ' && !isWordPart(run.after) && d.regionAt(run.Start).Kind == syntax.String
 }
 
-// isQuotedAlone reports whether the run is all that stands between quotes, as in a list of characters to strip or the header of XMP data.
+// isQuotedAlone reports whether the run is all that stands between quotes, as in a list of characters to strip.
 func (d *document) isQuotedAlone(run hiddenRun) bool {
 	closed := run.after == run.before || run.after == '\\' && d.after(run.End+1) == run.before
 	// Many short strings that repeat a few characters can spell as much as a long one.

@@ -18,6 +18,8 @@ const (
 	directionMarks = "\u200e\u200f\u061c"
 	typographic    = breakHints + nonJoiner + joiner + softHyphen + directionMarks + "\ufeff"
 	emojiStyle     = "\ufe0e\ufe0f"
+	// translatorsMark is what machine translation leaves between words.
+	translatorsMark = zeroWidthSpace + zeroWidthSpace
 )
 
 // isNeeded reports whether spelling, typesetting or an emoji accounts for the run.
@@ -81,6 +83,8 @@ func (d *document) shapesNeighbour(run hiddenRun) bool {
 		return unicode.Is(unicode.Han, run.before)
 	case '\u180b' <= r && r <= '\u180f':
 		return unicode.Is(unicode.Mongolian, run.before)
+	case r == '\ufeff': // tells the encoding of an image's XMP data
+		return strings.HasSuffix(d.text[:run.Start], `<?xpacket begin=`+string(run.after))
 	case r == '\u034f': // keeps combining marks in order
 		return run.touches(unicode.IsMark)
 	case r == '\u115f' || r == '\u1160': // completes a Hangul syllable

@@ -123,6 +123,10 @@ func Default(s string) bool {
 		"changeme", "changethis", "changeinprod", "notforprod") {
 		return true
 	}
+	// Servers that ask for digits and punctuation get the least that will do.
+	if count := strings.TrimSuffix(strings.TrimPrefix(strings.NewReplacer("@", "a", "w0", "wo").Replace(lower), "password"), "!"); s != "" && strings.HasPrefix("123456789", count) {
+		return true
+	}
 	for word := range strings.FieldsFuncSeq(lower, func(r rune) bool { return r == '-' || r == '_' }) {
 		switch word {
 		case "password", "pass", "secret", "changeme", "changeit", "change", "me", "admin", "root", "user", "guest", "postgres", "mysql", "mariadb", "mongo",
