@@ -35,7 +35,8 @@ func TestHashesThatNpmLeftOut(t *testing.T) {
 }
 
 func TestStaleLockfileOfASideProject(t *testing.T) {
-	for folder, want := range map[string]finding.Severity{"examples/a": finding.Warning, "benchmarks": finding.Warning, "apps/demo-store": finding.Error, "e2e": finding.Error} {
+	for folder, want := range map[string]finding.Severity{"examples/a": finding.Warning, "benchmarks": finding.Warning, "apps/demo-store": finding.Error, "e2e": finding.Error,
+		"integration-tests/a": finding.Warning, "contests": finding.Error} {
 		scantest.Run(t, Scanners, []scantest.Case{{Name: folder, Severity: want, Files: files{
 			folder + "/package.json":   `{"dependencies": {"a": "link:../b"}}`,
 			folder + "/pnpm-lock.yaml": "lockfileVersion: '9.0'\nimporters:\n  .:\n    dependencies:\n      «a»: {specifier: 'link:../a', version: 'link:../a'}\n",

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/scanners/internal/deps/lock"
+	"github.com/pawl/pawl/scanners/internal/purpose"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
@@ -55,7 +56,7 @@ func (c *check) report(o problem) {
 // but people and CI still install from it, so its hashes matter as much as any.
 func isSideProject(file *scan.File) bool {
 	return slices.ContainsFunc(strings.Split(file.Dir(), "/"), func(folder string) bool {
-		return slices.Contains([]string{"test", "example", "sample", "demo", "playground", "bench", "benchmark"}, strings.TrimSuffix(folder, "s"))
+		return strings.HasSuffix(folder, "tests") && purpose.Of(folder).Has(purpose.Test) || slices.Contains([]string{"test", "example", "sample", "demo", "playground", "bench", "benchmark"}, strings.TrimSuffix(folder, "s"))
 	})
 }
 

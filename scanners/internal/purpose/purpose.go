@@ -52,6 +52,9 @@ func Of(path string) Set {
 	if strings.HasPrefix(path, "regress/") { // as the BSDs name their tests
 		set |= Test
 	}
+	if isSampleKey(name) {
+		set |= Demo
+	}
 	if isManual(name) {
 		set |= Document
 	}
@@ -73,7 +76,7 @@ func cutName(path string) (folder, name string) {
 func ofWord(word string) Set {
 	switch word {
 	case "test", "tests", "testing", "spec", "e2e", "cypress", "unittest", "unittests", "conftest", "testsuite", "testutil", "testutils",
-		"testhelper", "testhelpers", "testsupport", "testserver", "testlib", "testkit":
+		"testhelper", "testhelpers", "testsupport", "testserver", "testlib", "testkit", "integrationtests":
 		return Test
 	case "testdata", "fixture", "fixtures", "mocks", "snapshots", "testfixtures", "testcert", "testcerts", "testkey", "testkeys", "testfiles",
 		"testassets", "testresources", "testcases", "testvectors":
@@ -95,6 +98,12 @@ func ofWord(word string) Set {
 		return Production
 	}
 	return 0
+}
+
+// isSampleKey recognises a key that is named as a sample. Other files with such names are templates to fill in.
+func isSampleKey(name string) bool {
+	words := strings.FieldsFunc(name, func(r rune) bool { return r == '_' || r == '-' || r == '.' })
+	return (strings.HasSuffix(name, ".key") || strings.HasSuffix(name, ".pem")) && slices.Contains(words, "sample")
 }
 
 // isManual recognises a manual page, a manual in plain text, and the description of an API.

@@ -80,3 +80,8 @@ func TestSearchKeyOfASite(t *testing.T) {
 	check(t, providerToken, finding.Warning, "docs/site.xml "+settings)
 	check(t, providerToken, finding.Error, "conf/shop.xml "+settings, "docs/crawler.xml "+settings, "docs/site.xml "+strings.ReplaceAll(settings, "api", "admin"))
 }
+
+func TestPhraseInTheFormOfAToken(t *testing.T) {
+	check(t, providerToken, finding.Warning, "docs/a.md «glpat-¦value-for-our-server»")
+	check(t, providerToken, finding.Error, "docs/a.md «glpat-<alnum:20>»", "docs/a.md «glpat-¦qzkwxjvhbt-mfgdypcrn»")
+}

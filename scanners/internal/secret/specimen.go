@@ -56,7 +56,7 @@ func (s *search) isBesideItsPattern(m *match) bool {
 	return false
 }
 
-// isTyped reports whether a token holds what chance does not give: a count or a word after its prefix, small letters that name it a key, or the base64 of letters.
+// isTyped reports whether a token holds what chance does not give: a phrase, a count or a word after its prefix, small letters that name it a key, or the base64 of letters.
 func (s *search) isTyped(m *match) bool {
 	const shortest = 16
 	if m.rule != providerToken {
@@ -64,9 +64,15 @@ func (s *search) isTyped(m *match) bool {
 	}
 	token := s.slice(m.Span)
 	plain, _ := decodeBase64(token[strings.LastIndexByte(token, '_')+1:])
-	return ascii.ContainsAny(token, "1234567", "7654321", "00000000") || ascii.ContainsAny(token[len(token)/3:], "test", "TEST", "mock", "MOCK", "foobar") ||
+	return isPhrase(token) || ascii.ContainsAny(token, "1234567", "7654321", "00000000") || ascii.ContainsAny(token[len(token)/3:], "test", "TEST", "mock", "MOCK", "foobar") ||
 		value.Span(token, 0, ascii.IsLower) == len(token) && ascii.ContainsAny(token, "key", "secret", "token") ||
 		len(plain) >= shortest && value.Span(plain, 0, ascii.IsLetter) == len(plain)
+}
+
+// isPhrase reports whether a token's prefix is followed by three words or more in small letters.
+func isPhrase(token string) bool {
+	_, rest, _ := strings.Cut(token, "-")
+	return strings.Count(rest, "-") >= 2 && strings.Trim(rest, "abcdefghijklmnopqrstuvwxyz-") == "" && !value.Random(rest)
 }
 
 // isTestInput reports whether a test sends the token nowhere: it only compares or parses it, or has replaced the network.

@@ -114,3 +114,16 @@ func TestQtCatalogue(t *testing.T) {
 func TestHeaderOfXMPData(t *testing.T) {
 	scantest.Run(t, Scanners, []scantest.Case{{Name: "needs its mark", Path: "a.eps", Text: "<?xpacket begin=\"\ufeff\" id=\"a\"?>"}})
 }
+
+func TestTableForTransliteration(t *testing.T) {
+	table := "const t = {\n"
+	for _, letter := range "\u0436\u0448\u0449\u044e\u044f\u0447\u0446\u0434\u0439\u044d" {
+		table += "  " + string(letter) + ": 'x',\n"
+	}
+	scantest.Run(t, Scanners, []scantest.Case{
+		{Name: "key", Path: "a.ts", Text: table + "  A: 'A',\n  «\u0410»: 'A',\n}", Severity: finding.Warning},
+		{Name: "word as a key", Path: "a.ts", Text: table + "  «r\u043ele»: 'A',\n}", Severity: finding.Error},
+		{Name: "variable beside it", Path: "a.ts", Text: table + "}\nlet A = 1,\n«\u0410» = 2", Severity: finding.Error},
+		{Name: "key in no table", Path: "a.ts", Text: "const t = {\n  A: 'a',\n  «\u0410»: 'b',\n}", Severity: finding.Error},
+	})
+}

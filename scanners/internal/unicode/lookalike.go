@@ -53,7 +53,7 @@ func checkWords(d *document) {
 	}
 	for _, span := range c.twins.nonASCII() {
 		diagnostic := scan.Diagnostic{Rule: lookalikeIdentifier, Span: span}
-		if d.after(span.End) == ':' && d.inCharacterTable(span, scan.Span{End: len(d.text)}) {
+		if d.isTableKey(span) || d.after(span.End) == ':' && d.inCharacterTable(span, scan.Span{End: len(d.text)}) {
 			diagnostic.Severity = finding.Warning
 		}
 		d.Emit(diagnostic)
@@ -79,7 +79,7 @@ func (c *wordChecker) check(span scan.Span) bool {
 	rule, severity := lookalikeWord, finding.Error
 	if c.inCode(span.Start) {
 		rule, ok = lookalikeIdentifier, c.deceivesAsName(span, d)
-		if c.isGeneratedName(word, d) {
+		if c.isGeneratedName(word, d) || c.isTableKey(span) {
 			severity = finding.Warning
 		}
 	} else if ok = c.deceivesAsWord(span, d); ok && (c.isSlip(span) || c.isForeignWord(span, d) || c.isSubject(span) || c.inTestComment(span) || d.ascii == 0 && c.isWholeDatum(span)) {
