@@ -124,7 +124,9 @@ func Default(s string) bool {
 		return true
 	}
 	// Servers that ask for digits and punctuation get the least that will do.
-	if count := strings.TrimSuffix(strings.TrimPrefix(strings.NewReplacer("@", "a", "w0", "wo").Replace(lower), "password"), "!"); s != "" && strings.HasPrefix("123456789", count) {
+	const count = "123456789"
+	digits := strings.TrimSuffix(strings.TrimPrefix(strings.NewReplacer("@", "a", "w0", "wo").Replace(lower), "password"), "!")
+	if s != "" && digits == count[:min(len(digits), len(count))] {
 		return true
 	}
 	for word := range strings.FieldsFuncSeq(lower, func(r rune) bool { return r == '-' || r == '_' }) {
