@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/pawl/pawl/internal/flow/ir"
+	"github.com/pawl/pawl/internal/flow/js/lower"
 	"github.com/pawl/pawl/internal/flow/js/workspace"
 	"github.com/pawl/pawl/internal/text/ascii"
 )
@@ -24,6 +25,8 @@ type trigger struct {
 	inTests func(before, after string) bool
 	// ofPaths is set for a comparison that matters only if it is of file paths.
 	ofPaths bool
+	// ofTools is set for text that matters only among the tools of an MCP server.
+	ofTools bool
 }
 
 var triggers = []trigger{
@@ -52,6 +55,7 @@ var triggers = []trigger{
 	{literals: "export const|export function|export async function", near: namesRoute, inTests: never},
 	{literals: "@modelcontextprotocol/|fastmcp|litemcp|mcp-nest|mcp-framework|claude-agent-sdk", near: inModuleName},
 	{literals: ".tool|registerTool|registerResource|addTool|setRequestHandler", near: isCall, local: true},
+	{literals: "export const", near: namesSchema, ofTools: true, inTests: never},
 	{literals: "tools/call", inTests: never},
 	{literals: "inputSchema", also: fileOrProcessImports, inTests: never},
 	{literals: `getEntries(|entryName|'entry'|"entry"`, near: namesEntry, local: true},
@@ -97,7 +101,7 @@ func focus(file, text string, hits []ir.Span) []ir.Span {
 			if known && !ok || inTest && t.inTests != nil && !t.inTests(before, after) || t.near != nil && !t.near(before, after) {
 				continue
 			}
-			if t.ofPaths && isNameless(before, after) && !usesPaths() {
+			if t.ofTools && !lower.IsToolModule(file, text) || t.ofPaths && isNameless(before, after) && !usesPaths() {
 				continue
 			}
 			if accepted[i] = true; !known && t.also != nil {
@@ -160,6 +164,8 @@ func inModuleName(before, _ string) bool {
 func namesRoute(_, after string) bool {
 	return ascii.HasAnyPrefix(after, " GET", " POST", " PUT", " PATCH", " DELETE", " ALL", " loader", " action(", " action ", " action:", " load(", " load ", " load:")
 }
+
+func namesSchema(_, after string) bool { return ascii.HasAnyPrefix(after, " schema ", " schema:") }
 
 func namesEntry(before, after string) bool {
 	return hasAnySuffix(before, ".", "on(", "once(") || strings.HasPrefix(after, " }")

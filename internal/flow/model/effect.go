@@ -65,12 +65,18 @@ const (
 	ContainsAny
 	// IndexOf returns where b is in a, or -1.
 	IndexOf
+	// Locates returns where the test Entry.Test first holds in the operands, or -1: IndexAny, search.
+	Locates
+	// Counts returns how often b is in a.
+	Counts
 	// Matches asks whether the pattern a matches somewhere in b.
 	Matches
 	// MatchesStart asks whether the pattern a matches at the start of b.
 	MatchesStart
 	// MatchesWhole asks whether the pattern a matches all of b.
 	MatchesWhole
+	// IsTrue asks whether a is true: bool(a).
+	IsTrue
 	// IsList asks whether a is a list.
 	IsList
 	// ToNumber returns the number that all of a spells, or else NaN.
@@ -105,6 +111,8 @@ const (
 	Sets
 	// Merges copies the members of the other operands into a, and returns it.
 	Merges
+	// FromPairs returns a record of the [key, value] pairs in the list a, if there is one.
+	FromPairs
 	// Values returns a list of a's values.
 	Values
 	// Entries returns a list of a's [key, value] pairs. It also serves enumerate.

@@ -44,6 +44,10 @@ type Entry struct {
 
 	// Does is what a call computes from its operands.
 	Does Effect
+	// Test is the question that Locates asks.
+	Test Effect
+	// Unless is an argument with which the call is an unknown one, such as an option that turns a check off.
+	Unless Arg
 	// Path is what is known of a result that is a file path.
 	Path PathTrait
 	// Of are the operands of Does, Sanitizes, Checks and Asserts, in order.

@@ -10,6 +10,9 @@ func (in *interpreter) assign(target *ir.Node, v *value) {
 	if target == nil || in.dead {
 		return
 	}
+	if in.frame.jumps.depth() > 0 && isUntrusted(v) {
+		in.vetCleanedInPlace(target, v)
+	}
 	switch target.Op {
 	case ir.Local:
 		in.set(in.local(target), v)

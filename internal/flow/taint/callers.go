@@ -1,6 +1,7 @@
 package taint
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -17,8 +18,8 @@ type funcInfo struct {
 	span  ir.Span
 	// called is set once it has been followed from another function.
 	called bool
-	// givenEntry is set once such a caller has passed it an archive's entry.
-	givenEntry bool
+	// givenFile is the source of the archive's entry or the upload that such a caller has passed it, if any.
+	givenFile model.Source
 	// handles is set if a framework calls it, with arguments that a run of its own describes.
 	handles bool
 	// public is set if a library exports it, and examined once that has been looked into.
@@ -54,7 +55,7 @@ func (in *interpreter) noteCall(c *closure, k *call) {
 	// What tests pass says nothing of what the program does.
 	if info := in.infoOf(c.home.module, c.fn); info != root && (in.workspace.Role(root.path) != flow.Test || in.workspace.Role(info.path) == flow.Test) {
 		in.run.called = append(in.run.called, info)
-		info.givenEntry = info.givenEntry || slices.ContainsFunc(k.args, isArchiveEntry)
+		info.givenFile = cmp.Or(info.givenFile, namedFileIn(k.args))
 	}
 }
 
@@ -167,12 +168,26 @@ func (in *interpreter) seekCallers() map[string][]ir.Span {
 	return calls
 }
 
-// noteSource notes a function that returns input which it was not given. Its callers need hold no trigger.
+// noteHandedBack notes the input with which the run's root calls one of its own parameters, as one that walks an archive does.
+func (in *interpreter) noteHandedBack(callee *value, k *call) {
+	if k.receiver != nil || !slices.ContainsFunc(callee.taints, func(t taint) bool { return t.source == model.Parameter && t.parent == nil }) {
+		return
+	}
+	in.run.handsBack = cmp.Or(in.run.handsBack, namedFileIn(k.args))
+	for _, t := range taintsOf(k.values()...) {
+		if isOutside(t.source) {
+			in.run.handsBack = t.source
+		}
+	}
+}
+
+// noteSource notes a function that returns, or hands to a callback, input which it was not given. Its callers need hold no trigger.
 func (in *interpreter) noteSource(root *funcInfo, own *frame, result *value) {
 	if root.returns != "" || root.handles || len(root.names) == 0 || own.outer.outer != nil || in.workspace.Role(root.path) == flow.Test ||
 		slices.ContainsFunc(own.given, func(v *value) bool { return v != nil && v.isInput() }) {
 		return
 	}
+	root.returns = in.run.handsBack
 	for _, t := range taintsOf(result) {
 		if t.untrusted() && t.source != model.Listing && !t.safe.covers(traversal|shell|option) && !isOutside(root.returns) {
 			root.returns = t.source

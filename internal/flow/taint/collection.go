@@ -37,6 +37,8 @@ func (in *interpreter) applyToCollection(effect model.Effect, op *operation) *va
 		in.setMember(a, op.operand(1), op.operand(2), op.at)
 	case model.Merges:
 		return in.mergeInto(a, op)
+	case model.FromPairs:
+		return in.fromPairs(a, op)
 	case model.Values:
 		return listOf(in.element(a))
 	case model.Entries:
@@ -65,6 +67,17 @@ func (in *interpreter) get(a *value, op *operation) *value {
 	default:
 		return join(v, fallback)
 	}
+}
+
+func (in *interpreter) fromPairs(pairs *value, op *operation) *value {
+	if pairs = in.forced(pairs); pairs.kind != list && pairs.kind != null {
+		return in.passed(op.name, pairs)
+	}
+	table := newRecord()
+	for _, pair := range pairs.items() {
+		in.setMember(table, in.index(pair.value, &value{kind: number, text: "0"}, op.at), in.index(pair.value, &value{kind: number, text: "1"}, op.at), op.at)
+	}
+	return table
 }
 
 func (in *interpreter) mergeInto(a *value, op *operation) *value {

@@ -98,7 +98,7 @@ func (in *interpreter) equalDerived(a, b *value, at site) *value {
 		} else if b.isText("number") || b.isText("boolean") || b.isText("undefined") {
 			return newAnswer(safeFacts(subject, everything), nil)
 		}
-	case model.Length:
+	case model.Length, model.Counts:
 		if isZero {
 			return negated(a)
 		}
@@ -106,7 +106,11 @@ func (in *interpreter) equalDerived(a, b *value, at site) *value {
 		if isZero && from.names[0] != "last" {
 			return in.hasPrefix(subject, from.operands[1], at, from.names)
 		} else if b.kind == number && b.text == "-1" {
-			return negated(in.contains(subject, from.operands[1]))
+			return negated(in.wasFound(a))
+		}
+	case model.Locates:
+		if b.kind == number && b.text == "-1" {
+			return negated(in.wasFound(a))
 		}
 	case model.Cuts:
 		if from.operands[1] != nil {
@@ -139,24 +143,35 @@ func (in *interpreter) equalDerived(a, b *value, at site) *value {
 	return nil
 }
 
+// wasFound asks whether a search that returned a place found anything.
+func (in *interpreter) wasFound(place *value) *value {
+	if place.from.effect == model.Locates {
+		return answerOf(place.from.operands[0])
+	}
+	return in.contains(place.from.operands[0], place.from.operands[1])
+}
+
 func (in *interpreter) less(a, b *value) *value {
-	is := func(v *value, effect model.Effect) bool { return v.from != nil && v.from.effect == effect }
+	is := func(v *value, effects ...model.Effect) bool {
+		return v.from != nil && slices.Contains(effects, v.from.effect)
+	}
 	isNumber := func(v *value, text string) bool { return v.kind == number && v.text == text }
 	isCharacter := func(v *value) bool { return v.kind == constant && len(v.text) == 1 }
 	switch {
-	case is(a, model.IndexOf) && isNumber(b, "0"):
-		return negated(in.contains(a.from.operands[0], a.from.operands[1]))
-	case is(b, model.IndexOf) && isNumber(a, "-1"):
-		return in.contains(b.from.operands[0], b.from.operands[1])
-	case is(b, model.Length) && isNumber(a, "0"):
+	case is(a, model.IndexOf, model.Locates) && isNumber(b, "0"):
+		return negated(in.wasFound(a))
+	case is(b, model.IndexOf, model.Locates) && isNumber(a, "-1"):
+		return in.wasFound(b)
+	case is(b, model.Length, model.Counts) && isNumber(a, "0"):
 		return answerOf(b)
-	case is(a, model.Length) && isNumber(b, "1"):
+	case is(a, model.Length, model.Counts) && isNumber(b, "1"):
 		return negated(a)
 	case isCharacter(a) || isCharacter(b):
 		// Code that compares a text's characters with ranges lists those that it allows.
 		allowed := safeFacts(tupleOf(a, b), everything)
 		return newAnswer(allowed, allowed)
 	default:
-		return newAnswer(nil, nil)
+		// NaN is neither less nor more than anything.
+		return newAnswer(slices.Concat(numberFacts(a, traversal|shell), numberFacts(b, traversal|shell)), nil)
 	}
 }

@@ -56,6 +56,7 @@ func (in *interpreter) evalIf(n *ir.Node) *value {
 				in.run.ruledOut++
 			}
 			before := len(in.run.tests)
+			in.noteRefusal(n.Arg(1), condition)
 			goesOn := in.evalArm(&f, n.Arg(1), n.Arg(0), tests)
 			for _, test := range in.run.tests[before:] {
 				if goesOn && !test.isElsewhere {
@@ -75,6 +76,21 @@ func (in *interpreter) evalIf(n *ir.Node) *value {
 		test.isElsewhere = false
 	}
 	return in.meet(&f)
+}
+
+// noteRefusal notes the call that ends an arm for input which has failed a check. It is followed, since it may always throw.
+func (in *interpreter) noteRefusal(arm *ir.Node, condition *value) {
+	for arm != nil && (arm.Op == ir.Block || arm.Op == ir.Discard) && len(arm.Args) > 0 {
+		arm = arm.Args[len(arm.Args)-1]
+	}
+	if arm == nil || arm.Op != ir.Call || arm.Arg(0) == nil {
+		return
+	}
+	passed, _ := condition.shows(falsy)
+	if slices.ContainsFunc(passed, func(f fact) bool { return f.origin != nil && isOutside(f.origin.source) }) &&
+		!hasAny(words(arm.Arg(0).Text), "log", "warn", "warning", "info", "debug", "print", "set", "add", "push", "append") {
+		in.run.refusal = arm
+	}
 }
 
 // evalArm reports whether the arm leads to the code after it.

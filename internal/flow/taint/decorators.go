@@ -1,7 +1,10 @@
 package taint
 
 import (
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pawl/pawl/internal/flow/ir"
 )
@@ -45,4 +48,34 @@ func (in *interpreter) isSeenNotToCheck(decorator string, m *module) bool {
 	text := strings.Replace(defined.closure.text(), name, "", 1)
 	return !strings.Contains(text, `".."`) && !strings.Contains(text, "'..'") && !hasAny(words(text), "realpath", "abspath", "normpath", "resolve", "basename",
 		"safe", "secure", "sanitize", "valid", "validate", "validator", "schema", "match", "fullmatch", "isalnum", "isdigit", "int", "uuid", "traversal")
+}
+
+// guardsLookUp reports whether a decorator names a guard of NestJS that goes on only if a record has a route's parameter as its identifier.
+func (in *interpreter) guardsLookUp(decorator string, t taint) bool {
+	guards, isGuarded := strings.CutPrefix(decorator, "@UseGuards(")
+	if field := inputName(t); isGuarded && isIdentifier(field) && strings.HasPrefix(rootOf(t.origin).name, "@nestjs/common.Param") {
+		for name := range strings.SplitSeq(strings.TrimSuffix(guards, ")"), ",") {
+			guard := in.forced(in.evalIn(t.read.in.frame, ir.NewText(ir.Global, ir.Span{}, strings.TrimSpace(name))))
+			if method := in.classMember(guard, "canActivate", 0); method != nil && method.kind == function && refusesUnknown(method.closure.text(), field) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+var recordLookup = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(\w+) = await [\w.]+\.(?:find|get)\w*\(`)
+})
+
+// refusesUnknown reports whether a guard's text reads a parameter, then seeks a record, and leaves if there is none.
+func refusesUnknown(guard, parameter string) bool {
+	return findWord(guard, "params."+parameter, func(after string) bool {
+		return slices.ContainsFunc(recordLookup().FindAllStringSubmatch(after, -1), func(lookup []string) bool {
+			return findWord(after, "if (!"+lookup[1], func(rest string) bool {
+				rest = strings.TrimLeft(rest, "){ \t\r\n")
+				return strings.HasPrefix(rest, "throw ") || strings.HasPrefix(rest, "return false")
+			})
+		})
+	})
 }

@@ -52,10 +52,16 @@ func (in *interpreter) weighed(h hit, p precautions) (hit, bool) {
 	return h, true
 }
 
-func isArchiveEntry(arg *item) bool {
-	s := arg.value.symbol
-	return s != nil && s.isInput && slices.ContainsFunc([]string{"name", "filename", "Name"}, func(field string) bool {
-		member := s.member(field)
-		return member != nil && member.Source == model.ArchiveEntry
-	})
+// namedFileIn returns the source of a file's name if one of the arguments is an archive's entry or an upload, or else "".
+func namedFileIn(args []*item) model.Source {
+	for _, arg := range args {
+		if s := arg.value.symbol; s != nil && s.isInput {
+			for _, field := range [...]string{"name", "filename", "Name"} {
+				if member := s.member(field); member != nil && isOutside(member.Source) {
+					return member.Source
+				}
+			}
+		}
+	}
+	return ""
 }

@@ -30,6 +30,12 @@ func (in *interpreter) applyTest(effect model.Effect, op *operation) *value {
 			from.names = []string{"last"}
 		}
 		return &value{marks: inert, from: from}
+	case model.Locates:
+		return &value{marks: inert, from: &derivation{effect: effect, operands: []*value{in.apply(op.entry.Test, op)}}}
+	case model.Counts:
+		return &value{marks: inert, proof: in.contains(a, b).proof, from: &derivation{effect: effect, operands: []*value{a, b}}}
+	case model.IsTrue:
+		return answerOf(a)
 	case model.IsList:
 		if a.kind == unknown || a.kind == choice {
 			return newAnswer(nil, nil)
@@ -149,6 +155,16 @@ func (in *interpreter) contains(all, needle *value) *value {
 	if isTainted(needle) {
 		all = in.forced(all)
 	}
+	if all.text == "parents" {
+		if all.path&model.FilePath != 0 {
+			return newAnswer(in.withinFacts(all), nil)
+		}
+		var within []fact
+		for _, t := range taintsOf(all) {
+			within = append(within, fact{origin: t.origin, safe: traversal}, fact{origin: t.parent, safe: traversal})
+		}
+		return newAnswer(within, nil)
+	}
 	needle = in.forcedIfSmall(needle, all)
 	if texts := needle.constants(); texts != nil {
 		var lacks safety
@@ -162,13 +178,6 @@ func (in *interpreter) contains(all, needle *value) *value {
 			lacks &^= noParent // The join has already followed every "..".
 		}
 		return newAnswer(nil, safeFacts(all, lacks))
-	}
-	if all.text == "parents" {
-		var within []fact
-		for _, t := range taintsOf(all) {
-			within = append(within, fact{origin: t.origin, safe: traversal}, fact{origin: t.parent, safe: traversal})
-		}
-		return newAnswer(within, nil)
 	}
 	if all.kind == concat || slices.ContainsFunc(taintsOf(all), func(t taint) bool { return t.untrusted() && t.source != model.Listing }) {
 		return newAnswer(nil, nil)

@@ -128,7 +128,7 @@ func (in *interpreter) register(s *symbol, k *call) (first *value) {
 		!slices.ContainsFunc(k.values(), isUntrusted) && !strings.HasPrefix(s.name, anyValue) {
 		return &value{text: k.name, symbol: s, taints: opaque(k.name).taints}
 	}
-	if first != nil && len(k.args) > 1 && k.receiver != nil && s.returns == nil {
+	if first != nil && k.receiver != nil && (len(k.args) > 1 || k.receiver.text == "route") && (s.returns == nil || s.returns.member(k.name) == s) {
 		return k.receiver // Registrations are chained.
 	}
 	return first

@@ -34,6 +34,8 @@ type hit struct {
 	unproven bool
 	// isBesideFolder is set for a tool's whole path, which adds nothing if the tool also takes any folder to work in.
 	isBesideFolder bool
+	// isUploadName is set when the value is the name of an uploaded file.
+	isUploadName bool
 	// isCommand is set when a script starts with the value.
 	isCommand bool
 	// ruledOut is set in a branch that needs an option which the caller does not give.

@@ -42,7 +42,9 @@ func (h *hit) addEnds(repeat hit) {
 func sourceOf(t taint) End {
 	var chain []*origin
 	for o := t.origin; o != nil; o = o.parent {
-		chain = append(chain, o)
+		if o.name != partName {
+			chain = append(chain, o)
+		}
 	}
 	slices.Reverse(chain)
 	root := strings.TrimRight(chain[0].name, ".0123456789")

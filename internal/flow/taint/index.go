@@ -19,6 +19,8 @@ func (in *interpreter) index(owner, key *value, at ir.Span) *value {
 		switch {
 		case key.kind == number && err == nil:
 			return in.nth(owner, place, at)
+		case isLastPlace(key, owner):
+			return in.nth(owner, -1, at)
 		case key.kind == constant:
 			return in.member(owner, key.text, at)
 		case owner.kind == imported:
@@ -35,6 +37,15 @@ func (in *interpreter) index(owner, key *value, at ir.Span) *value {
 			return found
 		})
 	})
+}
+
+// isLastPlace reports whether a key is the length of a list, less one.
+func isLastPlace(key, list *value) bool {
+	if key.from == nil || key.from.effect != model.Passes || len(key.from.operands) != 2 {
+		return false
+	}
+	length, less := key.from.operands[0].from, key.from.operands[1]
+	return length != nil && length.effect == model.Length && length.operands[0] == list && less.kind == number && less.text == "1"
 }
 
 // nth returns the element at a place, which counts from the end if it is negative.
@@ -55,7 +66,10 @@ func (in *interpreter) nth(owner *value, place int, at ir.Span) *value {
 		if place == -1 && e.from != nil && e.from.effect == model.Splits {
 			return sanitized(e, lacking(e.from.operands[1].text))
 		}
-		return sanitized(e, in.groupSafety(owner, place))
+		if place == -1 && e.has(segment) {
+			return sanitized(e, noSlash)
+		}
+		return sanitized(e, in.groupSafety(owner, strconv.Itoa(place)))
 	})
 	if place == 0 {
 		v.from = &derivation{effect: model.Cuts, operands: []*value{owner, nil, nil}, at: in.site(at)}

@@ -91,7 +91,7 @@ func (in *interpreter) runsCommands(t taint, sink string) bool {
 
 // isTopFolder reports whether the first of an archive's names is used as the folder that the rest was unpacked to, and is not written.
 func isTopFolder(t taint, sink string) bool {
-	return t.source == model.ArchiveEntry && t.name == "0" && t.depth == 1 && !hasAny(words(sink), "open", "write", "create", "symlink", "link")
+	return t.source == model.ArchiveEntry && t.whole().name == "0" && t.whole().depth == 1 && !hasAny(words(sink), "open", "write", "create", "symlink", "link")
 }
 
 // isTestServer reports whether outside input is read by a project's test, mock or benchmark. People do run its examples and scripts.

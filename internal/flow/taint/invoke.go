@@ -31,6 +31,9 @@ func (in *interpreter) invokeOne(callee *value, k *call) *value {
 	case callee.kind == function:
 		return in.callClosure(callee.closure, k)
 	case callee.kind == class && in.ruledOut(callee) == everything:
+		if !in.language.DetachedMethods { // An enumeration refuses other values, where Go only converts.
+			in.assume(safeFacts(tupleOf(k.values()...), everything))
+		}
 		return newScalar()
 	case callee.kind == class:
 		return in.instantiate(callee, k)
@@ -64,7 +67,7 @@ func (in *interpreter) anyMethod(k *call) *symbol {
 
 // isWorthLoading reports whether a call can lead to a finding, so that the file of its callee must be parsed.
 func (in *interpreter) isWorthLoading(callee *value, k *call) bool {
-	if in.steps > in.run.idleLimit && !in.wanted[k.name] && !in.readsRequest(k) && !slices.ContainsFunc(k.valuesAndReceiver(), carriesInput) {
+	if in.steps > in.run.idleLimit && !in.wanted[k.name] && !in.run.mayRefuse(k) && !in.readsRequest(k) && !slices.ContainsFunc(k.valuesAndReceiver(), carriesInput) {
 		return false
 	}
 	return callee.may(func(alt *value) bool {
@@ -86,7 +89,8 @@ func (in *interpreter) readsRequest(k *call) bool {
 
 // isLive reports whether a call is given something that the analysis must follow.
 func (in *interpreter) isLive(k *call) bool {
-	if in.followsEveryCall || in.wanted[k.name] || in.run.thorough && in.frame.calls < maxThoroughCalls && slices.ContainsFunc(k.valuesAndReceiver(), isTainted) {
+	if in.followsEveryCall || in.wanted[k.name] || in.run.mayRefuse(k) ||
+		in.run.thorough && in.frame.calls < maxThoroughCalls && slices.ContainsFunc(k.valuesAndReceiver(), isTainted) {
 		return true
 	}
 	isFollowed := func(t taint) bool { return isOutside(t.source) || t.untrusted() && in.frame.calls < maxWeakCalls }

@@ -17,8 +17,8 @@ func (a *analysis) judged(h hit) (Finding, bool) {
 	}
 	if h.kind == UntrustedPath || h.kind == OptionValue || h.kind == OtherFlow {
 		f.Fails = !h.slight && isOutside(h.source) && h.detail != LinksUnchecked && h.detail != ToolExtraction
-		// Run by itself, a helper cannot see the checks that its callers make of an entry. Their runs can.
-		f.Fails = f.Fails && (h.source != model.ArchiveEntry || !h.root.givenEntry || h.detail == Extraction)
+		// Run by itself, a helper cannot see the checks that its callers make of an entry or an upload. Their runs can.
+		f.Fails = f.Fails && (h.source != h.root.givenFile || h.source == model.Request && !h.isUploadName || h.detail == Extraction)
 	}
 	switch root := h.root; {
 	case root.handles && h.kind != HomeMadeTest && h.kind != DiscardedAnswer:

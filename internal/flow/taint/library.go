@@ -11,6 +11,9 @@ func (in *interpreter) callLibrary(s *symbol, callee *value, k *call) *value {
 	if observed := in.observe(s, k); observed != nil {
 		return observed
 	}
+	if in.one(k, s.Unless) != nil {
+		return in.passThrough(callee, k)
+	}
 	if handled := in.register(s, k); handled != nil {
 		return handled
 	}

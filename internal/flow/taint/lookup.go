@@ -48,7 +48,8 @@ func seeksRecord(k *call) bool {
 	case hasAny(first, "where", "find", "exists", "lookup"), hasAny(first, "get", "fetch", "filter") && len(name) > 1:
 		return true
 	default:
-		return k.receiver != nil && hasAny(words(k.receiver.text), "db", "database", "store", "repository", "dao", "objects")
+		return k.receiver != nil && hasAny(words(k.receiver.text), "db", "database", "store", "repository", "dao", "objects",
+			"prepare", "query", "stmt", "statement")
 	}
 }
 
@@ -57,7 +58,7 @@ func namesIdentifier(n *ir.Node) bool {
 	if n == nil {
 		return false
 	}
-	if n.Op == ir.Object || n.Op == ir.Named {
+	if n.Op == ir.Object || n.Op == ir.Named || n.Op == ir.Field && n.Text == "value" {
 		return slices.ContainsFunc(n.Args, namesIdentifier)
 	}
 	return isIdentifier(nameOf(n))

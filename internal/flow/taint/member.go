@@ -25,7 +25,10 @@ func (in *interpreter) property(owner *value, name string, at ir.Span) *value {
 		case s != nil && s.Does == model.Arguments && owner.process != nil:
 			return newList(owner.process.words)
 		case s != nil && (slices.Equal(s.Of, []model.Arg{"this"}) || s != v.symbol) && isProperty(s):
-			return in.callLibrary(s, v, &call{at: at, name: name, receiver: owner})
+			if v = in.callLibrary(s, v, &call{at: at, name: name, receiver: owner}); name == "parents" {
+				return &value{text: name, taints: taintsOf(v), path: v.path, symbol: v.symbol}
+			}
+			return v
 		default:
 			return v
 		}
@@ -113,6 +116,11 @@ func (in *interpreter) unknownMember(owner *value, name string, at ir.Span) *val
 	v.taints = asMembers(in.derived(name, owner))
 	if owner.symbol != nil {
 		v.symbol = owner.symbol.member(name)
+	}
+	if isMatch(owner) && name == "groups" {
+		v.from = owner.from
+	} else if isMatch(owner) {
+		v = sanitized(v, in.groupSafety(owner, name))
 	}
 	switch s := v.symbol; {
 	case s != nil && s.Text != "":

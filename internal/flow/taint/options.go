@@ -95,10 +95,20 @@ func (in *interpreter) checkOptions(program string, args []*item, name string, k
 			first := len(in.run.hits)
 			in.checkOption(arg.value, program, name, k)
 			for j := range in.run.hits[first:] {
+				in.run.hits[first+j].slight = in.run.hits[first+j].slight || program == "git" && onlyAsksGit(args[:i])
 				in.run.hits[first+j].passesAll = arg.many && !slices.ContainsFunc(args[:i], func(before *item) bool { return before.many || isCommand(before) })
 			}
 		}
 	}
+}
+
+// onlyAsksGit reports whether git's arguments so far choose a command none of whose options starts a program or names a file to read or write.
+func onlyAsksGit(args []*item) bool {
+	for len(args) > 2 && args[0].value.isText("-C") && !args[1].many {
+		args = args[2:]
+	}
+	return len(args) > 0 && args[0].value.kind == constant && args[0].branch.encloses(args[len(args)-1].branch) &&
+		args[0].isOneOf("symbolic-ref", "show-ref", "check-ref-format", "merge-base", "rev-parse", "ls-tree", "for-each-ref", "name-rev", "describe", "count-objects")
 }
 
 // endsInConfigKey reports whether git's arguments so far are "config" and a key, after which it reads no more options.

@@ -47,7 +47,7 @@ func (in *interpreter) joinPath(op *operation) *value {
 			if traits&model.Restarts != 0 {
 				safe = 0
 			}
-			v = in.below(v, op.at, safe, i > 1 || !op.values[0].isSlash())
+			v = in.below(v, op.at, safe, i > 1 || !op.values[0].isSlash() && !expandsHome(op.values[0], v))
 			parts = append(parts, newConstant("/"))
 		}
 		parts = append(parts, v)
@@ -68,4 +68,10 @@ func (in *interpreter) joinPath(op *operation) *value {
 		joined = sanitized(joined, option)
 	}
 	return joined
+}
+
+// expandsHome reports whether a join puts the home folder in place of a path's first character, which is then a "~".
+func expandsHome(folder, rest *value) bool {
+	return (folder.text == "homedir" || folder.text == "UserHomeDir") && rest.from != nil && rest.from.effect == model.Cuts &&
+		rest.from.operands[1] != nil && rest.from.operands[1].kind == number && rest.from.operands[2] == nil
 }

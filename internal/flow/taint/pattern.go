@@ -4,8 +4,11 @@ import (
 	"regexp"
 	"regexp/syntax"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 
+	"github.com/pawl/pawl/internal/flow/ir"
 	"github.com/pawl/pawl/internal/flow/model"
 )
 
@@ -17,6 +20,8 @@ type expression struct {
 	forbidden safety
 	// looksAround is set if parts were left out of the tree, whose groups may then have other numbers.
 	looksAround bool
+	// climbs is the answer of admitsParent, once that has been asked.
+	climbs truth
 }
 
 // expression returns nil for a pattern that cannot be understood.
@@ -53,6 +58,16 @@ func parseExpression(text string) *expression {
 		return nil
 	}
 	return e
+}
+
+var layout = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\\.|\[(?:\\.|[^\\\]])*\])|\s+|#.*`) })
+
+// compact takes the spaces and comments out of a pattern, if the call that compiles it asks for Python's verbose form.
+func compact(pattern, call string) string {
+	if !findWord(call, "re.X", nil) && !findWord(call, "re.VERBOSE", nil) {
+		return pattern
+	}
+	return layout().ReplaceAllString(pattern, "$1")
 }
 
 func groupEnd(text string, start int) int {
@@ -101,8 +116,7 @@ func (e *expression) allows(effect model.Effect) safety {
 	}
 	if starts && (effect == model.MatchesWhole || isAnchored(e.tree, -1)) {
 		safe |= lackingAll(func(char string) bool { return !mayHold(e.tree, rune(char[0])) })
-		if !slices.ContainsFunc([]string{"../a", "a/../b", "a/../../b", "/a/../b", "../a.txt", "a/.."}, e.compiled.MatchString) &&
-			e.compiled.MatchString("a/b") {
+		if safe&noSlash == 0 && !e.admitsParent() {
 			safe |= noParent
 		}
 	}
@@ -190,19 +204,30 @@ func (in *interpreter) matches(rule, subject *value, effect model.Effect, op *op
 		return v
 	}
 	// Without an anchor, JavaScript's match may return a list of all matches rather than of groups.
-	if effect != model.Matches || op.name != "match" || isAnchored(e.tree, 0) {
+	if op.name != "findall" && (effect != model.Matches || op.name != "match" || isAnchored(e.tree, 0) || strings.Contains(rule.text, "(?<")) {
 		v.from = &derivation{effect: model.Matches, operands: []*value{rule}}
 	}
 	return sanitized(v, lackingAll(func(char string) bool { return !mayHold(e.tree, rune(char[0])) }))
 }
 
-// groupSafety returns what a numbered group is safe from, if the value is the result of a match.
-func (in *interpreter) groupSafety(match *value, number int) safety {
-	if match.from == nil || match.from.effect != model.Matches {
+func isMatch(v *value) bool { return v.from != nil && v.from.effect == model.Matches }
+
+// groups returns the list of a match's groups, from the first on.
+func (in *interpreter) groups(match *value, at ir.Span) *value {
+	var all []*value
+	for i := range in.expression(match.from.operands[0]).tree.MaxCap() {
+		all = append(all, in.nth(match, i+1, at))
+	}
+	return tupleOf(all...)
+}
+
+// groupSafety returns what the group with a number or a name is safe from, if the value is the result of a match.
+func (in *interpreter) groupSafety(match *value, key string) safety {
+	if !isMatch(match) {
 		return 0
 	}
 	e := in.expression(match.from.operands[0])
-	group := findGroup(e.tree, number)
+	group := findGroup(e.tree, key)
 	if group == nil || e.looksAround {
 		return 0
 	}
@@ -213,12 +238,12 @@ func (in *interpreter) groupSafety(match *value, number int) safety {
 	return safe
 }
 
-func findGroup(re *syntax.Regexp, number int) *syntax.Regexp {
-	if re.Op == syntax.OpCapture && re.Cap == number {
+func findGroup(re *syntax.Regexp, key string) *syntax.Regexp {
+	if re.Op == syntax.OpCapture && (strconv.Itoa(re.Cap) == key || key != "" && re.Name == key) {
 		return re
 	}
 	for _, sub := range re.Sub {
-		if group := findGroup(sub, number); group != nil {
+		if group := findGroup(sub, key); group != nil {
 			return group
 		}
 	}
@@ -238,6 +263,9 @@ func (in *interpreter) replace(v, old, replacement *value) *value {
 	}
 	with := strings.Join(replacement.constants(), "")
 	gone := func(char string) bool {
+		if char == "/" {
+			return !strings.ContainsAny(with, `/\`)
+		}
 		return !strings.Contains(with, char) || strings.ContainsAny(with, "\\^") || with == `'"'"'` || with == "''"
 	}
 	var safe safety
@@ -261,6 +289,9 @@ func (in *interpreter) replace(v, old, replacement *value) *value {
 		}
 	}
 	result := &value{text: v.text, taints: taintsOf(sanitized(v, safe), replacement), path: v.path}
+	if safe&(noSlash|noShellSyntax) != 0 && safe&noShellSyntax != noShellSyntax && old.kind == constant {
+		in.markAsPart(result)
+	}
 	if v.kind == concat && safe&^(noSingleQuote|noDoubleQuote) == 0 && replacement.kind == constant {
 		return sanitized(v, safe)
 	}

@@ -38,6 +38,19 @@ func (in *interpreter) checkRemote(program string, args []*item, name string, k 
 	}
 }
 
+// checkListedShell judges a list such as ["sh", "-c", text] that is given to an unknown function, which can only be there to start it.
+func (in *interpreter) checkListedShell(k *call) {
+	for _, arg := range k.args {
+		words := arg.value.items()
+		if len(words) < 3 || words[0].value.kind != constant || coderule.LauncherOf(coderule.ProgramName(words[0].value.text)) != coderule.POSIX {
+			continue
+		}
+		if script := posixScript(words[1:]); len(script) == 1 && isUntrusted(script[0].value) {
+			in.checkScript(script[0].value, ScriptText, "(listed shell)", k)
+		}
+	}
+}
+
 // sshHost returns the place of ssh's first operand, or -1 if a list of unknown length hides it.
 func sshHost(args []*item) int {
 	valued := append(strings.Fields(optionSyntaxOf("ssh").valued), "-o", "-F", "-E")

@@ -5,6 +5,7 @@ import (
 
 	"github.com/pawl/pawl/internal/flow"
 	"github.com/pawl/pawl/internal/flow/ir"
+	"github.com/pawl/pawl/internal/flow/model"
 )
 
 // The limits on work, in steps of about one node each.
@@ -42,6 +43,10 @@ type run struct {
 	route site
 
 	precautions precautions
+	// refusal is the latest call that may end the run for input which has failed a check.
+	refusal *ir.Node
+	// handsBack is the input that the root gives to a function which its caller chooses, if any.
+	handsBack model.Source
 	// worksAnywhere is set when a tool lets its caller choose the folder that it works in.
 	worksAnywhere bool
 	// unknownPrograms are the calls at which a thorough run could not tell what is started.
@@ -89,5 +94,7 @@ func (r lineage) forcing(steps int) *run {
 		summaries: map[memoKey]summary{}, costly: map[*ir.Func]bool{},
 	}
 }
+
+func (r *run) mayRefuse(k *call) bool { return k.node != nil && k.node == r.refusal }
 
 func (in *interpreter) hasBudget() bool { return in.steps < in.run.limit }

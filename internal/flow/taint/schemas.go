@@ -13,7 +13,8 @@ import (
 func (in *interpreter) isVettedByRoute(t taint, danger safety) bool {
 	field := inputName(t)
 	if slices.ContainsFunc(decoratorsAt(t.read.in.Text, int(t.read.fn.Start)), func(decorator string) bool {
-		return validates(decorator, field, danger) && !in.isSeenNotToCheck(decorator, t.read.in)
+		return validates(decorator, field, danger) && !in.isSeenNotToCheck(decorator, t.read.in) ||
+			danger == traversal && in.guardsLookUp(decorator, t)
 	}) {
 		return true
 	}

@@ -109,6 +109,7 @@ func isFromSettings(o *origin) bool {
 	parser, fields := "", 0
 	for ; o.parent != nil; o = o.parent {
 		switch {
+		case o.name == partName:
 		case o.name == parser:
 			return true
 		case isField(o):
@@ -137,10 +138,7 @@ func (in *interpreter) isSegment(o *origin) bool {
 
 // isContent reports whether a value was read from an archive's entry.
 func (in *interpreter) isContent(o *origin) bool {
-	for o.parent != nil {
-		o = o.parent
-	}
-	s := in.symbols.find(o.name)
+	s := in.symbols.find(rootOf(o).name)
 	return s != nil && s.Content
 }
 
@@ -196,6 +194,7 @@ func (in *interpreter) newHit(kind Kind, name string, k *call, t taint) hit {
 		return h
 	}
 	h.origin, h.function, h.reads = t.String(), t.read.fn.Name, []End{sourceOf(t)}
+	h.isUploadName = strings.HasSuffix(rootOf(t.origin).name, ".filename") || strings.HasSuffix(rootOf(t.origin).name, ".originalname")
 	h.reader = Place{Path: t.read.in.Path, Span: t.read.fn.Span}
 	var calls []Step
 	for f := in.frame; f.caller != nil; f = f.caller {

@@ -30,14 +30,33 @@ type origin struct {
 	isMember bool
 }
 
+// partName is the name of what is left of a text when some is taken away. A check of that says nothing of the whole.
+// It is no part of a source's identity.
+const partName = "(part)()"
+
 // maxOriginDepth is how many members deep origins are told apart.
 const maxOriginDepth = 8
 
 func (o *origin) String() string {
-	if o.parent == nil {
+	if o = o.whole(); o.parent == nil {
 		return o.name
 	}
 	return o.parent.String() + "." + o.name
+}
+
+// whole returns the text that an origin is a part of, or else the origin itself.
+func (o *origin) whole() *origin {
+	for o.name == partName {
+		o = o.parent
+	}
+	return o
+}
+
+func rootOf(o *origin) *origin {
+	for o.parent != nil {
+		o = o.parent
+	}
+	return o
 }
 
 func (o *origin) within(other *origin) bool {
@@ -251,6 +270,15 @@ func (in *interpreter) rename(taints []taint, name string) []taint {
 		taints[i].origin = in.memberOrigin(originKey{parent: t.origin, name: name, source: t.source})
 	}
 	return taints
+}
+
+// markAsPart gives a new value's input an origin of its own, whose checks do not count for the text that it was taken from.
+func (in *interpreter) markAsPart(v *value) {
+	for i, t := range v.taints {
+		if t.untrusted() {
+			in.rename(v.taints[i:i+1], partName)
+		}
+	}
 }
 
 func (in *interpreter) sourced(source model.Source, name string, at ir.Span) []taint {

@@ -47,6 +47,9 @@ func (in *interpreter) applyToText(effect model.Effect, op *operation) *value {
 		}
 		return tupleOf(blurred(a), sanitized(&value{text: op.name, taints: in.derived("last", a)}, safe))
 	case model.Replaces:
+		if count := op.given(3); count != nil && count.kind == number && count.text != "0" && !strings.HasPrefix(count.text, "-") && len(op.operand(1).text) == 1 {
+			return in.concatenate(op.at, blurred(a), op.operand(2)) // Later ones are left in place.
+		}
 		return in.replace(a, in.forced(op.operand(1)), op.operand(2))
 	case model.ReplacesPairs:
 		for pairs := in.forced(op.operand(1)).items(); len(pairs) > 1; pairs = pairs[2:] {
@@ -68,7 +71,7 @@ func (in *interpreter) applyToText(effect model.Effect, op *operation) *value {
 	case model.Compiles:
 		return in.forced(a).each(func(alt *value) *value {
 			if alt.kind == constant {
-				return &value{kind: pattern, text: alt.text, truth: truthy}
+				return &value{kind: pattern, text: compact(alt.text, in.textOf(op.node)), truth: truthy}
 			}
 			return alt
 		})
@@ -165,6 +168,9 @@ func (in *interpreter) cut(v, from, to *value, at site) *value {
 		part := &value{text: v.text, taints: taintsOf(v), path: v.path & (model.FilePath | model.Relative), typ: v.typ, symbol: v.symbol}
 		if from != nil && from.from != nil && from.from.effect == model.IndexOf && from.from.operands[1].isSlash() && from.from.names[0] == "last" {
 			return sanitized(part, noSlash)
+		}
+		if to != nil || from != nil && from.kind == number && strings.HasPrefix(from.text, "-") {
+			in.markAsPart(part)
 		}
 		part.from = &derivation{effect: model.Cuts, operands: []*value{v, from, to}, at: at}
 		return part

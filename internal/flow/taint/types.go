@@ -119,6 +119,10 @@ func (in *interpreter) ruledOut(typ *value) safety {
 	for _, alt := range typ.alternatives() {
 		own := alt.safe
 		switch {
+		case alt.kind == boolean && alt.proof != nil: // A schema's method that is named as a text's test, such as startsWith.
+			for _, f := range alt.proof.ifTrue {
+				own |= f.safe
+			}
 		case alt.kind == constant, alt.kind == number, alt.kind == boolean, alt.has(inert), alt.kind == null && typ.kind == choice:
 			own = everything
 		case alt.kind == class:
@@ -127,6 +131,8 @@ func (in *interpreter) ruledOut(typ *value) safety {
 					own |= safeFrom(base.symbol.Sanitizes)
 				}
 			}
+		case alt.symbol != nil && alt.symbol.Does == model.IsTrue:
+			own = everything
 		case alt.symbol != nil && alt.symbol.Does == model.Passes:
 			own |= safeFrom(alt.symbol.Sanitizes)
 		}

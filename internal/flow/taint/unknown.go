@@ -6,8 +6,11 @@ import "slices"
 func (in *interpreter) passThrough(callee *value, k *call) *value {
 	operands := slices.DeleteFunc(k.values(), func(v *value) bool { return v.kind == function })
 	receiver := k.receiver
-	if k.name == "group" && receiver != nil && receiver.from != nil && len(operands) == 1 && operands[0].kind == number {
-		return in.index(receiver, operands[0], k.at) // A group of a match in Python.
+	switch ofMatch := receiver != nil && isMatch(receiver); { // Python's ways to read groups
+	case ofMatch && k.name == "group" && len(operands) == 1:
+		return in.index(receiver, operands[0], k.at)
+	case ofMatch && k.name == "groups" && len(operands) == 0:
+		return in.groups(receiver, k.at)
 	}
 	if receiver != nil && receiver.kind != imported && !receiver.has(libraryModule) {
 		if looksUp(k.name) && !isUntrusted(receiver) {
@@ -57,6 +60,8 @@ func (in *interpreter) callUnknown(callee *value, k *call) *value {
 	}
 	in.noteUse(k)
 	in.noteUnexplained(k)
+	in.noteHandedBack(callee, k)
+	in.checkListedShell(k)
 	v := in.lookedUp(in.passThrough(callee, k), k)
 	if v.kind != unknown || len(k.args) == 0 {
 		return v

@@ -93,6 +93,26 @@ func (in *interpreter) accepting(c *closure, k *call, result *value, vetted []fa
 	})
 }
 
+// vetCleanedInPlace vets the input in a list whose elements, or a field of each, a loop replaces with their cleaned forms.
+// It is not proved safe, since the loop may skip some, or the list may have been copied.
+func (in *interpreter) vetCleanedInPlace(target *ir.Node, cleaned *value) {
+	element := target
+	if target.Op == ir.Field {
+		element = target.Arg(0)
+	}
+	if element == nil || element.Op != ir.Index || element.Arg(0) == nil || element.Arg(0).Op != ir.Local ||
+		element.Arg(1) == nil || element.Arg(1).Op != ir.Local || in.eval(element.Arg(1)).constants() != nil {
+		return
+	}
+	old := in.element(in.eval(element.Arg(0)))
+	if target.Op == ir.Field {
+		old = in.member(old, target.Text, target.Span)
+	}
+	if sharesOrigin(cleaned, old) {
+		in.assume(safeFacts(old, asVetted(in.leastSafety(cleaned))))
+	}
+}
+
 // conditionalCheck is input that was checked only where a condition held.
 type conditionalCheck struct {
 	condition string

@@ -4,9 +4,10 @@ import "github.com/pawl/pawl/internal/flow/model"
 
 func builtIns() model.Library {
 	return model.Library{
-		{Names: "enum parseInt parseFloat BigInt Boolean Date Date.* Math.* Number.* Symbol performance.now", Sanitizes: model.Everything},
+		{Names: "enum parseInt parseFloat BigInt Date Date.* Math.* Number.* Symbol performance.now", Sanitizes: model.Everything},
 		{Names: "Number", Does: model.ToNumber, Sanitizes: model.Everything},
 		{Names: "isFinite Number.{isFinite,isInteger,isSafeInteger}", Checks: model.Everything},
+		{Names: "Boolean", Does: model.IsTrue},
 		{Names: "isNaN", Does: model.SpellsNoNumber},
 		{Names: "Number.isNaN", Does: model.IsNaN},
 		{Names: "Array.isArray", Does: model.IsList},
@@ -18,11 +19,14 @@ func builtIns() model.Library {
 		{Names: "decodeURIComponent decodeURI unescape atob", Does: model.Decodes},
 		// It leaves quotes and parentheses alone, but no separator, space, "$" or ";".
 		{Names: "encodeURIComponent", Sanitizes: model.Traversal | model.Shell},
-		{Names: "btoa", Sanitizes: model.Shell | model.Option},
+		{Names: "btoa (encode).base64", Sanitizes: model.Shell | model.Option},
+		{Names: "(encode).base64url", Sanitizes: model.Traversal | model.Shell},
+		{Names: "(encode).hex", Sanitizes: model.Everything},
 		{Names: "JSON.stringify", Does: model.QuotesJSON, Of: of("0")},
 		{Names: "JSON.parse", Does: model.Passes},
 		{Names: "RegExp", Does: model.Compiles},
 		{Names: "Object.assign", Does: model.Merges},
+		{Names: "Map", Does: model.FromPairs},
 		{Names: "Object.values", Does: model.Values},
 		{Names: "Object.entries", Does: model.Entries},
 		{Names: "Object.hasOwn Reflect.has Object.hasOwnProperty.call", Does: model.Contains},
@@ -49,6 +53,7 @@ func textMethods() model.Library {
 		{Names: "?.{includes,has,hasOwnProperty}", Does: model.Contains},
 		{Names: "?.{indexOf,lastIndexOf}", Does: model.IndexOf},
 		{Names: "?.{test,exec}", Does: model.Matches},
+		{Names: "?.search", Does: model.Locates, Test: model.Matches, Of: of("0", "this")},
 		{Names: "?.match", Does: model.Matches, Of: of("0", "this")},
 	}
 }
@@ -63,7 +68,7 @@ func listMethods() model.Library {
 		{Names: "?.join", Does: model.JoinsList},
 		{Names: "?.{sort,toSorted,reverse,catch}", Does: model.Same, Of: of("this")},
 		{Names: "?.{pop,shift}", Does: model.Gets, Of: of("this")},
-		{Names: "?.{get,at,charAt}", Does: model.Gets},
+		{Names: "?.{get,at,charAt}", Does: model.Gets, Of: of("this", "0")},
 		{Names: "?.set", Does: model.Sets},
 		{Names: "?.values", Does: model.Values},
 		{Names: "?.entries", Does: model.Entries},
@@ -85,7 +90,7 @@ func utilities() model.Library {
 		{Names: "lodash.{includes,has}", Does: model.Contains},
 		{Names: "lodash.{kebabCase,snakeCase,camelCase,toNumber,toInteger} slugify @sindresorhus/slugify slug", Sanitizes: model.Everything},
 		{Names: "uuid uuid.{v1,v3,v4,v5,v7} nanoid nanoid.* ulid.* md5 object-hash mime.* mime-types.*", Sanitizes: model.Everything},
-		{Names: "semver.{valid,clean,coerce,inc,major,minor,patch}", Sanitizes: model.Everything},
+		{Names: "semver.{valid,clean,coerce,parse,inc,major,minor,patch}", Sanitizes: model.Everything},
 		{Names: "semver.valid uuid.validate", Checks: model.Everything, Of: of("0")},
 		{Names: "sanitize-filename filenamify", Sanitizes: model.Traversal},
 		{Names: "minimist yargs yargs-parser meow arg mri commander.{program,Command}.{opts,args} dotenv {nconf,config}.get", Source: model.Own},

@@ -34,6 +34,10 @@ func (l *lowerer) call(n js.Node) *ir.Node {
 		case name == "join" && len(args) == 1 && callee.Child(0).Kind() == js.Call && lastName(callee.Child(0).Child(0)) == "split" &&
 			len(object.Args) == 2 && object.Op == ir.Call && object.Arg(0).Op == ir.Field:
 			return ir.New(ir.Call, span, field(function.Span, object.Arg(0).Arg(0), "replaceAll"), object.Arg(1), args[0])
+		case name == "toString" && encoder(n.Child(1)) != "":
+			return ir.New(ir.Call, span, library(at(callee), encoder(n.Child(1))), object)
+		case name == "from" && lastName(callee.Child(0)) == "Buffer" && encoder(n.Child(2)) != "":
+			return ir.New(ir.Call, span, ir.NewText(ir.Global, at(callee), "atob"), args[0])
 		case name == "apply" && len(args) == 2:
 			return ir.New(ir.Call, span, object, ir.New(ir.Spread, span, args[1]))
 		case name == "then" && len(args) > 0 && object != nil && object.Op == ir.Import:
@@ -44,6 +48,14 @@ func (l *lowerer) call(n js.Node) *ir.Node {
 		}
 	}
 	return ir.New(ir.Call, span, append([]*ir.Node{function}, args...)...)
+}
+
+// encoder returns the tables' name for one of a buffer's encodings that leaves few characters, or "".
+func encoder(encoding js.Node) string {
+	if name, _ := constant(encoding); name == "hex" || name == "base64" || name == "base64url" {
+		return "(encode)." + name
+	}
+	return ""
 }
 
 // replacesOnce reports whether replace leaves later matches of that argument in place.

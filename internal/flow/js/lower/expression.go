@@ -69,6 +69,12 @@ func (l *lowerer) expressions(parent js.Node, first int) []*ir.Node {
 // named lowers a value that is given a name, which a function or class without its own takes.
 func (l *lowerer) named(name string, n js.Node) *ir.Node {
 	switch {
+	case n.Kind() == js.Class && n.Child(0).Exists():
+		// Its own name is a variable within it.
+		l.Open()
+		defer l.Close()
+		own := l.Declare(n.Child(0).Source(), at(n.Child(0)))
+		return assign(at(n), own, l.class(name, n))
 	case n.Kind() == js.Class:
 		return l.class(name, n)
 	case n.Kind() != js.Function:

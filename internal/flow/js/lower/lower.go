@@ -35,6 +35,7 @@ func File(path, text string, scripts []*js.Tree) *ir.File {
 		l.findRoutes(script.Root())
 		body.Args = append(body.Args, l.statements(script.Root(), 0)...)
 	}
+	body.Args = append(body.Args, l.toolModule()...)
 	l.File.Top.Body = body
 	return l.File
 }

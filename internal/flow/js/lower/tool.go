@@ -1,9 +1,11 @@
 package lower
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/pawl/pawl/internal/flow/ir"
 	js "github.com/pawl/pawl/internal/parse/jsparse"
 )
 
@@ -39,6 +41,22 @@ func (l *lowerer) definesTool(members js.Node) bool {
 	text := l.File.Text
 	return strings.Contains(text, "@modelcontextprotocol/") || strings.Contains(l.File.Path, "mcp") || strings.Contains(members.Source(), "content:") &&
 		strings.Contains(members.Source(), "text")
+}
+
+// toolModule defines the tool of a file that a server loads by its place, and that exports a schema and its function.
+func (l *lowerer) toolModule() []*ir.Node {
+	schema, handler := l.File.Exports["schema"], cmp.Or(l.File.Exports["handler"], l.File.Exports["default"])
+	if schema == nil || handler == nil || !IsToolModule(l.File.Path, l.File.Text) {
+		return nil
+	}
+	span := handler.Span
+	definition := ir.New(ir.Object, span, ir.NewText(ir.Named, span, "schema", schema), ir.NewText(ir.Named, span, "handler", handler))
+	return []*ir.Node{ir.New(ir.Call, span, library(span, toolDefinition), definition)}
+}
+
+// IsToolModule reports whether a file stands among the tools of an MCP server.
+func IsToolModule(path, text string) bool {
+	return strings.Contains("/"+path, "/tools/") && (strings.Contains(path, "mcp") || strings.Contains(text, "xmcp") || strings.Contains(text, "@modelcontextprotocol/"))
 }
 
 // routeTool gives the method of a tool's class its arguments.

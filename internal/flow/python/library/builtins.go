@@ -5,7 +5,8 @@ import "github.com/pawl/pawl/internal/flow/model"
 func builtins() model.Library {
 	return model.Library{
 		{Names: "int float", Sanitizes: model.Everything, Asserts: model.Everything, Of: of("0")},
-		{Names: "bool round abs ord hash id range isinstance issubclass hasattr callable sum divmod hex oct bin type", Sanitizes: model.Everything},
+		{Names: "round abs ord hash id range isinstance issubclass hasattr callable sum divmod hex oct bin type", Sanitizes: model.Everything},
+		{Names: "bool", Does: model.IsTrue},
 		{Names: "len", Does: model.Length},
 		{Names: "str bytes list tuple set frozenset sorted reversed iter aiter vars copy.copy copy.deepcopy contextlib.closing", Does: model.Same, Of: of("0")},
 		{Names: "dict", Does: model.Merges},
@@ -29,8 +30,9 @@ func builtins() model.Library {
 		{Names: "<python>.transform", Does: model.Transforms},
 
 		{Names: "uuid.* decimal.Decimal datetime.* time.* random.{randint,random,randrange} secrets.* hashlib.* hmac.* zlib.{crc32,adler32}", Sanitizes: model.Everything},
+		{Names: "datetime.{datetime,date}.{strptime,fromisoformat} time.strptime", Asserts: model.Traversal | model.Shell, Sanitizes: model.Everything, Of: of("0")},
 		{Names: "enum.{Enum,IntEnum,StrEnum,Flag,IntFlag} ipaddress.* os.{getpid,getppid,getuid,getgid,cpu_count}", Sanitizes: model.Everything},
-		{Names: "?.{hexdigest,hex,strftime,isoformat,timestamp,count}", Sanitizes: model.Everything},
+		{Names: "?.{hexdigest,hex,strftime,isoformat,timestamp}", Sanitizes: model.Everything},
 	}
 }
 
@@ -48,6 +50,7 @@ func text() model.Library {
 		{Names: "?.replace", Does: model.Replaces},
 		{Names: "?.translate", Sanitizes: model.Traversal | model.Shell, Of: of("this")},
 		{Names: "?.startswith", Does: model.HasPrefix},
+		{Names: "?.count", Does: model.Counts},
 		{Names: "?.{find,index}", Does: model.IndexOf},
 		{Names: "?.{isalnum,isalpha,isdigit,isdecimal,isnumeric,isidentifier}", Checks: model.Everything, Of: of("this")},
 		{Names: "?.endswith", Sanitizes: model.Everything},

@@ -6,12 +6,12 @@ func patterns() model.Library {
 	return model.Library{
 		{Names: "regex", Is: "re"},
 		{Names: "re.compile", Does: model.Compiles, Of: of("0")},
-		{Names: "re.search", Does: model.Matches, Of: of("0", "1")},
+		{Names: "re.{search,findall}", Does: model.Matches, Of: of("0", "1")},
 		{Names: "re.match", Does: model.MatchesStart, Of: of("0", "1")},
 		{Names: "re.fullmatch", Does: model.MatchesWhole, Of: of("0", "1")},
 		{Names: "re.sub", Does: model.Replaces, Of: of("2", "0", "1")},
 		{Names: "re.split", Does: model.Splits, Of: of("1", "0")},
-		{Names: "?.search", Does: model.Matches},
+		{Names: "?.search", Does: model.Matches, Unless: "limit=|query=|top_k=|k=|filter=|index="}, // A search engine takes these.
 		{Names: "?.match", Does: model.MatchesStart},
 		{Names: "?.fullmatch", Does: model.MatchesWhole},
 		{Names: "?.sub", Does: model.Replaces, Of: of("1", "this", "0")},

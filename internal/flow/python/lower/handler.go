@@ -123,6 +123,8 @@ func (c convention) typeOf(param *py.Node, position int, declared *ir.Node) *ir.
 	switch {
 	case c.isRPC && isRequest:
 		name = requestText
+	case c.isRoute && c.route.onlyVariables && !inRoute && declared != nil && namesService(declared):
+		name = notInput
 	case declared != nil:
 		return declared
 	case inRoute:
@@ -140,6 +142,13 @@ func (c convention) typeOf(param *py.Node, position int, declared *ir.Node) *ir.
 		return nil
 	}
 	return fromLibrary(span(param), name)
+}
+
+// namesService reports whether a type is named as a part of the application is, which no decorator reads from a request.
+func namesService(typ *ir.Node) bool {
+	return slices.ContainsFunc([]string{"Context", "Service", "Repository", "Manager", "Client", "Session", "Store"}, func(suffix string) bool {
+		return typ.Op != ir.String && strings.HasSuffix(typ.Text, suffix)
+	})
 }
 
 // djangoRoute lowers path(pattern, view). Only a "path" converter or a wildcard lets a variable hold a slash.
