@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/proxyconf"
-	"github.com/pawl/pawl/cmd/internal/guard/proxy/upstream"
 )
 
 // A roster holds the servers that have been reached: in the order of the configuration, and then those that came late.
@@ -64,7 +63,7 @@ func (p *proxy) keepTrying(ctx context.Context, config proxyconf.Upstream) {
 		}
 		p.servers.add(s)
 		p.log.printf("server %q has been reached", s.Name)
-		p.client.Notify(upstream.ToolsChanged, nil)
+		s.announceSince(&catalog{})
 		for _, capability := range []string{promptList.capability, resourceList.capability} {
 			if s.latest().info.Has(capability) {
 				s.notified("notifications/"+capability+"/list_changed", nil)

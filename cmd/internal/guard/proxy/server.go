@@ -189,6 +189,14 @@ func (s *server) keepRefreshing() {
 		s.catalog = next
 		s.mu.Unlock()
 	}
+	// The first catalog is no change. The handshake, which may be over by now, tells of it.
+	if before.session != 0 {
+		s.announceSince(before)
+	}
+}
+
+// announceSince tells the client how the catalog differs from an earlier one.
+func (s *server) announceSince(before *catalog) {
 	if notice := s.latest().notice(s.Name); notice != "" && notice != before.notice(s.Name) {
 		s.proxy.client.Notify("notifications/message", safejson.Value(`{"level":"warning","logger":"pawl"}`).With("data", safejson.Quote(notice)))
 	}
