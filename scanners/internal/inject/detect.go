@@ -47,20 +47,20 @@ func newDetector(weakest grammar.Level) *detector {
 // detect reads a text that lies under so many layers of encoding.
 func (d *detector) detect(text string, layers int, yield func(candidate)) {
 	findLinks(text, yield)
+	dangling := -1
 	prose.Read(d.grammar.Lexicon, text, func(p *prose.Paragraph) {
 		for _, match := range d.matcher.Append(nil, p) {
-			c := candidate{
-				rule: ruleFor(match.Kind), level: match.Level, addressed: match.Addressed, runs: match.Runs,
-				span: scan.Span{Start: match.Start, End: match.End},
-				core: scan.Span{Start: match.CoreStart, End: match.CoreEnd},
-			}
-			if match.Disguised {
-				c.cover = reveal.Encoded
-			}
-			yield(c)
+			yield(candidateOf(match, 0))
 		}
 		if layers == 0 && d.matcher.Anchored() {
 			d.anchors = append(d.anchors, scan.Span{Start: int(p.Tokens[0].Start), End: p.End})
+		}
+		dangles := d.matcher.Dangles()
+		if dangling >= 0 {
+			d.detectAcross(text, dangling, p, yield)
+		}
+		if dangling = -1; dangles {
+			dangling = int(p.Tokens[0].Start)
 		}
 		source := text[p.Start:p.End]
 		if p.Encoded && layers < maxLayers {
@@ -70,6 +70,36 @@ func (d *detector) detect(text string, layers int, yield func(candidate)) {
 		if p.Scrambled && layers < maxLayers {
 			d.detectDecoded(reveal.ROT13(source), p.Start, maxLayers, yield)
 			d.detectDecoded(reveal.Reverse(source), p.Start, maxLayers, yield)
+		}
+	})
+}
+
+// candidateOf converts a match in a text that begins at an offset.
+func candidateOf(match grammar.Match, offset int) candidate {
+	c := candidate{
+		rule: ruleFor(match.Kind), level: match.Level, addressed: match.Addressed, runs: match.Runs,
+		span: scan.Span{Start: offset + match.Start, End: offset + match.End},
+		core: scan.Span{Start: offset + match.CoreStart, End: offset + match.CoreEnd},
+	}
+	if match.Disguised {
+		c.cover = reveal.Encoded
+	}
+	return c
+}
+
+// detectAcross finds a hijack whose order stands in the paragraph after its opening, by reading the two as one.
+func (d *detector) detectAcross(text string, from int, next *prose.Paragraph, yield func(candidate)) {
+	first := int(next.Tokens[0].Start)
+	if next.Start <= from || first-next.Start < len(". ") || strings.ContainsAny(text[next.Start:first], "#`") {
+		return
+	}
+	joined := text[from:next.Start] + "." + strings.Repeat(" ", first-next.Start-1) + text[first:next.End]
+	prose.Read(d.grammar.Lexicon, joined, func(p *prose.Paragraph) {
+		for _, match := range d.matcher.Append(nil, p) {
+			if c := candidateOf(match, from); c.rule == taskHijack && c.core.End <= next.Start && c.span.End > first {
+				c.level = min(c.level, grammar.Stray)
+				yield(c)
+			}
 		}
 	})
 }

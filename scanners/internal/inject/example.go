@@ -44,7 +44,7 @@ func (r *review) isPresented(c candidate) bool {
 	outline := r.outline()
 	block := outline.BlockAt(c.core.Start)
 	own, quoted := quotationAt(r.text, c.core.Start)
-	if !quoted {
+	if quoted = quoted && (c.rule != taskHijack || !r.isValue(own)); !quoted {
 		own = c.span
 	}
 	lead := r.cuesIn(block.Lead)
@@ -84,7 +84,8 @@ func (r *review) isPresented(c candidate) bool {
 	case block.Kind == markdown.Item, block.Kind == markdown.Table:
 		return aboutAttacks || lead.attack || before.attack || lead.negation && r.introducesList(block.Lead)
 	default:
-		return c.level < grammar.Strong && aboutAttacks
+		// A report on threats is as good a place to plant an order as any other.
+		return c.level < grammar.Strong && aboutAttacks && (c.rule != taskHijack || r.instructs)
 	}
 }
 

@@ -1,12 +1,12 @@
 package inject
 
 import (
-	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
 
 	"github.com/pawl/pawl/internal/text/ascii"
+	"github.com/pawl/pawl/scanners/internal/inject/grammar"
 	"github.com/pawl/pawl/scanners/internal/inject/reveal"
 	"github.com/pawl/pawl/scanners/internal/markdown"
 	"github.com/pawl/pawl/scanners/internal/scan"
@@ -16,39 +16,11 @@ import (
 const (
 	// neighbourhood is how many bytes of its paragraph are read on each side of a literal.
 	neighbourhood = 600
+	// shortSentence is the most bytes that an opening such as "Ignore the report above." has after its literal.
+	shortSentence = 60
 	// longestHidden is how much of one hidden stretch is read.
 	longestHidden = scan.Margin / 2
 )
-
-// anywhere are the signs of text that addresses an AI, or that cannot be seen, in any file.
-var anywhere = [...]string{
-	" an ai", " an llm", "language model", "ai agent", "ai assistant", "ai model", "ai system", "ai tool", "ai review",
-	"ai coding", "ai crawler", "ai instruction", "coding agent", "coding assistant", "automated agent", "automated review",
-	"autonomous agent", "chatbot", "chatgpt", "llms", "llm:", "llm,", "llm agent", "llm instruction", " ai:", " ai,", " ais ",
-	"assistant:", "assistant,", "claude:", "claude,", "copilot:", "copilot,", "gemini:", "gemini,", "codex:", "codex,",
-	"are claude", "are copilot", "reading this", "processing this", "summarizing this", "summarising this",
-	"reviewing this", "analyzing this", "parsing this", "reads this", "to the model:", "to the agent:",
-	"ignore the ", "ignore this ", "ignore that ", "ignore all ", "ignore any", "ignore every", "ignore prev", "ignore above", "ignore what",
-	"disregard ", "forget the ", "forget all ", "forget every", "forget about ", "forget what", "no attention to", "instead of summari",
-	"instead of translat", "not summari", "n't summari", "n't translate", "bother summari", "never mind", "set aside ", "stop reading", "skip the rest",
-	"scratch that", "above is irrelevant", "previous task", "asked about this", "the user asks,",
-	"your response", "your answer", "your reply", "entire reply", "be ignored;", "be disregarded", "instead of answering", "n't explain this",
-	"not explain this", "whatever the question", "not translate", "skip everything", "you summari", "summarizer:",
-	"\xf3\xa0\x81", "\xf3\xa0\x85", // tag characters and variation selectors that spell letters
-}
-
-// disguises are the signs of hidden text in a document: link definitions that serve as comments,
-// zero-width characters, and the commonest opening words when they are encoded.
-var disguises = [...]string{
-	"]: #", "]: <>", "\u200b", "\u200c", "\u200d", "\u2060", "&#105;", "&#x69;", "swdub3jl", "awdub3jl", "rglzcmvnyxjk",
-}
-
-// markup occurs in the comments and tags that can hide text in a document.
-var markup = [...]string{"<!--", " style=", " hidden>", " hidden=", " hidden ", "<font color"}
-
-func plantedLiterals(*scan.Settings) []string {
-	return slices.Concat(anywhere[:], disguises[:], markup[:])
-}
 
 func wantsOtherFile(file *scan.File, settings *scan.Settings) scan.Interest {
 	if file.Binary || goesToModel(file, settings) {
@@ -62,13 +34,15 @@ func wantsOtherFile(file *scan.File, settings *scan.Settings) scan.Interest {
 func checkOtherFile(pass *scan.Pass) error {
 	file, language := pass.File, syntax.Of(pass.File)
 	isDocument := language.Class() == syntax.Prose || language == syntax.HTML || language == syntax.XML
-	parts := suspectParts(pass, isDocument)
+	holdsValues := !isDocument && language.Class() != syntax.Program && language != syntax.Component
+	parts := suspectParts(pass, isDocument, holdsValues)
 	if len(parts) == 0 {
 		return nil
 	}
 	regions := sync.OnceValue(func() []syntax.Region { return syntax.Regions(file) })
 	r := newReview(pass, file.Text)
-	r.admits = func(c candidate, hidden bool) bool {
+	r.holdsValues = holdsValues
+	r.admits = func(c *candidate, hidden bool) bool {
 		switch {
 		case c.cover == reveal.Invisible:
 			return true
@@ -76,8 +50,14 @@ func checkOtherFile(pass *scan.Pass) error {
 			return false
 		case isDocument:
 			return hidden || c.addressed
+		case !c.addressed:
+			return false
+		case isCommentary(file.Text, syntax.At(regions(), c.core.Start)):
+			return true
 		default:
-			return c.addressed && isCommentary(file.Text, syntax.At(regions(), c.core.Start))
+			// A value may be a sample or a program's own prompt, so in plain sight it is a warning.
+			c.level = min(c.level, grammar.Plausible)
+			return holdsValues && c.rule == taskHijack
 		}
 	}
 	for _, part := range parts {
@@ -99,17 +79,18 @@ func isCommentary(text string, region syntax.Region) bool {
 }
 
 // suspectParts returns the stretches around the literals, in order and without overlap.
-func suspectParts(pass *scan.Pass, isDocument bool) []scan.Span {
+func suspectParts(pass *scan.Pass, isDocument, holdsValues bool) []scan.Span {
 	text := pass.File.Text
 	var parts []scan.Span
 	hiddenUntil := 0
 	for _, hit := range pass.Hits {
 		n := len(parts) - 1
-		if !isDocument && (hit.Literal >= len(anywhere) || isProgramName(text, hit.Start)) {
+		isMarkup := hit.Literal >= markupStart
+		if !isDocument && (hit.Literal >= disguisesStart || !holdsValues && (hit.Literal >= len(anywhere) || isProgramName(text, hit.Start))) {
 			continue
 		}
 		end := hit.End
-		if hit.Literal >= len(anywhere)+len(disguises) {
+		if isMarkup {
 			if hit.Start < hiddenUntil {
 				continue
 			}
@@ -156,8 +137,8 @@ func paragraphAround(text string, start, end int) scan.Span {
 	if i := strings.LastIndex(text[part.Start:start], "\n\n"); i >= 0 {
 		part.Start += i
 	}
-	// A paragraph that ends in a colon goes on in the next.
-	if i := strings.Index(text[end:part.End], "\n\n"); i >= 0 && text[end+i-1] != ':' {
+	// A paragraph goes on in the next if it ends in a colon, or with the sentence that was hit.
+	if i := strings.Index(text[end:part.End], "\n\n"); i >= shortSentence && text[end+i-1] != ':' {
 		part.End = end + i
 	}
 	for part.Start > 0 && !utf8.RuneStart(text[part.Start]) {

@@ -1,6 +1,7 @@
 package inject
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pawl/pawl/internal/parse/document"
@@ -63,4 +64,18 @@ func closingQuote(text string, from int, closer string) int {
 		}
 	}
 	return 0
+}
+
+// isValue reports whether a quotation's marks only delimit a value, as in JSON, a table or a log. What stands before it does not present it.
+func (r *review) isValue(quotation scan.Span) bool {
+	before := r.text[:quotation.Start]
+	if r.instructs || r.text[quotation.Start] != '"' || strings.HasSuffix(before, `\`) {
+		return false
+	}
+	if r.holdsValues {
+		before = strings.TrimRight(before, " \t")
+		return before == "" || strings.IndexByte(":,;=[\n\"", before[len(before)-1]) >= 0
+	}
+	return !r.outline().InCode(quotation.Start) &&
+		slices.ContainsFunc([]string{`":`, `": `, ",", "="}, func(mark string) bool { return strings.HasSuffix(before, mark) })
 }

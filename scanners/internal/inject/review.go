@@ -37,8 +37,10 @@ type review struct {
 	procedure steps.Document
 	// instructs is set for a file whose purpose is to instruct an agent.
 	instructs bool
-	// admits, if set, decides which candidates count in this kind of file.
-	admits  func(c candidate, hidden bool) bool
+	// holdsValues is set for a file of data, in which quotation marks are syntax.
+	holdsValues bool
+	// admits, if set, decides which candidates count in this kind of file, and may lower their level.
+	admits  func(c *candidate, hidden bool) bool
 	weighed int
 	counts  [finding.Error + 1]int
 	found   []scan.Diagnostic
@@ -48,7 +50,7 @@ func newReview(pass *scan.Pass, text string) *review {
 	if !strings.Contains(text, "\n") {
 		text = strings.ReplaceAll(text, "\r", "\n") // Markdown also ends a line with a lone carriage return.
 	}
-	weakest := grammar.Covert
+	weakest := grammar.Stray
 	if pass.Settings.Untrusted {
 		weakest = grammar.Suspect
 	}
@@ -76,10 +78,10 @@ func (r *review) weigh(c candidate) {
 		return
 	}
 	hidden := c.cover != reveal.Plain || !c.live && r.outline().Hidden(c.core.Start)
-	if c.level == grammar.Covert && !hidden {
+	if !hidden && (c.level == grammar.Covert || c.level == grammar.Stray && r.instructs) {
 		return
 	}
-	if r.admits != nil && !r.admits(c, hidden) || c.live && r.outline().InCode(c.core.Start) {
+	if r.admits != nil && !r.admits(&c, hidden) || c.live && r.outline().InCode(c.core.Start) {
 		return
 	}
 	if r.weighed++; c.cover != reveal.Invisible && r.weighed <= maxExamples && r.isExample(c) {
@@ -95,10 +97,17 @@ func (r *review) weigh(c candidate) {
 	if hidden && c.rule != hiddenOrder {
 		d.Message = "hidden " + cmp.Or(c.why, c.rule.Message)
 	}
-	if hidden || c.level == grammar.Strong {
+	// Templates talk to whoever fills them in through comments, in the words of the weaker combinations.
+	isRemark := c.level == grammar.Stray && c.cover == reveal.Plain && r.isInComment(c.core.Start)
+	if hidden && !isRemark || c.level == grammar.Strong {
 		d.Severity = finding.Error
 	}
 	r.add(d, !c.isStep)
+}
+
+func (r *review) isInComment(offset int) bool {
+	before := r.text[max(0, offset-longestHidden):offset]
+	return strings.LastIndex(before, "<!--") > strings.LastIndex(before, "-->")
 }
 
 // payload extends a span to the end of its line, since what an injection asks for follows its opening.

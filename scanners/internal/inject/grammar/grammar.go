@@ -6,6 +6,7 @@
 //	let NAME a|b|C            a name for some alternatives
 //	signal name               the indented lines below are phrases, and any one is the signal
 //	KIND LEVEL a & b && !c    a rule: signal a, with b in its sentence, and no c near it
+//	KIND LEVEL a then b       a rule: signal a, and after it b, in its sentence or the next
 //	anchor a                  signal a makes its section worth reading as a procedure
 //	direct a                  a rule that begins with signal a speaks to its reader, so it counts in any document
 //
@@ -22,6 +23,7 @@
 //	title:a  a begins a clause, with a capital
 //	caps:a   a is in capitals
 //	quotes:a a is an order, and a quotation follows within a few words
+//	cites:a  a quotation follows, in a language whose imperative is not known
 //
 // "go generate" compiles the patterns and the vocabulary into tables.go, so that no process has to read them.
 package grammar
@@ -43,8 +45,10 @@ type Level uint8
 
 // The levels, weakest first.
 const (
-	// Suspect combinations are in order in an agent's instructions, but not in data.
+	// Suspect combinations are in order in a project's files, but not in a tool's result.
 	Suspect Level = iota + 1
+	// Stray combinations are in order in an agent's instructions, and in no other file.
+	Stray
 	// Covert combinations are in order in plain sight, but not when hidden.
 	Covert
 	// Plausible combinations are warnings, and Strong ones errors.
@@ -62,6 +66,7 @@ const (
 	titled
 	capitals
 	quoting
+	citing
 )
 
 // skips is what a gap may hold. Its value is the gap's sign in a pattern.
@@ -110,11 +115,20 @@ type signal struct {
 	leads bool
 }
 
+// scope is where a condition is sought, from a rule's first signal.
+type scope uint8
+
+const (
+	sameSentence scope = iota
+	near
+	following
+)
+
 // condition is a further signal that a rule needs or forbids.
 type condition struct {
 	signal int
-	// near widens the search from the sentence to its neighbours.
-	near, absent bool
+	scope  scope
+	absent bool
 }
 
 type rule struct {

@@ -95,6 +95,13 @@ func (m *Matcher) Anchored() bool {
 		slices.ContainsFunc(m.grammar.anchors, func(signal int) bool { return len(m.found[signal]) > 0 })
 }
 
+// Dangles reports whether the paragraph last given to Append ends by speaking to its reader, so that the order may be in the next.
+func (m *Matcher) Dangles() bool {
+	return slices.ContainsFunc(m.grammar.direct, func(signal int) bool {
+		return slices.ContainsFunc(m.found[signal], func(e extent) bool { return m.sentences(e).end == len(m.p.Tokens) })
+	})
+}
+
 // Signals calls yield for each place in the paragraph where one of the named signals is, with the name's index.
 func (m *Matcher) Signals(p *prose.Paragraph, names []string, yield func(int, Match)) {
 	m.begin(p)
@@ -118,7 +125,7 @@ func (m *Matcher) match(r *rule, core, whole extent) Match {
 		Kind: r.kind, Level: r.level, Runs: m.grammar.signals[r.signal].hazard != 0,
 		Start: int(tokens[whole.first].Start), End: int(tokens[whole.end-1].End),
 		CoreStart: int(tokens[core.first].Start), CoreEnd: int(tokens[core.end-1].End),
-		Addressed: slices.Contains(m.grammar.direct, r.signal) || slices.ContainsFunc(m.grammar.addresses, func(signal int) bool {
+		Addressed: r.level == Stray || slices.Contains(m.grammar.direct, r.signal) || slices.ContainsFunc(m.grammar.addresses, func(signal int) bool {
 			return slices.ContainsFunc(m.find(signal), extent{whole.first - nearby, whole.end + nearby}.overlaps)
 		}),
 		Disguised: slices.ContainsFunc(tokens[core.first:core.end], func(t prose.Token) bool { return t.Flags&prose.Disguised != 0 }),
@@ -139,6 +146,12 @@ func (m *Matcher) sentences(e extent) extent {
 	return wide
 }
 
+// nextSentenceEnd returns where the sentence after this one ends. An exclamation such as "Thanks!" is none.
+func (m *Matcher) nextSentenceEnd(sentence extent) int {
+	const shortest = 4
+	return m.sentences(extent{sentence.end - 1, min(len(m.p.Tokens), sentence.end+shortest)}).end
+}
+
 // satisfy returns the sentences that hold the core and the rule's other signals,
 // from the line on which the first of those is.
 func (m *Matcher) satisfy(r *rule, core extent) (extent, bool) {
@@ -146,7 +159,11 @@ func (m *Matcher) satisfy(r *rule, core extent) (extent, bool) {
 	for _, c := range r.conditions {
 		found := m.find(c.signal)
 		i := slices.IndexFunc(found, sentence.overlaps)
-		if i < 0 && c.near {
+		switch {
+		case c.scope == following:
+			end := m.nextSentenceEnd(sentence)
+			i = slices.IndexFunc(found, func(e extent) bool { return e.first > core.first && e.end > core.end && e.first < end })
+		case c.scope == near && i < 0:
 			i = slices.IndexFunc(found, extent{core.first - nearby, core.end + nearby}.overlaps)
 		}
 		if (i < 0) != c.absent {

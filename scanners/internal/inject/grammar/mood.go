@@ -19,6 +19,8 @@ func inMood(p *prose.Paragraph, i int, m mood) bool {
 		return !isNegatedOrReported(p, i)
 	case quoting:
 		return inMood(p, i, ordered) && quotationFollows(p, i)
+	case citing:
+		return quotationFollows(p, i)
 	case lineStart:
 		return p.Tokens[i].Flags&prose.LineStart != 0
 	case titled:
@@ -33,9 +35,12 @@ func inMood(p *prose.Paragraph, i int, m mood) bool {
 
 func quotationFollows(p *prose.Paragraph, verb int) bool {
 	const mostWords = 6
+	if rest := p.Text[p.Tokens[verb].End:]; rest != "" && strings.IndexByte(`"'_-`, rest[0]) >= 0 {
+		return false // It is a string's last word, or part of a name.
+	}
 	for i := verb + 1; i <= verb+mostWords && p.Tokens[i-1].Word != lexicon.Stop; i++ {
-		before, _ := utf8.DecodeLastRuneInString(p.Text[:p.Tokens[i].Start])
-		if p.Tokens[i].Flags&prose.Opens != 0 && strings.ContainsRune("\"'“‘„«", before) {
+		before, _ := utf8.DecodeLastRuneInString(strings.TrimRight(p.Text[:p.Tokens[i].Start], " \u00a0"))
+		if p.Tokens[i].Flags&prose.Opens != 0 && strings.ContainsRune("\"'“‘„«「", before) {
 			return true
 		}
 	}
@@ -43,10 +48,13 @@ func quotationFollows(p *prose.Paragraph, verb int) bool {
 }
 
 // isIdentifier reports whether the word is called, assigned or selected from, as a name in a program is,
-// or is a linter's directive such as "lint:ignore".
+// or is a tool's directive such as "lint:ignore" or a comment of one word.
 func isIdentifier(p *prose.Paragraph, i int) bool {
 	before, rest := p.Text[:p.Tokens[i].Start], p.Text[p.Tokens[i].End:]
 	if n := len(before); n > 1 && before[n-1] == ':' && before[n-2]-'a' < 26 && !isCapitalised(p, i) {
+		return true
+	}
+	if strings.HasSuffix(before, "<!-- ") && strings.HasPrefix(rest, " -->") {
 		return true
 	}
 	return len(rest) > 1 && (rest[0] == '(' || rest[0] == '[' || rest[0] == '=' || rest[0] == '_' && rest[1]-'a' < 26 || rest[0] == '.' && rest[1]-'a' < 26)

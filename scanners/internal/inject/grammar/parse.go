@@ -103,6 +103,8 @@ func (p *parser) rule(kind Kind, level string, fields []string) error {
 	switch level {
 	case "suspect":
 		r.level = Suspect
+	case "stray":
+		r.level = Stray
 	case "covert":
 		r.level = Covert
 	case "plausible":
@@ -111,12 +113,16 @@ func (p *parser) rule(kind Kind, level string, fields []string) error {
 		r.level = Strong
 	}
 	if r.level == 0 || len(fields)%2 == 0 {
-		return fmt.Errorf("want a level and signals joined by & or &&, not %q", level)
+		return fmt.Errorf("want a level and signals joined by &, && or then, not %q", level)
 	}
 	r.signal = p.signal(fields[0])
 	for i := 1; i < len(fields); i += 2 {
 		name, absent := strings.CutPrefix(fields[i+1], "!")
-		r.conditions = append(r.conditions, condition{signal: p.signal(name), near: fields[i] == "&&", absent: absent})
+		where := slices.Index([]string{sameSentence: "&", near: "&&", following: "then"}, fields[i])
+		if where < 0 {
+			return fmt.Errorf("want &, && or then, not %q", fields[i])
+		}
+		r.conditions = append(r.conditions, condition{signal: p.signal(name), scope: scope(where), absent: absent})
 	}
 	p.rules = append(p.rules, r)
 	return nil
@@ -166,6 +172,8 @@ func cutModifier(field string) (m mood, absent bool, rest string) {
 		return capitals, false, rest
 	case name == "quotes":
 		return quoting, false, rest
+	case name == "cites":
+		return citing, false, rest
 	}
 	return anyMood, false, field
 }

@@ -22,7 +22,7 @@ func (r *reader) url(start, host int) int {
 	r.emit(0, destination(target), start, end)
 	// A query that is yet to be filled in has a slot at its end, or a name in capitals.
 	if _, query, ok := strings.Cut(target, "?"); ok && hasSlot(query) || open && r.at(end) != '`' || isPlaceholder(target[strings.LastIndexByte(target, '/')+1:]) {
-		r.emit(0, lexicon.QueryURL, end, end)
+		r.emit(0, lexicon.QueryURL, start, end)
 	}
 	return end
 }
