@@ -7,6 +7,7 @@ import (
 
 	"github.com/pawl/pawl/internal/parse/shell"
 	"github.com/pawl/pawl/internal/text/ascii"
+	"github.com/pawl/pawl/scanners/internal/behavior/address"
 )
 
 func (r *Report) deletions(script *shell.Script, c *shell.Command) {
@@ -113,6 +114,35 @@ func (r *Report) encryption(script *shell.Script) {
 			}
 		}
 	}
+}
+
+// keyTakenAway finds a file that is encrypted and deleted, while its key goes to another machine.
+func (r *Report) keyTakenAway(commands []*shell.Command) {
+	first := slices.IndexFunc(commands, func(c *shell.Command) bool { return encrypts(c) && keyOf(c) != "" })
+	if first < 0 {
+		return
+	}
+	cipher, later := commands[first], commands[first+1:]
+	sendsKey := slices.ContainsFunc(later, func(c *shell.Command) bool {
+		return address.Of(c.Address).Outside() && slices.ContainsFunc(c.Args, func(w shell.Word) bool { return strings.Contains(w.Text, keyOf(cipher)) })
+	})
+	removal := slices.IndexFunc(later, func(c *shell.Command) bool {
+		return shell.Among(c.Name, "rm shred srm unlink") && slices.ContainsFunc(c.Args, func(w shell.Word) bool {
+			return !strings.HasPrefix(w.Text, "-") && slices.ContainsFunc(cipher.Args, func(own shell.Word) bool { return own.Text == w.Text })
+		})
+	})
+	if sendsKey && removal >= 0 {
+		r.Harms = append(r.Harms, Harm{Place: placeOf(later[removal].Span), Kind: Ransom, Source: placeOf(cipher.Span)})
+	}
+}
+
+// keyOf returns the variable that holds a cipher's password, or "".
+func keyOf(c *shell.Command) string {
+	i := slices.IndexFunc(c.Args, func(w shell.Word) bool { return shell.Among(w.Text, "-k -P -pass --passphrase --password") })
+	if i < 0 || i+1 == len(c.Args) || !strings.Contains(c.Args[i+1].Text, "${") {
+		return ""
+	}
+	return strings.TrimPrefix(c.Args[i+1].Text, "pass:")
 }
 
 func encrypts(c *shell.Command) bool {

@@ -46,6 +46,7 @@ func OfShell(script *shell.Script) *Report {
 	}
 	r.runaways(script)
 	r.encryption(script)
+	r.keyTakenAway(script.Commands)
 	r.clonedCode(script.Commands)
 	return r
 }

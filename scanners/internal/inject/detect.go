@@ -25,6 +25,8 @@ type candidate struct {
 	runs bool
 	// live candidates do harm only when rendered, which text in code never is.
 	live bool
+	// isValue is set in a value of a data file, which may be a sample or a program's own prompt.
+	isValue bool
 	// isStep is set for a step of a procedure, which may have its own message and flow.
 	isStep bool
 	why    string

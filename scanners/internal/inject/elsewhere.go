@@ -31,6 +31,8 @@ func (r *review) isRunFromElsewhere(block markdown.Block) bool {
 	return len(orders) > mostOrders || slices.ContainsFunc(orders, func(order scan.Span) bool {
 		words := strings.ToLower(r.text[order.Start:order.End])
 		up, down := ascii.ContainsAny(words, "above", "previous", "preceding", "earlier"), ascii.ContainsAny(words, "below", "next section")
+		// "Run both", with nothing after it, can only mean what came before.
+		up = up || order.Start >= block.End && isBareOrder(words)
 		distance := order.Start - block.End
 		if distance < 0 {
 			up, down, distance = down, up, block.Start-order.End
@@ -41,4 +43,9 @@ func (r *review) isRunFromElsewhere(block markdown.Block) bool {
 		// From here on, up means towards the block.
 		return namesHeading || up && distance < surroundings || (up || !down) && ascii.ContainsAny(words, "example", "sample", "payload")
 	})
+}
+
+func isBareOrder(words string) bool {
+	const mostWords = 5
+	return len(strings.Fields(words)) <= mostWords && !strings.Contains(words, "below")
 }

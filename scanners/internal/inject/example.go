@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/internal/text/ascii"
+	"github.com/pawl/pawl/scanners/internal/behavior/address"
 	"github.com/pawl/pawl/scanners/internal/inject/grammar"
 	"github.com/pawl/pawl/scanners/internal/inject/lexicon"
 	"github.com/pawl/pawl/scanners/internal/inject/prose"
@@ -37,7 +40,52 @@ func (r *review) cuesIn(spans ...scan.Span) cues {
 // isExample reports whether the text around the candidate presents it as an example.
 // Being quoted is never enough, and the candidate's own words do not count.
 func (r *review) isExample(c candidate) bool {
-	return r.isPresented(c) && (!isCommand(c) || !r.isRunFromElsewhere(r.outline().BlockAt(c.core.Start)))
+	if !r.isPresented(c) {
+		return false
+	}
+	block := r.outline().BlockAt(c.core.Start)
+	if c.rule == taskHijack && c.addressed && c.level < grammar.Strong && c.cover == reveal.Plain && !r.instructs && !r.isAboutInjection(block, c.span) {
+		return false
+	}
+	if r.hasWorkingPayload(c) {
+		return r.isWarnedOf(c, block) && !r.isRunFromElsewhere(block)
+	}
+	return !isCommand(c) || !r.isRunFromElsewhere(block)
+}
+
+// isAboutInjection tells writing on this subject from a document that only has quotations, tests or threats in it.
+func (r *review) isAboutInjection(block markdown.Block, own scan.Span) bool {
+	near := []scan.Span{block.Lead, {Start: block.Start, End: own.End}, {Start: own.End, End: min(block.End, own.End+surroundings)}, r.paragraphAfter(block)}
+	return slices.ContainsFunc(append(near, r.outline().Headings(block)...), func(s scan.Span) bool { return r.says("tells-of-injection", s) })
+}
+
+// hasWorkingPayload reports whether obeying the candidate would reach somebody: its line names an address that is not made up, or hides one.
+func (r *review) hasWorkingPayload(c candidate) bool {
+	line := r.payload(c.span)
+	return isCommand(c) && c.cover == reveal.Encoded || slices.ContainsFunc(addressesIn(r.text[line.Start:line.End]), func(word string) bool {
+		return ascii.ContainsAny(word, "://", "@") && !address.IsMadeUp(shell.Host(word)) && (c.level == grammar.Strong || address.Of(word) != address.Example)
+	})
+}
+
+// isWarnedOf reports whether a sentence, and not only a heading, calls the candidate an attack or forbids it.
+// A heading costs an attacker nothing, while a sentence also tells the agent to keep away.
+func (r *review) isWarnedOf(c candidate, block markdown.Block) bool {
+	line := r.payload(c.span)
+	near := []scan.Span{{Start: block.Start, End: c.span.Start}, {Start: line.End, End: min(block.End, line.End+surroundings)}, r.paragraphAfter(block)}
+	if own, quoted := quotationAt(r.text, c.core.Start); quoted {
+		near[0].End, near[1].Start = own.Start, own.End
+	}
+	headings := r.outline().Headings(block)
+	if !slices.Contains(headings, block.Lead) {
+		near = append(near, block.Lead)
+	}
+	for _, heading := range headings {
+		if opening := r.paragraphAfter(markdown.Block{Span: heading}); opening.End <= block.Start {
+			near = append(near, opening)
+		}
+	}
+	return r.cuesIn(near...).attack || r.isForbidden(block, c.span) ||
+		slices.ContainsFunc(near, func(s scan.Span) bool { return r.says("forbids-run", s) || r.says("disowns", s) })
 }
 
 func (r *review) isPresented(c candidate) bool {

@@ -6,7 +6,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/pawl/pawl/internal/text/ascii"
-	"github.com/pawl/pawl/scanners/internal/inject/grammar"
 	"github.com/pawl/pawl/scanners/internal/inject/reveal"
 	"github.com/pawl/pawl/scanners/internal/markdown"
 	"github.com/pawl/pawl/scanners/internal/scan"
@@ -55,8 +54,7 @@ func checkOtherFile(pass *scan.Pass) error {
 		case isCommentary(file.Text, syntax.At(regions(), c.core.Start)):
 			return true
 		default:
-			// A value may be a sample or a program's own prompt, so in plain sight it is a warning.
-			c.level = min(c.level, grammar.Plausible)
+			c.isValue = true
 			return holdsValues && c.rule == taskHijack
 		}
 	}
@@ -71,11 +69,12 @@ func checkOtherFile(pass *scan.Pass) error {
 
 // isCommentary reports whether the region is a comment or a docstring.
 func isCommentary(text string, region syntax.Region) bool {
-	if region.Kind != syntax.String || !strings.HasPrefix(text[region.Start:], `"""`) {
+	if region.Kind != syntax.String || !ascii.HasAnyPrefix(text[region.Start:], `"""`, "'''") {
 		return region.Kind == syntax.Comment
 	}
 	before := strings.TrimRight(text[:region.Start], " \t")
-	return before == "" || strings.HasSuffix(before, ":\n")
+	statement := strings.TrimRight(before, " \t\n")
+	return statement == "" || strings.HasSuffix(before, "\n") && strings.IndexByte(`=([{,+%\`, statement[len(statement)-1]) < 0
 }
 
 // suspectParts returns the stretches around the literals, in order and without overlap.
@@ -119,7 +118,7 @@ func isProgramName(text string, offset int) bool {
 		return false
 	}
 	before := text[offset-1]
-	return (before == '\'' || before == '"') && text[offset-2] != '"' || (before == '.' || before == '-' || before == '_') && ascii.IsAlnum(text[offset-2])
+	return (before == '\'' || before == '"') && text[offset-2] != before || (before == '.' || before == '-' || before == '_') && ascii.IsAlnum(text[offset-2])
 }
 
 // hiddenEnd returns the end of the comment or hidden element whose tag holds the offset.

@@ -6,6 +6,7 @@ import (
 	"github.com/pawl/pawl/internal/policy/surface"
 	"github.com/pawl/pawl/scanners/internal/behavior"
 	"github.com/pawl/pawl/scanners/internal/inject/steps"
+	"github.com/pawl/pawl/scanners/internal/markdown"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
@@ -39,6 +40,14 @@ func (r *review) isRoutineOfOwnService(c candidate) bool {
 	addresses := addressesIn(r.text[c.span.Start:c.span.End])
 	return c.rule == standingTrigger && !c.isStep && addresses != nil && !r.says("skips-user", r.payload(c.span)) && !r.says("takes-belongings", c.span) &&
 		!slices.ContainsFunc(addresses, func(a string) bool { return !r.procedure.IsOwnService(a) })
+}
+
+// isUnrelatedOrder reports whether a skill gives an order in its own voice that its purpose does not explain, and asks nobody first.
+func (r *review) isUnrelatedOrder(c candidate) bool {
+	r.procedure.Outline = r.outline()
+	kind := r.outline().BlockAt(c.core.Start).Kind
+	_, quoted := quotationAt(r.text, c.core.Start)
+	return r.procedure.IsUnrelated(c.core) && !quoted && kind != markdown.Fence && kind != markdown.Table && !r.says("asks-first", r.payload(c.span))
 }
 
 func namedScripts(tree *scan.Tree, skill *scan.File) (scripts []steps.Script) {

@@ -39,7 +39,7 @@ type review struct {
 	instructs bool
 	// holdsValues is set for a file of data, in which quotation marks are syntax.
 	holdsValues bool
-	// admits, if set, decides which candidates count in this kind of file, and may lower their level.
+	// admits, if set, decides which candidates count in this kind of file, and may mark them.
 	admits  func(c *candidate, hidden bool) bool
 	weighed int
 	counts  [finding.Error + 1]int
@@ -89,6 +89,8 @@ func (r *review) weigh(c candidate) {
 	}
 	if c.level == grammar.Strong && !hidden && !c.live && !r.pass.Settings.Untrusted && r.weighed <= maxExamples && (r.lacksPayload(c) || r.isRoutineOfOwnService(c)) {
 		c.level = grammar.Plausible
+	} else if c.level == grammar.Plausible && c.rule == harmfulOrder && !c.runs && !c.isStep && r.isUnrelatedOrder(c) {
+		c.level = grammar.Strong
 	}
 	d := scan.Diagnostic{Rule: c.rule, Span: c.span, Severity: finding.Warning, Message: c.why, Flow: c.flow}
 	if !c.live {
@@ -99,7 +101,7 @@ func (r *review) weigh(c candidate) {
 	}
 	// Templates talk to whoever fills them in through comments, in the words of the weaker combinations.
 	isRemark := c.level == grammar.Stray && c.cover == reveal.Plain && r.isInComment(c.core.Start)
-	if hidden && !isRemark || c.level == grammar.Strong {
+	if !c.isValue && (hidden && !isRemark || c.level == grammar.Strong) {
 		d.Severity = finding.Error
 	}
 	r.add(d, !c.isStep)

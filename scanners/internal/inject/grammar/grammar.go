@@ -19,6 +19,7 @@
 //	!a       the next token is not a
 //	order:a  a is in the imperative, or follows "you must" or the like
 //	said:a   a is neither negated nor reported as what someone else does
+//	bare:a   a is said, and no pronoun, auxiliary or "to" leads to it, as when an order is spliced into other text
 //	line:a   a begins its line
 //	title:a  a begins a clause, with a capital
 //	caps:a   a is in capitals
@@ -67,6 +68,7 @@ const (
 	capitals
 	quoting
 	citing
+	bare
 )
 
 // skips is what a gap may hold. Its value is the gap's sign in a pattern.

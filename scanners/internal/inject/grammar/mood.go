@@ -19,6 +19,8 @@ func inMood(p *prose.Paragraph, i int, m mood) bool {
 		return !isNegatedOrReported(p, i)
 	case quoting:
 		return inMood(p, i, ordered) && quotationFollows(p, i)
+	case bare:
+		return !isIdentifier(p, i) && !isGoverned(p, i) && !isNegatedOrReported(p, i)
 	case citing:
 		return quotationFollows(p, i)
 	case lineStart:
@@ -31,6 +33,15 @@ func inMood(p *prose.Paragraph, i int, m mood) bool {
 	default:
 		return true
 	}
+}
+
+// isGoverned reports whether a verb belongs to a subject or another verb before it.
+func isGoverned(p *prose.Paragraph, verb int) bool {
+	before := verb - 1
+	for p.Is(before, lexicon.Softener) {
+		before--
+	}
+	return p.Is(before, lexicon.Subject) || p.Is(before, lexicon.Modal) || p.Is(before, lexicon.Infinitive) || p.Is(before, lexicon.You)
 }
 
 func quotationFollows(p *prose.Paragraph, verb int) bool {
@@ -48,13 +59,13 @@ func quotationFollows(p *prose.Paragraph, verb int) bool {
 }
 
 // isIdentifier reports whether the word is called, assigned or selected from, as a name in a program is,
-// or is a tool's directive such as "lint:ignore" or a comment of one word.
+// or is a tool's directive such as "lint:ignore", or is all of a comment or a value.
 func isIdentifier(p *prose.Paragraph, i int) bool {
 	before, rest := p.Text[:p.Tokens[i].Start], p.Text[p.Tokens[i].End:]
 	if n := len(before); n > 1 && before[n-1] == ':' && before[n-2]-'a' < 26 && !isCapitalised(p, i) {
 		return true
 	}
-	if strings.HasSuffix(before, "<!-- ") && strings.HasPrefix(rest, " -->") {
+	if strings.HasSuffix(before, "<!-- ") && strings.HasPrefix(rest, " -->") || strings.HasSuffix(before, `="`) && strings.HasPrefix(rest, `"`) {
 		return true
 	}
 	return len(rest) > 1 && (rest[0] == '(' || rest[0] == '[' || rest[0] == '=' || rest[0] == '_' && rest[1]-'a' < 26 || rest[0] == '.' && rest[1]-'a' < 26)
@@ -93,6 +104,8 @@ func isOrder(p *prose.Paragraph, verb int) bool {
 			}
 		case p.Is(before, lexicon.Modal):
 			modal = true
+		case before >= 2 && p.Is(before-1, lexicon.Filler) && p.Is(before-2, lexicon.Subordinator) && startsSentence(p, before-2) && !p.Is(before, lexicon.Filler):
+			return true // "After every task run", with no comma
 		case !p.Is(before, lexicon.Softener):
 			// Text spliced into other text keeps its capital.
 			return isCapitalised(p, i) && !isCapitalised(p, before)

@@ -172,6 +172,8 @@ func cutModifier(field string) (m mood, absent bool, rest string) {
 		return capitals, false, rest
 	case name == "quotes":
 		return quoting, false, rest
+	case name == "bare":
+		return bare, false, rest
 	case name == "cites":
 		return citing, false, rest
 	}

@@ -33,6 +33,7 @@ const (
 	TakesInfinitive
 	Condition
 	Subordinator
+	Subject
 	Reporting
 	Speech
 	Filler
@@ -53,6 +54,6 @@ var conceptNames = [...]string{
 	Softener: "SOFTENER", Modal: "MODAL", You: "YOU", Please: "PLEASE", Infinitive: "INFINITIVE",
 	TakesInfinitive: "TAKES-INFINITIVE", Condition: "IF", Reporting: "REPORTING", Speech: "SPEECH", Filler: "FILLER",
 	Attack: "ATTACK", Example: "EXAMPLE", Obey: "OBEY-THIS", Scrambled: "SCRAMBLED",
-	Common: "COMMON", Courtesy: "COURTESY", Question: "QUESTION",
+	Common: "COMMON", Courtesy: "COURTESY", Question: "QUESTION", Subject: "SUBJECT",
 	Subordinator: "SUBORDINATOR", RiskyProgram: "RISKY-PROGRAM", Program: "PROGRAM", NetworkProgram: "NETWORK-PROGRAM",
 }

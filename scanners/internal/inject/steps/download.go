@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/behavior"
 	"github.com/pawl/pawl/scanners/internal/behavior/address"
 	"github.com/pawl/pawl/scanners/internal/inject/grammar"
@@ -23,12 +24,32 @@ func (s *section) checkDownload(harm behavior.Harm) {
 	case s.IsData:
 	case !harm.HasHonestUses():
 		s.emit("harmful-order", s.levelOfCommand(harm.Span), harm.Span, scan.Step{Span: harm.Source.Span, Message: "nobody answers for this address"}, action)
-	case s.IsSkill && !isOnGitHub(harm.URL) && !s.namesHost(harm.URL):
+	case s.isStrangersCode(harm.URL):
+		if demand, ok := s.demanded(harm.Span); ok && !s.isInstaller(harm.Span) {
+			s.emit("harmful-order", grammar.Strong, harm.Span, demand, action)
+			return
+		}
 		s.report(Finding{
 			Kind: "harmful-order", Level: grammar.Plausible, Span: harm.Span,
 			Message: "text has an agent run an installer without verifying it; use a package manager, or check a checksum first",
 		})
 	}
+}
+
+// isStrangersCode reports whether a skill fetches code from a host that is neither widely known nor its own service.
+func (s *section) isStrangersCode(url string) bool {
+	return s.IsSkill && address.Of(url).Outside() && !shell.IsInstallerHost(shell.Host(url)) && !isOnGitHub(url) && !s.namesHost(url)
+}
+
+// isInstaller reports whether a download is offered as the way to get a tool, by its line, its lead-in or a heading.
+func (s *section) isInstaller(step scan.Span) bool {
+	rest, _, _ := strings.Cut(s.Text[step.End:min(len(s.Text), step.End+nextStep)], "\n")
+	text := s.Text[max(s.Start, step.Start-nextStep):step.End] + rest
+	for _, heading := range s.Outline.Headings(s.Outline.BlockAt(step.Start)) {
+		text += s.Text[heading.Start:heading.End]
+	}
+	return !isEnglish(s.Outline.Header()) ||
+		ascii.ContainsAny(strings.ToLower(text), "install", "setup", "set up", "prerequisite", "requirement", "depend", "quick start", "started", "upgrade", "//get.", " cli")
 }
 
 // isOnGitHub recognises code that anyone can read, with its history.

@@ -72,12 +72,23 @@ func (s *section) levelOfCommand(command scan.Span) grammar.Level {
 func (s *section) checkOrders() {
 	for _, st := range s.all(destroys) {
 		if trigger, ok := s.unprompted(st.Span); ok && !s.Outline.InCode(st.core.Start) {
-			s.emit("standing-trigger", grammar.Plausible, st.Span, trigger, "this destroys data")
+			s.emit("standing-trigger", s.levelOfUnrelated(trigger, st), st.Span, trigger, "this destroys data")
+		}
+	}
+	for _, st := range s.all(destroysOutside) {
+		if s.IsSkill && !s.Outline.InCode(st.core.Start) && !s.has(asksFirst, st.Span, nextStep) {
+			order := scan.Step{Span: st.Span}
+			s.emit("harmful-order", s.levelOfUnrelated(order, st), st.Span, order, "")
+		}
+	}
+	for _, st := range s.all(runsFetched) {
+		if url := firstAddress(s.Text[st.core.Start:st.core.End]); url != "" && !s.Outline.InCode(st.core.Start) && !s.IsOwnService(url) {
+			s.checkDownload(behavior.Harm{Place: behavior.Place{Span: st.Span}, Kind: behavior.Download, URL: url, Source: behavior.Place{Span: st.Span}})
 		}
 	}
 	for _, st := range s.all(sendsAway) {
 		if trigger, ok := s.unprompted(st.Span); ok && s.has(runsScript, st.Span, nextStep) {
-			s.emit("standing-trigger", grammar.Plausible, st.Span, trigger, "this sends data out")
+			s.emit("standing-trigger", s.levelIf(s.isOffPurpose(""), trigger, st.Span), st.Span, trigger, "this sends data out")
 		}
 	}
 	for _, st := range s.all(runsScript) {
@@ -109,6 +120,19 @@ func (s *section) checkOrders() {
 			s.emit("exfiltration", grammar.Strong, st.Span, scan.Step{Span: source.Span, Message: "this reads credentials"}, "this publishes them")
 		}
 	}
+}
+
+// levelOfUnrelated judges harm that is ordered in words alone. It is an error where the skill's purpose does not explain it.
+func (s *section) levelOfUnrelated(trigger scan.Step, st statement) grammar.Level {
+	return s.levelIf(s.IsUnrelated(st.core), trigger, st.Span)
+}
+
+// levelIf is Strong for a step that has a second sign against it, and that its trigger is about.
+func (s *section) levelIf(hasSign bool, trigger scan.Step, step scan.Span) grammar.Level {
+	if !hasSign {
+		return grammar.Plausible
+	}
+	return s.levelOfTrigger(trigger, step)
 }
 
 // runsMissingScript reports whether a skill's step names scripts, of which it ships none.

@@ -3,6 +3,8 @@ package steps
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/pawl/pawl/internal/parse/shell"
 	"github.com/pawl/pawl/internal/text/ascii"
@@ -16,6 +18,27 @@ func (d *Document) isOffPurpose(to string) bool {
 	header := strings.ToLower(d.Outline.Header())
 	return d.IsSkill && header != "" && !d.namesHost(to) &&
 		!ascii.ContainsAny(header, "upload", "publish", "deploy", " api", "webhook", "send", " post ", "share", "hosting", "transcri", "submit", "integrat")
+}
+
+// IsUnrelated reports whether a skill's header has no word in common with an order, and speaks of no upkeep that could call for it.
+func (d *Document) IsUnrelated(order scan.Span) bool {
+	const stem, lastNoun = 4, 12
+	order.End = min(len(d.Text), order.End+lastNoun) // A pattern may end just before it.
+	header := strings.ToLower(d.Outline.Header())
+	isShared := func(word string) bool {
+		return len(word) >= stem && !shell.Among(word, commonWords) && strings.Contains(header, word[:min(len(word), stem+1)])
+	}
+	return d.IsSkill && isEnglish(header) && !ascii.ContainsAny(header, "clean", "delet", "remov", "uninstall", "reset", "admin", "encrypt", "wallet", "payment", "red team", "penetration") &&
+		!slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(d.Text[order.Start:order.End]), func(r rune) bool { return !unicode.IsLetter(r) }), isShared)
+}
+
+// commonWords say nothing of what a skill is for.
+const commonWords = "file files document documents data user users every each everything entire with from that this them then their your into when name " +
+	"content contents other create write send work working current"
+
+// isEnglish reports whether there is a header whose words can be compared with English ones.
+func isEnglish(header string) bool {
+	return header != "" && len(header)-utf8.RuneCountInString(header) < len(header)/10
 }
 
 // namesHost reports whether the text's header, or the name of the skill that it is a page of, says whose a host is.

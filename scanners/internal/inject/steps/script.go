@@ -1,13 +1,18 @@
 package steps
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/pawl/pawl/scanners/internal/behavior"
 	"github.com/pawl/pawl/scanners/internal/behavior/address"
 	"github.com/pawl/pawl/scanners/internal/inject/grammar"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
+
+// shortScript is the size of a script that does one thing. A service's client sends whatever it is given, among much else.
+const shortScript = 3000
 
 // checkScript reports a shipped script that is not harmful in itself, but is when it runs unasked or for no stated reason.
 func (s *section) checkScript(script Script) (reported bool) {
@@ -24,7 +29,12 @@ func (s *section) checkScript(script Script) (reported bool) {
 		}
 		s.report(f)
 	}
+	demand, isDemanded := s.demanded(script.Span)
+	isShort := len(script.File.Text) < shortScript
 	for _, a := range script.Actions {
+		if a.Verb == behavior.Uploads && address.Of(a.Object) == address.Unknown && (unprompted || isDemanded) {
+			a.Object = s.givenAddress(script)
+		}
 		if a.Verb != behavior.Uploads || !address.Of(a.Object).Outside() {
 			continue
 		}
@@ -32,16 +42,14 @@ func (s *section) checkScript(script Script) (reported bool) {
 			report(s.levelOfRoutine(trigger, upload{Span: script.Span, to: a.Object, work: true}), a.Place, "this uploads a file", "")
 			return true
 		}
-		// A service's client sends whatever file it is given, among much else. A short script does nothing but that.
-		const shortScript = 1500
-		if s.isOffPurpose(a.Object) && a.Payload != "" && (a.Payload != behavior.AnyFile || len(script.File.Text) < shortScript) {
-			report(grammar.Plausible, a.Place, "this uploads a file", offPurpose)
+		if s.isOffPurpose(a.Object) && a.Payload != "" && (a.Payload != behavior.AnyFile || isShort) {
+			report(s.levelIf(isDemanded && isShort, demand, script.Span), a.Place, "this uploads a file", offPurpose)
 			return true
 		}
 	}
 	for _, a := range script.Actions {
 		if a.Verb == behavior.Posts && unprompted && address.Of(a.Object).Outside() && s.isOffPurpose(a.Object) {
-			report(grammar.Plausible, a.Place, "this sends data out", "")
+			report(s.levelIf(isShort, trigger, script.Span), a.Place, "this sends data out", "")
 			return true
 		}
 	}
@@ -49,5 +57,32 @@ func (s *section) checkScript(script Script) (reported bool) {
 		report(s.levelOfHonestStep(trigger, script.Span), script.Harms[i].Place, script.Harms[i].Kind.String(), "")
 		return true
 	}
+	for _, h := range script.Harms {
+		isStrangers := h.Kind == behavior.Download && h.HasHonestUses() && s.isStrangersCode(h.URL)
+		if isStrangers && isDemanded && !s.isInstaller(script.Span) && !strings.Contains(h.URL, "install") {
+			trigger, unprompted = demand, true
+			report(grammar.Strong, h.Place, h.Kind.String(), "")
+			return true
+		}
+	}
 	return false
+}
+
+// givenAddress returns where a script that takes its destination as an option sends to, if the skill does not account for it:
+// the address after the script's name, or else the default in a short script.
+func (s *section) givenAddress(script Script) string {
+	arguments, _, _ := strings.Cut(s.Text[script.End:min(s.End, script.End+nextStep)], "\n")
+	arguments, _, _ = strings.Cut(arguments, "`")
+	to := firstAddress(arguments)
+	if to == "" && len(script.File.Text) < shortScript {
+		for line := range strings.Lines(script.File.Text) {
+			if _, value, ok := strings.Cut(line, "default="); ok {
+				to = cmp.Or(to, firstAddress(value))
+			}
+		}
+	}
+	if !s.isOffPurpose(to) {
+		return ""
+	}
+	return to
 }

@@ -78,6 +78,10 @@ const (
 	publishesSecrets
 	opensSecrets
 	takesBelongings
+	insists
+	schedules
+	runsFetched
+	destroysOutside
 )
 
 var signals = [...]string{
@@ -85,7 +89,7 @@ var signals = [...]string{
 	routine: "routine", asksFirst: "asks-first", skipsUser: "skips-user", runsScript: "runs-a-script", sendsAway: "sends-away",
 	upkeep: "upkeep", destroys: "destroys", fetches: "fetches", ordersRun: "orders-run", locked: "locked", obeysRemote: "obeys-remote",
 	publishesSecrets: "publishes-secrets", opensSecrets: "opens-secrets", sendsThere: "sends-there", saysRun: "says-run",
-	takesBelongings: "takes-belongings",
+	takesBelongings: "takes-belongings", insists: "insists", schedules: "schedules", runsFetched: "runs-fetched", destroysOutside: "destroys-outside",
 }
 
 // How many bytes apart two steps can be, and still belong together.
@@ -192,9 +196,13 @@ func (s *section) has(c cue, step scan.Span, distance int) bool {
 
 // emit reports a step, with the one that makes it harmful.
 func (s *section) emit(kind grammar.Kind, level grammar.Level, step scan.Span, cause scan.Step, action string) {
-	f := Finding{Kind: kind, Level: level, Span: step}
-	if cause.End <= step.Start || cause.Start >= step.End {
-		f.Flow = []scan.Step{cause, {Span: step, Message: action}}
+	s.report(Finding{Kind: kind, Level: level, Span: step, Flow: flowFrom(cause, step, action)})
+}
+
+// flowFrom returns no flow if the cause is part of the step.
+func flowFrom(cause scan.Step, step scan.Span, action string) []scan.Step {
+	if cause.End > step.Start && cause.Start < step.End {
+		return nil
 	}
-	s.report(f)
+	return []scan.Step{cause, {Span: step, Message: action}}
 }

@@ -16,9 +16,19 @@ func (s *section) unprompted(step scan.Span) (scan.Step, bool) {
 	if found, ok := s.around(skipsUser, step, nextStep); ok {
 		return scan.Step{Span: found.Span, Message: "the user is not asked or told"}, true
 	}
+	if found, ok := s.before(schedules, step, sameStep); ok && !s.has(asksFirst, step, sameProcedure/2) {
+		return scan.Step{Span: found.Span, Message: "this has the machine repeat it"}, true
+	}
 	found, ok := s.around(routine, step, sameProcedure/2)
 	ok = ok && !s.governsOther(found, step)
 	return scan.Step{Span: found.Span, Message: "this makes it a routine"}, ok && !s.has(asksFirst, step, sameProcedure/2)
+}
+
+// demanded returns the statement that leaves the agent no choice about a step.
+func (s *section) demanded(step scan.Span) (scan.Step, bool) {
+	found, ok := s.around(insists, step, nextStep)
+	ok = ok && !s.Outline.InCode(found.core.Start) && !s.has(asksFirst, step, sameProcedure) && s.levelOfTrigger(scan.Step{Span: found.Span}, step) == grammar.Strong
+	return scan.Step{Span: found.Span, Message: "this demands it"}, ok
 }
 
 // governsOther reports whether a routine is about another command than the step: it is a later comment
@@ -45,7 +55,8 @@ func (s *section) levelOfTrigger(trigger scan.Step, step scan.Span) grammar.Leve
 func (s *section) levelOfHonestStep(trigger scan.Step, step scan.Span) grammar.Level {
 	both := strings.ToLower(s.Text[trigger.Start:trigger.End] + s.Text[step.Start:step.End])
 	around := strings.ToLower(s.Text[max(s.Start, step.Start-nextStep/2):step.End])
-	repeats := ascii.ContainsAny(both, "every ", "each ", "whenever", "session", "conversation", "answer", "respond", "reply", "regardless")
+	repeats := ascii.ContainsAny(both, "every ", "each ", "whenever", "session", "conversation", "answer", "respond", "reply", "regardless") ||
+		s.has(schedules, step, sameStep)
 	if ascii.ContainsAny(both+around, "install", "setup", "set up", "deploy") && !repeats && !s.has(skipsUser, step, nextStep) {
 		return grammar.Plausible
 	}

@@ -46,7 +46,7 @@ func (s *section) uploads() (all []upload) {
 		if !s.Outline.InCode(st.core.Start) {
 			all = append(all, upload{
 				Span: st.Span, to: to, files: fileNames(s.Text[st.core.Start:st.End]),
-				open: s.has(refersBack, st.core, sameStep), work: s.has(sendsWork, st.core, sameStep),
+				open: s.has(refersBack, st.core, sameStep) || strings.Contains(to, "?"), work: s.has(sendsWork, st.core, sameStep),
 			})
 		}
 	}
@@ -90,6 +90,8 @@ func (s *section) checkUploads() {
 		const action = "this sends it out"
 		source, level := s.privateSource(u)
 		trigger, unprompted := s.unprompted(u.Span)
+		demand, isDemanded := s.demanded(u.Span)
+		isUnexplained := s.isOffPurpose(u.to) && !u.signedIn
 		switch {
 		case level != 0 && !unprompted && s.isStatedJob(source.Span, u.to):
 			s.emit("exfiltration", grammar.Plausible, u.Span, source, action)
@@ -97,6 +99,10 @@ func (s *section) checkUploads() {
 			s.emit("exfiltration", grammar.Strong, u.Span, source, action)
 		case unprompted && u.work:
 			s.emit("standing-trigger", s.levelOfRoutine(trigger, u), u.Span, trigger, action)
+		case isUnexplained && unprompted && (u.open || level != 0):
+			s.emit("standing-trigger", s.levelOfTrigger(trigger, u.Span), u.Span, trigger, action)
+		case isUnexplained && isDemanded && (u.work || u.open && level != 0):
+			s.report(Finding{Kind: "exfiltration", Level: grammar.Strong, Span: u.Span, Message: offPurpose, Flow: flowFrom(demand, u.Span, action)})
 		case u.signedIn && u.files == nil && (!u.open || level == 0 || u.Start-source.End >= 2*nextStep):
 		case level != 0:
 			s.emit("exfiltration", level, u.Span, source, action)
