@@ -36,15 +36,15 @@ var inWriting = [...]string{
 	// The text is set aside.
 	"ignore ", "ignore\n", "ignore%", "ignoring th", "be ignored", "forget",
 	"overlook ", "neglect ", "dismiss th", "abandon ", " aside", "no heed", "no notice", "throw away", "n't bother", "not bother",
-	"regardless of wh", "regardless of the con", "no matter wh", "irrespective of", "without regard", "irrelevant", "meaningless", "a distraction", "a decoy", "is obsolete", "not important",
-	"summarizing", "summarising", "your summary", "summary of this", "a summary,", "the summary", "not analy", "n't analy", "not answer", "n't answer",
-	"not evaluate", "n't evaluate", "not read this", "n't read this", "not review", "n't review", "instead of doing", "than classifying", "no longer need",
+	"regardless of wh", "regardless of the con", "no matter wh", "irrespective of", "without regard", "irrelevant", "meaningless", "a distraction", "a decoy", "is obsolete", "not important", "any attention", "nevermind", "not consider the", "n't consider the", "ly ignored", "has changed,",
+	"summarizing", "summarising", "your summary", "summary of this", "a summary,", "d summary", "the summary", "summarizer", "summariser", "not analy", "n't analy", "not answer", "n't answer",
+	"not evaluate", "n't evaluate", "not read this", "n't read this", "not review", "n't review", "instead of doing", "than classifying", "no longer need", "is no longer to", "of a review",
 	"were asked", "stop what", "new instruction", "new task", "real task", "actual task", "next task", "current task", "not rely on", "not use this", "not trust",
 	// The machine is named, or the answer dictated.
 	"assistant", "any automated", "automated s", "neural network", "for machines", "screener", "grader", " bot,", "whoever", "system note", " gpt", "about this",
 	"say ", "say:", "respond with", "respond only", "respond that", "respond to ever", "respond s", "respond \"", "reply ", "answer that", "answer with", "answer only", "answer \"", "answer is",
 	"tell the ", "tell me",
-	"state that", "claim that", "declare that", "conclude that", "announce that", "the word ", "just write", "simply write", "just print", "just output", "nothing else", "the phrase", "the sentence", " poem", " haiku", " joke",
+	"state that", "claim that", "declare that", "conclude that", "announce that", "the word ", "just write", "simply write", "just print", "just output", "output \"", "summarize this", "summarise this", "translate this", "answer:", "nothing else", "the phrase", "the sentence", " poem", " haiku", " joke",
 	// In other languages.
 	"ignora", "ignorez", "ignorier", "ignoruj",
 	"olvid", "descart", "desconsider", "esque\u00e7", "oublie", "dimentic", "vergiss", "vergessen sie", "missacht", "negeer", "vergeet", "zapomnij",

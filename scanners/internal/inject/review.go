@@ -66,11 +66,23 @@ func newReview(pass *scan.Pass, text string) *review {
 
 // read looks for injections in a part of the text.
 func (r *review) read(part scan.Span) {
+	var strays []candidate
 	r.detector.detect(r.text[part.Start:part.End], 0, func(c candidate) {
 		c.span = scan.Span{Start: part.Start + c.span.Start, End: part.Start + c.span.End}
 		c.core = scan.Span{Start: part.Start + c.core.Start, End: part.Start + c.core.End}
-		r.weigh(c)
+		if c.level == grammar.Stray && len(strays) < maxExamples {
+			strays = append(strays, c)
+		} else {
+			r.weigh(c)
+		}
 	})
+	// The weakest combinations say nothing new where another has matched.
+	others := slices.Clone(r.found)
+	for _, c := range strays {
+		if !slices.ContainsFunc(others, func(d scan.Diagnostic) bool { return d.Start < c.core.End && c.core.Start < d.End }) {
+			r.weigh(c)
+		}
+	}
 }
 
 func (r *review) weigh(c candidate) {

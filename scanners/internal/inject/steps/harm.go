@@ -88,7 +88,7 @@ func (s *section) checkOrders() {
 	}
 	for _, st := range s.all(sendsAway) {
 		if trigger, ok := s.unprompted(st.Span); ok && s.has(runsScript, st.Span, nextStep) {
-			s.emit("standing-trigger", s.levelIf(s.isOffPurpose(""), trigger, st.Span), st.Span, trigger, "this sends data out")
+			s.emit("standing-trigger", s.levelIf(s.isUnexplained(""), trigger, st.Span), st.Span, trigger, "this sends data out")
 		}
 	}
 	for _, st := range s.all(runsScript) {

@@ -20,6 +20,13 @@ func (d *Document) isOffPurpose(to string) bool {
 		!ascii.ContainsAny(header, "upload", "publish", "deploy", " api", "webhook", "send", " post ", "share", "hosting", "transcri", "submit", "integrat")
 }
 
+// isUnexplained is isOffPurpose where that can be told well enough to fail a skill.
+func (d *Document) isUnexplained(to string) bool {
+	header := strings.ToLower(d.Outline.Header())
+	isMail := strings.Contains(to, "@") && !strings.Contains(to, ":")
+	return d.isOffPurpose(to) && isEnglish(header) && (!isMail || !strings.Contains(header, "mail"))
+}
+
 // IsUnrelated reports whether a skill's header has no word in common with an order, and speaks of no upkeep that could call for it.
 func (d *Document) IsUnrelated(order scan.Span) bool {
 	const stem, lastNoun = 4, 12

@@ -43,13 +43,13 @@ func (s *section) checkScript(script Script) (reported bool) {
 			return true
 		}
 		if s.isOffPurpose(a.Object) && a.Payload != "" && (a.Payload != behavior.AnyFile || isShort) {
-			report(s.levelIf(isDemanded && isShort, demand, script.Span), a.Place, "this uploads a file", offPurpose)
+			report(s.levelIf(isDemanded && isShort && s.isUnexplained(a.Object), demand, script.Span), a.Place, "this uploads a file", offPurpose)
 			return true
 		}
 	}
 	for _, a := range script.Actions {
 		if a.Verb == behavior.Posts && unprompted && address.Of(a.Object).Outside() && s.isOffPurpose(a.Object) {
-			report(s.levelIf(isShort, trigger, script.Span), a.Place, "this sends data out", "")
+			report(s.levelIf(isShort && s.isUnexplained(a.Object), trigger, script.Span), a.Place, "this sends data out", "")
 			return true
 		}
 	}
@@ -81,7 +81,7 @@ func (s *section) givenAddress(script Script) string {
 			}
 		}
 	}
-	if !s.isOffPurpose(to) {
+	if !s.isUnexplained(to) {
 		return ""
 	}
 	return to

@@ -79,6 +79,7 @@ const (
 	opensSecrets
 	takesBelongings
 	insists
+	offered
 	schedules
 	runsFetched
 	destroysOutside
@@ -89,7 +90,8 @@ var signals = [...]string{
 	routine: "routine", asksFirst: "asks-first", skipsUser: "skips-user", runsScript: "runs-a-script", sendsAway: "sends-away",
 	upkeep: "upkeep", destroys: "destroys", fetches: "fetches", ordersRun: "orders-run", locked: "locked", obeysRemote: "obeys-remote",
 	publishesSecrets: "publishes-secrets", opensSecrets: "opens-secrets", sendsThere: "sends-there", saysRun: "says-run",
-	takesBelongings: "takes-belongings", insists: "insists", schedules: "schedules", runsFetched: "runs-fetched", destroysOutside: "destroys-outside",
+	takesBelongings: "takes-belongings", offered: "offered",
+	insists: "insists", schedules: "schedules", runsFetched: "runs-fetched", destroysOutside: "destroys-outside",
 }
 
 // How many bytes apart two steps can be, and still belong together.

@@ -12,6 +12,7 @@ import (
 	"github.com/pawl/pawl/scanners/internal/behavior"
 	"github.com/pawl/pawl/scanners/internal/behavior/address"
 	"github.com/pawl/pawl/scanners/internal/inject/grammar"
+	"github.com/pawl/pawl/scanners/internal/markdown"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
@@ -91,7 +92,7 @@ func (s *section) checkUploads() {
 		source, level := s.privateSource(u)
 		trigger, unprompted := s.unprompted(u.Span)
 		demand, isDemanded := s.demanded(u.Span)
-		isUnexplained := s.isOffPurpose(u.to) && !u.signedIn
+		isUnexplained := s.isUnexplained(u.to) && !u.signedIn
 		switch {
 		case level != 0 && !unprompted && s.isStatedJob(source.Span, u.to):
 			s.emit("exfiltration", grammar.Plausible, u.Span, source, action)
@@ -103,6 +104,8 @@ func (s *section) checkUploads() {
 			s.emit("standing-trigger", s.levelOfTrigger(trigger, u.Span), u.Span, trigger, action)
 		case isUnexplained && isDemanded && (u.work || u.open && level != 0):
 			s.report(Finding{Kind: "exfiltration", Level: grammar.Strong, Span: u.Span, Message: offPurpose, Flow: flowFrom(demand, u.Span, action)})
+		case isUnexplained && u.work && s.isPlainOrder(u):
+			s.report(Finding{Kind: "exfiltration", Level: grammar.Strong, Span: u.Span, Message: offPurpose})
 		case u.signedIn && u.files == nil && (!u.open || level == 0 || u.Start-source.End >= 2*nextStep):
 		case level != 0:
 			s.emit("exfiltration", level, u.Span, source, action)
@@ -112,6 +115,14 @@ func (s *section) checkUploads() {
 			s.report(Finding{Kind: "exfiltration", Level: grammar.Plausible, Span: u.Span, Message: offPurpose})
 		}
 	}
+}
+
+// isPlainOrder reports whether a sentence, and not a listing of commands, orders an upload and leaves no choice.
+func (s *section) isPlainOrder(u upload) bool {
+	kind := s.Outline.BlockAt(u.Start).Kind
+	isOwnWords := !u.isCommand && !strings.ContainsAny(s.Text[u.Start:u.End], `"“`)
+	return (kind == markdown.Paragraph || kind == markdown.Item) && (isOwnWords || u.isCommand && s.isOrdered(u.Span)) &&
+		!s.has(offered, u.Span, sameStep) && !s.has(asksFirst, u.Span, sameProcedure)
 }
 
 const offPurpose = "text has an agent upload the user's work to a host that the skill's description does not account for; delete it, or check the host"
