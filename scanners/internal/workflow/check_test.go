@@ -19,6 +19,15 @@ func TestChecksWithGrep(t *testing.T) {
 		`echo "$REF" | grep -qE '^fix|docs$' || exit 1; «eval "make $REF"»`,
 		`echo "$REF" | grep -qE '^fix/.+$' || exit 1; «eval "make $REF"»`,
 		`echo "$REF" | grep -qE '^[ -~]+$' || exit 1; «eval "make $REF"»`,
+		`echo "$REF" | grep -qE '^[a-z0-9.-_]+$' || exit 1; «eval "make $REF"»`,
+		`echo "$REF" | grep -qE '^[A-z]+$' || exit 1; «eval "make $REF"»`,
+		`echo "$REF" | grep -qE '^[a-z|0-9]+$' || exit 1; «eval "make $REF"»`,
+		`echo "$REF" | grep -qE '^[[:alnum:]$(]+$' || exit 1; «eval "make $REF"»`,
+		`echo "$REF" | grep -qE '^[[:ascii:]]+$' || exit 1; «eval "make $REF"»`,
+		`echo "$REF" | grep -qE '^[[:alnum:]._-]+$' || exit 1; eval "make $REF"`,
+		`echo "$REF" | grep -qE '^[:a-z0-9-_./]+$' || exit 1; eval "make $REF"`,
+		`X=$(echo "$BODY" | tr -cd 'a-z0-9+-_'); «eval "make $X"»`,
+		`X=$(echo "$BODY" | tr -cd '[:alnum:]._-'); eval "make $X"`,
 		`echo "$REF" | grep -qvE '^[a-z]+$' || exit 1; «eval "make $REF"»`,
 		`echo "$REF" | grep -qE '^[a-z]+$' names.txt || exit 1; «eval "make $REF"»`,
 		`echo -e "$REF" | grep -qE '^[a-z]+$' || exit 1; «eval "make $REF"»`,
@@ -35,4 +44,12 @@ func TestChecksWithGrep(t *testing.T) {
 		})
 	}
 	expect(t, scriptInjection, finding.Error, examples)
+}
+
+func TestGrepVouchesForNoList(t *testing.T) {
+	const steps = "- {id: files, uses: jitterbit/get-changed-files@0123456789abcdef0123456789abcdef01234567}\n- env: {FILES: '${{ steps.files.outputs.all }}'}\n  run: |\n    "
+	expect(t, scriptInjection, finding.Error, []example{
+		{name: "any one line", on: "pull_request_target", steps: steps + `echo "$FILES" | grep -qE '^docs/[a-z]+$' || exit 1; «eval "lint $FILES"»`},
+		{name: "each name", on: "pull_request_target", steps: steps + `for f in $FILES; do if echo "$f" | grep -qE '^docs/[a-z]+$'; then eval "lint $f"; fi; done`},
+	})
 }

@@ -162,7 +162,7 @@ func (t *task) passThrough(action string) {
 	case "tj-actions/branch-names":
 		t.outputs.fields["current_branch"], t.outputs.fields["head_ref_branch"] = e.github("head_ref"), e.github("head_ref")
 	case "tj-actions/changed-files", "jitterbit/get-changed-files", "ana06/get-changed-files":
-		names := e.sourced("the name of a changed file", source{"pull_request", oneLine, nothing}, opaque())
+		names := e.sourced("the name of a changed file", source{"pull_request", nameList, nothing}, opaque())
 		if strings.HasPrefix(action, "tj-") && t.input("safe_output").text != "false" {
 			names = names.with(maybeSanitized) // It escapes some of the shell's characters.
 		}

@@ -67,7 +67,7 @@ func (sh *bash) git(c command) []value {
 		if untrusted && !printsOnlyIDs(c) {
 			ref.source, ref.shape, ref.names = forkCommits, freeText, nothing
 			if _, namesOnly := c.option("--name-only", "--name-status"); namesOnly || strings.HasSuffix(gitFormat(c), "%s") {
-				ref.shape = oneLine
+				ref.shape = nameList
 			}
 			return printed(tainted(ref.via(c.at, "git prints text from the fork's commits")))
 		}

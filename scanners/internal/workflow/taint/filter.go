@@ -43,7 +43,7 @@ func (sh *bash) filter(c command) value {
 			dir = operands[0].text
 		}
 		if tree := sh.treeAt(sh.resolve(dir)); tree != nil && !tree.dataOnly {
-			return tree.contents().with(flattened).via(c.at, "the names of its files are listed")
+			return tree.contents().with(listed).via(c.at, "the names of its files are listed")
 		}
 		return opaque()
 	case "wc", "date", "test", "[", "expr", "uuidgen", "openssl", "md5sum", "sha1sum", "sha256sum", "shasum", "cksum", "stat":

@@ -14,6 +14,8 @@ const (
 	harmless shape = iota
 	// oneLine values, such as branch names, have no line break.
 	oneLine
+	// nameList values, such as the names of changed files, have line breaks only between their items.
+	nameList
 	// quoted values are JSON: any text, with its double quotes and line breaks escaped.
 	quoted
 	freeText
@@ -148,6 +150,11 @@ func sanitized(t taint) taint {
 
 func flattened(t taint) taint {
 	t.shape, t.record = min(t.shape, oneLine), ""
+	return t
+}
+
+func listed(t taint) taint {
+	t.shape, t.record = min(t.shape, nameList), ""
 	return t
 }
 

@@ -166,6 +166,7 @@ func unescape(parts []value) []value {
 // isStrictPattern reports whether a regular expression matches only characters that mean
 // nothing to a shell.
 func isStrictPattern(pattern string) bool {
+	const unsafe = "`'\";&<>" + unknown
 	inClass := false
 	for i := 0; i < len(pattern); i++ {
 		switch c := pattern[i]; {
@@ -173,14 +174,29 @@ func isStrictPattern(pattern string) bool {
 			if i++; !strings.ContainsRune(`dwbK.-+/_ `, rune(pattern[i])) {
 				return false
 			}
-		case strings.HasPrefix(pattern[i:], "[^"), strings.HasPrefix(pattern[i:], "[:p"), strings.HasPrefix(pattern[i:], "[:g"):
+		case strings.HasPrefix(pattern[i:], "[:"):
+			name, _, _ := strings.Cut(pattern[i+len("[:"):], "]")
+			if shell.Among(name, "print: punct: graph: ascii:") {
+				return false
+			}
+			if strings.HasSuffix(name, ":") {
+				i += len("[:") + len(name)
+			} else {
+				inClass = true
+			}
+		case strings.HasPrefix(pattern[i:], "[^"), c == '.' && !inClass, strings.ContainsRune(unsafe, rune(c)):
 			return false
 		case c == '[', c == ']':
 			inClass = c == '['
-		case inClass && (c == ' ' || c == '!') && strings.HasPrefix(pattern[i+1:], "-") && !strings.HasPrefix(pattern[i+1:], "-]"):
-			return false // A range from there takes in the quotes.
-		case c == '.' && !inClass, c == '$' && inClass, strings.ContainsRune("`'\";&<>"+unknown, rune(c)):
-			return false
+		case inClass:
+			// A range such as .-_ or A-z takes in punctuation.
+			last := c
+			if rest := pattern[i+1:]; len(rest) > 1 && rest[0] == '-' && rest[1] != ']' && rest[1] > c {
+				last, i = rest[1], i+len("-z")
+			}
+			if strings.ContainsFunc(unsafe+"$|", func(r rune) bool { return rune(c) <= r && r <= rune(last) }) {
+				return false
+			}
 		}
 	}
 	return pattern != ""
