@@ -39,32 +39,36 @@ func (d *document) inListedPhrase(span scan.Span) bool {
 	return strings.Contains(strings.TrimSpace(head+"x"+tail), " ")
 }
 
+// fewestInTable is how many different characters make a table of them.
+const fewestInTable = 10
+
 // inCharacterTable reports whether the span is among many other rare characters in a part of a bundle's long line.
 func (d *document) inCharacterTable(span, part scan.Span) bool {
 	const reach, shortestLine = 64, 500
-	if !d.amidRareCharacters(span, part, reach) {
-		return false
-	}
-	l := d.lineAt(span.Start)
-	return l.End-l.Start >= shortestLine && d.language == syntax.JavaScript
-}
-
-// isTableKey reports whether the span is one letter that is given a string, among many others, as in a table for transliteration.
-func (d *document) isTableKey(span scan.Span) bool {
-	const reach = 200
-	return utf8.RuneCountInString(d.text[span.Start:span.End]) == 1 && ascii.HasAnyPrefix(d.text[span.End:], `: "`, ": '") &&
-		d.amidRareCharacters(span, scan.Span{End: len(d.text)}, reach)
-}
-
-func (d *document) amidRareCharacters(span, part scan.Span, reach int) bool {
-	const fewest = 10
 	seen := map[rune]bool{}
 	for _, r := range d.text[max(part.Start, span.Start-reach):span.Start] + d.text[span.End:min(part.End, span.End+reach)] {
 		if r > unicode.MaxASCII && r != utf8.RuneError {
 			seen[r] = true
 		}
 	}
-	return len(seen) >= fewest
+	l := d.lineAt(span.Start)
+	return len(seen) >= fewestInTable && l.End-l.Start >= shortestLine && d.language == syntax.JavaScript
+}
+
+// isTableKey reports whether the span is one of many keys that are single letters beyond ASCII, as in a table for transliteration.
+func (d *document) isTableKey(span scan.Span) bool {
+	const reach = 200
+	if utf8.RuneCountInString(d.text[span.Start:span.End]) != 1 || d.after(span.End) != ':' {
+		return false
+	}
+	keys := 0
+	near := d.text[max(0, span.Start-reach):min(len(d.text), span.End+reach)]
+	for word := range strings.FieldsFuncSeq(near, func(r rune) bool { return r == ',' || r == '{' || unicode.IsSpace(r) }) {
+		if letter, size := utf8.DecodeRuneInString(word); letter > unicode.MaxASCII && strings.HasPrefix(word[size:], ":") {
+			keys++
+		}
+	}
+	return keys >= fewestInTable
 }
 
 // inTableString reports whether the span is in a string that is such a table, where it splits no word and governs no text.

@@ -122,16 +122,19 @@ func (d *document) movesNoCode(l line, span scan.Span) bool {
 	return !mimicsSyntax(governed) && (!leavesReversed(d.text[span.Start:literal.End]) || !strings.ContainsFunc(rest, ascii.IsWord))
 }
 
-// inTestVector reports whether the span starts in a string of JSON that tests read, where there is no code to move. A tool's settings can hold commands.
+// inTestVector reports whether the span is in one string of a list of cases in JSON, where there is no code to move.
+// Manifests and settings, which can hold commands, are objects.
 func (d *document) inTestVector(span scan.Span) bool {
-	return d.File.Ext() == ".json" && d.regionAt(span.Start).Kind == syntax.String && purpose.Of(d.File.Dir()).Has(purpose.Test) && !strings.Contains("/"+d.File.Path, "/.") &&
-		!ascii.ContainsAny(d.File.Name(), "package", "composer", "deno", "project", "config", "settings", "manifest")
+	return d.File.Ext() == ".json" && strings.HasPrefix(strings.TrimSpace(d.text), "[") && d.inLiteral(span) && purpose.Of(d.File.Dir()).Has(purpose.Test)
 }
 
 // runsLeftToRight reports whether nothing on a short line can run from right to left, so that its controls reorder nothing.
+// The punctuation of those scripts sets a direction as their letters do.
 func (d *document) runsLeftToRight(l line) bool {
-	const longestLine = 500
-	return l.rtl == 0 && !l.hasRTLMark && l.End-l.Start <= longestLine && !strings.ContainsAny(d.text[l.Start:l.End], string([]rune{rle, rlo, rli}))
+	const longestLine, firstRTL = 500, 0x590
+	return l.End-l.Start <= longestLine && !strings.ContainsFunc(d.text[l.Start:l.End], func(r rune) bool {
+		return r >= firstRTL && !slices.Contains([]rune{lre, lro, lri, fsi, pdf, pdi}, r)
+	})
 }
 
 // mimicsSyntax reports whether a literal's own text can be made to look like its end, or like a comment.

@@ -125,9 +125,6 @@ func (d *document) isStray(run hiddenRun) bool {
 		// The emoji before it was deleted from a sentence.
 		const reach = 32
 		return !ascii.IsWord(run.after) && strings.Contains(d.text[max(d.regionAt(run.Start).Start, run.Start-reach):run.Start], " ")
-	case run.chars == zeroWidthSpace && unicode.IsLower(run.before) && unicode.IsUpper(run.after):
-		// Reference manuals let a long name break between its words, and names are copied from them.
-		return d.isHistory()
 	case run.splitsASCII():
 		return d.language == syntax.HTML && run.chars == "\u2060" && d.regionAt(run.Start).Kind == syntax.Code
 	case run.only(directionMarks):
