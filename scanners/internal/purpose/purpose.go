@@ -43,17 +43,11 @@ func Of(path string) Set {
 		set |= ofWord(strings.ToLower(word))
 	}
 	folder, name := cutName(path)
-	if slices.ContainsFunc(strings.Split(folder, "/"), isTestPackage) {
-		set |= Demo
-	}
-	if strings.HasSuffix(folder, "/ci") && strings.HasSuffix(name, "-values.yaml") { // the inputs of Helm's chart-testing tool
+	if slices.ContainsFunc(strings.Split(folder, "/"), isTestPackage) || isChartTest(folder, name) || isSampleKey(name) {
 		set |= Demo
 	}
 	if strings.HasPrefix(path, "regress/") { // as the BSDs name their tests
 		set |= Test
-	}
-	if isSampleKey(name) {
-		set |= Demo
 	}
 	if isManual(name) {
 		set |= Document
@@ -61,7 +55,7 @@ func Of(path string) Set {
 	// These say too little as a word of a file's name, or deep in the source.
 	rooted := "/" + path
 	if strings.HasPrefix(path, "integration/") || strings.HasPrefix(path, "playwright/") || slices.ContainsFunc([]string{"/example/", "/sample/", "/quick-start", "/getting-started", "sample_data", "sample-data",
-		"/local-environment/", "/local-dev/", "/localdev/", "/local-development/"},
+		"/conformance/", "/local-environment/", "/local-dev/", "/localdev/", "/local-development/"},
 		func(part string) bool { return strings.Contains(rooted, part) }) {
 		set |= Demo
 	}
@@ -88,7 +82,7 @@ func ofWord(word string) Set {
 	case "examples", "samples":
 		return Example
 	case "demo", "demos", "seed", "seeds", "seeder", "seeders", "quickstart", "tutorial", "tutorials", "playground", "snakeoil", "dummy",
-		"bench", "benches", "benchmark", "benchmarks", "fuzz", "conformance":
+		"bench", "benches", "benchmark", "benchmarks", "fuzz":
 		return Demo
 	case "md", "mdx", "markdown", "rst", "adoc", "asciidoc", "rdoc", "ronn", "texi", "html", "doc", "docs", "readme":
 		return Document
@@ -98,6 +92,13 @@ func ofWord(word string) Set {
 		return Production
 	}
 	return 0
+}
+
+// isChartTest recognises the inputs of Helm's chart-testing tool, charts/NAME/ci/*-values.yaml.
+func isChartTest(folder, name string) bool {
+	folders := strings.Split(folder, "/")
+	n := len(folders)
+	return strings.HasSuffix(name, "-values.yaml") && n >= 3 && folders[n-1] == "ci" && (folders[n-3] == "charts" || folders[n-3] == "helm")
 }
 
 // isSampleKey recognises a key that is named as a sample. Other files with such names are templates to fill in.

@@ -18,6 +18,8 @@ func TestOf(t *testing.T) {
 		"manifests/quick-start/db.yaml":  Demo,
 		"charts/web/ci/tls-values.yaml":  Demo,
 		"charts/web/tls-values.yaml":     0,
+		"ops/ci/build-values.yaml":       0,
+		"aws/conformance-pack/a.pem":     0,
 		"ci/deploy-values.yaml":          0,
 		"storage/conformance/keys.go":    Demo,
 		"tools/local-dev/realm.json":     Demo,

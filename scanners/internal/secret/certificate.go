@@ -1,14 +1,15 @@
 package secret
 
 import (
-	"bytes"
 	"cmp"
+	"crypto"
 	"crypto/x509"
 	"encoding/base64"
 	"net"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
@@ -51,40 +52,45 @@ func (s *search) hostsOfFile() keyFile {
 }
 
 func (s *search) readHostsOfFile() keyFile {
-	hosts := hostsOfCertificate(s.text)
+	var certificates []*x509.Certificate
 	// Programs and settings hold the certificates of their peers too, so there only the key's own counts.
-	if hosts != unchecked && (s.isCode() || !strings.Contains("\n"+s.text, "\n-----BEGIN CERTIFICATE")) && !s.hasOwnCertificate() {
-		hosts = unchecked
+	own := sync.OnceValue(s.publicKey)
+	isBundle := !s.isCode() && strings.Contains("\n"+s.text, "\n-----BEGIN CERTIFICATE")
+	if c := firstCertificate(s.text); c != nil && (isBundle || own() != nil && own().Equal(c.PublicKey)) {
+		certificates = append(certificates, c)
 	}
-	if s.isCode() {
-		return hosts
+	if !s.isCode() {
+		subject, dir := subjectOf(s.file.Name()), s.file.Dir()
+		if isPublicHost(subject) || subject == "" && isPublicHost(path.Base(dir)) {
+			return forRealHost
+		}
+		if s.tree != nil {
+			type certifiedIn string
+			beside := scan.Shared(s.tree, certifiedIn(dir), func() map[string][]*x509.Certificate { return certificatesBySubject(s.tree, dir) })
+			certificates = append(certificates, beside[subject]...)
+		}
 	}
-	subject := subjectOf(s.file.Name())
-	if isPublicHost(subject) || subject == "" && isPublicHost(path.Base(s.file.Dir())) {
-		return forRealHost
+	hosts := unchecked
+	for _, c := range certificates {
+		// A certificate for localhost excuses one key, and not one that is known to be another's.
+		if named := hostsOf(c); named != forLocalhost || s.hasOneKey() && (own() == nil || own().Equal(c.PublicKey)) {
+			hosts = max(hosts, named)
+		}
 	}
-	if strings.Count(s.text, "PRIVATE KEY-----") > 2 {
-		// A certificate speaks for one key only.
-		hosts = max(hosts, forUnknownHost)
-	}
-	if s.tree == nil {
-		return hosts
-	}
-	type certifiedIn string
-	dir := s.file.Dir()
-	return max(hosts, scan.Shared(s.tree, certifiedIn(dir), func() map[string]keyFile { return hostsBySubject(s.tree, dir) })[subject])
+	return hosts
 }
 
-// hostsBySubject reads the certificates in a folder.
-func hostsBySubject(tree *scan.Tree, dir string) map[string]keyFile {
-	subjects := map[string]keyFile{}
+// certificatesBySubject reads the first certificate of each file in a folder.
+func certificatesBySubject(tree *scan.Tree, dir string) map[string][]*x509.Certificate {
+	subjects := map[string][]*x509.Certificate{}
 	for _, name := range filesIn(tree, dir) {
 		if !isCertificateName(name) {
 			continue
 		}
 		if file, err := tree.Open(name); err == nil {
-			subject := subjectOf(file.Name())
-			subjects[subject] = max(subjects[subject], hostsOfCertificate(file.Text))
+			if c, subject := firstCertificate(file.Text), subjectOf(file.Name()); c != nil {
+				subjects[subject] = append(subjects[subject], c)
+			}
 		}
 	}
 	return subjects
@@ -114,17 +120,21 @@ func subjectOf(name string) string {
 	return strings.TrimLeft(name, "*_.")
 }
 
-// hostsOfCertificate reads the first certificate in the text. One for a real host has not long expired, and says where
-// its authority can be asked about it: anyone can write a host's name into a certificate that nobody trusts.
-func hostsOfCertificate(text string) keyFile {
+// firstCertificate returns one with no names for a certificate that does not parse, and nil if there is none.
+func firstCertificate(text string) *x509.Certificate {
 	der := armoured(text, "BEGIN CERTIFICATE-----")
 	if der == nil {
-		return unchecked
+		return nil
 	}
-	c, err := x509.ParseCertificate(der)
-	if err != nil {
-		return forUnknownHost
+	if c, err := x509.ParseCertificate(der); err == nil {
+		return c
 	}
+	return &x509.Certificate{}
+}
+
+// hostsOf says whom a certificate is for. One for a real host has not long expired, and says where its authority
+// can be asked about it: anyone can write a host's name into a certificate that nobody trusts.
+func hostsOf(c *x509.Certificate) keyFile {
 	names := c.DNSNames
 	if len(names)+len(c.IPAddresses) == 0 {
 		names = []string{c.Subject.CommonName}
@@ -151,16 +161,33 @@ func armoured(text, opening string) []byte {
 	return der
 }
 
-// hasOwnCertificate reports whether the file holds one key, and its first certificate is for that key.
-func (s *search) hasOwnCertificate() bool {
-	// The end of a public key is the end of its modulus or point, which the private key repeats.
-	const tail, exponent = 24, 5
-	c, err := x509.ParseCertificate(armoured(s.text, "BEGIN CERTIFICATE-----"))
-	if err != nil || strings.Count(s.text, "PRIVATE KEY-----") != 2 || len(c.RawSubjectPublicKeyInfo) < tail+exponent {
-		return false
+func (s *search) hasOneKey() bool { return strings.Count(s.text, "PRIVATE KEY-----") <= 2 }
+
+type publicKey interface {
+	Equal(other crypto.PublicKey) bool
+}
+
+// publicKey returns the public half of the file's only key, or nil if that cannot be read.
+func (s *search) publicKey() publicKey {
+	// This holds RSA of 8,192 bits. Larger numbers are slow to check.
+	const largest = 5 << 10
+	der := armoured(s.text, "PRIVATE KEY-----")
+	if len(der) > largest || !s.hasOneKey() {
+		return nil
 	}
-	public := c.RawSubjectPublicKeyInfo[:len(c.RawSubjectPublicKeyInfo)-exponent]
-	return bytes.Contains(armoured(s.text, "PRIVATE KEY-----"), public[len(public)-tail:])
+	key, err := x509.ParsePKCS8PrivateKey(der)
+	if err != nil {
+		key, err = x509.ParsePKCS1PrivateKey(der)
+	}
+	if err != nil {
+		key, err = x509.ParseECPrivateKey(der)
+	}
+	signer, ok := key.(crypto.Signer)
+	if err != nil || !ok {
+		return nil
+	}
+	public, _ := signer.Public().(publicKey)
+	return public
 }
 
 // isReservedName recognises the names that no server on a network can have.

@@ -195,7 +195,7 @@ func (s *search) checkHash(hit scan.Hit) {
 	switch {
 	case s.kind.Label != "":
 		m.what += " in " + s.kind.Label
-	case s.isDump() && !s.isTest():
+	case s.isDump(m.Span) && !s.isTest():
 		m.what += " in a database's dump"
 	case isEntry && user != "" && value.Span(user, 0, isHostByte) == len(user), s.file.Ext() == ".sql", s.file.Ext() == ".ldif",
 		s.isSystemHash(hit) && !s.isCode() && !s.isTest() && !s.isManual():
@@ -213,15 +213,19 @@ func (s *search) isSystemHash(hit scan.Hit) bool {
 }
 
 // isDump tells a copy of a database from a script that fills a new one.
-func (s *search) isDump() bool {
+func (s *search) isDump(hash scan.Span) bool {
 	const header = 200
 	if s.file.Ext() != ".sql" {
 		return false
 	}
 	sign := strings.ToLower(s.file.Path + s.after(0, header))
-	// A project's schema is often dumped too, with the one account that a new installation starts with.
-	isSchema := mentions(s.file.Dir(), "schema", "migrat", "install") && !mentions(s.file.Path, "dump", "backup") && s.hasOneHash()
-	return (strings.Contains(sign, "dump") || strings.Contains(sign, "backup")) && !isSchema
+	return (strings.Contains(sign, "dump") || strings.Contains(sign, "backup")) && !s.isFirstAccount(hash)
+}
+
+// isFirstAccount recognises the one account that a new installation starts with, in a dump of the project's schema.
+func (s *search) isFirstAccount(hash scan.Span) bool {
+	return mentions(s.file.Dir(), "schema", "migrat", "install") && !mentions(s.file.Path, "dump", "backup") && !s.purposes().Has(purpose.Production) &&
+		s.hasOneHash() && !s.namesDeployment(hash)
 }
 
 func (s *search) hasOneHash() bool {

@@ -15,12 +15,11 @@ func (s *search) isDefault(m *match) bool {
 		password = m.decoded
 	}
 	shared := m.id == idManifest || s.kind.Label == credfile.Environment || s.kind.Label == credfile.Application
-	return shared && (value.Default(password) || s.repeatsName(m, password) || s.isLocalAlternative(m)) && !s.realHostNear(m.Span, false)
-}
-
-// isLocalAlternative recognises an address that is commented out for whoever runs that server beside the application.
-func (s *search) isLocalAlternative(m *match) bool {
-	return m.host != "" && isLocal(m.host) && s.isCommented(m.Start) && strings.Trim(s.slice(m.Span), "abcdefghijklmnopqrstuvwxyz") == "" && !value.Random(s.slice(m.Span))
+	if !shared || isRealHost(m.host) || s.realHostNear(m.Span, false) {
+		return false
+	}
+	// People also choose such a password for a real account, so it takes more to call it a default.
+	return value.Default(password) || s.repeatsName(m, password) || value.Perfunctory(password) && !s.namesDeployment(m.Span)
 }
 
 // repeatsName reports whether a password of plain words is the name of the user or database that is set beside it, with at most a stock word joined on.
@@ -90,13 +89,23 @@ func (s *search) openingComment() string {
 	return s.text[:end]
 }
 
-// isOwnKey recognises the name of a key that an application makes for itself. Any other word may be a provider's name.
+// isOwnKey recognises the name of a key that an application makes for itself. Providers also issue a "token_secret" or a
+// "signing_secret", so a longer name needs a word for a framework or a session.
 func isOwnKey(name string) bool {
-	words := strings.Split(name, "_")
-	isOtherWord := func(word string) bool {
-		return !slices.Contains([]string{"app", "django", "flask", "rails", "nextauth", "jwt", "session", "cookie", "csrf", "auth", "token", "signing", "secret", "key", "base"}, word)
+	if slices.Contains([]string{"app_key", "app_secret", "secret_key", "secret_key_base", "secret_token", "auth_secret"}, name) {
+		return true
 	}
-	return !slices.ContainsFunc(words, isOtherWord) && len(words) > 1 && (slices.Contains(words, "secret") || name == "app_key" || strings.HasSuffix(name, "signing_key"))
+	owned := false
+	for word := range strings.SplitSeq(name, "_") {
+		switch word {
+		case "django", "flask", "rails", "nextauth", "jwt", "session", "cookie", "csrf":
+			owned = true
+		case "app", "auth", "token", "signing", "secret", "key", "base":
+		default:
+			return false
+		}
+	}
+	return owned && (strings.Contains(name, "secret") || strings.HasSuffix(name, "signing_key"))
 }
 
 // isMessage reports whether a program's string is a sentence about a password, such as the text of an error.

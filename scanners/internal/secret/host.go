@@ -4,8 +4,10 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/pawl/pawl/internal/text/ascii"
+	"github.com/pawl/pawl/scanners/internal/purpose"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/secret/value"
 )
@@ -71,6 +73,25 @@ func namesRealHost(text string, urls bool) bool {
 			}
 		}
 		at = end
+	}
+	return false
+}
+
+// namesDeployment reports whether the lines around a span, comments apart, hold any sign of real use:
+// a public name or address, as of a site or a mailbox, or the word "production".
+func (s *search) namesDeployment(span scan.Span) bool {
+	const reach = 2 << 10
+	for line := range strings.Lines(s.before(span.Start, reach) + " " + s.after(span.End, reach)) {
+		if isComment(line) || strings.HasPrefix(line, "--") {
+			continue
+		}
+		// Kubernetes's own keys, such as app.kubernetes.io/name, hold names that are no server's.
+		for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return r > unicode.MaxASCII || !isHostByte(byte(r)) }) {
+			_, err := netip.ParseAddr(word)
+			if err == nil && isRealHost(word) || isPublicHost(word) && !strings.HasSuffix(word, "kubernetes.io") || purpose.Of(word).Has(purpose.Production) {
+				return true
+			}
+		}
 	}
 	return false
 }

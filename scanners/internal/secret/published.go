@@ -1,7 +1,6 @@
 package secret
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/pawl/pawl/scanners/internal/purpose"
@@ -59,19 +58,12 @@ func (s *search) isPublicByDesign(m *match, place purpose.Set) bool {
 	case m.id == idGoogle:
 		return s.isDeclaredPublic(m.Span) || s.isForPublicData(place)
 	case m.id == idAlgolia:
-		// That host only searches.
-		return s.isDeclaredPublic(m.Span) || (s.fileMentions("-dsn.algolia.net", "docsearch") || s.isSiteSetting(m.Span, place)) && !mentions(s.around(m.Span), "admin", "write")
+		// That host only searches. What fills the index needs a key that can write.
+		return s.isDeclaredPublic(m.Span) || s.fileMentions("-dsn.algolia.net", "docsearch") && !mentions(s.around(m.Span), "admin", "write", "scraper", "crawler")
 	case m.id == idJWT, m.id == idHeader, strings.HasPrefix(s.slice(m.Span), "GOCSPX-"):
 		return s.isDeclaredPublic(m.Span)
 	}
 	return false
-}
-
-// isSiteSetting reports whether a search key is set beside its index in the settings of a documentation site, which its pages carry.
-// What fills the index needs a key that can write.
-func (s *search) isSiteSetting(key scan.Span, place purpose.Set) bool {
-	return (place.Has(purpose.Document) || mentions(s.file.Dir(), "documentation")) && slices.Contains([]string{".xml", ".toml", ".yml", ".yaml"}, s.file.Ext()) &&
-		s.file.Path[0] != '.' && mentions(s.around(key), "index") && !mentions(s.file.Path+s.around(key), "crawl", "scrap", "indexer", "upload", "push", "deploy")
 }
 
 // isDeclaredPublic reads the comment above a credential of a kind that can be public.

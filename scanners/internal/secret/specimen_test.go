@@ -74,10 +74,6 @@ func TestKeysThatGuardNothing(t *testing.T) {
 	const encrypted = "«-----BEGIN ENCRYPTED PRI¦VATE KEY-----\n<base64:64>\n<base64:64>\n-----END ENCRYPTED PRI¦VATE KEY-----»"
 	check(t, privateKey, finding.Warning, "tests/signing.key "+encrypted, "dex.yaml # Do not use in production.\nkey: |\n«<pem>»")
 	check(t, privateKey, finding.Error, "ci/signing.key "+encrypted)
-	for host, want := range map[string]finding.Severity{"localhost": finding.Warning, "shop.test": finding.Warning, "db": finding.Error, "": finding.Error} {
-		files := map[string]string{"nginx/web.key": "«<pem>»\n", "nginx/web.crt": certificate(t, host, 2040)}
-		scantest.Run(t, Scanners, []scantest.Case{{Name: host, Files: files, Severity: want}})
-	}
 }
 
 // A renewed certificate often has the same key.

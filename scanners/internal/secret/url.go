@@ -113,7 +113,7 @@ func (s *search) judgeLogin(user, password, host string) finding.Severity {
 	switch {
 	case value.Placeholder(password), value.Sample(password), strings.HasPrefix(password, "{}@"):
 		return 0
-	case value.Random(password) && !value.Stock(password) && (password != user || len(user) >= shortestToken):
+	case value.Random(password) && !value.Stock(password) && (password != user || len(user) >= shortestToken || isRealHost(host)):
 		return finding.Error
 	case s.isTest() || len(password) < shortest || password == user || value.Stock(password) || strings.ContainsAny(password, "${}<>[]()"):
 		return 0

@@ -93,8 +93,7 @@ func (s *search) isUse(span scan.Span) bool {
 	}
 	name := strings.ToLower(s.file.Path)
 	builds := mentions(name, ".github/", "-ci.", ".ci.", "ci/", "travis", "appveyor", "azure-pipelines", "makefile", "justfile", "taskfile", "package.json", "build", "cmake", ".toml", "pom.xml",
-		".csproj", ".mk", "tox.ini", "jenkinsfile", "scripts/", "hack/", "tools/", ".dev.", "-dev.", ".local.", "devcontainer", ".vscode/", "config/dev.exs") ||
-		mentions(s.openingComment(), "for testing", "for tests", "for development", "for local development") && !mentions(s.openingComment(), "prod", "deploy", "not for")
+		".csproj", ".mk", "tox.ini", "jenkinsfile", "scripts/", "hack/", "tools/", ".dev.", "-dev.", ".local.", "devcontainer", ".vscode/", "config/dev.exs")
 	return !builds || mentions(name+line, "deploy", "release", "publish", "prod", "ssh ", "scp ", "rsync ")
 }
 

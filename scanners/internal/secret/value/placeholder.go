@@ -123,12 +123,6 @@ func Default(s string) bool {
 		"changeme", "changethis", "changeinprod", "notforprod") {
 		return true
 	}
-	// Servers that ask for digits and punctuation get the least that will do.
-	const count = "123456789"
-	digits := strings.TrimSuffix(strings.TrimPrefix(strings.NewReplacer("@", "a", "w0", "wo").Replace(lower), "password"), "!")
-	if s != "" && digits == count[:min(len(digits), len(count))] {
-		return true
-	}
 	for word := range strings.FieldsFuncSeq(lower, func(r rune) bool { return r == '-' || r == '_' }) {
 		switch word {
 		case "password", "pass", "secret", "changeme", "changeit", "change", "me", "admin", "root", "user", "guest", "postgres", "mysql", "mariadb", "mongo",
@@ -139,6 +133,13 @@ func Default(s string) bool {
 		}
 	}
 	return s != ""
+}
+
+// Perfunctory reports whether s is the least that a server's rules accept, as "12345" and "P@ssw0rd1!" are.
+func Perfunctory(s string) bool {
+	const count = "123456789"
+	digits := strings.TrimSuffix(strings.TrimPrefix(strings.NewReplacer("@", "a", "w0", "wo").Replace(strings.ToLower(s)), "password"), "!")
+	return s != "" && digits == count[:min(len(digits), len(count))]
 }
 
 // Reference reports whether s names a secret that is kept elsewhere, is a slot in a
