@@ -92,7 +92,7 @@ func (s *search) openingComment() string {
 // isOwnKey recognises the name of a key that an application makes for itself. Providers also issue a "token_secret" or a
 // "signing_secret", so a longer name needs a word for a framework or a session.
 func isOwnKey(name string) bool {
-	if slices.Contains([]string{"app_key", "app_secret", "secret_key", "secret_key_base", "secret_token", "auth_secret"}, name) {
+	if slices.Contains([]string{"app_key", "app_secret", "secret_key", "secret_key_base", "secret_token", "auth_secret", "auth_token_secret"}, name) {
 		return true
 	}
 	owned := false

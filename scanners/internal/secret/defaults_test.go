@@ -16,7 +16,7 @@ import (
 func TestSettingsThatGuardNothing(t *testing.T) {
 	const dump, row = "-- PostgreSQL database dump\n", "INSERT INTO users VALUES ('«$2b$12$<alnum:53>»');\n"
 	check(t, credentialFile, finding.Warning,
-		"tests/.env FLASK_SECRET_KEY=«<alnum:32>»", "example/.env JWT_TOKEN_SECRET=«<hex:48>»",
+		"tests/.env FLASK_SECRET_KEY=«<alnum:32>»", "example/.env AUTH_TOKEN_SECRET=«<hex:48>»", "example/.env JWT_TOKEN_SECRET=«<hex:48>»",
 		"lib/Configuration.php fail('login', 'password', '«Must be a valid string»');",
 		"app/schema/postgres.sql "+dump+row,
 		"k8s/a.yaml kind: Secret\nstringData:\n  api-key: «test-api-key»",

@@ -122,10 +122,11 @@ func (d *document) movesNoCode(l line, span scan.Span) bool {
 	return !mimicsSyntax(governed) && (!leavesReversed(d.text[span.Start:literal.End]) || !strings.ContainsFunc(rest, ascii.IsWord))
 }
 
-// inTestVector reports whether the span is in one string of a list of cases in JSON, where there is no code to move.
+// inTestVector reports whether the span starts in a string of a list of cases in JSON, where there is no code to move.
 // Manifests and settings, which can hold commands, are objects.
 func (d *document) inTestVector(span scan.Span) bool {
-	return d.File.Ext() == ".json" && strings.HasPrefix(strings.TrimSpace(d.text), "[") && d.inLiteral(span) && purpose.Of(d.File.Dir()).Has(purpose.Test)
+	return d.File.Ext() == ".json" && strings.HasPrefix(strings.TrimSpace(d.text), "[") && d.regionAt(span.Start).Kind == syntax.String &&
+		purpose.Of(d.File.Dir()).Has(purpose.Test)
 }
 
 // runsLeftToRight reports whether nothing on a short line can run from right to left, so that its controls reorder nothing.
