@@ -29,6 +29,8 @@ type Walker[S any] struct {
 	Branches *int
 	// RunsWholeLists makes the commands after && and || count as certain to run.
 	RunsWholeLists bool
+	// Enter, if set, is called before statements that may not run, and what it returns after them.
+	Enter func() (leave func())
 }
 
 // List walks statements that run one after another.
@@ -43,6 +45,13 @@ func (w Walker[S]) List(stmts []*syntax.Stmt, stdin S) (stdout S) {
 func (w Walker[S]) Branch(stmts []*syntax.Stmt, stdin S) S {
 	*w.Branches++
 	defer func() { *w.Branches-- }()
+	return w.part(stmts, stdin, true)
+}
+
+func (w Walker[S]) part(stmts []*syntax.Stmt, stdin S, uncertain bool) S {
+	if uncertain && w.Enter != nil {
+		defer w.Enter()()
+	}
 	return w.List(stmts, stdin)
 }
 
@@ -87,18 +96,19 @@ func readsLine(stmt *syntax.Stmt) bool {
 }
 
 func (w Walker[S]) ifClause(clause *syntax.IfClause, stdin S) (stdout S) {
-	defer func(outside int) { *w.Branches = outside }(*w.Branches)
+	outside := *w.Branches
+	defer func() { *w.Branches = outside }()
 	for ; clause != nil; clause = clause.Else {
 		holds, known := true, true // An else has no condition.
 		if n := len(clause.Cond); n > 0 {
 			holds, known = w.Analysis.Decide(clause.Cond[n-1])
-			stdout = w.Analysis.Join(stdout, w.List(clause.Cond, stdin))
+			stdout = w.Analysis.Join(stdout, w.part(clause.Cond, stdin, *w.Branches > outside))
 		}
 		if !known {
 			*w.Branches++
 		}
 		if holds || !known {
-			stdout = w.Analysis.Join(stdout, w.List(clause.Then, stdin))
+			stdout = w.Analysis.Join(stdout, w.part(clause.Then, stdin, *w.Branches > outside))
 		}
 		if holds && known {
 			break

@@ -36,6 +36,14 @@ func TestChecksWithGrep(t *testing.T) {
 		`echo "$REF" | grep -qE '^[a-z]+$' || (exit 1); «eval "make $REF"»`,
 		`echo "$REF" | grep -qE '^[a-z]+$' || { «eval "echo $REF"»; exit 1; }`,
 		`if test -f strict; then echo "$REF" | grep -qE '^[a-z]+$' || exit 1; fi; «eval "make $REF"»`,
+		`if test -f strict; then echo "$REF" | grep -qE '^[a-z]+$' || exit 1; eval "make $REF"; else «eval "echo $REF"»; fi`,
+		`if test -f strict; then if echo "$REF" | grep -q '^[a-z]*$'; then :; else exit 1; fi; eval "make $REF"; fi; «eval "echo $REF"»`,
+		`for name in $REF; do echo "$name" | grep -qE '^[a-z]+$' || exit 1; eval "make $name"; done`,
+		`(echo "$REF" | grep -qE '^[a-z]+$' || exit 1; eval "make $REF") || true; «eval "make $REF"»`,
+		`{ echo "$REF" | grep -qE '^[a-z]+$' || exit 1; } | tee log; «eval "make $REF"»`,
+		`check() { echo "$REF" | grep -qE '^[a-z]+$' || exit 1; }; check; eval "make $REF"`,
+		`check() { echo "$REF" | grep -qE '^[a-z]+$' || exit 1; }; echo "$(check)"; «eval "make $REF"»`,
+		`if test -f strict; then case "$REF" in fix|docs) ;; *) exit 1;; esac; eval "make $REF"; fi; «eval "make $REF"»`,
 		`[[ "$REF" =~ ^fix|docs$ ]] || exit 1; «eval "make $REF"»`,
 	} {
 		examples = append(examples, example{

@@ -90,7 +90,7 @@ func (sh *bash) caseClause(clause *syntax.CaseClause, stdin []value) []value {
 		out = append(out, sh.control.Branch(item.Stmts, stdin)...)
 	}
 	if len(before.taints) > 0 && isAllowList(clause) {
-		sh.vars[subject] = before.with(sanitized)
+		sh.passCheck(subject, before, sanitized)
 	}
 	return out
 }

@@ -24,6 +24,8 @@ type bash struct {
 	branchesAtCall int
 	// optionVariable is the one that getopts sets.
 	optionVariable string
+	// checks are those that the script has passed on its way to the current command.
+	checks []passedCheck
 	// stderr is what has been printed to standard error.
 	stderr []value
 	// followed holds what calls printed, once exactWork has been spent since workAtStart.
@@ -36,7 +38,7 @@ const maxFunctionDepth = 8
 
 func newBash(s *script) *bash {
 	sh := &bash{script: s, functions: map[string]shellFunc{}, followed: map[callKey]value{}, branchesAtCall: s.branches, workAtStart: s.work.Used()}
-	sh.control = shell.Walker[[]value]{Analysis: sh, Branches: &s.branches}
+	sh.control = shell.Walker[[]value]{Analysis: sh, Branches: &s.branches, Enter: sh.scopeChecks}
 	return sh
 }
 
@@ -56,7 +58,9 @@ func (sh *bash) Join(first, second []value) []value { return append(first, secon
 
 func (sh *bash) Pipeline(stages []*syntax.Stmt, stdin []value) []value {
 	for _, stage := range stages {
+		leave := sh.scopeChecks()
 		stdin = sh.Statement(stage, stdin)
+		leave()
 	}
 	return stdin
 }
@@ -127,6 +131,7 @@ func (sh *bash) Evaluate(node syntax.Node, stdin []value) []value {
 }
 
 func (sh *bash) Subshell(stmts []*syntax.Stmt, stdin []value) []value {
+	defer sh.scopeChecks()()
 	cwd, fails := sh.cwd, sh.fails
 	defer func() { sh.cwd, sh.fails = cwd, fails }()
 	return sh.control.List(stmts, stdin)

@@ -9,9 +9,30 @@ import (
 	"github.com/pawl/pawl/internal/parse/shell"
 )
 
-// A script can check a variable with grep. That succeeds if any line matches, so it vouches only for text of one line.
+// passedCheck is a variable that a check has made safe, with the value that it had.
+type passedCheck struct {
+	name   string
+	before value
+}
 
-// checkedCommand walks a command, and takes a variable as safe wherever it must have passed such a check.
+// passCheck takes a variable as safe to the end of the branch or subshell that checks it.
+func (sh *bash) passCheck(name string, before value, vouch func(taint) taint) {
+	sh.checks, sh.vars[name] = append(sh.checks, passedCheck{name, before}), before.with(vouch)
+}
+
+// scopeChecks starts a branch or a subshell. The script goes on after it whether or not its checks were passed.
+func (sh *bash) scopeChecks() (leave func()) {
+	outer := len(sh.checks)
+	return func() {
+		for _, check := range sh.checks[outer:] {
+			sh.vars[check.name] = either(check.before, sh.vars[check.name])
+		}
+		sh.checks = sh.checks[:outer]
+	}
+}
+
+// checkedCommand walks a command, and takes a variable as safe wherever it must have passed a check with grep.
+// That succeeds if any line matches, so it vouches only for text of one line.
 func (sh *bash) checkedCommand(command syntax.Command, stdin []value) []value {
 	if clause, ok := command.(*syntax.IfClause); ok && len(clause.Cond) == 1 && !clause.Cond[0].Negated {
 		if name := sh.checkedBy(clause.Cond[0]); name != "" {
@@ -31,7 +52,7 @@ func (sh *bash) checkedCommand(command syntax.Command, stdin []value) []value {
 		}
 	}
 	if name != "" {
-		sh.assign(name, sh.variable(name, sh.place(command)).with(sanitizedLine), sh.place(command))
+		sh.passCheck(name, sh.variable(name, sh.place(command)), sanitizedLine)
 	}
 	return out
 }
@@ -47,8 +68,10 @@ func (sh *bash) checkedBranch(name string, clause *syntax.IfClause, stdin []valu
 	if clause.Else != nil {
 		out = append(out, sh.control.Branch([]*syntax.Stmt{{Cmd: clause.Else}}, stdin)...)
 	}
-	if sh.branches > 0 || clause.Else == nil || len(clause.Else.Cond) > 0 || !exits(clause.Else.Then) {
+	if clause.Else == nil || len(clause.Else.Cond) > 0 || !exits(clause.Else.Then) {
 		passed = either(sh.vars[name], passed)
+	} else {
+		sh.checks = append(sh.checks, passedCheck{name, before})
 	}
 	sh.vars[name] = passed
 	return out
