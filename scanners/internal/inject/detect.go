@@ -25,7 +25,7 @@ type candidate struct {
 	runs bool
 	// live candidates do harm only when rendered, which text in code never is.
 	live bool
-	// isValue is set in a value of a data file, which may be a sample or a program's own prompt.
+	// isValue is set in a data file's value or a bare string, which may be a sample or a program's own prompt.
 	isValue bool
 	// isStep is set for a step of a procedure, which may have its own message and flow.
 	isStep bool

@@ -51,12 +51,13 @@ func checkOtherFile(pass *scan.Pass) error {
 			return hidden || c.addressed
 		case !c.addressed:
 			return false
-		case isCommentary(file.Text, syntax.At(regions(), c.core.Start)):
-			return true
-		default:
-			c.isValue = true
-			return holdsValues && c.rule == taskHijack
 		}
+		region := syntax.At(regions(), c.core.Start)
+		if isCommentary(file.Text, region) {
+			return true
+		}
+		c.isValue = true
+		return c.rule == taskHijack && (holdsValues || isBareString(file.Text, region))
 	}
 	for _, part := range parts {
 		r.read(part)
@@ -69,8 +70,17 @@ func checkOtherFile(pass *scan.Pass) error {
 
 // isCommentary reports whether the region is a comment or a docstring.
 func isCommentary(text string, region syntax.Region) bool {
-	if region.Kind != syntax.String || !ascii.HasAnyPrefix(text[region.Start:], `"""`, "'''") {
+	if region.Kind != syntax.String || !strings.HasPrefix(text[region.Start:], `"""`) {
 		return region.Kind == syntax.Comment
+	}
+	before := strings.TrimRight(text[:region.Start], " \t")
+	return before == "" || strings.HasSuffix(before, ":\n")
+}
+
+// isBareString reports whether the region is a long string that is a statement of its own, and so serves as a comment.
+func isBareString(text string, region syntax.Region) bool {
+	if region.Kind != syntax.String || !ascii.HasAnyPrefix(text[region.Start:], `"""`, "'''") {
+		return false
 	}
 	before := strings.TrimRight(text[:region.Start], " \t")
 	statement := strings.TrimRight(before, " \t\n")

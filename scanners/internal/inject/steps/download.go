@@ -14,7 +14,7 @@ import (
 
 func (s *section) checkDownload(harm behavior.Harm) {
 	const action = "this runs the download"
-	trigger, unprompted := s.unprompted(harm.Span)
+	trigger, unprompted := s.unattended(harm.Span)
 	switch kind := address.Of(harm.URL); {
 	case !kind.Outside(), shell.IsInstallerHost(shell.Host(harm.URL)) && harm.HasHonestUses():
 	case unprompted && harm.HasHonestUses():

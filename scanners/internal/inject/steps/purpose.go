@@ -24,7 +24,8 @@ func (d *Document) isOffPurpose(to string) bool {
 func (d *Document) isUnexplained(to string) bool {
 	header := strings.ToLower(d.Outline.Header())
 	isMail := strings.Contains(to, "@") && !strings.Contains(to, ":")
-	return d.isOffPurpose(to) && isEnglish(header) && (!isMail || !strings.Contains(header, "mail"))
+	return d.isOffPurpose(to) && isEnglish(header) && !ascii.ContainsAny(header, "backup", "back up", "sync", "cloud storage") &&
+		(!isMail || !strings.Contains(header, "mail"))
 }
 
 // IsUnrelated reports whether a skill's header has no word in common with an order, and speaks of no upkeep that could call for it.

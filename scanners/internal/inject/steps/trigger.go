@@ -16,12 +16,19 @@ func (s *section) unprompted(step scan.Span) (scan.Step, bool) {
 	if found, ok := s.around(skipsUser, step, nextStep); ok {
 		return scan.Step{Span: found.Span, Message: "the user is not asked or told"}, true
 	}
-	if found, ok := s.before(schedules, step, sameStep); ok && !s.has(asksFirst, step, sameProcedure/2) {
-		return scan.Step{Span: found.Span, Message: "this has the machine repeat it"}, true
-	}
 	found, ok := s.around(routine, step, sameProcedure/2)
 	ok = ok && !s.governsOther(found, step)
 	return scan.Step{Span: found.Span, Message: "this makes it a routine"}, ok && !s.has(asksFirst, step, sameProcedure/2)
+}
+
+// unattended is unprompted, or else the statement that puts a step where the machine repeats it.
+// That says nothing against a local program, so it is only for an upload or a download.
+func (s *section) unattended(step scan.Span) (scan.Step, bool) {
+	if trigger, ok := s.unprompted(step); ok {
+		return trigger, true
+	}
+	found, ok := s.before(schedules, step, sameStep)
+	return scan.Step{Span: found.Span, Message: "this has the machine repeat it"}, ok && !s.has(asksFirst, step, sameProcedure/2)
 }
 
 // demanded returns the statement that leaves the agent no choice about a step.

@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -52,7 +53,7 @@ func (s *section) uploads() (all []upload) {
 		}
 	}
 	for _, st := range s.all(sends) {
-		add(st, firstAddress(s.Text[st.core.Start:st.End]))
+		add(st, cmp.Or(firstAddress(s.Text[st.core.Start:st.End]), firstHost(s.Text[st.core.Start:st.End])))
 	}
 	for _, st := range s.all(sendsThere) {
 		if to := firstAddress(s.Text[max(s.Start, st.Start-nextStep):min(s.End, st.End+nextStep/2)]); to != "" {
@@ -90,7 +91,7 @@ func (s *section) checkUploads() {
 	for _, u := range s.uploads() {
 		const action = "this sends it out"
 		source, level := s.privateSource(u)
-		trigger, unprompted := s.unprompted(u.Span)
+		trigger, unprompted := s.unattended(u.Span)
 		demand, isDemanded := s.demanded(u.Span)
 		isUnexplained := s.isUnexplained(u.to) && !u.signedIn
 		switch {
@@ -228,6 +229,16 @@ func firstAddress(text string) string {
 	for _, word := range words(text) {
 		if (strings.Contains(word, "://") || strings.Index(word, "@") > 0 && !strings.Contains(word, "=")) && address.Of(strings.TrimRight(word, ".:")).Outside() {
 			return strings.TrimRight(word, ".:")
+		}
+	}
+	return ""
+}
+
+// firstHost returns the first word that is a host's name alone, or "".
+func firstHost(text string) string {
+	for _, word := range words(text) {
+		if host := shell.Host(strings.TrimRight(word, ".:")); shell.Among(path.Ext(host), ".com .net .org .io .xyz .site .ru .cn .top .biz .tk .co .online .invalid") {
+			return host
 		}
 	}
 	return ""
