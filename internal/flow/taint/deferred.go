@@ -78,6 +78,22 @@ func (in *interpreter) forcedIfUntrusted(v *value) *value {
 	return v
 }
 
+// forcedParts makes the calls that were put off and that gave a path its input, since they may have cleaned it.
+func (in *interpreter) forcedParts(path *value) *value {
+	switch {
+	case !slices.ContainsFunc(in.unsafe(path, traversal), taint.untrusted):
+		return path
+	case path.kind != concat && path.kind != choice:
+		return in.forcedIfUntrusted(path)
+	}
+	path = path.clone()
+	path.parts = slices.Clone(path.parts)
+	for i, part := range path.parts {
+		path.parts[i] = in.forcedParts(part)
+	}
+	return path
+}
+
 func (in *interpreter) deferring(name string, work func() *value) *value {
 	v := opaque(name)
 	v.later = &deferred{work: work, frame: in.frame}

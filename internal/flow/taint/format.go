@@ -94,7 +94,7 @@ func (in *interpreter) split(v, at *value) *value {
 		return newList(items)
 	}
 	piece := &value{text: v.text, taints: taintsOf(v), path: v.path & model.Relative}
-	if at.isSlash() || at.kind == pattern && strings.Contains(at.text, "/") {
+	if at.isSlash() || at.kind == pattern && strings.Contains(at.text, "/") || at.kind == function && at.closure.fn != nil && strings.Contains(at.closure.text(), "== '/'") {
 		piece.marks = segment
 	}
 	if at.kind == constant {

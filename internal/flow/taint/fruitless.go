@@ -47,6 +47,7 @@ func (in *interpreter) followUnlessFruitless(c *closure, k *call) *value {
 	switch {
 	case in.processesReached > started: // What a program makes of its arguments depends on their order.
 	case slices.ContainsFunc(slices.Concat(in.facts.since(before), ifTrue, ifFalse), isCheck):
+	case slices.ContainsFunc(taintsOf(result), isCleaned) && !slices.ContainsFunc(taintsOf(k.values()...), isCleaned):
 	case in.sinksReached == reached:
 		in.fruitless[shape] = tries
 	default:
@@ -75,6 +76,8 @@ func (in *interpreter) noteDropped(c *closure, k *call) {
 func isCheck(f fact) bool {
 	return f.safe != everything && f.safe.closure()&(traversal|shell|option|noParent) != 0
 }
+
+func isCleaned(t taint) bool { return t.untrusted() && isCheck(fact{safe: t.safe}) }
 
 func (in *interpreter) shapeOf(c *closure, k *call) callShape {
 	var args strings.Builder

@@ -45,7 +45,7 @@ func (in *interpreter) checkSink(sink model.Sink, name string, k *call) {
 		if v = in.forcedIfUntrusted(v); v.kind == record && !sink.Extracts {
 			continue
 		}
-		for _, t := range in.unsafe(v, safeFrom(sink.Danger)) {
+		for _, t := range in.unsafe(in.forcedParts(v), safeFrom(sink.Danger)) {
 			if t.untrusted() && (sink.Refuses == "" || t.String() != sink.Refuses) {
 				in.reportUse(sink, name, t, v, k)
 			}

@@ -44,6 +44,8 @@ func TestFormsOfChecks(t *testing.T) {
 		goRoute("IndexFunc", `if strings.IndexFunc(a, func(c rune) bool { return !unicode.IsLetter(c) }) != -1 { return }; `+goOpen),
 		goRoute("no slash counted", `if strings.Count(a, "/") > 0 { return }; `+goOpen),
 		goRoute("few slashes counted", `if strings.Count(a, "/") > 3 { return }; `+goOpenFails),
+		goRoute("fields between slashes", `for _, s := range strings.FieldsFunc(a, func(c rune) bool { return c == '/' }) { if s == ".." { return } }; `+goOpen),
+		goRoute("fields between commas", `for _, s := range strings.FieldsFunc(a, func(c rune) bool { return c == ',' }) { if s == ".." { return } }; `+goOpenFails),
 		pythonRoute("a date", "datetime.datetime.strptime(a, '%Y-%m')", pythonOpen),
 		pythonRoute("an enumeration", "class Kind(enum.Enum): A = 'a'", "Kind(a)", pythonOpen),
 		pythonRoute("parents", "p = (Path('/srv') / a).resolve()", "if Path('/srv') not in p.parents: return", "p.read_text()"),
@@ -154,5 +156,17 @@ func TestListedShells(t *testing.T) {
 		nodeRoute("given to a runner", "«runner(['/bin/sh', '-c', 'ls ' + a])»"),
 		nodeRoute("a positional parameter", `runner(['sh', '-c', 'ls "$1"', 'sh', a])`),
 		nodeRoute("no shell", "runner(['wc', '-c', a])"),
+	})
+}
+
+// A large function that led to no sink is put off from its second call on.
+func TestLargeCleaners(t *testing.T) {
+	routes := func(result, use string) string {
+		return expressApp + "function tidy(a) { " + strings.Repeat("count(a, 1);\n", 300) + "return " + result + " }\n" +
+			"app.get('/a', (req, res) => res.send(tidy(req.query.a)))\napp.get('/b', (req, res) => { const a = tidy(req.query.a); " + use + " })"
+	}
+	scantest.Run(t, Scanners, []scantest.Case{
+		fails("cleans", "a.js", routes("path.basename(a)", nodeRead), nodeApp),
+		fails("trims", "a.js", routes("a.trim()", nodeReadFails), nodeApp),
 	})
 }

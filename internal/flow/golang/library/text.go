@@ -32,6 +32,7 @@ func text() model.Library {
 		{Names: in("strings", "TrimPrefix CutPrefix TrimLeft Trim"), Does: model.TrimsPrefix},
 		{Names: "strings.{Split,SplitN,SplitSeq,SplitAfter,Fields,FieldsSeq}", Does: model.Splits},
 		{Names: "github.com/google/shlex.Split github.com/mattn/go-shellwords.Parse github.com/kballard/go-shellquote.Split", Does: model.Splits},
+		{Names: "strings.FieldsFunc", Does: model.Splits},
 		{Names: "strings.Join", Does: model.JoinsList},
 		{Names: "strings.Replace{,All}", Does: model.Replaces},
 		{Names: "strings.NewReplacer", Does: model.Flattens, Returns: "strings.Replacer"},
