@@ -168,6 +168,8 @@ type Handler struct {
 	// that Sanitizes, such as FastAPI's Depends.
 	Params []Input
 	Rest   Input
+	// Collects is set for a listener that gathers a stream. What it stores is there for the listeners after it.
+	Collects bool
 	// Schema picks an object of schemas, or a schema, that the first untrusted parameter has passed.
 	Schema Arg
 	// Types picks a list of the parameters' types, in order.

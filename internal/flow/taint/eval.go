@@ -65,7 +65,11 @@ func (in *interpreter) evalNode(n *ir.Node) *value {
 	case ir.Slice:
 		return in.cut(in.eval(n.Arg(0)), in.evalIfGiven(n.Arg(1)), in.evalIfGiven(n.Arg(2)), in.site(n.Span))
 	case ir.Element:
-		return in.element(in.forcedIfUntrusted(in.eval(n.Arg(0))))
+		all := in.forcedIfUntrusted(in.eval(n.Arg(0)))
+		if piece := in.bodyPiece(all, n.Span); piece != nil {
+			return piece
+		}
+		return in.element(all)
 	case ir.Key:
 		return in.keys(in.eval(n.Arg(0)))
 	case ir.Call:

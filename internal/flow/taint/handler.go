@@ -104,6 +104,7 @@ func (in *interpreter) handlerArgument(c *closure, p ir.Param, input model.Input
 
 // register notes the functions that a call hands to a framework, and returns the first. It is nil if there is none.
 func (in *interpreter) register(s *symbol, k *call) (first *value) {
+	in.listenToBody(k)
 	for _, h := range s.handlers {
 		if h.When != "" && (len(k.args) == 0 || !k.args[0].value.may(func(v *value) bool {
 			return v.isText(h.When) || v.symbol != nil && v.symbol.name == h.When || v.kind == unknown && strings.HasSuffix(h.When, "."+v.text)

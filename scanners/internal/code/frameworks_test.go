@@ -15,6 +15,36 @@ func TestChainedRoutes(t *testing.T) {
 	})
 }
 
+func TestBodiesThatAreStreamed(t *testing.T) {
+	const server = nodeImports + "import http from 'http'\n"
+	const read = "function read(stream) { return new Promise((done) => { const all = []; stream.on('data', (b) => all.push(b)).on('end', () => done(Buffer.concat(all))) }) }\n"
+	listen := func(parameter, use string) string {
+		return server + "export function f(" + parameter + ": http.IncomingMessage) { let text = ''; " +
+			parameter + ".on('data', (b) => { text += b }); " + parameter + ".on('end', () => " + use + ") }\nhttp.createServer()"
+	}
+	scantest.Run(t, Scanners, []scantest.Case{
+		fails("in listeners", "a.ts", listen("message", "«fs.rmSync(JSON.parse(text).a)»"), nodeApp),
+		fails("a reply", "a.ts", listen("response", "fs.rmSync(JSON.parse(text).a)"), nodeApp),
+		fails("in a loop", "a.js", server+"http.createServer(async (x) => { let text = ''; for await (const b of x) text += b; «fs.rmSync(text)» })", nodeApp),
+		fails("in a promise", "a.js", server+read+"http.createServer(async (x) => «fs.rmSync(JSON.parse(await read(x)).a)»)", nodeApp),
+	})
+}
+
+func TestLessCommonEnds(t *testing.T) {
+	goFile := func(module, text string) string {
+		return "package a\nimport (\"net/http\"; \"os\"; \"" + module + "\")\n" + text
+	}
+	scantest.Run(t, Scanners, []scantest.Case{
+		fails("a handler among Fastify's options", "a.js", nodeImports+"import Fastify from 'fastify'\nFastify().get('/', { handler: (x) => «fs.rmSync(x.query.a)» })", nodeApp),
+		fails("a namespace", "a.js", nodeImports+"import { Server } from 'socket.io'\nnew Server().of('/a').on('connection', (s) => s.on('a', (a) => «fs.rmSync(a)»))", nodeApp),
+		fails("a file that is packed", "a.js", "import archiver from 'archiver'\n"+nodeHandler("«archiver('zip').file(a)»"), nodeApp),
+		fails("the name that it is packed as", "a.js", "import archiver from 'archiver'\n"+nodeHandler("archiver('zip').file('a', { name: a })"), nodeApp),
+		fails("gin's form", "a.go", goFile("github.com/gin-gonic/gin", `func f(c *gin.Context) { form, _ := c.MultipartForm(); «os.Remove(form.Value["a"][0])» }`), goModule),
+		fails("a decoded form", "a.go", goFile("github.com/gorilla/schema",
+			"func f(r *http.Request) { var form struct{ A string }; schema.NewDecoder().Decode(&form, r.PostForm); «os.Remove(form.A)» }"), goModule),
+	})
+}
+
 const mcpServer = nodeImports + "import { z } from 'zod'; import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js'; const server = new McpServer()\n"
 
 func TestToolsInRegistries(t *testing.T) {

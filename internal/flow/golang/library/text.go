@@ -56,6 +56,7 @@ func text() model.Library {
 		{Names: "net/url.{Parse,ParseRequestURI}.{Host,Hostname,Port,Scheme}", Sanitizes: model.Traversal},
 		{Names: "encoding/{json,xml}.Unmarshal gopkg.in/yaml.{v2,v3}.Unmarshal sigs.k8s.io/yaml.Unmarshal", Fills: "1"},
 		{Names: "github.com/{mitchellh,go-viper}/mapstructure.Decode", Fills: "1"},
+		{Names: "github.com/{gorilla/schema,go-playground/form}.{New,}Decoder.Decode", Fills: "0"},
 		{Names: "encoding/{json,xml,gob}.NewDecoder.Decode", Fills: "0"},
 
 		{Names: "regexp.{Must,}Compile", Does: model.Compiles},

@@ -33,7 +33,7 @@ func gin() model.Library {
 		{Names: context + ".Request", Is: "net/http.Request"},
 		{Names: in(context, "Param Params"), Source: model.Request, Segment: true},
 		{Names: in(context, `Query DefaultQuery GetQuery QueryArray QueryMap PostForm DefaultPostForm GetPostForm PostFormArray
-			GetHeader Cookie GetRawData`), Source: model.Request},
+			GetHeader Cookie GetRawData MultipartForm.Value`), Source: model.Request},
 		{Names: in(context, "{,Should}Bind{,JSON,XML,YAML,Query,Uri,Header,With,BodyWith}"), Fills: "0", Source: model.Request},
 		{Names: in(context, "File FileAttachment"), Sinks: opens("0")},
 		{Names: context + ".SaveUploadedFile", Sinks: opens("1")},
@@ -44,7 +44,7 @@ func echo() model.Library {
 	const context = "github.com/labstack/echo.Context"
 	return model.Library{
 		{Names: context + ".Request", Is: "net/http.Request"},
-		{Names: in(context, "Param ParamValues QueryParam QueryParams QueryString FormValue FormParams Cookie"), Source: model.Request},
+		{Names: in(context, "Param ParamValues QueryParam QueryParams QueryString FormValue FormParams Cookie MultipartForm.Value"), Source: model.Request},
 		{Names: context + ".Bind", Fills: "0", Source: model.Request},
 		{Names: in(context, "File Attachment Inline"), Sinks: opens("0")},
 	}

@@ -11,6 +11,7 @@ func archives() model.Library {
 		{Names: "adm-zip.IZipEntry yauzl.Entry unzipper.{Entry,File} tar.ReadEntry tar-stream.Headers", Is: entry},
 		{Names: "{adm-zip,?}.getEntries unzipper.Open.{file,buffer,url}.files node-stream-zip.async.entries", Returns: entry},
 		{Names: entry + ".{getData,buffer} adm-zip.{readAsText,readFile}", Source: model.ArchiveEntry, Content: true},
+		{Names: "adm-zip.addLocal{File,Folder} archiver.{file,directory}", Sinks: opens("0")},
 		{Names: "unzipper.Parse", Returns: entry},
 		{Names: "fs.createReadStream.pipe", Does: model.Same, Of: of("0")},
 		{Names: "?.{on,once}", Handler: on("entry", gets...)},

@@ -5,6 +5,13 @@ import "github.com/pawl/pawl/internal/flow/model"
 // verbs are the methods with which routers register handlers.
 const verbs = "{get,post,put,patch,delete,del,head,options,all,use}"
 
+// body describes a listener for the pieces of a request's body.
+func body() *model.Handler {
+	listener := on("data", model.Input{Source: model.Request})
+	listener.Collects = true
+	return listener
+}
+
 func nodeHTTP() model.Library {
 	const request = "http.IncomingMessage"
 	return model.Library{
@@ -14,7 +21,7 @@ func nodeHTTP() model.Library {
 		{Names: "http.createServer", Handler: calls("0+", request, "http.ServerResponse")},
 		{Names: "http.createServer.on", Handler: on("request", model.Input{Type: request})},
 		{Names: request + ".{url,headers,rawHeaders,body}", Source: model.Request},
-		{Names: request + ".on", Handler: on("data", model.Input{Source: model.Request})},
+		{Names: request + ".on", Handler: body()},
 		{Names: "ws.{WebSocketServer,Server}.on", Handler: on("connection", model.Input{Type: "ws.Client"}, model.Input{Type: request})},
 		{Names: "ws.Client.on", Handler: on("message", model.Input{Source: model.Request})},
 	}
@@ -42,7 +49,7 @@ func express() model.Library {
 		{Names: "express-async-handler", Does: model.Same},
 		{Names: "next.NextApiRequest @vercel/node.VercelRequest", Is: request},
 		{Names: request + ".{query,params,body,headers,cookies,url,originalUrl,path,get,header,param,hostname,payload}", Source: model.Request},
-		{Names: request + ".on", Handler: on("data", model.Input{Source: model.Request})},
+		{Names: request + ".on", Handler: body()},
 		{Names: "{" + request + ",express.LikelyRequest}.{file,files}", Returns: upload},
 		// A parameter that is only named like a request has the members that little else has.
 		{Names: "express.LikelyRequest.{query,params,body,cookies,url,originalUrl,headers,nextUrl}", Source: model.Request},
@@ -74,6 +81,7 @@ func fastify() model.Library {
 		{Names: "fastify.{fastify,FastifyInstance,withTypeProvider}", Is: "fastify"},
 		{Names: "fastify.FastifyReply", Is: reply},
 		{Names: "fastify.{get,post,put,patch,delete,head,options,all,addHook}", Handler: calls("1+", request, reply)},
+		{Names: "fastify.{get,post,put,patch,delete,head,options,all}", Handler: calls("1.handler", request, reply)},
 		{Names: "fastify.route", Handler: calls("0.handler", request, reply)},
 		{Names: "fastify.register fastify-plugin", Handler: calls("0", "fastify")},
 		{Names: request + ".{query,params,body,headers,cookies,url,originalUrl,file,files,parts}", Source: model.Request},
@@ -138,7 +146,7 @@ func otherServers() model.Library {
 		{Names: "elysia.Elysia.group", Handler: calls("last", "elysia.Elysia")},
 		{Names: "elysia.Elysia.{get,post,put,patch,delete,head,options,all}", Returns: "elysia.Elysia", Handler: calls("1", "elysia.Context")},
 		{Names: "elysia.Context.{params,query,body,headers,cookie,path}", Source: model.Request},
-		{Names: "socket.io.Server", Is: "socket.io"},
+		{Names: "socket.io.{Server,Namespace,of,sockets}", Is: "socket.io"},
 		{Names: "socket.io.on", Handler: on("connection", model.Input{Type: "socket.io.Socket"})},
 		{Names: "socket.io.Socket.on", Handler: &model.Handler{Func: "1", Rest: model.Input{Source: model.Request}}},
 	}
