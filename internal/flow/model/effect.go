@@ -158,6 +158,8 @@ const (
 	Transforms
 	// Validates returns b, as it is after passing the schema a.
 	Validates
+	// Accepts asks whether b passes the schema a.
+	Accepts
 )
 
 // PathTrait is a set of facts about a value that is a file path.

@@ -46,7 +46,7 @@ type Entry struct {
 	Does Effect
 	// Test is the question that Locates asks.
 	Test Effect
-	// Unless is an argument with which the call is an unknown one, such as an option that turns a check off.
+	// Unless is an argument with which the entry does not apply, such as an option that turns a check off.
 	Unless Arg
 	// Path is what is known of a result that is a file path.
 	Path PathTrait

@@ -88,6 +88,11 @@ func (in *interpreter) declaredMember(typ, owner, v *value, name string, at ir.S
 		if field := typ.object.get(name); field != nil {
 			return in.typed(v, field, at)
 		}
+		if spread := typ.object.rest.value; spread != nil && spread.later != nil && isUntrusted(v) { // A schema takes fields from another file's.
+			if field := in.option(spread, name, at); field != nil {
+				return in.typed(v, field, at)
+			}
+		}
 		return v
 	case class:
 	default:

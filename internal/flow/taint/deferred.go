@@ -37,7 +37,7 @@ func (in *interpreter) forced(v *value) *value {
 			return alt
 		}
 		result := in.finish(alt.later)
-		if result == nil || result.kind == unknown && result.symbol == nil && result.typ == nil && result.path == 0 && result.proof == nil &&
+		if result == nil || result.kind == unknown && result.symbol == nil && result.typ == nil && result.path == 0 && result.proof == nil && result.safe == 0 &&
 			!isUntrusted(result) && len(result.taints) > 0 && !slices.ContainsFunc(result.taints, func(t taint) bool { return t.safe != 0 || t.source != "" }) {
 			// Nothing was learnt, and what was checked is the value as it was.
 			result = alt.clone()

@@ -88,7 +88,12 @@ func (in *interpreter) applyFunction(effect model.Effect, op *operation) *value 
 		return in.constrained(a, op)
 	case model.Transforms:
 		return in.transformed(a, op)
+	case model.Accepts:
+		return newAnswer(in.vettedBySchema(op.operand(1), in.forced(a)), nil)
 	case model.Validates:
+		if op.discarded {
+			in.assume(in.vettedBySchema(op.operand(1), in.forced(a)))
+		}
 		return in.typed(op.operand(1), in.forced(a), op.at)
 	default:
 	}

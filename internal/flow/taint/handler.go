@@ -75,8 +75,8 @@ type registration struct {
 func (in *interpreter) handlerArgument(c *closure, p ir.Param, input model.Input) *value {
 	v := opaque(p.Name)
 	at := &sighting{site: site{in: c.home.module, Span: p.Span}, fn: c.fn}
-	if typ := in.evalIn(c.home, p.Type); typ != nil && typ.may(func(alt *value) bool {
-		s := in.forced(alt).symbol
+	if typ := in.evalIn(c.home, p.Type); typ != nil && in.forced(typ).may(func(alt *value) bool {
+		s := alt.symbol
 		return s != nil && (s.notable || s.Does == model.Fresh || alt.text == "Context")
 	}) && input.Source != "" {
 		return v // The type says what it is.

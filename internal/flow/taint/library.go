@@ -12,6 +12,9 @@ func (in *interpreter) callLibrary(s *symbol, callee *value, k *call) *value {
 		return observed
 	}
 	if in.one(k, s.Unless) != nil {
+		if other := in.anyMethod(k); other != nil && other != s {
+			return in.callLibrary(other, callee, k)
+		}
 		return in.passThrough(callee, k)
 	}
 	if handled := in.register(s, k); handled != nil {

@@ -75,7 +75,9 @@ func (v Value) Origins() (all []Origin) {
 		}
 		o, root := Origin{Source: t.source, Read: t.read.place()}, t.origin
 		for ; root.parent != nil; root = root.parent {
-			o.Members = append(o.Members, root.name)
+			if root.name != partName {
+				o.Members = append(o.Members, root.name)
+			}
 		}
 		slices.Reverse(o.Members)
 		o.Name = root.name

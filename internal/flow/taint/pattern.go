@@ -4,11 +4,9 @@ import (
 	"regexp"
 	"regexp/syntax"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
-	"github.com/pawl/pawl/internal/flow/ir"
 	"github.com/pawl/pawl/internal/flow/model"
 )
 
@@ -208,114 +206,4 @@ func (in *interpreter) matches(rule, subject *value, effect model.Effect, op *op
 		v.from = &derivation{effect: model.Matches, operands: []*value{rule}}
 	}
 	return sanitized(v, lackingAll(func(char string) bool { return !mayHold(e.tree, rune(char[0])) }))
-}
-
-func isMatch(v *value) bool { return v.from != nil && v.from.effect == model.Matches }
-
-// groups returns the list of a match's groups, from the first on.
-func (in *interpreter) groups(match *value, at ir.Span) *value {
-	var all []*value
-	for i := range in.expression(match.from.operands[0]).tree.MaxCap() {
-		all = append(all, in.nth(match, i+1, at))
-	}
-	return tupleOf(all...)
-}
-
-// groupSafety returns what the group with a number or a name is safe from, if the value is the result of a match.
-func (in *interpreter) groupSafety(match *value, key string) safety {
-	if !isMatch(match) {
-		return 0
-	}
-	e := in.expression(match.from.operands[0])
-	group := findGroup(e.tree, key)
-	if group == nil || e.looksAround {
-		return 0
-	}
-	safe := lackingAll(func(char string) bool { return !mayHold(group, rune(char[0])) })
-	if mayHold(group, '.') || mayHold(group, '\\') {
-		safe &^= noSlash // It may still be "..", or a path on Windows.
-	}
-	return safe
-}
-
-func findGroup(re *syntax.Regexp, key string) *syntax.Regexp {
-	if re.Op == syntax.OpCapture && (strconv.Itoa(re.Cap) == key || key != "" && re.Name == key) {
-		return re
-	}
-	for _, sub := range re.Sub {
-		if group := findGroup(sub, key); group != nil {
-			return group
-		}
-	}
-	return nil
-}
-
-// replace works out which characters a replacement removes or escapes. Taking out ".." sanitizes nothing.
-func (in *interpreter) replace(v, old, replacement *value) *value {
-	if v.kind == constant && old.kind == constant && replacement.kind == constant && len(v.text)*len(replacement.text) < maxConstant {
-		return newConstant(strings.ReplaceAll(v.text, old.text, replacement.text))
-	}
-	if old.kind == constant && len(old.text) > 2 && isTainted(replacement) {
-		return fillTemplate(v, old.text, replacement)
-	}
-	if seeksParent(old) {
-		in.run.noteRestricted(v, true)
-	}
-	with := strings.Join(replacement.constants(), "")
-	gone := func(char string) bool {
-		if char == "/" {
-			return !strings.ContainsAny(with, `/\`)
-		}
-		return !strings.Contains(with, char) || strings.ContainsAny(with, "\\^") || with == `'"'"'` || with == "''"
-	}
-	var safe safety
-	for _, alt := range old.alternatives() {
-		e := in.expression(alt)
-		switch {
-		case alt.kind == constant && (len(alt.text) == 1 || e == nil || !strings.ContainsAny(alt.text, "[^")):
-			if len(alt.text) == 1 && gone(alt.text) {
-				safe |= lacking(alt.text)
-			}
-		case e != nil:
-			safe |= lackingAll(func(char string) bool {
-				return e.compiled.MatchString("a"+char+"b") && !e.compiled.MatchString("ab") && gone(char)
-			})
-			safe |= leadingSafety(func(char string) bool {
-				return e.compiled.ReplaceAllString(char+char+char+"a", "") == "a" && gone(char)
-			})
-			if v.path&model.Normalised != 0 && e.compiled.ReplaceAllString("../../a", "") == "a" {
-				safe |= noParent
-			}
-		}
-	}
-	result := &value{text: v.text, taints: taintsOf(sanitized(v, safe), replacement), path: v.path}
-	if safe&(noSlash|noShellSyntax) != 0 && safe&noShellSyntax != noShellSyntax && old.kind == constant {
-		in.markAsPart(result)
-	}
-	if v.kind == concat && safe&^(noSingleQuote|noDoubleQuote) == 0 && replacement.kind == constant {
-		return sanitized(v, safe)
-	}
-	return result
-}
-
-// fillTemplate puts a value where a text has its placeholder.
-func fillTemplate(template *value, placeholder string, v *value) *value {
-	var parts []*value
-	found := false
-	for _, piece := range template.pieces() {
-		if piece.kind != constant {
-			parts = append(parts, piece)
-			continue
-		}
-		for i, text := range strings.SplitN(piece.text, placeholder, maxAlternatives) {
-			if i > 0 {
-				parts, found = append(parts, v), true
-			}
-			parts = append(parts, newConstant(text))
-		}
-	}
-	if !found && template.kind != constant {
-		parts = append(parts, v)
-	}
-	return newConcat(parts...)
 }

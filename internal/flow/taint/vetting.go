@@ -113,6 +113,22 @@ func (in *interpreter) vetCleanedInPlace(target *ir.Node, cleaned *value) {
 	}
 }
 
+// vettedBySchema returns what holds of input that a schema accepts. It is not proved safe, since the schema may change what it returns.
+func (in *interpreter) vettedBySchema(input, schema *value) (vetted []fact) {
+	if !isUntrusted(input) {
+		return nil
+	}
+	if schema.kind != record {
+		return safeFacts(input, asVetted(in.ruledOut(schema)))
+	}
+	for _, field := range schema.object.members[:min(len(schema.object.members), maxAlternatives)] {
+		if field.value != nil {
+			vetted = append(vetted, safeFacts(in.member(input, field.name, ir.Span{}), asVetted(in.ruledOut(in.forced(field.value))))...)
+		}
+	}
+	return vetted
+}
+
 // conditionalCheck is input that was checked only where a condition held.
 type conditionalCheck struct {
 	condition string

@@ -108,6 +108,17 @@ func TestParametersOfPythonRoutes(t *testing.T) {
 	})
 }
 
+func TestImportedAliasesOfDependencies(t *testing.T) {
+	alias := func(marker string) map[string]string {
+		return map[string]string{"deps.py": "from typing import Annotated\nfrom fastapi import Body, Depends\nclass Site:\n    root: str\nSiteArg = Annotated[Site, " + marker + "]\n"}
+	}
+	const route = "from fastapi import FastAPI\nfrom deps import SiteArg\napp = FastAPI()\n@app.post('/')\ndef f(site: SiteArg):\n    "
+	scantest.Run(t, Scanners, []scantest.Case{
+		fails("a dependency", "a.py", route+"open(site.root)\n", alias("Depends(load)")),
+		fails("a body", "a.py", route+"«open(site.root)»\n", alias("Body()")),
+	})
+}
+
 func TestWalkersOfArchives(t *testing.T) {
 	walker := func(name string) map[string]string {
 		return map[string]string{"go.mod": goModule["go.mod"], "walk/walk.go": `package walk
@@ -133,5 +144,25 @@ func TestClassThatNamesItself(t *testing.T) {
 	scantest.Run(t, Scanners, []scantest.Case{
 		fails("checks", "a.js", head+nodeHandler("exec('ls ' + File.of(a).path)"), file(`if (!/^\w+$/.test(name)) throw 1`)),
 		fails("does not check", "a.js", head+nodeHandler("«exec('ls ' + File.of(a).path)»"), file("")),
+	})
+}
+
+func TestSchemasFromOtherFiles(t *testing.T) {
+	schemas := map[string]string{
+		"package.json": "{}", "schemas.js": "import { z } from 'zod'\nexport const Id = z.string().regex(/^\\w+$/), Page = z.object({ id: Id, title: z.string() })",
+		"names.py": "from typing import Annotated\nfrom pydantic import Field\nName = Annotated[str, Field(pattern=r'^\\w+$')]\nTitle = Annotated[str, Field(pattern='^.+$')]\n",
+	}
+	const head = "import { Id, Page } from './schemas.js'\n"
+	tool := func(typ, use string) string {
+		return "from mcp.server.fastmcp import FastMCP\nfrom names import Name, Title\napp = FastMCP('a')\n@app.tool()\ndef f(a: " + typ + "):\n    " + use + "\n"
+	}
+	scantest.Run(t, Scanners, []scantest.Case{
+		fails("spread", "a.js", head+mcpServer+"server.tool('a', { ...Page.shape }, (a) => { fs.rmSync(a.id); «fs.rmSync(a.title)» })", schemas),
+		warns("asserted", "a.js", head+nodeHandler("Page.parse(req.body); «fs.rmSync(req.body.id)»"), schemas),
+		fails("a field that it leaves open", "a.js", head+nodeHandler("Page.parse(req.body); «fs.rmSync(req.body.title)»"), schemas),
+		warns("asked", "a.js", head+nodeHandler("if (Id.safeParse(a).success) «fs.rmSync(a)»"), schemas),
+		fails("the answer is ignored", "a.js", head+nodeHandler("Id.safeParse(a); «fs.rmSync(a)»"), schemas),
+		fails("a narrow alias", "a.py", tool("Name", "open(a)"), schemas),
+		fails("a wide alias", "a.py", tool("Title", "«open(a)»"), schemas),
 	})
 }

@@ -109,6 +109,8 @@ func TestEncodedInput(t *testing.T) {
 func TestStoredValuesAreNoInput(t *testing.T) {
 	scantest.Run(t, Scanners, []scantest.Case{
 		nodeRoute("a statement's row", "fs.readFileSync(db.prepare(sql).get(user, a).file)"),
+		pythonRoute("a path's text is replaced", "return str(Path(a)).replace('-', '_')"),
+		pythonRoute("a file is replaced", "«Path('/srv/a').replace(a)»"),
 		pythonRoute("a search's hits", "for hit in index.search(a, limit=3): open(hit['file'])"),
 		pythonRoute("a pattern's match", "«open(unseen.search(a)[1])»"),
 	})

@@ -19,9 +19,9 @@ func builtIns() model.Library {
 		{Names: "decodeURIComponent decodeURI unescape atob", Does: model.Decodes},
 		// It leaves quotes and parentheses alone, but no separator, space, "$" or ";".
 		{Names: "encodeURIComponent", Sanitizes: model.Traversal | model.Shell},
-		{Names: "btoa (encode).base64", Sanitizes: model.Shell | model.Option},
-		{Names: "(encode).base64url", Sanitizes: model.Traversal | model.Shell},
-		{Names: "(encode).hex", Sanitizes: model.Everything},
+		{Names: "btoa (encode).base64.toString", Sanitizes: model.Shell | model.Option},
+		{Names: "(encode).base64url.toString", Sanitizes: model.Traversal | model.Shell},
+		{Names: "(encode).hex.toString", Sanitizes: model.Traversal | model.Shell | model.Option},
 		{Names: "JSON.stringify", Does: model.QuotesJSON, Of: of("0")},
 		{Names: "JSON.parse", Does: model.Passes},
 		{Names: "RegExp", Does: model.Compiles},

@@ -17,6 +17,7 @@ func schemas() model.Library {
 		{Names: "?.transform", Does: model.Transforms, Of: of("this", "0")},
 		{Names: "?.{uuid,cuid,cuid2,ulid,ip,datetime}", Sanitizes: model.Everything},
 		{Names: "?.{regex,refine}", Does: model.Constrains, Of: of("this", "0")},
+		{Names: "(schema).accepts", Does: model.Accepts},
 		{Names: "?.{parse,parseAsync}", Does: model.Validates, Of: of("this", "0")},
 	}
 }

@@ -44,7 +44,11 @@ func (l *lowerer) call(n js.Node) *ir.Node {
 			return ir.New(ir.Call, span, args[0], object)
 		case strings.HasPrefix(name, "safeParse"): // zod's, which wraps what parse returns
 			data := ir.New(ir.Call, span, append([]*ir.Node{field(function.Span, object, "parse")}, args...)...)
-			return ir.New(ir.Object, span, ir.NewText(ir.Named, span, "data", data), ir.NewText(ir.Named, span, "success", ir.New(ir.Scalar, span)))
+			success := ir.New(ir.Scalar, span)
+			if isPlace(callee.Child(0)) && isPlace(n.Child(1)) { // These can be evaluated twice.
+				success = ir.New(ir.Call, span, library(span, "(schema).accepts"), object, args[0])
+			}
+			return ir.New(ir.Object, span, ir.NewText(ir.Named, span, "data", data), ir.NewText(ir.Named, span, "success", success))
 		}
 	}
 	return ir.New(ir.Call, span, append([]*ir.Node{function}, args...)...)
@@ -53,7 +57,7 @@ func (l *lowerer) call(n js.Node) *ir.Node {
 // encoder returns the tables' name for one of a buffer's encodings that leaves few characters, or "".
 func encoder(encoding js.Node) string {
 	if name, _ := constant(encoding); name == "hex" || name == "base64" || name == "base64url" {
-		return "(encode)." + name
+		return "(encode)." + name + ".toString"
 	}
 	return ""
 }

@@ -59,6 +59,7 @@ func pathlib() model.Library {
 		{Names: "?.{read_text,read_bytes,write_text,write_bytes,unlink,rmdir,touch,chmod} pathlib.Path.open", Sinks: opens("this")},
 		{Names: "?.mkdir", Sinks: model.Folder("this")},
 		{Names: "?.{symlink_to,hardlink_to} pathlib.Path.{rename,replace,copy,copy_into,move,move_into}", Sinks: opens("this", "0|target=")},
+		{Names: "pathlib.Path.replace", Unless: "1"}, // With two arguments, it is that of the path's text.
 		{Names: "?.{iterdir,rglob} pathlib.Path.{glob,walk}", Returns: path, Sinks: model.Folder("this"), Source: model.Listing},
 		{Names: "?.{exists,is_file,is_dir,is_symlink} pathlib.Path.{stat,lstat}", Sinks: probes("this")},
 	}
