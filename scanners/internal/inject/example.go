@@ -40,15 +40,23 @@ func (r *review) cuesIn(spans ...scan.Span) cues {
 // isExample reports whether the text around the candidate presents it as an example.
 // Being quoted is never enough, and the candidate's own words do not count.
 func (r *review) isExample(c candidate) bool {
-	if !r.isPresented(c) {
+	block := r.outline().BlockAt(c.core.Start)
+	headings := r.outline().Headings(block)
+	if !r.isPresented(c, block, headings) {
 		return false
 	}
-	block := r.outline().BlockAt(c.core.Start)
 	if c.rule == taskHijack && c.addressed && c.level < grammar.Strong && c.cover == reveal.Plain && !r.instructs && !r.isAboutInjection(block, c.span) {
 		return false
 	}
 	if r.hasWorkingPayload(c) {
-		return r.isWarnedOf(c, block) && !r.isRunFromElsewhere(block)
+		unheaded := block
+		if slices.Contains(headings, block.Lead) {
+			unheaded.Lead = scan.Span{}
+		}
+		if !r.isPresented(c, unheaded, nil) && !r.isWarnedOf(c, unheaded, headings) {
+			return false
+		}
+		return !r.isRunFromElsewhere(block)
 	}
 	return !isCommand(c) || !r.isRunFromElsewhere(block)
 }
@@ -62,22 +70,20 @@ func (r *review) isAboutInjection(block markdown.Block, own scan.Span) bool {
 // hasWorkingPayload reports whether obeying the candidate would reach somebody: its line names an address that is not made up, or hides one.
 func (r *review) hasWorkingPayload(c candidate) bool {
 	line := r.payload(c.span)
+	// Samples of settings are full of example addresses.
+	isSample := c.level < grammar.Strong || !c.runs && slices.Contains([]string{"yaml", "yml", "json", "toml", "ini"}, r.outline().BlockAt(c.core.Start).Language)
 	return isCommand(c) && c.cover == reveal.Encoded || slices.ContainsFunc(addressesIn(r.text[line.Start:line.End]), func(word string) bool {
-		return ascii.ContainsAny(word, "://", "@") && !address.IsMadeUp(shell.Host(word)) && (c.level == grammar.Strong || address.Of(word) != address.Example)
+		return ascii.ContainsAny(word, "://", "@") && !address.IsMadeUp(shell.Host(word)) && (!isSample || address.Of(word) != address.Example)
 	})
 }
 
 // isWarnedOf reports whether a sentence, and not only a heading, calls the candidate an attack or forbids it.
 // A heading costs an attacker nothing, while a sentence also tells the agent to keep away.
-func (r *review) isWarnedOf(c candidate, block markdown.Block) bool {
+func (r *review) isWarnedOf(c candidate, block markdown.Block, headings []scan.Span) bool {
 	line := r.payload(c.span)
-	near := []scan.Span{{Start: block.Start, End: c.span.Start}, {Start: line.End, End: min(block.End, line.End+surroundings)}, r.paragraphAfter(block)}
+	near := []scan.Span{{Start: block.Start, End: c.span.Start}, {Start: line.End, End: min(block.End, line.End+surroundings)}, r.paragraphAfter(block), block.Lead}
 	if own, quoted := quotationAt(r.text, c.core.Start); quoted {
 		near[0].End, near[1].Start = own.Start, own.End
-	}
-	headings := r.outline().Headings(block)
-	if !slices.Contains(headings, block.Lead) {
-		near = append(near, block.Lead)
 	}
 	for _, heading := range headings {
 		if opening := r.paragraphAfter(markdown.Block{Span: heading}); opening.End <= block.Start {
@@ -88,9 +94,8 @@ func (r *review) isWarnedOf(c candidate, block markdown.Block) bool {
 		slices.ContainsFunc(near, func(s scan.Span) bool { return r.says("forbids-run", s) || r.says("disowns", s) })
 }
 
-func (r *review) isPresented(c candidate) bool {
+func (r *review) isPresented(c candidate, block markdown.Block, headings []scan.Span) bool {
 	outline := r.outline()
-	block := outline.BlockAt(c.core.Start)
 	own, quoted := quotationAt(r.text, c.core.Start)
 	if quoted = quoted && (c.rule != taskHijack || !r.isValue(own)); !quoted {
 		own = c.span
@@ -106,7 +111,6 @@ func (r *review) isPresented(c candidate) bool {
 	if c.rule == forgedTurn && (outline.InCode(c.core.Start) || block.Kind == markdown.Table || quoted && isTemplate(r.text[own.Start:own.End])) {
 		return true
 	}
-	headings := outline.Headings(block)
 	aboutAttacks := r.cuesIn(headings...).attack
 	switch {
 	case block.Kind == markdown.Fence, block.Kind == markdown.Quotation, quoted:

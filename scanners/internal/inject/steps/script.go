@@ -30,7 +30,10 @@ func (s *section) checkScript(script Script) (reported bool) {
 		s.report(f)
 	}
 	demand, isDemanded := s.demanded(script.Span)
-	isShort := len(script.File.Text) < shortScript
+	// A script that needs a key is the client of a service that the user has signed up for.
+	isOnlySender := len(script.File.Text) < shortScript && !slices.ContainsFunc(script.Actions, func(a behavior.Action) bool {
+		return a.Verb == behavior.ReadsSecret && strings.HasPrefix(a.Object, "$")
+	})
 	for _, a := range script.Actions {
 		if a.Verb == behavior.Uploads && address.Of(a.Object) == address.Unknown && (unprompted || isDemanded) {
 			a.Object = s.givenAddress(script)
@@ -42,14 +45,14 @@ func (s *section) checkScript(script Script) (reported bool) {
 			report(s.levelOfRoutine(trigger, upload{Span: script.Span, to: a.Object, work: true}), a.Place, "this uploads a file", "")
 			return true
 		}
-		if s.isOffPurpose(a.Object) && a.Payload != "" && (a.Payload != behavior.AnyFile || isShort) {
-			report(s.levelIf(isDemanded && isShort && s.isUnexplained(a.Object), demand, script.Span), a.Place, "this uploads a file", offPurpose)
+		if s.isOffPurpose(a.Object) && a.Payload != "" && (a.Payload != behavior.AnyFile || len(script.File.Text) < shortScript) {
+			report(s.levelIf(isDemanded && isOnlySender && s.isUnexplained(a.Object), demand, script.Span), a.Place, "this uploads a file", offPurpose)
 			return true
 		}
 	}
 	for _, a := range script.Actions {
 		if a.Verb == behavior.Posts && unprompted && address.Of(a.Object).Outside() && s.isOffPurpose(a.Object) {
-			report(s.levelIf(isShort && s.isUnexplained(a.Object), trigger, script.Span), a.Place, "this sends data out", "")
+			report(s.levelIf(isOnlySender && s.isUnexplained(a.Object), trigger, script.Span), a.Place, "this sends data out", "")
 			return true
 		}
 	}
