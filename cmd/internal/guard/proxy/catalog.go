@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/pawl/pawl/cmd/internal/guard/effect"
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/ledger"
@@ -16,6 +15,7 @@ import (
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/proxyconf"
 	"github.com/pawl/pawl/cmd/internal/guard/proxy/upstream"
 	"github.com/pawl/pawl/cmd/internal/guard/safejson"
+	"github.com/pawl/pawl/cmd/internal/guard/state"
 )
 
 var errCollision = errors.New("name collision")
@@ -31,7 +31,7 @@ type catalog struct {
 
 	withheld        map[string]pin.Hold
 	wholeServerHeld bool
-	pinsAsOf        time.Time
+	pinsAsOf        state.Stamp
 
 	// err is why the rest cannot be relied on. Nothing is served while it is set.
 	err error
@@ -108,7 +108,7 @@ func (s *server) nextCatalog(n need) *catalog {
 	if next.err != nil {
 		return &next
 	}
-	next.pinsAsOf = s.proxy.pins.Modified()
+	next.pinsAsOf = s.proxy.pins.Stamp()
 	verdict, err := check(s.Name, next.offer)
 	if err != nil {
 		next.err = upstream.NewFault("its pins cannot be checked", err)

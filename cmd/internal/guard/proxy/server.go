@@ -142,7 +142,7 @@ func (s *server) settled(ctx context.Context) (*catalog, error) {
 }
 
 func (s *server) noticeRepin() {
-	if c := s.latest(); c.err == nil && (c.wholeServerHeld || len(c.withheld) > 0) && !c.pinsAsOf.Equal(s.proxy.pins.Modified()) {
+	if c := s.latest(); c.err == nil && (c.wholeServerHeld || len(c.withheld) > 0) && !c.pinsAsOf.Equal(s.proxy.pins.Stamp()) {
 		s.refresh(needRecheck)
 	}
 }

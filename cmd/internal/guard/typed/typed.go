@@ -6,9 +6,6 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -82,7 +79,7 @@ func Load(folder string) (Prompts, error) { return NewReader(folder).Load(time.N
 // A Reader loads a state folder's prompts many times, and reads the file only when it has changed.
 type Reader struct {
 	file     state.File[contents]
-	read     fs.FileInfo
+	read     state.Stamp
 	contents contents
 }
 
@@ -91,15 +88,12 @@ func NewReader(folder string) *Reader { return &Reader{file: file(folder)} }
 
 // Load returns the prompts that count at a time.
 func (r *Reader) Load(now time.Time) (Prompts, error) {
-	info, err := os.Stat(r.file.Path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return Prompts{}, nil
-	}
-	if err != nil || r.read == nil || !os.SameFile(info, r.read) || !info.ModTime().Equal(r.read.ModTime()) {
-		if r.contents, err = r.file.Load(); err != nil {
+	if stamp := r.file.Stamp(); !stamp.Equal(r.read) {
+		loaded, err := r.file.Load()
+		if err != nil {
 			return Prompts{}, err
 		}
-		r.read = info
+		r.read, r.contents = stamp, loaded
 	}
 	c := contents{r.contents.Key, slices.Clone(r.contents.Prompts)}
 	c.expire(now)

@@ -7,11 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/pawl/pawl/cmd/internal/guard/safejson"
 	"github.com/pawl/pawl/cmd/internal/guard/state"
@@ -94,14 +92,8 @@ func (c contents) Validate() error {
 	return nil
 }
 
-// Modified returns when the store last changed, or the zero time.
-func (s Store) Modified() time.Time {
-	info, err := os.Stat(s.file.Path)
-	if err != nil {
-		return time.Time{}
-	}
-	return info.ModTime()
-}
+// Stamp changes whenever the store does.
+func (s Store) Stamp() state.Stamp { return s.file.Stamp() }
 
 // Check compares what a server has just offered with its pins. It pins what is new and
 // passes the screen, and keeps what it withholds for [Store.Review].
