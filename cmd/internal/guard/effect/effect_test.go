@@ -327,6 +327,20 @@ func TestClassByDefinition(t *testing.T) {
 	}
 }
 
+func TestAnnotationsOverruleANameThatReads(t *testing.T) {
+	for hints, want := range map[string]Class{
+		`"destructiveHint":true`:                      RemoteDelete,
+		`"destructiveHint":true,"readOnlyHint":false`: RemoteDelete,
+		`"destructiveHint":true,"readOnlyHint":true`:  None,
+		`"destructiveHint":true,"openWorldHint":true`: None,
+		`"destructiveHint":false`:                     None,
+	} {
+		if got := Describe(named("get_voucher"), safejson.Value(`{"annotations":{`+hints+`}}`)).Of(nil, nil).Class; got != want {
+			t.Errorf("%s is %s, want %s", hints, got, want)
+		}
+	}
+}
+
 func TestLocalWorkAndWaysOut(t *testing.T) {
 	for want, tools := range map[Class]string{
 		None: `create_branch repo_path name: Create a branch.
