@@ -103,7 +103,11 @@ func TestApprove(t *testing.T) {
 	files, err := os.ReadDir(h.folder)
 	must(t, err)
 	for _, file := range files {
-		if info, err := file.Info(); err != nil || info.Mode() != 0o600 {
+		info, err := file.Info()
+		if os.IsNotExist(err) {
+			continue // The running proxy has renamed it, at a checkpoint.
+		}
+		if err != nil || info.Mode() != 0o600 {
 			t.Errorf("%s is not private: %v, %v", file.Name(), info, err)
 		}
 	}

@@ -108,7 +108,12 @@ func TestOAuth(t *testing.T) {
 	t.Parallel()
 	s := newIssuer(t)
 	h := newHome(t, fmt.Sprintf("[[upstream]]\nname = \"r\"\nurl = %q\n", s.URL+"/mcp"))
-	expectParts(t, h.wire().greeting.Get("instructions").Text(), "pawl proxy login r")
+	// This proxy ends before the sign-in, or its retries would use the tokens too.
+	early := h.command("serve")
+	early.Stdin = strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{}}`)
+	greeting, err := early.Output()
+	must(t, err)
+	expectParts(t, string(greeting), "pawl proxy login r")
 
 	h.signIn("r")
 	if info, err := os.Stat(h.path("oauth.json")); err != nil || runtime.GOOS != "windows" && info.Mode() != 0o600 {

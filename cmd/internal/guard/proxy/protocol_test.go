@@ -126,7 +126,11 @@ func TestOneServersFaultLeavesTheOthersWorking(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
-			h := newHome(t, "max_message_bytes = 200000\n"+raw("bad")+"timeout = 1\nstartup_timeout = 30\n"+raw("good")+trusted)
+			bad := raw("bad")
+			if strings.HasPrefix(c.want, "timed out") {
+				bad += "timeout = 1\nstartup_timeout = 30\n"
+			}
+			h := newHome(t, "max_message_bytes = 200000\n"+bad+raw("good")+trusted)
 			w := h.wire()
 			id := w.start("tools/call", toolCall("bad__do", c.arguments))
 			expectResult(t, w.call("good__do", "{}"))
@@ -137,10 +141,16 @@ func TestOneServersFaultLeavesTheOthersWorking(t *testing.T) {
 			}
 			expectResult(t, w.call("good__send", "{}"))
 			// The argument is larger than a pipe, so writing it blocks if the server does not read.
-			if again := w.call("bad__do", `{"a":"`+strings.Repeat("x", 150_000)+`"}`); c.recovers {
-				expectResult(t, again)
+			again := func() safejson.Value { return w.call("bad__do", `{"a":"`+strings.Repeat("x", 150_000)+`"}`) }
+			if c.recovers {
+				// On a busy machine, even a sound server can miss a timeout of one second.
+				eventually(t, "it answers in time", func() bool {
+					response = again()
+					return !strings.Contains(response.Get("error").Get("message").Text(), "timed out after 1s")
+				})
+				expectResult(t, response)
 			} else {
-				expectError(t, again, jsonrpc.InternalError, `server "bad"`)
+				expectError(t, again(), jsonrpc.InternalError, `server "bad"`)
 			}
 			if c.name == "dies" {
 				eventually(t, "its log is relayed", func() bool { return strings.Contains(h.log.String(), "[bad] last <U+001B>[2J words") })

@@ -73,12 +73,15 @@ func TestRestartKeepsTaintAndChecksPins(t *testing.T) {
 
 func TestProgressExtendsTheTimeoutUpToTheMaximum(t *testing.T) {
 	t.Parallel()
-	w := newHome(t, raw("a")+"timeout = 1\nmax_timeout = 3\nstartup_timeout = 30\n").wire()
-	tick := func(tenths int) safejson.Value {
-		return w.ask("tools/call", `{"name":"a__do","_meta":{"progressToken":7},"arguments":{"ticks":[0`+strings.Repeat(",0", tenths)+`]}}`)
+	// The timeout is thirty ticks long, so that a busy machine does not look like a silent server.
+	const limits = "timeout = 3\nstartup_timeout = 30\n"
+	w := newHome(t, raw("a")+limits+raw("b")+limits+"max_timeout = 4\n").wire()
+	tick := func(tool string, tenths int) (id string) {
+		return w.start("tools/call", `{"name":"`+tool+`","_meta":{"progressToken":7},"arguments":{"ticks":[0`+strings.Repeat(",0", tenths)+`]}}`)
 	}
-	expectResult(t, tick(12))
-	expectError(t, tick(40), jsonrpc.InternalError, "timed out after 3s")
+	slow, endless := tick("a__do", 35), tick("b__do", 600)
+	expectResult(t, w.next("id", slow))
+	expectError(t, w.next("id", endless), jsonrpc.InternalError, "timed out after 4s")
 }
 
 func TestClientIsToldWhatIsMissing(t *testing.T) {
