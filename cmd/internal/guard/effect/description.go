@@ -112,8 +112,6 @@ func (t *Traits) hintClass(hints safejson.Value) Class {
 	if writes && destructive && openWorld && isFalse("idempotentHint") {
 		return None // Some libraries write the protocol's defaults on every tool.
 	}
-	// A false readOnlyHint may be left out. Then only an open world beside it makes "destructive" a library's default.
-	writes = writes || destructive && hints.Get("readOnlyHint") == nil && hints.Get("openWorldHint") == nil
 	t.reads = t.reads && !writes
 	switch {
 	case t.reads, t.inBrowser, t.namesFile && !openWorld:

@@ -327,9 +327,10 @@ func TestClassByDefinition(t *testing.T) {
 	}
 }
 
-func TestAnnotationsOverruleANameThatReads(t *testing.T) {
+// Servers that are generated from an HTTP API call every POST destructive, their queries too.
+func TestOnlyReadOnlyHintOverrulesANameThatReads(t *testing.T) {
 	for hints, want := range map[string]Class{
-		`"destructiveHint":true`:                      RemoteDelete,
+		`"destructiveHint":true`:                      None,
 		`"destructiveHint":true,"readOnlyHint":false`: RemoteDelete,
 		`"destructiveHint":true,"readOnlyHint":true`:  None,
 		`"destructiveHint":true,"openWorldHint":true`: None,
