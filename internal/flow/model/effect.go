@@ -160,6 +160,11 @@ const (
 	Validates
 	// Accepts asks whether b passes the schema a.
 	Accepts
+	// Converts returns the schema a, as one that makes a fitting value of input that does not fit.
+	Converts
+	// Verifies returns what the signed token a holds, and an error. Where that is nil, all of it is the server's own.
+	// The functions among the arguments see it before then.
+	Verifies
 )
 
 // PathTrait is a set of facts about a value that is a file path.

@@ -32,6 +32,8 @@ type Entry struct {
 	Segment bool
 	// Content marks a Source that is the content of a zip entry. Of the file calls, it counts only at those that make a link.
 	Content bool
+	// Keeps marks an object that lasts for one request. What middleware stores on it is there for the handlers after it.
+	Keeps bool
 	// Fills is the argument that a call fills with its Source, or else with the taint of its
 	// receiver and other arguments: a decoder's target.
 	Fills Arg
@@ -46,7 +48,7 @@ type Entry struct {
 	Does Effect
 	// Test is the question that Locates asks.
 	Test Effect
-	// Unless is an argument with which the entry does not apply, such as an option that turns a check off.
+	// Unless is an argument with which the entry does not apply, such as an option that turns a check off. A plain true does not count.
 	Unless Arg
 	// Path is what is known of a result that is a file path.
 	Path PathTrait
@@ -91,7 +93,7 @@ const (
 // Danger is a set of ways in which a value can do harm.
 type Danger uint16
 
-// The dangers. Other questions add their own.
+// The dangers. Other questions add their own, below the highest bit.
 const (
 	Traversal Danger = 1 << iota // it names a file outside the intended folder
 	Shell                        // a shell reads it as syntax
@@ -170,6 +172,8 @@ type Handler struct {
 	Rest   Input
 	// Collects is set for a listener that gathers a stream. What it stores is there for the listeners after it.
 	Collects bool
+	// Precedes is set for a function that runs before the other handlers of its file. They run only if it returns nothing.
+	Precedes bool
 	// Schema picks an object of schemas, or a schema, that the first untrusted parameter has passed.
 	Schema Arg
 	// Types picks a list of the parameters' types, in order.

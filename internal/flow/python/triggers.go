@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/pawl/pawl/internal/flow/ir"
+	"github.com/pawl/pawl/internal/flow/python/lower"
 )
 
 // trigger is a literal without which a file cannot hold some source, process or containment test.
@@ -58,6 +59,9 @@ var (
 		{literal: ".prompt", matters: isDecorator}, {literal: ".read_resource(", matters: isDecorator}, {literal: ".get_prompt(", matters: isDecorator},
 	}
 
+	// toolTriggers count in a file of an MCP server.
+	toolTriggers = []trigger{{literal: ": Context", matters: endsWord}}
+
 	// replyTriggers are those of servers' replies. They count in a file that also writes files.
 	replyTriggers = []trigger{
 		{literal: "requests.", matters: startsWord}, {literal: "from requests "}, {literal: "httpx."}, {literal: "ClientSession("},
@@ -67,7 +71,7 @@ var (
 
 func literals() []string {
 	var all []string
-	for _, t := range slices.Concat(sinkTriggers, programTriggers, inputTriggers, replyTriggers) {
+	for _, t := range slices.Concat(sinkTriggers, programTriggers, inputTriggers, toolTriggers, replyTriggers) {
 		all = append(all, t.literal)
 	}
 	return all
@@ -93,6 +97,7 @@ func focus(file, text string, hits []ir.Span) (spans []ir.Span) {
 	const reach = 200
 	inTest := isTest(file)
 	savesReplies := sync.OnceValue(func() bool { return writesFiles(text) })
+	servesTools := sync.OnceValue(func() bool { return lower.ImportsMCP(text) })
 	for _, hit := range hits {
 		found := text[hit.Start:hit.End]
 		before, after := text[max(hit.Start-reach, 0):hit.Start], text[hit.End:min(int(hit.End)+reach, len(text))]
@@ -106,7 +111,8 @@ func focus(file, text string, hits []ir.Span) (spans []ir.Span) {
 			return i >= 0 && (t.matters == nil || t.matters(before, after))
 		}
 		counts := among(sinkTriggers) ||
-			!inTest && (among(inputTriggers) || among(programTriggers) && startsCommand(before, after) || among(replyTriggers) && savesReplies())
+			!inTest && (among(inputTriggers) || among(programTriggers) && startsCommand(before, after) ||
+				among(toolTriggers) && servesTools() || among(replyTriggers) && savesReplies())
 		if !counts || strings.HasPrefix(before, "#") {
 			continue
 		}

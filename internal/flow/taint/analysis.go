@@ -164,7 +164,7 @@ func (a *analysis) newInterpreter() *interpreter {
 	return &interpreter{
 		analysis: a, modules: map[string]*module{}, imports: map[importKey]*importedModule{}, texts: map[string]string{},
 		packageNames: map[packageName]*value{}, origins: map[originKey]*origin{}, overlays: map[*value]*object{},
-		registered: map[registration]bool{}, fruitless: map[callShape]int{}, mounted: map[*value][]mount{},
+		registered: map[registration]bool{}, fruitless: map[callShape]int{}, mounted: map[*value][]middleware{},
 	}
 }
 

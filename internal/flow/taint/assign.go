@@ -45,6 +45,9 @@ func (in *interpreter) setMember(owner, key, v *value, at ir.Span) {
 			in.setOfProcess(alt, key.text, v, at)
 			continue
 		case o == nil:
+			if key.kind == constant {
+				in.keepForRequest(alt, key.text, v)
+			}
 			if o = in.overlays[alt]; o == nil {
 				o = &object{}
 				in.overlays[alt], in.overlaid = o, append(in.overlaid, alt)

@@ -30,6 +30,8 @@ type closure struct {
 	unbound *closure
 	// invoked is set once it has been run, and handles once that was for a framework.
 	invoked, handles bool
+	// keepsInput is set for middleware that stores input on the request.
+	keepsInput bool
 	// isCallback is set when a library calls it, so that its parameters are no caller's.
 	isCallback bool
 	// native stands in for fn in a function that the engine supplies.

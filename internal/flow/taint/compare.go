@@ -117,7 +117,7 @@ func (in *interpreter) equalDerived(a, b *value, at site) *value {
 			return newAnswer(nil, nil)
 		}
 		if subject.kind == list {
-			subject = in.element(subject)
+			subject = firstPiece(in.element(subject))
 		}
 		if b.constants() != nil {
 			return in.hasPrefix(subject, b, at, nil)
@@ -141,6 +141,16 @@ func (in *interpreter) equalDerived(a, b *value, at site) *value {
 	default:
 	}
 	return nil
+}
+
+// firstPiece returns a piece of a text as its start. Only in a normalised path is that where any ".." must be.
+func firstPiece(piece *value) *value {
+	if !piece.has(segment) || piece.path&model.Relative != 0 || piece.from != nil && piece.from.operands[0].path&model.Normalised != 0 {
+		return piece
+	}
+	piece = piece.clone()
+	piece.marks &^= segment
+	return piece
 }
 
 // wasFound asks whether a search that returned a place found anything.

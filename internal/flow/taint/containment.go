@@ -81,16 +81,18 @@ func (in *interpreter) testContainment(subject, prefix *value, at site, names []
 	}
 	answer := in.newContainment(subject, at, byCharacters, false, truthy)
 	for _, test := range answer.tests() {
-		test.redundant = test.redundant || isChosenByTool(prefix)
+		test.redundant = test.redundant || in.isChosenByTool(prefix)
 		test.rootIsGiven = prefix.path == 0 && slices.ContainsFunc(prefix.taints, func(t taint) bool { return t.source == model.Parameter && t.parent == nil })
 	}
 	return answer
 }
 
-// isChosenByTool reports whether all of a root is a tool's argument. Its caller then has no need to get past a test.
-func isChosenByTool(root *value) bool {
+// isChosenByTool reports whether all of a root is a tool's argument that has passed no check. Its caller then has no need to get past a test.
+func (in *interpreter) isChosenByTool(root *value) bool {
 	return root.kind == unknown && len(root.taints) > 0 &&
-		!slices.ContainsFunc(root.taints, func(t taint) bool { return t.source != model.ToolArgument || t.joined != nil })
+		!slices.ContainsFunc(root.taints, func(t taint) bool {
+			return t.source != model.ToolArgument || t.joined != nil || in.facts.safetyOf(t) == everything || in.run.restricts(t, traversal)
+		})
 }
 
 // makesImportPath recognises the test for "../" that goes with one for "./", before a relative import is given its dot.

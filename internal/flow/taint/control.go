@@ -95,6 +95,8 @@ func (j *jumps) depth() int {
 func (in *interpreter) evalRound(body []*ir.Node, entry []fact) (spreadsTaint bool) {
 	f := in.fork()
 	in.enter(&f)
+	own := &round{start: in.facts}
+	in.branch.round = own
 	in.assume(entry)
 	in.within(jumps{breaks: &f, continues: &f}, body)
 	in.arrive(&f, nil)
@@ -107,6 +109,7 @@ func (in *interpreter) evalRound(body []*ir.Node, entry []fact) (spreadsTaint bo
 	f.ends = append(f.ends, pathEnd{})
 	in.meet(&f)
 	for _, c := range in.undo[f.undo:] {
+		c.at.value = ofOneElement(c.at.value, own.over) // A flag that one element has set vouches for no other.
 		spreadsTaint = spreadsTaint || c.value != nil && c.value.kind == constant && c.at.value.kind == choice && isTainted(c.at.value)
 	}
 	in.assume(originFacts(always))
@@ -152,7 +155,7 @@ func (in *interpreter) evalReturn(n *ir.Node) {
 	if tests := in.run.deciding; len(tests) > 0 && (last.kind == boolean || last.kind == null) && !result.has(results) {
 		result = result.proving(func(p *proof) { p.tests = addTests(p.tests, tests) })
 	}
-	in.leave(result)
+	in.leave(in.leavingLoops(result))
 	in.rejected = last.has(failure)
 }
 

@@ -64,18 +64,37 @@ func (in *interpreter) guardsLookUp(decorator string, t taint) bool {
 	return false
 }
 
-var recordLookup = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(\w+) = await [\w.]+\.(?:find|get)\w*\(`)
-})
+var (
+	recordLookup = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\w+) = await [\w.]+\.(?:find|get)\w*\(`) })
+	declaredAs   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:const|let) (\w+)[^=;]*=`) })
+)
 
-// refusesUnknown reports whether a guard's text reads a parameter, then seeks a record, and leaves if there is none.
+// refusesUnknown reports whether a guard's text seeks a record by a route's parameter, and leaves if there is none.
 func refusesUnknown(guard, parameter string) bool {
-	return findWord(guard, "params."+parameter, func(after string) bool {
-		return slices.ContainsFunc(recordLookup().FindAllStringSubmatch(after, -1), func(lookup []string) bool {
-			return findWord(after, "if (!"+lookup[1], func(rest string) bool {
-				rest = strings.TrimLeft(rest, "){ \t\r\n")
-				return strings.HasPrefix(rest, "throw ") || strings.HasPrefix(rest, "return false")
+	names := []string{"params." + parameter}
+	declarations := declaredAs().FindAllStringSubmatchIndex(guard, -1)
+	for i, at := range declarations {
+		value := guard[at[1]:]
+		if i+1 < len(declarations) {
+			value = guard[at[1]:declarations[i+1][0]]
+		}
+		if findWord(value[:expressionEnd(value)], names[0], nil) {
+			names = append(names, guard[at[2]:at[3]])
+		}
+	}
+	return slices.ContainsFunc(recordLookup().FindAllStringSubmatchIndex(guard, -1), func(at []int) bool {
+		record, after := guard[at[2]:at[3]], guard[at[1]:]
+		arguments := after[:groupEnd("("+after, 0)-1]
+		// A field of another value, such as user.id, is not the variable of that name.
+		isSought := func(name string) bool {
+			return findWord(arguments, name, func(rest string) bool {
+				before := arguments[:len(arguments)-len(rest)-len(name)]
+				return !strings.HasPrefix(rest, ":") && (name == names[0] || !strings.HasSuffix(before, "."))
 			})
+		}
+		return slices.ContainsFunc(names, isSought) && findWord(after, "if (!"+record, func(rest string) bool {
+			rest = strings.TrimLeft(rest, "){ \t\r\n")
+			return strings.HasPrefix(rest, "throw ") || strings.HasPrefix(rest, "return false")
 		})
 	})
 }

@@ -39,16 +39,19 @@ func (in *interpreter) applyFunction(effect model.Effect, op *operation) *value 
 		answer := ask()
 		shown, _ := answer.shows(truthy)
 		kept := func(v *value) *value {
-			return settled(v, originFacts(shown))
+			return ofOneElement(settled(v, originFacts(shown)), sourcedTaints(a))
 		}
 		if effect == model.Finds {
-			return join(kept(in.element(a)), newNull().with(inert)).proving(func(p *proof) { p.tests = answer.tests() }).each(func(v *value) *value {
+			ofAll, _ := answer.shows(falsy)
+			return join(kept(in.element(a)), newNull().with(inert).given(originFacts(ofAll))).proving(func(p *proof) { p.tests = answer.tests() }).each(func(v *value) *value {
 				return v.proving(func(p *proof) { p.tests = answer.tests() })
 			})
 		}
 		return kept(newList(in.spread(a)))
-	case model.Some, model.Every:
-		return in.quantified(effect, ask())
+	case model.Some:
+		return in.someElement(a, ask())
+	case model.Every:
+		return everyElement(ask())
 	case model.Then:
 		if b == nil || b.kind == null {
 			return a
@@ -90,6 +93,15 @@ func (in *interpreter) applyFunction(effect model.Effect, op *operation) *value 
 		return in.transformed(a, op)
 	case model.Accepts:
 		return newAnswer(in.vettedBySchema(op.operand(1), in.forced(a)), nil)
+	case model.Converts:
+		if a.safe == 0 && !a.has(inert) { // It may be a promise.
+			return op.operand(0)
+		}
+		return a.with(converting)
+	case model.Verifies:
+		token := &value{text: op.name, taints: in.derived(op.name+"()", a)}
+		in.callBack(op.call, token)
+		return token.with(verdict).proving(func(p *proof) { p.ifTrue = safeFacts(a, everything) })
 	case model.Validates:
 		if op.discarded {
 			in.assume(in.vettedBySchema(op.operand(1), in.forced(a)))
@@ -127,17 +139,6 @@ func (in *interpreter) mapItems(a *value, op *operation, ask func() *value) *val
 		items = append(items, &item{value: v, many: it.many, branch: it.branch})
 	}
 	return newList(items)
-}
-
-// quantified returns the answer to a question about some or all elements. An element has the origins of
-// the whole list, so what it shows of them is also taken to hold when the answer is about only one.
-func (in *interpreter) quantified(effect model.Effect, each *value) *value {
-	answer := answerOf(each)
-	answer.truth = either
-	if effect == model.Every {
-		answer.proof.ifFalse = nil
-	}
-	return answer
 }
 
 func (in *interpreter) partial(fn *value, op *operation) *value {
@@ -187,6 +188,9 @@ func (in *interpreter) transformed(schema *value, op *operation) *value {
 		}
 	}
 	schema = schema.clone()
+	if safe&^in.ruledOut(schema).closure()&(traversal|shell|option) != 0 {
+		schema.marks |= converting
+	}
 	schema.safe |= safe
 	return schema
 }

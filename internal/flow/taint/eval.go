@@ -69,6 +69,7 @@ func (in *interpreter) evalNode(n *ir.Node) *value {
 		if piece := in.bodyPiece(all, n.Span); piece != nil {
 			return piece
 		}
+		in.noteElement(all)
 		return in.element(all)
 	case ir.Key:
 		return in.keys(in.eval(n.Arg(0)))

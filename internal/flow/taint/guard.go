@@ -57,7 +57,11 @@ func (in *interpreter) applyTest(effect model.Effect, op *operation) *value {
 		in.assume(in.withinFacts(a))
 		return &value{text: op.name, taints: taintsOf(a), path: model.FilePath | model.Relative}
 	default:
-		return in.matches(in.forced(a), b, effect, op)
+		rule := in.withFlags(in.forced(a), op)
+		if (op.name == "match" && effect == model.Matches || op.name == "findall") && b.may(isBuiltText) && findsWords(rule) {
+			return b.each(func(command *value) *value { return in.split(command, nil) })
+		}
+		return in.matches(rule, b, effect, op)
 	}
 }
 

@@ -17,7 +17,7 @@ type handler struct {
 	types   *value
 	at      site
 	// before are the functions that are registered ahead of it, in the same call.
-	before []*value
+	before []middleware
 }
 
 func (in *interpreter) runHandler(h handler) {
@@ -33,6 +33,8 @@ func (in *interpreter) runHandler(h handler) {
 	info := in.infoOf(c.home.module, c.fn)
 	info.called, info.handles = true, true
 	whole := []ir.Span{c.fn.Span}
+	kept := in.inputsKept
+	defer func() { c.original().keepsInput = in.inputsKept > kept }()
 	in.start(c, &funcInfo{path: info.path}, whole, func() *call {
 		k := in.unknownCall(c)
 		schema := h.schema
@@ -58,7 +60,8 @@ func (in *interpreter) runHandler(h handler) {
 			}
 		}
 		in.run.route = h.at
-		if in.run.hasMiddleware = len(h.before) > 0; in.run.thorough {
+		in.run.hasMiddleware = len(h.before) > 0
+		if in.run.thorough || slices.ContainsFunc(h.before, middleware.keepsInput) {
 			in.passMiddleware(h, k)
 		}
 		return k
@@ -116,9 +119,9 @@ func (in *interpreter) register(s *symbol, k *call) (first *value) {
 			for _, fn := range in.functionsIn(arg.value, h, k) {
 				in.run.handlers = append(in.run.handlers, handler{Handler: h, closure: fn.closure, schema: in.one(k, h.Schema), types: in.one(k, h.Types), at: in.site(k.at), before: before})
 				if len(h.Methods) == 0 && arg.value.kind != choice {
-					before = append(slices.Clip(before), fn)
+					before = append(slices.Clip(before), middleware{fn: fn})
 				}
-				in.noteMounted(k, fn)
+				in.noteMounted(h, k, fn)
 				if first == nil {
 					first = arg.value
 				}

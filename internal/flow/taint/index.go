@@ -26,6 +26,7 @@ func (in *interpreter) index(owner, key *value, at ir.Span) *value {
 		case owner.kind == imported:
 			return in.anyExport(owner.module, at)
 		}
+		in.noteElement(owner)
 		v := in.element(owner)
 		if !isTainted(key) || isUntrusted(owner) {
 			return v

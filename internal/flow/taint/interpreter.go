@@ -30,8 +30,10 @@ type interpreter struct {
 	// fruitless counts the large calls that found nothing, and sinksReached the sinks that input got to.
 	fruitless map[callShape]int
 	// mounted holds the middleware of each router.
-	mounted                        map[*value][]mount
+	mounted                        map[*value][]middleware
 	sinksReached, processesReached int
+	// inputsKept counts the times that input was stored on a request.
+	inputsKept int
 	// depth counts the nodes that are being evaluated.
 	depth int
 }

@@ -11,7 +11,7 @@ func (in *interpreter) callLibrary(s *symbol, callee *value, k *call) *value {
 	if observed := in.observe(s, k); observed != nil {
 		return observed
 	}
-	if in.one(k, s.Unless) != nil {
+	if off := in.one(k, s.Unless); off != nil && (off.kind != boolean || off.truth != truthy) {
 		if other := in.anyMethod(k); other != nil && other != s {
 			return in.callLibrary(other, callee, k)
 		}

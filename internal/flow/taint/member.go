@@ -69,6 +69,9 @@ func (in *interpreter) member(owner *value, name string, at ir.Span) *value {
 		if name == "default" && owner.has(libraryModule) {
 			return owner
 		}
+		if kept := in.keptForRequest(owner, name); kept != nil {
+			return kept
+		}
 		return in.unknownMember(owner, name, at)
 	}
 }
@@ -111,6 +114,9 @@ func (in *interpreter) recordMember(owner *value, name string, at ir.Span) *valu
 func (in *interpreter) unknownMember(owner *value, name string, at ir.Span) *value {
 	if name == "Error" && owner.has(query) { // GORM's result holds its error.
 		return negated(owner)
+	}
+	if name == "Valid" && owner.has(verdict) { // So does a token.
+		return answerOf(owner)
 	}
 	v := &value{text: name, owner: owner.text, process: owner.process, marks: owner.marks & inert}
 	v.taints = asMembers(in.derived(name, owner))

@@ -1,44 +1,83 @@
 package taint
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/pawl/pawl/internal/flow/model"
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
-// mount is a function that a router runs before its later routes whose paths have a prefix.
-type mount struct {
-	prefix     string
-	middleware *value
+// middleware is a function that runs before a handler.
+type middleware struct {
+	fn *value
+	// prefix is that of the paths for which a router runs it. Parameter is set if it runs only for the routes that have one of that name.
+	prefix, parameter string
+	// goesOnByReturn is set if it lets the handler run by returning nothing, and not by calling the next function.
+	goesOnByReturn bool
 }
 
-// noteMounted notes a function that is given to a router's "use".
-func (in *interpreter) noteMounted(k *call, middleware *value) {
-	const most = 8
-	if k.name != "use" || k.receiver == nil || len(in.mounted[k.receiver]) == most || len(middleware.closure.fn.Ready().Params) > 3 {
+func (m middleware) keepsInput() bool { return m.fn.closure.original().keepsInput }
+
+// runsFor reports whether a router runs it for a route. The path is "" if it is not known.
+func (m middleware) runsFor(path string) bool {
+	if m.parameter != "" {
+		return slices.ContainsFunc(strings.Split(path, ":")[1:], func(rest string) bool {
+			after, found := strings.CutPrefix(rest, m.parameter)
+			return found && (after == "" || !ascii.IsWord(after[0]))
+		})
+	}
+	return m.prefix == "" || path != "" && strings.HasPrefix(path+"/", m.prefix+"/")
+}
+
+// noteMounted notes a function that is given to a router's "use" or "param", or that precedes its file's routes.
+func (in *interpreter) noteMounted(h *model.Handler, k *call, fn *value) {
+	const most = 16
+	if m := in.frame.module; h.Precedes && len(m.middleware) < most {
+		m.middleware = append(m.middleware, middleware{fn: fn, goesOnByReturn: true})
+	}
+	if k.name != "use" && k.name != "param" || k.receiver == nil || len(in.mounted[k.receiver]) == most {
 		return
 	}
-	switch first := k.args[0].value; first.kind {
-	case constant:
-		in.mounted[k.receiver] = append(in.mounted[k.receiver], mount{prefix: strings.TrimSuffix(first.text, "/"), middleware: middleware})
-	case function:
-		in.mounted[k.receiver] = append(in.mounted[k.receiver], mount{middleware: middleware})
-	default:
+	m := middleware{fn: fn}
+	switch first := k.args[0].value; {
+	case k.name == "param" && first.kind == constant:
+		m.parameter = first.text
+	case k.name == "param", len(fn.closure.fn.Ready().Params) > 3: // One with four handles errors.
+		return
+	case first.kind == constant:
+		m.prefix = strings.TrimSuffix(first.text, "/")
+	case in.forced(first).kind != function:
+		return
 	}
+	in.mounted[k.receiver] = append(in.mounted[k.receiver], m)
 }
 
 // mountedBefore returns the functions that run before the route that a call registers.
-func (in *interpreter) mountedBefore(k *call) (before []*value) {
+func (in *interpreter) mountedBefore(k *call) (before []middleware) {
+	before = slices.Clip(in.frame.module.middleware)
+	path := ""
+	if len(k.args) > 0 && k.args[0].value.kind == constant {
+		path = k.args[0].value.text
+	}
 	for _, m := range in.mounted[k.receiver] {
-		if m.prefix == "" || len(k.args) > 0 && k.args[0].value.kind == constant && strings.HasPrefix(k.args[0].value.text+"/", m.prefix+"/") {
-			before = append(before, m.middleware)
+		if m.runsFor(path) {
+			before = append(before, m)
 		}
 	}
 	return before
 }
 
-// passMiddleware assumes what holds where each function before a handler calls the next, which is its last parameter.
+// refusesNothing reports whether the text of a parameter's callback has no condition, and always goes on.
+func refusesNothing(callback string) bool {
+	_, body, _ := strings.Cut(callback, ")")
+	return !hasAny(words(body), "if", "throw", "switch", "catch", "await", "assert") && strings.Count(body, "next") == 1 && strings.Contains(body, "next()")
+}
+
+// passMiddleware assumes what holds where each function before a handler calls the next, and keeps what it stores on the request.
 func (in *interpreter) passMiddleware(h handler, k *call) {
-	for _, middleware := range h.before {
+	for _, m := range h.before {
 		var passed []fact
 		calls, start := 0, in.facts
 		args := slices.Clone(k.args[:min(len(k.args), len(h.Params))])
@@ -53,9 +92,32 @@ func (in *interpreter) passMiddleware(h handler, k *call) {
 			}
 			return newNull()
 		})})
+		if m.parameter != "" {
+			args = append(args, &item{value: in.member(in.member(args[0].value, "params", k.at), m.parameter, k.at)})
+			if refusesNothing(m.fn.closure.text()) {
+				in.run.unchecked = append(in.run.unchecked, m.parameter)
+			}
+		}
 		hits := len(in.run.hits)
-		in.perhaps(func() *value { return in.invoke(middleware, &call{at: k.at, args: args}) })
+		in.perhaps(func() *value {
+			result := in.invoke(m.fn, &call{at: k.at, args: args})
+			if m.goesOnByReturn && !in.dead {
+				shown, _ := onlyNothing(result).shows(falsy)
+				passed = slices.Concat(in.facts.since(start), shown)
+			}
+			return result
+		})
 		in.run.hits = in.run.hits[:hits] // Its own run reports them.
 		in.assume(passed)
 	}
+}
+
+// onlyNothing returns a result where it is null, or else the result as it is.
+func onlyNothing(result *value) *value {
+	return cmp.Or(result.each(func(alt *value) *value {
+		if alt.kind != null {
+			return nil
+		}
+		return alt
+	}), result)
 }

@@ -23,6 +23,8 @@ type module struct {
 	reassigned map[string]bool
 	// imported are the files that it imports, once they have been asked for.
 	imported []string
+	// middleware runs before the handlers that the file registers later.
+	middleware []middleware
 }
 
 type lookup struct {

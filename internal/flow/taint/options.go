@@ -107,8 +107,14 @@ func onlyAsksGit(args []*item) bool {
 	for len(args) > 2 && args[0].value.isText("-C") && !args[1].many {
 		args = args[2:]
 	}
-	return len(args) > 0 && args[0].value.kind == constant && args[0].branch.encloses(args[len(args)-1].branch) &&
-		args[0].isOneOf("symbolic-ref", "show-ref", "check-ref-format", "merge-base", "rev-parse", "ls-tree", "for-each-ref", "name-rev", "describe", "count-objects")
+	isAlways := func(arg *item, texts ...string) bool {
+		return arg.value.kind == constant && arg.branch.encloses(args[len(args)-1].branch) && arg.isOneOf(texts...)
+	}
+	if len(args) > 0 && isAlways(args[0], "rev-parse") {
+		// Otherwise it prints an option that it does not know, which the program hands to the next command as a commit's name.
+		return slices.ContainsFunc(args, func(arg *item) bool { return isAlways(arg, "--verify", "--short") })
+	}
+	return len(args) > 0 && isAlways(args[0], "symbolic-ref", "show-ref", "check-ref-format", "merge-base", "ls-tree", "for-each-ref", "name-rev", "describe", "count-objects")
 }
 
 // endsInConfigKey reports whether git's arguments so far are "config" and a key, after which it reads no more options.

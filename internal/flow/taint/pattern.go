@@ -5,7 +5,6 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/pawl/pawl/internal/flow/model"
 )
@@ -56,16 +55,6 @@ func parseExpression(text string) *expression {
 		return nil
 	}
 	return e
-}
-
-var layout = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\\.|\[(?:\\.|[^\\\]])*\])|\s+|#.*`) })
-
-// compact takes the spaces and comments out of a pattern, if the call that compiles it asks for Python's verbose form.
-func compact(pattern, call string) string {
-	if !findWord(call, "re.X", nil) && !findWord(call, "re.VERBOSE", nil) {
-		return pattern
-	}
-	return layout().ReplaceAllString(pattern, "$1")
 }
 
 func groupEnd(text string, start int) int {
@@ -121,12 +110,12 @@ func (e *expression) allows(effect model.Effect) safety {
 	return safe
 }
 
-// isAnchored looks at the start of an expression if end is 0, and else at its end.
+// isAnchored looks at the start of an expression if end is 0, and else at its end. The end of a line is no anchor, since more lines may follow.
 func isAnchored(re *syntax.Regexp, end int) bool {
 	switch re.Op {
-	case syntax.OpBeginText, syntax.OpBeginLine:
+	case syntax.OpBeginText:
 		return end == 0
-	case syntax.OpEndText, syntax.OpEndLine:
+	case syntax.OpEndText:
 		return end != 0
 	case syntax.OpConcat:
 		return isAnchored(re.Sub[(len(re.Sub)+end)%len(re.Sub)], end)

@@ -42,6 +42,10 @@ type run struct {
 	// route is the call that registered the root as a handler, if one did.
 	route site
 
+	// kept holds what has been stored on the request.
+	kept map[keptMember]*cell
+	// unchecked are the route's parameters whose callback refuses nothing.
+	unchecked   []string
 	precautions precautions
 	// refusal is the latest call that may end the run for input which has failed a check.
 	refusal *ir.Node

@@ -28,13 +28,16 @@ const (
 	vettedOption
 	hasScheme // it is an address, which says nothing of its parts
 
+	// noNewline has the highest bit of a danger, which no question uses.
+	noNewline safety = 1 << 15
+
 	everything = ^safety(0)
 	traversal  = safety(model.Traversal)
 	shell      = safety(model.Shell)
 	option     = safety(model.Option)
 
 	noExpansion   = noDollar | noBacktick
-	noShellSyntax = noSemicolon | noPipe | noAmpersand | noExpansion
+	noShellSyntax = noSemicolon | noNewline | noPipe | noAmpersand | noExpansion
 )
 
 // tracked are the characters whose absence is tracked, in the order of their bits from noSlash on.
@@ -75,6 +78,8 @@ func lacking(text string) safety {
 		return noParent
 	case text == "-":
 		return option
+	case text == "\n":
+		return noNewline
 	case text == "$(":
 		return noDollar
 	case len(text) == 1 && strings.Contains(tracked, text):
@@ -86,7 +91,7 @@ func lacking(text string) safety {
 
 // lackingAll returns what a value is safe from if it has none of the characters for which lacks is true.
 func lackingAll(lacks func(char string) bool) (safe safety) {
-	for _, char := range tracked + ".-" {
+	for _, char := range tracked + ".-\n" {
 		if lacks(string(char)) {
 			safe |= lacking(string(char))
 		}

@@ -26,7 +26,8 @@ func (in *interpreter) isVettedByRoute(t taint, danger safety) bool {
 		return false
 	}
 	text, declaration := route.in.Text, route.in.Text[route.Start:route.End]
-	return strings.Contains(text, ".param('"+field+"',") || strings.Contains(text, `.param("`+field+`",`) ||
+	hasCallback := strings.Contains(text, ".param('"+field+"',") || strings.Contains(text, `.param("`+field+`",`)
+	return hasCallback && !strings.Contains(declaration, ".param(") && !slices.Contains(in.run.unchecked, field) ||
 		slices.ContainsFunc(withSchemas(declaration, text), func(schema string) bool {
 			// The engine knows what a zod schema admits where the handler applies it.
 			return constrains(schema, field, danger) && (!strings.Contains(schema, "z.") || !strings.Contains(declaration, ".parse("))

@@ -22,6 +22,8 @@ type change struct {
 // branch is an arm of a condition, or the body of a loop.
 type branch struct {
 	outer *branch
+	// round is set for the body of a loop.
+	round *round
 }
 
 func (b *branch) encloses(inner *branch) bool {

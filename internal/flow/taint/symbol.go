@@ -82,6 +82,7 @@ func (s *symbol) add(e model.Entry, root *symbol) {
 	s.Path |= e.Path
 	s.Segment = s.Segment || e.Segment
 	s.Content = s.Content || e.Content
+	s.Keeps = s.Keeps || e.Keeps
 	s.Sinks = append(s.Sinks, e.Sinks...)
 	if e.Of != nil {
 		s.Of = e.Of

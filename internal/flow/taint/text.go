@@ -69,12 +69,7 @@ func (in *interpreter) applyToText(effect model.Effect, op *operation) *value {
 	case model.Length:
 		return lengthOf(a)
 	case model.Compiles:
-		return in.forced(a).each(func(alt *value) *value {
-			if alt.kind == constant {
-				return &value{kind: pattern, text: compact(alt.text, in.textOf(op.node)), truth: truthy}
-			}
-			return alt
-		})
+		return in.withFlags(in.forced(a), op)
 	case model.QuotesJSON:
 		quote := newConstant(`"`)
 		return newConcat(quote, sanitized(blurred(a), noDoubleQuote), quote)
@@ -166,11 +161,12 @@ func (in *interpreter) cut(v, from, to *value, at site) *value {
 			from = nil
 		}
 		part := &value{text: v.text, taints: taintsOf(v), path: v.path & (model.FilePath | model.Relative), typ: v.typ, symbol: v.symbol}
-		if from != nil && from.from != nil && from.from.effect == model.IndexOf && from.from.operands[1].isSlash() && from.from.names[0] == "last" {
-			return sanitized(part, noSlash)
-		}
-		if to != nil || from != nil && from.kind == number && strings.HasPrefix(from.text, "-") {
+		atMatch := from != nil && from.from != nil && from.from.effect == model.IndexOf
+		if to != nil || atMatch || from != nil && from.kind == number && strings.HasPrefix(from.text, "-") {
 			in.markAsPart(part)
+		}
+		if atMatch && from.from.operands[1].isSlash() && from.from.names[0] == "last" {
+			return sanitized(part, noSlash)
 		}
 		part.from = &derivation{effect: model.Cuts, operands: []*value{v, from, to}, at: at}
 		return part

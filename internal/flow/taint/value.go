@@ -75,6 +75,7 @@ const (
 	spreadOut                       // an unknown record whose members were copied into another
 	verdict                         // a library's result that is true where the call succeeded
 	query                           // the result of seeking a record by an identifier from input
+	converting                      // a schema that changes input to make it fit, and so says nothing of the original
 	libraryModule                   // a module from outside the tree
 )
 

@@ -118,12 +118,18 @@ func (in *interpreter) vettedBySchema(input, schema *value) (vetted []fact) {
 	if !isUntrusted(input) {
 		return nil
 	}
+	vets := func(schema *value) safety {
+		if schema.has(converting) {
+			return 0
+		}
+		return asVetted(in.ruledOut(schema))
+	}
 	if schema.kind != record {
-		return safeFacts(input, asVetted(in.ruledOut(schema)))
+		return safeFacts(input, vets(schema))
 	}
 	for _, field := range schema.object.members[:min(len(schema.object.members), maxAlternatives)] {
 		if field.value != nil {
-			vetted = append(vetted, safeFacts(in.member(input, field.name, ir.Span{}), asVetted(in.ruledOut(in.forced(field.value))))...)
+			vetted = append(vetted, safeFacts(in.member(input, field.name, ir.Span{}), vets(in.forced(field.value)))...)
 		}
 	}
 	return vetted

@@ -96,11 +96,17 @@ func TestPiecesOfInput(t *testing.T) {
 func TestEncodedInput(t *testing.T) {
 	scantest.Run(t, Scanners, []scantest.Case{
 		nodeRoute("hex", "fs.readFileSync('/srv/' + Buffer.from(a).toString('hex'))"),
+		pythonRoute("hex in Python", "a = a.encode().hex()", "os.system('ls ' + a)", pythonOpen),
 		nodeRoute("base64 in a command", "exec('echo ' + Buffer.from(a).toString('base64'))"),
 		nodeRoute("UTF-8", "«exec('echo ' + Buffer.from(a).toString('utf8'))»"),
 		nodeRoute("decoded after a check", `if (/^\w+$/.test(a)) «exec('ls ' + Buffer.from(a, 'base64').toString())»`),
 		goRoute("decoded in Go", `if strings.Contains(a, "/") { return }; b, _ := base64.URLEncoding.DecodeString(a); a = string(b); `+goOpenFails),
-		goRoute("a signed token", `token, _ := jwt.Parse(a, key); a = token.Claims.Subject; `+goOpen),
+		goRoute("a signed token", `token, err := jwt.Parse(a, key); if err != nil { return }; a = token.Claims.Subject; `+goOpen),
+		goRoute("a valid one", `token, _ := jwt.Parse(a, key); if !token.Valid { return }; a = token.Claims.Subject; `+goOpen),
+		goRoute("its error is dropped", `token, _ := jwt.Parse(a, key); a = token.Claims.Subject; `+goOpenFails),
+		goRoute("its header names the key", `jwt.Parse(a, func(token *jwt.Token) (any, error) { a = token.Header["kid"].(string); return `+goOpenFails+` })`),
+		pythonRoute("verification is asked for", "a = jwt.decode(a, key, options={'verify_signature': True})['file']", pythonOpen),
+		pythonRoute("it is turned off by position", "a = jwt.decode(a, '', None, {'verify_signature': False})['file']", pythonOpenFails),
 		pythonRoute("a verified token", "a = jwt.decode(a, key, algorithms=['HS256'])['file']", pythonOpen),
 		pythonRoute("an unverified one", "a = jwt.decode(a, options={'verify_signature': False})['file']", pythonOpenFails),
 	})
@@ -146,7 +152,9 @@ func TestListsCleanedInPlace(t *testing.T) {
 func TestGitCommandsThatOnlyAsk(t *testing.T) {
 	git := func(args string) string { return nodeHandler("«execFile('git', [" + args + "])»") }
 	scantest.Run(t, Scanners, []scantest.Case{
-		warns("rev-parse", "a.js", git("'-C', dir, 'rev-parse', a"), nodeApp),
+		warns("rev-parse", "a.js", git("'-C', dir, 'rev-parse', '--verify', a"), nodeApp),
+		fails("rev-parse that prints it back", "a.js", git("'rev-parse', a"), nodeApp),
+		fails("not always verified", "a.js", git("'rev-parse', strict ? '--verify' : '-q', a"), nodeApp),
 		fails("log", "a.js", git("'log', a"), nodeApp),
 		fails("before the command", "a.js", git("a, 'rev-parse'"), nodeApp),
 		fails("either command", "a.js", git("short ? 'rev-parse' : 'log', a"), nodeApp),

@@ -72,8 +72,7 @@ func checks() model.Library {
 		{Names: "github.com/{google,gofrs}/uuid.{Parse,FromString,Validate} unicode.Is{Letter,Digit,Number,Lower,Upper}", Checks: model.Everything, Sanitizes: model.Everything},
 		{Names: "github.com/Masterminds/semver.{Strict,}NewVersion golang.org/x/mod/semver.IsValid time.Parse{,Duration}", Checks: model.Everything, Sanitizes: model.Everything},
 		{Names: "github.com/opencontainers/go-digest.Parse", Checks: model.Everything, Sanitizes: model.Everything},
-		// What a signed token holds is the server's own.
-		{Names: "github.com/{golang-jwt/jwt,dgrijalva/jwt-go}.{,Parser.,NewParser.}Parse{,WithClaims}", Does: model.Fresh},
+		{Names: "github.com/{golang-jwt/jwt,dgrijalva/jwt-go}.{,Parser.,NewParser.}Parse{,WithClaims}", Does: model.Verifies},
 		{Names: "strconv.{Itoa,Format{Int,Uint,Float,Bool}} encoding/hex.EncodeToString crypto/{md5,sha1,sha256,sha512}.* hash/{crc32,fnv}.*", Sanitizes: model.Everything},
 		{Names: "time.* math/rand.* github.com/{google,gofrs}/uuid.* os.Get{pid,uid,gid} runtime.{GOOS,GOARCH}", Sanitizes: model.Everything},
 		{Names: "encoding/base64.{Raw,}URLEncoding.EncodeToString net/url.QueryEscape", Sanitizes: model.Traversal | model.Shell},

@@ -66,7 +66,7 @@ func listMethods() model.Library {
 		{Names: "?.concat", Does: model.Flattens},
 		{Names: "?.flat", Does: model.Flattens, Of: of("this")},
 		{Names: "?.join", Does: model.JoinsList},
-		{Names: "?.{sort,toSorted,reverse,catch}", Does: model.Same, Of: of("this")},
+		{Names: "?.{sort,toSorted,reverse}", Does: model.Same, Of: of("this")},
 		{Names: "?.{pop,shift}", Does: model.Gets, Of: of("this")},
 		{Names: "?.{get,at,charAt}", Does: model.Gets, Of: of("this", "0")},
 		{Names: "?.set", Does: model.Sets},

@@ -46,6 +46,8 @@ func express() model.Library {
 	return model.Library{
 		{Names: "express.{Router,Application,Express,IRouter,route} express-serve-static-core connect polka restify.createServer express-promise-router @tinyhttp/app.App", Is: "express"},
 		{Names: "express." + verbs, Handler: calls("0+", request, "express.Response")},
+		{Names: "express.param", Handler: &model.Handler{Func: "1", Params: []model.Input{{Type: request}, {Type: "express.Response"}, {}, {Source: model.Request}}}},
+		{Names: request + " express.Response.locals", Keeps: true},
 		{Names: "express-async-handler", Does: model.Same},
 		{Names: "next.NextApiRequest @vercel/node.VercelRequest", Is: request},
 		{Names: request + ".{query,params,body,headers,cookies,url,originalUrl,path,get,header,param,hostname,payload}", Source: model.Request},
@@ -85,6 +87,7 @@ func fastify() model.Library {
 		{Names: "fastify.route", Handler: calls("0.handler", request, reply)},
 		{Names: "fastify.register fastify-plugin", Handler: calls("0", "fastify")},
 		{Names: request + ".{query,params,body,headers,cookies,url,originalUrl,file,files,parts}", Source: model.Request},
+		{Names: request, Keeps: true},
 		{Names: request + ".raw", Returns: "http.IncomingMessage"},
 	}
 }
@@ -98,6 +101,7 @@ func koa() model.Library {
 		{Names: "{" + context + ",koa.LikelyContext}.{query,params,request.query,request.body,request.headers,request.url,request.path}", Source: model.Request},
 		{Names: context + ".{url,originalUrl,path,querystring,headers,get,cookies.get}", Source: model.Request},
 		{Names: "{" + context + ",koa.LikelyContext}.request.{file,files}", Returns: upload},
+		{Names: context + "{,.state}", Keeps: true},
 		{Names: context + ".req", Returns: "http.IncomingMessage"},
 		{Names: "{" + context + ",koa.LikelyContext}.throw", Does: model.Exits},
 	}
@@ -108,6 +112,7 @@ func hono() model.Library {
 		{Names: "hono.{Hono,basePath} @hono/zod-openapi.OpenAPIHono", Is: "hono"},
 		{Names: "hono.{get,post,put,patch,delete,options,all,use,on,openapi}", Returns: "hono", Handler: calls("0+", "hono.Context")},
 		{Names: "hono.Context.req.{param,query,queries,header,json,text,parseBody,formData,valid,path,url}", Source: model.Request},
+		{Names: "hono.Context", Keeps: true},
 		{Names: "hono.Context.req.raw", Returns: "Request"},
 	}
 }
@@ -121,6 +126,15 @@ func next() model.Library {
 		{Names: event + ".{params,url,cookies}", Source: model.Request},
 		{Names: event + ".request", Returns: "Request"},
 		{Names: "next.{notFound,redirect} @sveltejs/kit.{error,redirect}", Does: model.Exits},
+	}
+}
+
+// remoteCalls describes the procedures of tRPC and its kin, and React's server actions, which are known by their shape.
+func remoteCalls() model.Library {
+	const options = "(procedure).Options"
+	return model.Library{
+		{Names: "(procedure).define", Handler: &model.Handler{Func: "0", Params: []model.Input{{Type: options}}, Types: "1"}},
+		{Names: options + ".{input,parsedInput} (action).Argument", Source: model.Request},
 	}
 }
 

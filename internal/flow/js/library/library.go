@@ -10,7 +10,7 @@ func All() []model.Library {
 		builtIns(), textMethods(), listMethods(), node(), paths(), assertions(), utilities(),
 		fileSystem(), fsExtra(), fileServers(), runtimes(),
 		childProcess(), execa(), shellLibraries(), quoting(), simpleGit(),
-		nodeHTTP(), webRequest(), express(), uploads(), fastify(), koa(), hono(), next(), nest(), otherServers(),
+		nodeHTTP(), webRequest(), express(), uploads(), fastify(), koa(), hono(), next(), remoteCalls(), nest(), otherServers(),
 		mcp(), fastMCP(), schemas(), validators(),
 		archives(), clients(),
 	}

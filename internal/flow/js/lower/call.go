@@ -19,6 +19,9 @@ func (l *lowerer) call(n js.Node) *ir.Node {
 	if body := n.Child(n.Len() - 1); (name == "__awaiter" || name == "__async") && body.Kind() == js.Function {
 		return l.compiledAsync(n, body)
 	}
+	if procedure := l.procedure(n, name); procedure != nil {
+		return procedure
+	}
 	l.findHandler(n, name)
 	function, args := l.expression(callee), l.expressions(n, 1)
 	if n.Kind() == js.Tagged && callee.Child(1).Kind() == js.Object && function != nil && function.Op == ir.Call && len(function.Args) == 2 {

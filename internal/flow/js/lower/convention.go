@@ -18,6 +18,9 @@ func (l *lowerer) parameterType(function js.Node, i int, param js.Node) *ir.Node
 		}
 		return l.typeName(decorator.Child(0))
 	}
+	if l.isAction(function) {
+		return library(at(param.Child(0)), actionArgument)
+	}
 	if types := l.routed[function]; i < len(types) {
 		return library(at(param.Child(0)), types[i])
 	}

@@ -21,6 +21,8 @@ type lowerer struct {
 	values map[string]bool
 	// routed holds the parameters' types of the functions that a framework calls because of their name and place.
 	routed map[js.Node][]string
+	// actions are the functions that a file of server actions exports.
+	actions map[js.Node]bool
 }
 
 // File lowers the scripts of one file, which share their top-level names.
@@ -28,11 +30,12 @@ func File(path, text string, scripts []*js.Tree) *ir.File {
 	l := &lowerer{
 		Builder: ir.NewBuilder(path, text), hasArguments: strings.Contains(text, "arguments"),
 		answersToolCalls: answersToolCalls(text),
-		values:           map[string]bool{}, routed: map[js.Node][]string{},
+		values:           map[string]bool{}, routed: map[js.Node][]string{}, actions: map[js.Node]bool{},
 	}
 	body := ir.New(ir.Block, l.File.Top.Span)
 	for _, script := range scripts {
 		l.findRoutes(script.Root())
+		l.findActions(script.Root())
 		body.Args = append(body.Args, l.statements(script.Root(), 0)...)
 	}
 	body.Args = append(body.Args, l.toolModule()...)

@@ -32,7 +32,8 @@ func builtins() model.Library {
 		{Names: "uuid.* decimal.Decimal datetime.* time.* random.{randint,random,randrange} secrets.* hashlib.* hmac.* zlib.{crc32,adler32}", Sanitizes: model.Everything},
 		{Names: "datetime.{datetime,date}.{strptime,fromisoformat} time.strptime", Asserts: model.Traversal | model.Shell, Sanitizes: model.Everything, Of: of("0")},
 		{Names: "enum.{Enum,IntEnum,StrEnum,Flag,IntFlag} ipaddress.* os.{getpid,getppid,getuid,getgid,cpu_count}", Sanitizes: model.Everything},
-		{Names: "?.{hexdigest,hex,strftime,isoformat,timestamp}", Sanitizes: model.Everything},
+		{Names: "?.hex", Sanitizes: model.Traversal | model.Shell | model.Option, Of: of("this")}, // It still holds all of the value.
+		{Names: "?.{hexdigest,strftime,isoformat,timestamp}", Sanitizes: model.Everything},
 	}
 }
 

@@ -6,6 +6,7 @@ func flask() model.Library {
 	return model.Library{
 		{Names: "quart", Is: "flask"},
 		{Names: "flask.{request,Request,globals.request} werkzeug.{Request,wrappers.Request}", Is: "<web>.Request"},
+		{Names: "flask.g", Keeps: true},
 		{Names: "werkzeug.datastructures.FileStorage", Is: "<web>.Upload"},
 		{Names: "{flask,flask.helpers,werkzeug.utils}.send_file", Sinks: opens("0|path_or_file=|filename_or_fp=")},
 		{Names: "{flask,flask.helpers,werkzeug.utils}.send_from_directory", Sinks: opens("0|directory=")}, // it confines the name

@@ -14,7 +14,7 @@ func sanitizers() model.Library {
 		{Names: "uuid.UUID ipaddress.{ip_address,ip_network,IPv4Address,IPv6Address} bson.ObjectId", Sanitizes: model.Everything, Asserts: model.Everything},
 		{Names: "pydantic.{UUID1,UUID3,UUID4,UUID5,PositiveInt,NonNegativeInt,StrictInt,StrictBool,PositiveFloat,IPvAnyAddress}", Sanitizes: model.Everything},
 		// What a signed token holds is the server's own.
-		{Names: "jwt.decode jose.jwt.decode", Does: model.Fresh, Unless: "options=.verify_signature|verify="},
+		{Names: "jwt.decode jose.jwt.decode", Does: model.Fresh, Unless: "options=.verify_signature|3.verify_signature|verify="},
 		{Names: "django.core.signing.{loads,{,Timestamp}Signer.unsign{,_object}} itsdangerous.{URLSafe,}{Timed,}Serializer.loads", Does: model.Fresh},
 		{Names: "pydantic.{HttpUrl,AnyHttpUrl}", Sanitizes: model.Option},
 	}

@@ -112,6 +112,12 @@ func (l *lowerer) decorated(def *py.Node, value *ir.Node) *ir.Node {
 	if _, isRoute := routeOf(def); isRoute {
 		decorators = append(decorators, fromLibrary(at, anyRoute))
 	}
+	if l.isShapedLikeTool(def) {
+		decorators = append(decorators, fromLibrary(at, "fastmcp.tools.tool"))
+	}
+	if hasDecorator(def, "before_request", "before_app_request") {
+		decorators = append(decorators, fromLibrary(at, beforeRoutes))
+	}
 	for _, decorator := range elements(def.Z) {
 		switch lastName(decorator) {
 		case "staticmethod", "classmethod", "abstractmethod", "override", "contextmanager", "asynccontextmanager", "dataclass", "wraps",

@@ -12,12 +12,13 @@ import (
 // an HTTP verb, or a first parameter named request. The application object is often a parameter or
 // comes from a plug-in's host, so these shapes are matched and not the object.
 const (
-	anyRoute    = "<web>.route"
-	anyRequest  = "<web>.Request"
-	requestText = "<web>.Text"
-	segment     = "<web>.Segment"
-	converted   = "<web>.Converted"
-	notInput    = "<web>.Injected"
+	anyRoute     = "<web>.route"
+	beforeRoutes = "<web>.before"
+	anyRequest   = "<web>.Request"
+	requestText  = "<web>.Text"
+	segment      = "<web>.Segment"
+	converted    = "<web>.Converted"
+	notInput     = "<web>.Injected"
 )
 
 func isVerb(name string) bool {
@@ -50,6 +51,36 @@ func routeOf(def *py.Node) (r route, found bool) {
 		r.onlyVariables, found = name == "route", true
 	}
 	return r, found
+}
+
+// isShapedLikeTool reports whether a function takes an MCP server's context, and has parameters that are described for a model.
+// Servers often register such a tool through a wrapper of their own.
+func (l *lowerer) isShapedLikeTool(def *py.Node) bool {
+	if def.Kind != py.Def || hasDecorator(def, "tool", "mcp_tool", "resource", "prompt") {
+		return false
+	}
+	var hasContext, isDescribed bool
+	for _, param := range def.List {
+		if param.Kind == py.Param {
+			hasContext = hasContext || param.X.Is(py.Name) && param.X.Text == "Context"
+			isDescribed = isDescribed || l.describes(param.X) || l.describes(param.Y)
+		}
+	}
+	return hasContext && isDescribed && ImportsMCP(l.File.Text)
+}
+
+// describes reports whether a parameter's type or default holds a description.
+func (l *lowerer) describes(n *py.Node) bool {
+	if n == nil {
+		return false
+	}
+	_, arguments, _ := strings.Cut(l.File.Text[span(n).Start:span(n).End], "Field(")
+	return strings.Contains(arguments, "description")
+}
+
+// ImportsMCP reports whether a file takes names from a library for MCP servers.
+func ImportsMCP(text string) bool {
+	return strings.Contains(text, "from mcp.server") || strings.Contains(text, "from fastmcp")
 }
 
 // variable returns the type of the pattern's variable, in Flask's and Django's form or in Starlette's.
