@@ -111,6 +111,8 @@ const (
 	Sets
 	// Merges copies the members of the other operands into a, and returns it.
 	Merges
+	// Extended returns a new record with the members of all operands. A class or a function gets them itself.
+	Extended
 	// FromPairs returns a record of the [key, value] pairs in the list a, if there is one.
 	FromPairs
 	// Values returns a list of a's values.

@@ -37,6 +37,13 @@ func (in *interpreter) applyToCollection(effect model.Effect, op *operation) *va
 		in.setMember(a, op.operand(1), op.operand(2), op.at)
 	case model.Merges:
 		return in.mergeInto(a, op)
+	case model.Extended:
+		if a.later != nil && slices.ContainsFunc(op.values, func(v *value) bool { return v.kind == record }) || a.kind == record {
+			own := newRecord()
+			in.copyMembers(own, a, func(at *cell, member *value) { at.value = member })
+			a = own
+		}
+		return in.mergeInto(a, op)
 	case model.FromPairs:
 		return in.fromPairs(a, op)
 	case model.Values:
@@ -50,6 +57,9 @@ func (in *interpreter) applyToCollection(effect model.Effect, op *operation) *va
 
 func (in *interpreter) get(a *value, op *operation) *value {
 	if op.given(1) == nil {
+		if items := a.items(); op.name == "shift" && len(items) == 1 && in.frame.jumps.depth() == 0 {
+			return in.nth(a, 0, op.at)
+		}
 		if a.kind == list && op.name != "pop" {
 			return in.element(a)
 		}

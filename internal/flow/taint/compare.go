@@ -64,6 +64,10 @@ func (in *interpreter) equal(a, b *value, n *ir.Node) *value {
 	same := everything
 	if b.constants() == nil && b.path == 0 && !isUntrusted(a) {
 		same = 0 // Two parameters that are equal are as dangerous as before.
+	} else if b.isText("..") {
+		same = shell | option
+	} else if b.kind == constant && len(b.text) == 1 && isCharacter(n) {
+		same = in.asCharacter(b.text)
 	}
 	return newAnswer(safeFacts(a, same), safeFacts(a, differs))
 }
@@ -166,7 +170,8 @@ func (in *interpreter) less(a, b *value) *value {
 		return v.from != nil && slices.Contains(effects, v.from.effect)
 	}
 	isNumber := func(v *value, text string) bool { return v.kind == number && v.text == text }
-	isCharacter := func(v *value) bool { return v.kind == constant && len(v.text) == 1 }
+	// A comparison with a space only seeks control characters.
+	isCharacter := func(v *value) bool { return v.kind == constant && len(v.text) == 1 && v.text > " " && v.text < "~" }
 	switch {
 	case is(a, model.IndexOf, model.Locates) && isNumber(b, "0"):
 		return negated(in.wasFound(a))

@@ -1,6 +1,10 @@
 package taint
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/pawl/pawl/internal/flow/model"
+)
 
 // An element, a word or a character has the origins of the whole. That is right for a check that all of them
 // pass. This file takes back what a check shows where it is only known that one of them passed.
@@ -120,4 +124,19 @@ func everyElement(each *value) *value {
 	answer := answerOf(each)
 	answer.truth, answer.proof.ifFalse = either, nil
 	return answer
+}
+
+// apartFromCuts returns what a check of the pieces of a text shows of the text, which also holds what it was cut at.
+func apartFromCuts(safe safety, piece *value, t taint) safety {
+	if safe == everything || piece.from == nil || piece.from.effect != model.Splits {
+		return safe
+	}
+	cutAt := lacking(piece.from.operands[1].text) &^ (noParent | option)
+	if safe&cutAt == 0 || !slices.ContainsFunc(taintsOf(piece.from.operands[0]), func(whole taint) bool { return whole.origin == t.origin }) {
+		return safe
+	}
+	if cutAt == noSlash {
+		safe |= notAbsolute
+	}
+	return safe &^ cutAt
 }

@@ -137,7 +137,7 @@ func safeFacts(v *value, safe safety) []fact {
 	}
 	var found []fact
 	for _, t := range taintsOf(v) {
-		found = append(append(found, fact{origin: t.origin, safe: safe}), schemeFacts(t, safe)...)
+		found = append(append(found, fact{origin: t.origin, safe: apartFromCuts(safe, v, t)}), schemeFacts(t, safe)...)
 	}
 	return found
 }

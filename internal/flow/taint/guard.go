@@ -194,7 +194,7 @@ func (in *interpreter) contains(all, needle *value) *value {
 			}
 		}
 	}
-	return newAnswer(safeFacts(needle, everything), safeFacts(needle, lacks))
+	return newAnswer(safeFacts(needle, in.amongTexts(all)), safeFacts(needle, lacks))
 }
 
 // addsNothing returns what holds if a path is equal to a root that it was built on: the rest leads nowhere else.

@@ -47,6 +47,8 @@ func seeksRecord(k *call) bool {
 		return false
 	case hasAny(first, "where", "find", "exists", "lookup"), hasAny(first, "get", "fetch", "filter") && len(name) > 1:
 		return true
+	case hasAny(first, "from", "by", "load") && isIdentifier(k.name):
+		return true
 	default:
 		return k.receiver != nil && hasAny(words(k.receiver.text), "db", "database", "store", "repository", "dao", "objects",
 			"prepare", "query", "stmt", "statement")

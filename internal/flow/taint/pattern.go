@@ -103,7 +103,7 @@ func (e *expression) allows(effect model.Effect) safety {
 	}
 	if starts && (effect == model.MatchesWhole || isAnchored(e.tree, -1)) {
 		safe |= lackingAll(func(char string) bool { return !mayHold(e.tree, rune(char[0])) })
-		if safe&noSlash == 0 && !e.admitsParent() {
+		if safe&noParent == 0 && !e.admitsParent() {
 			safe |= noParent
 		}
 	}

@@ -45,7 +45,9 @@ func (in *interpreter) applyToText(effect model.Effect, op *operation) *value {
 		if at := op.given(1); at != nil {
 			safe = lacking(strings.Join(at.constants(), " or "))
 		}
-		return tupleOf(blurred(a), sanitized(&value{text: op.name, taints: in.derived("last", a)}, safe))
+		start := &value{text: a.text, taints: taintsOf(a), path: a.path}
+		in.markAsPart(start)
+		return tupleOf(start, sanitized(&value{text: op.name, taints: in.derived("last", a)}, safe))
 	case model.Replaces:
 		if count := op.given(3); count != nil && count.kind == number && count.text != "0" && !strings.HasPrefix(count.text, "-") && len(op.operand(1).text) == 1 {
 			return in.concatenate(op.at, blurred(a), op.operand(2)) // Later ones are left in place.

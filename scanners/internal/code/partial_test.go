@@ -34,10 +34,34 @@ func TestChecksOfOneElement(t *testing.T) {
 	})
 }
 
+func TestChecksOfEveryPiece(t *testing.T) {
+	every := func(test string) string { return "if (a.split('/').every((p) => " + test + ")) " }
+	characters := func(refused string) string { return "for _, c := range a { if " + refused + " { return } }; " }
+	scantest.Run(t, Scanners, []scantest.Case{
+		nodeRoute("elements may be dots", every(`/^[\w.-]+$/.test(p)`)+nodeReadFails),
+		nodeRoute("they start with a letter", every(`/^\w[\w.-]*$/.test(p)`)+nodeRead),
+		nodeRoute("dots are refused apart", every(`/^[\w.-]+$/.test(p) && p !== '..'`)+nodeRead),
+		nodeRoute("one element is used", `const p = a.split('/')[1]; if (/^[\w.-]+$/.test(p)) fs.readFileSync('/srv/' + p)`),
+		nodeRoute("cut at semicolons", `if (a.split(';').every((p) => /^[\w ]+$/.test(p))) «exec('ls ' + a)»`),
+		nodeRoute("a callback cannot leave", "a.split('/').forEach((p) => { if (p === '..') return res.end() }); "+nodeReadFails),
+		pythonRoute("dots are only logged", "for p in a.split('/'):", "    if p in ('.', '..'): print(p)", pythonOpenFails),
+		pythonRoute("dots and slashes", "if not all(c.isalnum() or c in './' for c in a): return", pythonOpenFails),
+		pythonRoute("dots and dashes", "if not all(c.isalnum() or c in '.-' for c in a): return", pythonOpen),
+		pythonRoute("a wide set", "if not set(a) <= set('ab./'): return", pythonOpenFails),
+		goRoute("dots and slashes in Go", characters("!unicode.IsLetter(c) && c != '.' && c != '/'")+goOpenFails),
+		goRoute("only dots", characters("!unicode.IsLetter(c) && c != '.'")+goOpen),
+		goRoute("only slashes", characters("!unicode.IsLetter(c) && c != '/'")+goOpen),
+		goRoute("control characters", characters("c < ' '")+goOpenFails),
+		goRoute("a range", characters("c < 'a' || c > 'z'")+goOpen),
+	})
+}
+
 func TestChecksOfOneEnd(t *testing.T) {
 	scantest.Run(t, Scanners, []scantest.Case{
 		nodeRoute("the first element", "if (a.split('/')[0] === '..') return; "+nodeReadFails),
 		nodeRoute("the first, normalised", "if (path.normalize(a).split('/')[0] === '..') return; "+nodeRead),
+		nodeRoute("the first word", "if (a.split(' ').shift() === 'a') «exec('ls ' + a)»"),
+		pythonRoute("all but the extension", "if not a.rsplit('.', 1)[0].isalnum(): return", pythonOpenFails),
 		nodeRoute("the extension", "if (a.slice(a.lastIndexOf('.') + 1) !== 'png') return; "+nodeReadFails),
 		nodeRoute("the last element", "if (a.slice(a.lastIndexOf('/') + 1) !== 'a.png') return; "+nodeReadFails),
 	})
@@ -109,5 +133,38 @@ func TestCommandsCutByAPattern(t *testing.T) {
 	scantest.Run(t, Scanners, []scantest.Case{
 		nodeRoute("an operand", git("«execFile('git', `clone ${a} b`.match(word))»")),
 		nodeRoute("after the options", git("execFile('git', `clone -- ${a} b`.match(word))")),
+	})
+}
+
+func TestSchemasThatAreExtended(t *testing.T) {
+	parsed := func(schema, use string) string {
+		return nodeImports + "import { z } from 'zod'\nconst base = z.object({ a: z.string() }), narrow = z.object({ a: z.enum(['a']) })\n" +
+			"const extended = base.extend({ a: z.number() }), mergedSchema = z.object({ b: z.string() }).merge(narrow)\n" +
+			"function f(req, res) { const { a } = " + schema + ".parse(req.query); " + use + " }"
+	}
+	scantest.Run(t, Scanners, []scantest.Case{
+		fails("the base stays as it was", "a.js", parsed("base", nodeReadFails), nodeApp),
+		fails("extended", "a.js", parsed("extended", nodeRead), nodeApp),
+		fails("merged", "a.js", parsed("mergedSchema", nodeRead), nodeApp),
+	})
+}
+
+func TestLookupsNamedForTheirKey(t *testing.T) {
+	route := func(call string) string {
+		return nodeImports + "function f(req, res) { const id = req.query.id; if (!" + call + "(id)) return; fs.rmSync(«'/srv/' + id») }"
+	}
+	scantest.Run(t, Scanners, []scantest.Case{
+		warns("by an identifier", "a.js", route("Asset.fromId"), nodeApp),
+		fails("a conversion", "a.js", route("Asset.fromText"), nodeApp),
+	})
+}
+
+func TestDashesAmongCharacters(t *testing.T) {
+	clone := func(refused string) string {
+		return goRoute("", "for i, c := range a { if "+refused+` { return } }; «exec.Command("git", "clone", a)»`).Text
+	}
+	scantest.Run(t, Scanners, []scantest.Case{
+		fails("anywhere", "a.go", clone("!unicode.IsLetter(c) && c != '-'"), goModule),
+		warns("not first", "a.go", clone("!unicode.IsLetter(c) && (c != '-' || i == 0)"), goModule),
 	})
 }

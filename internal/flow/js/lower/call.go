@@ -41,6 +41,8 @@ func (l *lowerer) call(n js.Node) *ir.Node {
 			return ir.New(ir.Call, span, library(at(callee), encoder(n.Child(1))), object)
 		case name == "from" && lastName(callee.Child(0)) == "Buffer" && encoder(n.Child(2)) != "":
 			return ir.New(ir.Call, span, ir.NewText(ir.Global, at(callee), "atob"), args[0])
+		case (name == "merge" || name == "and") && len(args) == 1 && (namesSchema(callee.Child(0)) || namesSchema(n.Child(1))):
+			function.Text = "extend"
 		case name == "apply" && len(args) == 2:
 			return ir.New(ir.Call, span, object, ir.New(ir.Spread, span, args[1]))
 		case name == "then" && len(args) > 0 && object != nil && object.Op == ir.Import:
@@ -55,6 +57,11 @@ func (l *lowerer) call(n js.Node) *ir.Node {
 		}
 	}
 	return ir.New(ir.Call, span, append([]*ir.Node{function}, args...)...)
+}
+
+// namesSchema reports whether an expression is written as one of zod's schemas is.
+func namesSchema(n js.Node) bool {
+	return strings.HasPrefix(n.Source(), "z.") || strings.HasSuffix(lastName(n), "Schema")
 }
 
 // encoder returns the tables' name for one of a buffer's encodings that leaves few characters, or "".

@@ -1,0 +1,49 @@
+package taint
+
+import (
+	"slices"
+	"strings"
+)
+
+// madeOf returns what a text is safe from if it has only some characters.
+func madeOf(characters string) safety {
+	if !strings.ContainsAny(characters, tracked+".-\n") {
+		return everything
+	}
+	return lackingAll(func(char string) bool { return !strings.Contains(characters, char) })
+}
+
+// amongTexts returns what a value is safe from if it is one of a table's. The program has chosen those,
+// unless they are characters to make a text of, or the ".." that a check seeks.
+func (in *interpreter) amongTexts(table *value) safety {
+	if table.kind == constant {
+		return madeOf(table.text)
+	}
+	texts := in.element(table).constants()
+	switch {
+	case table.kind != list || texts == nil:
+		return everything
+	case slices.Contains(texts, ".."):
+		return shell | option
+	case slices.Contains(texts, ".") && !slices.ContainsFunc(texts, func(text string) bool { return len(text) != 1 }):
+		return madeOf(strings.Join(texts, ""))
+	default:
+		return everything
+	}
+}
+
+// asCharacter returns what it shows of a text that one of its characters is a given one, in a loop that goes through them.
+func (in *interpreter) asCharacter(char string) safety {
+	var loop string
+	if in.frame.closure != nil {
+		loop = in.frame.closure.text()
+	}
+	switch {
+	case char == "/" && (strings.Contains(loop, "'.'") || strings.Contains(loop, `"."`)):
+		return madeOf("./") // Each arm allows one character, and it takes both of these to leave a folder.
+	case char == "-" && (strings.Contains(loop, "== 0") || strings.Contains(loop, "!= 0") || strings.Contains(loop, "> 0")):
+		return madeOf(char) | vettedOption // It may be refused at the start.
+	default:
+		return madeOf(char)
+	}
+}
