@@ -50,8 +50,8 @@ var triggers = []trigger{
 	{literals: `.get('/|.get("/|.post('/|.post("/|.put('/|.put("/|.delete('/|.delete("/|.all('/|.all("/`, local: true, inTests: never},
 	{literals: "} = req|} = ctx", local: true, near: func(_, after string) bool { return !strings.HasPrefix(after, "uire") }},
 	{literals: "express|fastify|koa|hono|next/server|@nestjs/common|@nestjs/graphql|routing-controllers|tsoa|multer|busboy|formidable|multiparty|@hapi/|aws-lambda|socket.io|polka|elysia|restify|'ws'|\"ws\"", near: inModuleName},
-	{literals: `"use server"|'use server'`, inTests: never},
-	{literals: ".input(", near: takesSchema, inTests: never},
+	{literals: `"use server"|'use server'`, near: standsAlone, inTests: never},
+	{literals: ".input(", near: takesSchema, also: namesProcedures, local: true, inTests: never},
 	{literals: "createServer", also: importsHTTP, local: true},
 	{literals: "IncomingMessage|NextApiRequest|Bun.serve|Deno.serve|: Request|getQuery(|getRouterParam|readBody(|readMultipartFormData(", local: true},
 	{literals: "export const|export function|export async function", near: namesRoute, inTests: never},
@@ -169,6 +169,16 @@ func namesRoute(_, after string) bool {
 
 // takesSchema turns down a database's input('name', value).
 func takesSchema(_, after string) bool { return after != "" && after[0] != ')' && !isQuote(after[0]) }
+
+func namesProcedures(text string) []ir.Span {
+	return append(find(text, nil, "Procedure", ".procedure"), find(text, inModuleName, "trpc", "orpc")...)
+}
+
+// standsAlone accepts a text that starts a statement, as a directive does.
+func standsAlone(before, _ string) bool {
+	before = strings.TrimRight(before, " \t")
+	return before == "" || hasAnySuffix(before, "\n", "{", ";", "*/", "\uFEFF")
+}
 
 func namesSchema(_, after string) bool { return ascii.HasAnyPrefix(after, " schema ", " schema:") }
 

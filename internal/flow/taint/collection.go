@@ -58,7 +58,10 @@ func (in *interpreter) applyToCollection(effect model.Effect, op *operation) *va
 func (in *interpreter) get(a *value, op *operation) *value {
 	if op.given(1) == nil {
 		if items := a.items(); op.name == "shift" && len(items) == 1 && in.frame.jumps.depth() == 0 {
-			return in.nth(a, 0, op.at)
+			first := items[0].value.clone()
+			first.taints = slices.Clone(first.taints)
+			in.markAsPart(first)
+			return first
 		}
 		if a.kind == list && op.name != "pop" {
 			return in.element(a)

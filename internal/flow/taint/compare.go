@@ -62,11 +62,12 @@ func (in *interpreter) equal(a, b *value, n *ir.Node) *value {
 		}
 	}
 	same := everything
-	if b.constants() == nil && b.path == 0 && !isUntrusted(a) {
+	switch {
+	case b.constants() == nil && b.path == 0 && !isUntrusted(a):
 		same = 0 // Two parameters that are equal are as dangerous as before.
-	} else if b.isText("..") {
+	case b.isText(".."):
 		same = shell | option
-	} else if b.kind == constant && len(b.text) == 1 && isCharacter(n) {
+	case b.kind == constant && len(b.text) == 1 && isCharacter(n):
 		same = in.asCharacter(b.text)
 	}
 	return newAnswer(safeFacts(a, same), safeFacts(a, differs))

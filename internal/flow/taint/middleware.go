@@ -31,20 +31,22 @@ func (m middleware) runsFor(path string) bool {
 	return m.prefix == "" || path != "" && strings.HasPrefix(path+"/", m.prefix+"/")
 }
 
-// noteMounted notes a function that is given to a router's "use" or "param", or that precedes its file's routes.
+// noteMounted notes a function that is given to a router's "use", "param" or "addHook", or that precedes its file's routes.
 func (in *interpreter) noteMounted(h *model.Handler, k *call, fn *value) {
 	const most = 16
 	if m := in.frame.module; h.Precedes && len(m.middleware) < most {
 		m.middleware = append(m.middleware, middleware{fn: fn, goesOnByReturn: true})
 	}
-	if k.name != "use" && k.name != "param" || k.receiver == nil || len(in.mounted[k.receiver]) == most {
+	if k.name != "use" && k.name != "param" && k.name != "addHook" || k.receiver == nil || len(in.mounted[k.receiver]) == most {
 		return
 	}
 	m := middleware{fn: fn}
 	switch first := k.args[0].value; {
 	case k.name == "param" && first.kind == constant:
 		m.parameter = first.text
-	case k.name == "param", len(fn.closure.fn.Ready().Params) > 3: // One with four handles errors.
+	case k.name == "addHook" && (first.isText("onRequest") || first.isText("preValidation") || first.isText("preHandler")):
+		m.goesOnByReturn = len(fn.closure.fn.Ready().Params) < 3
+	case k.name != "use", len(fn.closure.fn.Ready().Params) > 3: // One with four handles errors.
 		return
 	case first.kind == constant:
 		m.prefix = strings.TrimSuffix(first.text, "/")

@@ -14,6 +14,10 @@ func TestValuesStoredOnARequest(t *testing.T) {
 		return "from flask import Flask, request, g\napp = Flask('a')\n@app.before_request\ndef load():\n    g.a = request.args['a']\n    " + check +
 			"\n@app.route('/')\ndef get():\n    " + uses + "\n"
 	}
+	hook := func(event, body, uses string) string {
+		return nodeImports + "import Fastify from 'fastify'; const app = Fastify()\n" +
+			"app.addHook('" + event + "', async (x, reply) => { x.a = x.query.a; " + body + " })\napp.get('/', (x) => " + uses + ")"
+	}
 	elsewhere := fails("in another file", "a.js", expressApp+"import { pick } from './pick.js'\napp.use(pick)\napp.get('/', (x, y) => «fs.rmSync(x.a)»)", nodeApp)
 	elsewhere.Files = map[string]string{"package.json": `{"private": true}`, "pick.js": "export function pick(req, res, next) { req.a = req.query.a; next() }"}
 	scantest.Run(t, Scanners, []scantest.Case{
@@ -29,6 +33,9 @@ func TestValuesStoredOnARequest(t *testing.T) {
 			"app.use((x, next) => { x.state.a = x.query.a; return next() })\napp.use((x) => «fs.rmSync(x.state.a)»)", nodeApp),
 		fails("Hono", "a.js", nodeImports+"import { Hono } from 'hono'; const app = new Hono()\n"+
 			"app.use((x, next) => { x.set('a', x.req.query('a')); return next() })\napp.get('/', (x) => «fs.rmSync(x.get('a'))»)", nodeApp),
+		fails("Fastify", "a.js", hook("preHandler", "", "«fs.rmSync(x.a)»"), nodeApp),
+		fails("Fastify, checked", "a.js", hook("preHandler", `if (!/^\w+$/.test(x.a)) return reply.send()`, "fs.rmSync(x.a)"), nodeApp),
+		fails("Fastify, checked too late", "a.js", hook("onResponse", `if (!/^\w+$/.test(x.a)) throw new Error()`, "«fs.rmSync(x.query.a)»"), nodeApp),
 		fails("Flask", "a.py", flask("if not g.a: return 'no', 400", "«open(g.a)»"), pythonProgram),
 		fails("Flask, checked", "a.py", flask("if not g.a.isalnum(): return 'no', 400", "open(g.a)"), pythonProgram),
 	})
