@@ -43,12 +43,12 @@ func (j *judgement) matchV1(known []*knownFinding, findings []finding.Finding, m
 		return
 	}
 	taken := map[site]bool{}
-	byText := func(family finding.Family) {
+	byText := func(family finding.Family, placesOf func(finding.Finding) []finding.Location) {
 		for i, f := range findings {
 			if matched[i] != unmatched || f.Rule.ID.Family() != family {
 				continue
 			}
-			for _, at := range j.sitesOf(f, entries, files) {
+			for _, at := range j.sitesOf(f, placesOf(f), entries, files) {
 				if !taken[at] && known[at.entry].left > 0 {
 					known[at.entry].left--
 					taken[at] = true
@@ -60,11 +60,26 @@ func (j *judgement) matchV1(known []*knownFinding, findings []finding.Finding, m
 			}
 		}
 	}
-	// Code comes before the keys, which cannot tell that two findings share a sink.
-	byText(finding.Code)
+	// Code comes before the keys, which cannot tell that two findings share a sink. An entry goes to a
+	// finding that is at its text before one that only passes through the same text elsewhere.
+	byText(finding.Code, ownPlace)
+	byText(finding.Code, placesOnTheWay)
 	matchRest(known, findings, matched, baselineKeyV1Of, nil)
-	byText(finding.Secret)
-	byText(finding.Scan)
+	byText(finding.Secret, ownPlace)
+	byText(finding.Scan, ownPlace)
+}
+
+func ownPlace(f finding.Finding) []finding.Location { return []finding.Location{f.Location} }
+
+func placesOnTheWay(f finding.Finding) (places []finding.Location) {
+	steps := f.Flow
+	if f.Rule.ID == "code/no-shell-spawn" {
+		steps = steps[max(len(steps)-1, 0):] // A shell on the way is not the one that is reported.
+	}
+	for _, step := range steps {
+		places = append(places, step.Location)
+	}
+	return places
 }
 
 // byFamilyIfSecret drops the rule from a secret's key, since another rule may find the value today.
@@ -75,17 +90,10 @@ func byFamilyIfSecret(key findingKey) findingKey {
 	return key
 }
 
-// sitesOf returns the entries whose text lies at one of a finding's places.
-func (j *judgement) sitesOf(f finding.Finding, entries map[findingKey]int, files map[string]bool) (sites []site) {
-	places, steps := []finding.Location{f.Location}, f.Flow
-	switch f.Rule.ID {
-	case "code/download-to-shell":
+// sitesOf returns the entries whose text lies at one of some places of a finding.
+func (j *judgement) sitesOf(f finding.Finding, places []finding.Location, entries map[findingKey]int, files map[string]bool) (sites []site) {
+	if f.Rule.ID == "code/download-to-shell" {
 		return nil // Its spans have not changed.
-	case "code/no-shell-spawn":
-		steps = steps[max(len(steps)-1, 0):] // A shell on the way is not the one that is reported.
-	}
-	for _, step := range steps {
-		places = append(places, step.Location)
 	}
 	for _, place := range places {
 		if !files[place.Path] || f.Member != "" {
