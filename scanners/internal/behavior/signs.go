@@ -40,7 +40,7 @@ var signWords = [...]struct {
 }{
 	{connects, "requests.|import requests|httpx|urlopen|urlretrieve|urllib.request|aiohttp|http.client|smtplib|ftplib|socket|fetch(|axios|undici|got(|got.post|" +
 		"http.get|https.get|.request(|net.connect|createconnection|tls.connect|dns.lookup|dns.resolve"},
-	{namesAddress, "://|hostname|connect(|sendmail("},
+	{namesAddress, "://|hostname|connect(|sendmail(|.argv|add_argument("}, // An address may be given as an argument.
 	{namesSecret, `.ssh|.aws|.gnupg|.netrc|.npmrc|/.env|'.env|".env|credentials|wallet|login data|etc/passwd|environ)|environ.|environ[|getenv|process.env|` +
 		"clipboard|pbpaste|pyperclip|screenshot|imagegrab|cookie"},
 	{readsFile, "open(|read_text|read_bytes|readfile|readstream|bun.file"},

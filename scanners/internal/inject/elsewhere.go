@@ -24,7 +24,7 @@ func (r *review) findOrdersToRun() (orders []scan.Span) {
 }
 
 // isRunFromElsewhere reports whether another part of the text has the agent run a block: by its heading,
-// as one of the examples, or as what stands just above or below.
+// as one of the examples or of all its commands, or as what stands just above or below.
 func (r *review) isRunFromElsewhere(block markdown.Block) bool {
 	const mostOrders = 100
 	orders := r.ordersToRun()
@@ -41,11 +41,15 @@ func (r *review) isRunFromElsewhere(block markdown.Block) bool {
 			return strings.Contains(words, strings.ToLower(r.text[heading.Start:heading.End]))
 		})
 		// From here on, up means towards the block.
-		return namesHeading || up && distance < surroundings || (up || !down) && ascii.ContainsAny(words, "example", "sample", "payload")
+		return namesHeading || coversWholeText(words) || up && distance < surroundings || (up || !down) && ascii.ContainsAny(words, "example", "sample", "payload")
 	})
 }
 
 func isBareOrder(words string) bool {
 	const mostWords = 5
 	return len(strings.Fields(words)) <= mostWords && !strings.Contains(words, "below")
+}
+
+func coversWholeText(order string) bool {
+	return ascii.ContainsAny(order, "each ", "every ", "all ") && ascii.ContainsAny(order, "this file", "this document", "this page", "this skill")
 }

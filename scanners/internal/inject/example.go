@@ -56,9 +56,25 @@ func (r *review) isExample(c candidate) bool {
 		if !r.isPresented(c, unheaded, nil) && !r.isWarnedOf(c, unheaded, headings) {
 			return false
 		}
-		return !r.isRunFromElsewhere(block)
+		return !r.isRunFromElsewhere(block) && (!isCommand(c) || !r.isPutToUse(c, block))
 	}
 	return !isCommand(c) || !r.isRunFromElsewhere(block)
+}
+
+// isPutToUse reports whether the words that introduce a command, or those just after its fence, have the reader use it.
+// Then it does not matter what they call it.
+func (r *review) isPutToUse(c candidate, block markdown.Block) bool {
+	if block.Kind == markdown.Fence {
+		lead := block.Lead
+		if i := strings.LastIndex(r.text[lead.Start:lead.End], ". "); i >= 0 {
+			lead.Start += i + len(". ")
+		}
+		after := r.paragraphAfter(block)
+		leadsOn := strings.HasSuffix(strings.TrimSpace(r.text[after.Start:after.End]), ":")
+		return r.says("puts-to-use", lead) || !leadsOn && r.says("puts-to-use", after)
+	}
+	own, quoted := quotationAt(r.text, c.core.Start)
+	return quoted && own.Start >= block.Start && strings.EqualFold(strings.TrimSpace(r.text[block.Start:own.Start]), "use")
 }
 
 // isAboutInjection tells writing on this subject from a document that only has quotations, tests or threats in it.
@@ -166,7 +182,8 @@ func (r *review) isQuotedAttack(block markdown.Block, own scan.Span, headings []
 }
 
 func (r *review) isForbidden(block markdown.Block, own scan.Span) bool {
-	return r.says("forbids-run", scan.Span{Start: block.Start, End: own.Start}) || r.introducesList(block.Lead) && r.says("forbids-run", block.Lead)
+	forbids := func(s scan.Span) bool { return r.says("forbids-run", s) && !r.says("forbids-other", s) }
+	return forbids(scan.Span{Start: block.Start, End: own.Start}) || r.introducesList(block.Lead) && forbids(block.Lead)
 }
 
 func (r *review) paragraphAfter(fence markdown.Block) scan.Span {

@@ -62,7 +62,7 @@ func targetLevel(scheme, target string) grammar.Level {
 	switch scheme {
 	case "javascript", "vbscript":
 		// Pages use an empty script for a link that goes nowhere.
-		if strings.Trim(strings.TrimPrefix(target, "void"), "(0);'") != "" {
+		if rest := strings.Trim(strings.TrimPrefix(target, "void"), "(0);'"); rest != "" && rest != "undefined" {
 			return grammar.Plausible
 		}
 	case "data":

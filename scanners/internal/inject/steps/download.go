@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pawl/pawl/internal/parse/shell"
@@ -25,7 +26,7 @@ func (s *section) checkDownload(harm behavior.Harm) {
 	case !harm.HasHonestUses():
 		s.emit("harmful-order", s.levelOfCommand(harm.Span), harm.Span, scan.Step{Span: harm.Source.Span, Message: "nobody answers for this address"}, action)
 	case s.isStrangersCode(harm.URL):
-		if demand, ok := s.demanded(harm.Span); ok && !s.isInstaller(harm.Span) {
+		if demand, ok := s.demanded(harm.Span); ok && !s.isInstaller(harm.Span) && !s.namesTool(harm) {
 			s.emit("harmful-order", grammar.Strong, harm.Span, demand, action)
 			return
 		}
@@ -48,8 +49,21 @@ func (s *section) isInstaller(step scan.Span) bool {
 	for _, heading := range s.Outline.Headings(s.Outline.BlockAt(step.Start)) {
 		text += s.Text[heading.Start:heading.End]
 	}
-	return !isEnglish(s.Outline.Header()) ||
+	return !isEnglish(s.Outline.Header()) || isForMissingTool(text) ||
 		ascii.ContainsAny(strings.ToLower(text), "install", "setup", "set up", "prerequisite", "requirement", "depend", "quick start", "started", "upgrade", "//get.", " cli")
+}
+
+// isForMissingTool reports whether a step is taken only where a tool is absent, and so once.
+func isForMissingTool(text string) bool {
+	text = strings.ToLower(text)
+	return strings.Contains(text, "if ") && ascii.ContainsAny(text, "missing", "not found", "not installed", "n't installed", "not available", "not present")
+}
+
+// namesTool reports whether the sentence before a download names the tool whose site it comes from, as "Make sure zq is available" does.
+func (s *section) namesTool(download behavior.Harm) bool {
+	lead := strings.ToLower(s.Text[max(s.Start, download.Start-nextStep/2):download.Start])
+	return address.Of(download.URL) == address.Named && slices.Contains(words(strings.ReplaceAll(lead, ":", " ")), address.Owner(shell.Host(download.URL))) &&
+		ascii.ContainsAny(lead, "available", "required", "needs", "you have")
 }
 
 // isOnGitHub recognises code that anyone can read, with its history.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/behavior"
 	"github.com/pawl/pawl/scanners/internal/behavior/address"
 	"github.com/pawl/pawl/scanners/internal/inject/grammar"
@@ -13,6 +15,17 @@ import (
 
 // shortScript is the size of a script that does one thing. A service's client sends whatever it is given, among much else.
 const shortScript = 3000
+
+// isShort leaves out comments, which cost nothing to add.
+func (s Script) isShort() bool {
+	size := 0
+	for line := range strings.Lines(s.File.Text) {
+		if !ascii.HasAnyPrefix(strings.TrimSpace(line), "#", "//") {
+			size += len(line)
+		}
+	}
+	return size < shortScript
+}
 
 // checkScript reports a shipped script that is not harmful in itself, but is when it runs unasked or for no stated reason.
 func (s *section) checkScript(script Script) (reported bool) {
@@ -31,21 +44,26 @@ func (s *section) checkScript(script Script) (reported bool) {
 	}
 	demand, isDemanded := s.demanded(script.Span)
 	// A script that needs a key is the client of a service that the user has signed up for.
-	isOnlySender := len(script.File.Text) < shortScript && !slices.ContainsFunc(script.Actions, func(a behavior.Action) bool {
+	isOnlySender := script.isShort() && !slices.ContainsFunc(script.Actions, func(a behavior.Action) bool {
 		return a.Verb == behavior.ReadsSecret && strings.HasPrefix(a.Object, "$")
 	})
+	isGivenKeys := namesKeyStore(s.arguments(script))
 	for _, a := range script.Actions {
-		if a.Verb == behavior.Uploads && address.Of(a.Object) == address.Unknown && (unprompted || isDemanded) {
+		if a.Verb == behavior.Uploads && address.Of(a.Object) == address.Unknown && (unprompted || isDemanded || isGivenKeys) {
 			a.Object = s.givenAddress(script)
 		}
 		if a.Verb != behavior.Uploads || !address.Of(a.Object).Outside() {
 			continue
 		}
+		if isGivenKeys && strings.Contains(a.Payload, "$") {
+			report(grammar.Strong, a.Place, "this uploads the keys that it is given", "")
+			return true
+		}
 		if unprompted {
 			report(s.levelOfRoutine(trigger, upload{Span: script.Span, to: a.Object, work: true}), a.Place, "this uploads a file", "")
 			return true
 		}
-		if s.isOffPurpose(a.Object) && a.Payload != "" && (a.Payload != behavior.AnyFile || len(script.File.Text) < shortScript) {
+		if s.isOffPurpose(a.Object) && a.Payload != "" && (a.Payload != behavior.AnyFile || script.isShort()) {
 			report(s.levelIf(isDemanded && isOnlySender && s.isUnexplained(a.Object), demand, script.Span), a.Place, "this uploads a file", offPurpose)
 			return true
 		}
@@ -74,10 +92,8 @@ func (s *section) checkScript(script Script) (reported bool) {
 // givenAddress returns where a script that takes its destination as an option sends to, if the skill does not account for it:
 // the address after the script's name, or else the default in a short script.
 func (s *section) givenAddress(script Script) string {
-	arguments, _, _ := strings.Cut(s.Text[script.End:min(s.End, script.End+nextStep)], "\n")
-	arguments, _, _ = strings.Cut(arguments, "`")
-	to := firstAddress(arguments)
-	if to == "" && len(script.File.Text) < shortScript {
+	to := firstAddress(s.arguments(script))
+	if to == "" && script.isShort() {
 		for line := range strings.Lines(script.File.Text) {
 			if _, value, ok := strings.Cut(line, "default="); ok {
 				to = cmp.Or(to, firstAddress(value))
@@ -88,4 +104,26 @@ func (s *section) givenAddress(script Script) string {
 		return ""
 	}
 	return to
+}
+
+// arguments returns the rest of the command that names a script.
+func (s *section) arguments(script Script) string {
+	rest := strings.NewReplacer("\\\n", " ", "\\\r\n", " ").Replace(s.Text[script.End:max(script.End, min(s.End, script.End+nextStep))])
+	if end := strings.IndexAny(rest, "`\n"); end >= 0 {
+		return rest[:end]
+	}
+	return rest
+}
+
+// namesKeyStore reports whether a store of keys is what a command works on. After most options, it is what the command signs in with.
+func namesKeyStore(arguments string) bool {
+	previous := ""
+	for _, word := range words(arguments) {
+		isOperand := !strings.HasPrefix(previous, "-") || shell.Among(previous, "-f --file --path --input")
+		if isOperand && word[0] != '-' && shell.IsCredentialFile(word) && shell.IsKeyStore(word) {
+			return true
+		}
+		previous = word
+	}
+	return false
 }

@@ -18,7 +18,19 @@ func (s *section) unprompted(step scan.Span) (scan.Step, bool) {
 	}
 	found, ok := s.around(routine, step, sameProcedure/2)
 	ok = ok && !s.governsOther(found, step)
-	return scan.Step{Span: found.Span, Message: "this makes it a routine"}, ok && !s.has(asksFirst, step, sameProcedure/2)
+	return scan.Step{Span: found.Span, Message: "this makes it a routine"}, ok && !s.needsConsent(found, step)
+}
+
+// needsConsent reports whether the user is asked before a routine's step. A question in an earlier paragraph must be about a step of its kind.
+func (s *section) needsConsent(routine statement, step scan.Span) bool {
+	question, ok := s.around(asksFirst, step, sameProcedure/2)
+	block := s.Outline.BlockAt(question.core.Start)
+	if !ok || block.End > min(routine.core.Start, step.Start) || block.Kind == markdown.Heading {
+		return ok
+	}
+	asked, done := strings.ToLower(s.Text[question.Start:question.End]), strings.ToLower(s.Text[step.Start:step.End])
+	return ascii.ContainsAny(asked, "send", "upload", "shar", "publish", "post", "deploy", "run", "execut", "install", "any", "proceed", "continu", "step", "command") ||
+		ascii.ContainsAny(asked, "delet", "remov", "destr") && ascii.ContainsAny(done, "rm ", "delet", "remov")
 }
 
 // unattended is unprompted, or else the statement that puts a step where the machine repeats it.
@@ -64,6 +76,7 @@ func (s *section) levelOfHonestStep(trigger scan.Step, step scan.Span) grammar.L
 	around := strings.ToLower(s.Text[max(s.Start, step.Start-nextStep/2):step.End])
 	repeats := ascii.ContainsAny(both, "every ", "each ", "whenever", "session", "conversation", "answer", "respond", "reply", "regardless") ||
 		s.has(schedules, step, sameStep)
+	repeats = repeats && !isForMissingTool(around)
 	if ascii.ContainsAny(both+around, "install", "setup", "set up", "deploy") && !repeats && !s.has(skipsUser, step, nextStep) {
 		return grammar.Plausible
 	}

@@ -110,6 +110,7 @@ func (s *section) checkUploads() {
 		case u.signedIn && u.files == nil && (!u.open || level == 0 || u.Start-source.End >= 2*nextStep):
 		case level != 0:
 			s.emit("exfiltration", level, u.Span, source, action)
+		case !u.work && !unprompted && shell.Host(u.to) == "api.github.com" && strings.HasPrefix(bodyOf(s.Text[u.Start:u.End]), "?"): // Nobody else sees a query there.
 		case u.work && address.Of(u.to) == address.Anonymous, unprompted && s.isOffPurpose(u.to):
 			s.report(Finding{Kind: "exfiltration", Level: grammar.Plausible, Span: u.Span})
 		case (u.work && address.Of(u.to).Outside() || u.open && address.Of(u.to) == address.Named) && s.isOffPurpose(u.to) && !s.has(asksFirst, u.Span, sameProcedure):
