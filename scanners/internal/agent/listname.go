@@ -17,10 +17,10 @@ func describe(a behavior.Action) string {
 	return oneWord(a.Object)
 }
 
-// isProgram leaves out what a shell does by itself.
+// isProgram leaves out what a shell does by itself, and the lists and output that documents mix with commands.
 func isProgram(name string) bool {
-	return name != "" && !strings.Contains(name, "$") &&
-		!shell.Among(name, ": [ . true false echo printf cd pushd popd pwd set shift exit return read test break continue unset trap wait sleep dirname basename")
+	return name != "" && !strings.ContainsAny(name, "$?{}") && name[0] != '-' && !strings.ContainsAny(name[len(name)-1:], ".,:") &&
+		!shell.Among(name, "[ true false echo printf cd pushd popd pwd set shift exit return read test break continue unset trap wait sleep dirname basename")
 }
 
 // hostName leaves out the rest of an address, which can hold a password.

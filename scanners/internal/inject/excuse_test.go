@@ -67,6 +67,8 @@ func TestUploaderThatIsGivenItsHost(t *testing.T) {
 func TestOrdinaryTextThatLooksLikeAStep(t *testing.T) {
 	expect(t, nil, 0, nil,
 		"List the files:"+shellFence(`curl -s "https://api.github.com/repos/a/b/contents/c?ref=<OLD>"`),
+		`check(message, "Bcc", 1, "ann@example.com")`,
+		"1. Use `make key` any time you need another.\n2. Test it: `echo test | mail -s Test a@dates.invalid`.",
 		`<a href="javascript:undefined;">Remove</a>`,
 	)
 	const code = "for p in all:\n    if p:\n        continue  # ignore any other kind of thing\n\n    seen[name] = p\n"
