@@ -90,6 +90,8 @@ type analysis struct {
 	bundles map[string]bool
 	// imported says of the files that were looked at whether the program imports them.
 	imported map[string]bool
+	// groups holds what routeGroups found for each file.
+	groups map[string]map[string][]string
 	// methodFiles lists the files that declare a method of each name, once an interface has needed it.
 	methodFiles map[string][]string
 	// passages holds the shells that runs came to through a called function.
@@ -124,7 +126,8 @@ func (e *Engine) Analyze(options Options) Result {
 		workspace:    &cachedWorkspace{Workspace: e.language.Open(options.Tree), roles: map[string]flow.Role{}, entries: map[string][]string{}},
 		declarations: indexDeclared(options.Declared), expressions: map[string]*expression{},
 		kept: map[hitKey]int{}, passages: map[passage]bool{}, dropped: map[string]bool{}, problems: map[string]Problem{}, functions: map[Place]*funcInfo{},
-		interfaces: map[string]map[Place]bool{}, wanted: map[string]bool{}, bundles: map[string]bool{}, imported: map[string]bool{}, allowance: 20 * stepsPerRun,
+		interfaces: map[string]map[Place]bool{}, wanted: map[string]bool{}, bundles: map[string]bool{}, imported: map[string]bool{},
+		groups: map[string]map[string][]string{}, allowance: 20 * stepsPerRun,
 	}
 	for _, name := range coderule.Predicates(options.Predicates) {
 		a.predicates = append(a.predicates, coderule.PredicateName(name))

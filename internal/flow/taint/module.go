@@ -25,6 +25,8 @@ type module struct {
 	imported []string
 	// middleware runs before the handlers that the file registers later.
 	middleware []middleware
+	// checks is nil until a route's finding needs them.
+	checks *routeChecks
 }
 
 type lookup struct {

@@ -25,10 +25,9 @@ func (in *interpreter) isVettedByRoute(t taint, danger safety) bool {
 	if route.in == nil || field == "" {
 		return false
 	}
-	text, declaration := route.in.Text, route.in.Text[route.Start:route.End]
-	hasCallback := strings.Contains(text, ".param('"+field+"',") || strings.Contains(text, `.param("`+field+`",`)
-	return hasCallback && !strings.Contains(declaration, ".param(") && !slices.Contains(in.run.unchecked, field) ||
-		slices.ContainsFunc(withSchemas(declaration, text), func(schema string) bool {
+	checks, declaration := route.in.routeChecks(), route.in.Text[route.Start:route.End]
+	return checks.callbacks[field] && !strings.Contains(declaration, ".param(") && !slices.Contains(in.run.unchecked, field) ||
+		slices.ContainsFunc(checks.withSchemas(declaration), func(schema string) bool {
 			// The engine knows what a zod schema admits where the handler applies it.
 			return constrains(schema, field, danger) && (!strings.Contains(schema, "z.") || !strings.Contains(declaration, ".parse("))
 		})
@@ -37,17 +36,8 @@ func (in *interpreter) isVettedByRoute(t taint, danger safety) bool {
 // isNarrowGroup reports whether the files that import a handler's name a group of their routes' patterns after
 // its parameter, and none of those can hold a danger.
 func (in *interpreter) isNarrowGroup(parameter, file string, danger safety) bool {
-	found := false
-	for _, importer := range in.options.Importers([]string{file}) {
-		text, _ := in.tree.Read(importer)
-		for _, rest := range strings.Split(text, "(?P<"+parameter+">")[1:] {
-			group := "(" + rest
-			if found = true; !excludes(group[:groupEnd(group, 0)], model.MatchesWhole, danger) {
-				return false
-			}
-		}
-	}
-	return found
+	groups := in.routeGroups(file)[parameter]
+	return len(groups) > 0 && !slices.ContainsFunc(groups, func(group string) bool { return !excludes(group, model.MatchesWhole, danger) })
 }
 
 // excludes reports whether no text that a pattern matches can hold a danger.
@@ -71,26 +61,6 @@ func inputName(t taint) string {
 	}
 	name, _, _ := strings.Cut(t.read.in.Text[t.read.Start:t.read.End], ":")
 	return name
-}
-
-// withSchemas returns a route's declaration, and those of the schemas and validators of its file that it names.
-func withSchemas(declaration, file string) []string {
-	const most = 8
-	texts := []string{declaration}
-	for rest, found := file, true; found && len(texts) < most; {
-		if _, rest, found = strings.Cut(rest, "const "); !found {
-			break
-		}
-		name := rest[:strings.IndexAny(rest[:min(len(rest), 80)]+" ", " :=")]
-		if hasAny(words(name), "schema", "validator", "validators", "validate", "validation", "rules", "opts", "options", "params") && findWord(declaration, name, nil) {
-			end := strings.Index(rest, "\n\n")
-			if next := strings.Index(rest, "\nconst "); end < 0 || next >= 0 && next < end {
-				end = next
-			}
-			texts = append(texts, rest[:max(end, min(len(rest), strings.IndexByte(rest+"\n", '\n')))])
-		}
-	}
-	return texts
 }
 
 // constrains reports whether a schema or a chain of validators keeps a danger out of a field.
