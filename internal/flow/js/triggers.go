@@ -77,7 +77,12 @@ var triggersByLiteral = sync.OnceValue(func() map[string][]int {
 })
 
 func triggerLiterals() []string {
-	var literals []string
+	// This runs at start-up, where a list that grows costs twice the memory.
+	most := len(triggers)
+	for _, t := range triggers {
+		most += strings.Count(t.literals, "|")
+	}
+	literals := make([]string, 0, most)
 	for _, t := range triggers {
 		for literal := range strings.SplitSeq(t.literals, "|") {
 			if !slices.Contains(literals, literal) {

@@ -71,8 +71,10 @@ var (
 
 func literals() []string {
 	var all []string
-	for _, t := range slices.Concat(sinkTriggers, programTriggers, inputTriggers, toolTriggers, replyTriggers) {
-		all = append(all, t.literal)
+	for _, group := range [][]trigger{sinkTriggers, programTriggers, inputTriggers, toolTriggers, replyTriggers} {
+		for _, t := range group {
+			all = append(all, t.literal)
+		}
 	}
 	return all
 }
