@@ -48,7 +48,7 @@ func lockfile(b *bench) error {
 	value, detail = ratio(costs[1].cpu, costs[2].cpu)
 	b.show("the same, building the index", value, detail)
 	value, detail = ratio(costs[3].cpu, costs[0].cpu)
-	b.atMost("CPU time, 50,000 packages / 5,000", value, 13, detail)
+	b.atMost("CPU time, 50,000 packages / 5,000", value, mostGrowth, detail)
 	return nil
 }
 
