@@ -77,7 +77,7 @@ func (a *analysis) routeGroups(file string) map[string][]string {
 			for _, rest := range strings.Split(text, "(?P<")[1:] {
 				name, pattern, _ := strings.Cut(rest, ">")
 				group := "(" + pattern
-				groups[strings.Clone(name)] = append(groups[name], group[:groupEnd(group, 0)])
+				groups[name] = append(groups[name], group[:groupEnd(group, 0)])
 			}
 		}
 		a.groups[file] = groups
