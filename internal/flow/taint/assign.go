@@ -71,6 +71,9 @@ func (in *interpreter) setMember(owner, key, v *value, at ir.Span) {
 
 // push adds items to a list. If the variable holds no list yet, it gets one.
 func (in *interpreter) push(variable *ir.Node, target *value, items []*item) {
+	if in.frame.jumps.depth() > 0 {
+		items = in.selectedByLoop(items)
+	}
 	if !target.may(func(alt *value) bool { return alt.kind == list }) {
 		if variable != nil && (variable.Op == ir.Local || variable.Op == ir.Field || variable.Op == ir.Global) && target.kind != record {
 			in.assign(variable, newList(slices.Concat(in.spread(target), items)))

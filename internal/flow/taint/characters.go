@@ -7,7 +7,7 @@ import (
 
 // madeOf returns what a text is safe from if it has only some characters.
 func madeOf(characters string) safety {
-	if !strings.ContainsAny(characters, tracked+".-\n") {
+	if !strings.ContainsAny(characters, telling) {
 		return everything
 	}
 	return lackingAll(func(char string) bool { return !strings.Contains(characters, char) })

@@ -2,6 +2,7 @@ package taint
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/pawl/pawl/internal/flow/model"
 )
@@ -18,7 +19,9 @@ func (in *interpreter) applyToCollection(effect model.Effect, op *operation) *va
 	}
 	switch effect {
 	case model.Pushes, model.Extends:
-		in.push(op.nodeAt(0), a, added)
+		if !strings.HasPrefix(op.name, "Write") || !a.may(isOpenFile) {
+			in.push(op.nodeAt(0), a, added)
+		}
 	case model.Prepends:
 		if a.kind == list {
 			in.store(&a.object.rest, cell{items: bounded(slices.Concat(added, a.items()))})
@@ -113,4 +116,9 @@ func (in *interpreter) mergeInto(a *value, op *operation) *value {
 		in.copyMembers(a, op.named, in.set)
 	}
 	return a
+}
+
+// isOpenFile tells a file from a buffer. What is written to it is no part of its name.
+func isOpenFile(v *value) bool {
+	return v.symbol != nil && (len(v.symbol.Sinks) > 0 || v.symbol.Does == model.Fresh)
 }

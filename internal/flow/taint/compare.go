@@ -171,8 +171,7 @@ func (in *interpreter) less(a, b *value) *value {
 		return v.from != nil && slices.Contains(effects, v.from.effect)
 	}
 	isNumber := func(v *value, text string) bool { return v.kind == number && v.text == text }
-	// A comparison with a space only seeks control characters.
-	isCharacter := func(v *value) bool { return v.kind == constant && len(v.text) == 1 && v.text > " " && v.text < "~" }
+	isCharacter := func(v *value) bool { return v.kind == constant && len(v.text) == 1 }
 	switch {
 	case is(a, model.IndexOf, model.Locates) && isNumber(b, "0"):
 		return negated(in.wasFound(a))
@@ -182,10 +181,10 @@ func (in *interpreter) less(a, b *value) *value {
 		return answerOf(b)
 	case is(a, model.Length, model.Counts) && isNumber(b, "1"):
 		return negated(a)
-	case isCharacter(a) || isCharacter(b):
-		// Code that compares a text's characters with ranges lists those that it allows.
-		allowed := safeFacts(tupleOf(a, b), everything)
-		return newAnswer(allowed, allowed)
+	case isCharacter(b):
+		return newAnswer(safeFacts(a, lackingAll(func(char string) bool { return char >= b.text })), safeFacts(a, lackingAll(func(char string) bool { return char < b.text })))
+	case isCharacter(a):
+		return newAnswer(safeFacts(b, lackingAll(func(char string) bool { return char <= a.text })), safeFacts(b, lackingAll(func(char string) bool { return char > a.text })))
 	default:
 		// NaN is neither less nor more than anything.
 		return newAnswer(slices.Concat(numberFacts(a, traversal|shell), numberFacts(b, traversal|shell)), nil)

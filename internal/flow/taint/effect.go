@@ -41,13 +41,13 @@ func (in *interpreter) applyFunction(effect model.Effect, op *operation) *value 
 		kept := func(v *value) *value {
 			return ofOneElement(settled(v, originFacts(shown)), sourcedTaints(a))
 		}
+		ofOthers, _ := answer.shows(falsy)
 		if effect == model.Finds {
-			ofAll, _ := answer.shows(falsy)
-			return join(kept(in.element(a)), newNull().with(inert).given(originFacts(ofAll))).proving(func(p *proof) { p.tests = answer.tests() }).each(func(v *value) *value {
+			return join(kept(in.element(a)), newNull().with(inert).given(originFacts(ofOthers))).proving(func(p *proof) { p.tests = answer.tests() }).each(func(v *value) *value {
 				return v.proving(func(p *proof) { p.tests = answer.tests() })
 			})
 		}
-		return kept(newList(in.spread(a)))
+		return newList(in.filtered(kept(newList(in.spread(a))).items(), ofOthers))
 	case model.Some:
 		return in.someElement(a, ask())
 	case model.Every:

@@ -137,7 +137,9 @@ func safeFacts(v *value, safe safety) []fact {
 	}
 	var found []fact
 	for _, t := range taintsOf(v) {
-		found = append(append(found, fact{origin: t.origin, safe: apartFromCuts(safe, v, t)}), schemeFacts(t, safe)...)
+		own := apartFromCuts(safe, v, t)
+		found = append(append(found, fact{origin: t.origin, safe: own}), schemeFacts(t, safe)...)
+		found = append(found, wholeFacts(t.origin, own)...)
 	}
 	return found
 }

@@ -11,7 +11,7 @@ func (in *interpreter) callClosure(c *closure, k *call) *value {
 		return c.native(k)
 	}
 	idle := in.frame.idleCalls
-	if in.wanted[c.fn.Name] || in.run.mayRefuse(k) || c.holdsUntrusted() || slices.ContainsFunc(k.valuesAndReceiver(), carriesInput) && in.isLive(k) {
+	if in.mustFollow(c.fn.Name, k) || c.holdsUntrusted() || slices.ContainsFunc(k.valuesAndReceiver(), carriesInput) && in.isLive(k) {
 		steps, limit := in.steps, in.run.idleLimit
 		defer func() { in.run.idleLimit = limit + (in.steps-steps)/2 }()
 		return in.followValidator(c, k)

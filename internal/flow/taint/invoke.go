@@ -67,7 +67,7 @@ func (in *interpreter) anyMethod(k *call) *symbol {
 
 // isWorthLoading reports whether a call can lead to a finding, so that the file of its callee must be parsed.
 func (in *interpreter) isWorthLoading(callee *value, k *call) bool {
-	if in.steps > in.run.idleLimit && !in.wanted[k.name] && !in.run.mayRefuse(k) && !in.readsRequest(k) && !slices.ContainsFunc(k.valuesAndReceiver(), carriesInput) {
+	if in.steps > in.run.idleLimit && !in.mustFollow(k.name, k) && !in.readsRequest(k) && !slices.ContainsFunc(k.valuesAndReceiver(), carriesInput) {
 		return false
 	}
 	return callee.may(func(alt *value) bool {
@@ -89,7 +89,7 @@ func (in *interpreter) readsRequest(k *call) bool {
 
 // isLive reports whether a call is given something that the analysis must follow.
 func (in *interpreter) isLive(k *call) bool {
-	if in.followsEveryCall || in.wanted[k.name] || in.run.mayRefuse(k) ||
+	if in.followsEveryCall || in.mustFollow(k.name, k) ||
 		in.run.thorough && in.frame.calls < maxThoroughCalls && slices.ContainsFunc(k.valuesAndReceiver(), isTainted) {
 		return true
 	}

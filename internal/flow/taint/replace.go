@@ -26,13 +26,11 @@ func (in *interpreter) replace(v, old, replacement *value) *value {
 	}
 	var safe safety
 	for _, alt := range old.alternatives() {
-		e := in.expression(alt)
-		switch {
-		case alt.kind == constant && (len(alt.text) == 1 || e == nil || !strings.ContainsAny(alt.text, "[^")):
+		if alt.kind == constant {
 			if len(alt.text) == 1 && gone(alt.text) {
 				safe |= lacking(alt.text)
 			}
-		case e != nil:
+		} else if e := in.expression(alt); e != nil {
 			safe |= lackingAll(func(char string) bool {
 				return e.compiled.MatchString("a"+char+"b") && !e.compiled.MatchString("ab") && gone(char)
 			})
@@ -44,14 +42,35 @@ func (in *interpreter) replace(v, old, replacement *value) *value {
 			}
 		}
 	}
-	result := &value{text: v.text, taints: taintsOf(sanitized(v, safe), replacement), path: v.path}
-	if safe&(noSlash|noShellSyntax) != 0 && safe&noShellSyntax != noShellSyntax && old.kind == constant {
-		in.markAsPart(result)
-	}
-	if v.kind == concat && safe&^(noSingleQuote|noDoubleQuote) == 0 && replacement.kind == constant {
+	if v.kind == concat && safe&^(noSingleQuote|noDoubleQuote) == 0 && replacement.kind == constant && !seeksParent(old) {
 		return sanitized(v, safe)
 	}
-	return result
+	removed := safe
+	if seeksParent(old) {
+		removed |= noParent
+	}
+	left := retaint(sanitized(blurred(v), safe), func(t taint) taint { return in.partOf(t, removed&^(noSingleQuote|noDoubleQuote)) })
+	if strings.Contains(with, "/") && !old.may(seeksSeparator) {
+		left = in.withNewSlashes(left)
+	}
+	return &value{text: v.text, taints: taintsOf(left, replacement), path: v.path}
+}
+
+func seeksSeparator(old *value) bool {
+	return old.kind != constant && old.kind != pattern || strings.Contains(old.text, "/") || strings.Contains(old.text, `\\`) || old.text == `\`
+}
+
+// withNewSlashes returns a text in which something else has become a slash. That it had none before no longer counts.
+func (in *interpreter) withNewSlashes(v *value) *value {
+	return retaint(v, func(t taint) taint {
+		known := in.facts.safetyOf(t)
+		if !t.untrusted() || known&traversal != 0 || t.depth == maxOriginDepth {
+			return t
+		}
+		t.origin = in.memberOrigin(originKey{parent: t.origin, name: "decoded", source: t.source})
+		t.decoded, t.safe = true, known&^noSlash
+		return t
+	})
 }
 
 // fillTemplate puts a value where a text has its placeholder.

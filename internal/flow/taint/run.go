@@ -99,6 +99,9 @@ func (r lineage) forcing(steps int) *run {
 	}
 }
 
-func (r *run) mayRefuse(k *call) bool { return k.node != nil && k.node == r.refusal }
+// mustFollow reports whether a call matters whatever it is given: its function's callers are sought, or it may end the run.
+func (in *interpreter) mustFollow(name string, k *call) bool {
+	return in.wanted[name] || k.node != nil && k.node == in.run.refusal
+}
 
 func (in *interpreter) hasBudget() bool { return in.steps < in.run.limit }

@@ -43,6 +43,9 @@ const (
 // tracked are the characters whose absence is tracked, in the order of their bits from noSlash on.
 const tracked = "/;|&$`'\""
 
+// telling are all the characters whose absence makes a text safe from something.
+const telling = tracked + ".-\n"
+
 func safeFrom(danger model.Danger) safety {
 	if danger == model.Everything {
 		return everything
@@ -91,7 +94,7 @@ func lacking(text string) safety {
 
 // lackingAll returns what a value is safe from if it has none of the characters for which lacks is true.
 func lackingAll(lacks func(char string) bool) (safe safety) {
-	for _, char := range tracked + ".-\n" {
+	for _, char := range telling {
 		if lacks(string(char)) {
 			safe |= lacking(string(char))
 		}

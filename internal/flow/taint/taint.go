@@ -28,11 +28,9 @@ type origin struct {
 	guessed bool
 	// isMember is set for a field or a key, and not for what is computed.
 	isMember bool
+	// removed is set for a part, to what the rest may hold.
+	removed safety
 }
-
-// partName is the name of what is left of a text when some is taken away. A check of that says nothing of the whole.
-// It is no part of a source's identity.
-const partName = "(part)()"
 
 // maxOriginDepth is how many members deep origins are told apart.
 const maxOriginDepth = 8
@@ -42,14 +40,6 @@ func (o *origin) String() string {
 		return o.name
 	}
 	return o.parent.String() + "." + o.name
-}
-
-// whole returns the text that an origin is a part of, or else the origin itself.
-func (o *origin) whole() *origin {
-	for o.name == partName {
-		o = o.parent
-	}
-	return o
 }
 
 func rootOf(o *origin) *origin {
@@ -238,9 +228,10 @@ func sanitized(v *value, safe safety) *value {
 }
 
 type originKey struct {
-	parent *origin
-	name   string
-	source model.Source
+	parent  *origin
+	name    string
+	source  model.Source
+	removed safety
 }
 
 // memberOrigin returns the one origin for a member of another, or for a source if there is no parent.
@@ -250,7 +241,7 @@ func (in *interpreter) memberOrigin(key originKey) *origin {
 	}
 	o := in.origins[key]
 	if o == nil {
-		o = &origin{parent: key.parent, name: key.name, source: key.source}
+		o = &origin{parent: key.parent, name: key.name, source: key.source, removed: key.removed}
 		if key.parent != nil {
 			o.depth = key.parent.depth + 1
 		}
@@ -270,15 +261,6 @@ func (in *interpreter) rename(taints []taint, name string) []taint {
 		taints[i].origin = in.memberOrigin(originKey{parent: t.origin, name: name, source: t.source})
 	}
 	return taints
-}
-
-// markAsPart gives a new value's input an origin of its own, whose checks do not count for the text that it was taken from.
-func (in *interpreter) markAsPart(v *value) {
-	for i, t := range v.taints {
-		if t.untrusted() {
-			in.rename(v.taints[i:i+1], partName)
-		}
-	}
 }
 
 func (in *interpreter) sourced(source model.Source, name string, at ir.Span) []taint {

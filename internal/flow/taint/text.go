@@ -52,7 +52,11 @@ func (in *interpreter) applyToText(effect model.Effect, op *operation) *value {
 		if count := op.given(3); count != nil && count.kind == number && count.text != "0" && !strings.HasPrefix(count.text, "-") && len(op.operand(1).text) == 1 {
 			return in.concatenate(op.at, blurred(a), op.operand(2)) // Later ones are left in place.
 		}
-		return in.replace(a, in.forced(op.operand(1)), op.operand(2))
+		old := in.forced(op.operand(1))
+		if op.name == "sub" { // Python's takes a pattern as a text.
+			old = in.withFlags(old, op)
+		}
+		return in.replace(a, old, op.operand(2))
 	case model.ReplacesPairs:
 		for pairs := in.forced(op.operand(1)).items(); len(pairs) > 1; pairs = pairs[2:] {
 			a = in.replace(a, pairs[0].value, pairs[1].value)

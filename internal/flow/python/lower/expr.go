@@ -104,10 +104,18 @@ func (l *lowerer) unary(n *py.Node) *ir.Node {
 	}
 }
 
+func isOrdering(operator string) bool {
+	return operator == "<" || operator == "<=" || operator == ">" || operator == ">="
+}
+
 func (l *lowerer) operation(at ir.Span, operator string, operands []*py.Node) *ir.Node {
 	if holder := operands[1]; strings.HasSuffix(operator, "in") && holder.Is(py.Attribute) && holder.Text == "parents" {
 		within := call(at, field(span(holder), l.expr(holder.X), "is_relative_to"), l.expr(operands[0]))
 		return negatedIf(operator != "in", within)
+	}
+	if left := operands[0]; isOrdering(operator) && left.Kind == py.Binary && isOrdering(left.Text) && left.List[1].Kind == py.Name {
+		// In a < b < c, it is b that is compared with c.
+		return ir.New(ir.And, at, l.expr(left), l.operation(at, operator, []*py.Node{left.List[1], operands[1]}))
 	}
 	args := l.exprs(operands)
 	if operator == "<=" && operands[0].Kind == py.Call && lastName(operands[0]) == "set" {
