@@ -6,9 +6,90 @@ import (
 	"github.com/pawl/pawl/internal/finding"
 )
 
-func TestChecksWithGrep(t *testing.T) {
+// expectChecked runs one-line scripts that are given a branch's name and a body.
+func expectChecked(t *testing.T, scripts []string) {
+	t.Helper()
 	var examples []example
-	for _, script := range []string{
+	for _, script := range scripts {
+		examples = append(examples, example{
+			name: script, on: "pull_request_target", steps: "- run: |\n    " + script,
+			job: "env: {REF: '${{ github.head_ref }}', BODY: '${{ github.event.pull_request.body }}'}",
+		})
+	}
+	expect(t, scriptInjection, finding.Error, examples)
+}
+
+func TestChecksWithTests(t *testing.T) {
+	expectChecked(t, []string{
+		`[[ $BODY =~ ^[a-z]+$ ]] || exit 1; eval "make $BODY"`,
+		`OK='^[a-z]+$'; if [[ ! $BODY =~ $OK ]]; then echo refused; exit 1; fi; eval "make $BODY"`,
+		`OK='^[a-z]+$'; [[ $BODY =~ "$OK" ]] || exit 1; «eval "make $BODY"»`,
+		`[[ $BODY =~ '^[a-z]+$' ]] || exit 1; «eval "make $BODY"»`,
+		`[[ $REF =~ ^[a-z]+$ ]] || echo odd; «eval "make $REF"»`,
+		`[[ $REF =~ ^[a-z]+$ ]] && exit 1; «eval "make $REF"»`,
+		`[[ ! $REF =~ ^[a-z]+$ ]] && echo odd && exit 1; eval "make $REF"`,
+		`[[ ! $REF =~ ^[a-z]+$ ]] && test -f strict && exit 1; «eval "make $REF"»`,
+		`[[ $REF =~ ^[a-z]+$ ]] && eval "make $REF" || «eval "echo $REF"»; «eval "make $REF"»`,
+		`[[ $REF =~ ^[a-z]+$ ]] || exit 1 & «eval "make $REF"»`,
+		`[[ $REF =~ ^[a-z]+$ ]] && REF=$BODY && «eval "make $REF"»`,
+		`if [[ $REF =~ ^[a-z]+$ ]]; then eval "make $REF"; else «eval "echo $REF"»; fi; «eval "make $REF"»`,
+		`if [[ $REF =~ ^[a-z]+$ ]]; then REF=$BODY; else exit 1; fi; «eval "make $REF"»`,
+		`if [[ $REF =~ ^[a-z]+$ ]]; then REF=v$REF; else exit 1; fi; eval "make $REF"`,
+		`if test -f strict; then [[ $REF =~ ^[a-z]+$ ]] || exit 1; fi; «eval "make $REF"»`,
+		`if test -f done; then exit; elif [[ $REF =~ ^[a-z]+$ ]]; then :; else exit 1; fi; eval "make $REF"`,
+		`if test -f any; then :; elif [[ $REF =~ ^[a-z]+$ ]]; then :; else exit 1; fi; «eval "make $REF"»`,
+		`if [[ $REF =~ ^[0-9]+$ ]]; then :; elif [ "$REF" != main ]; then exit 1; fi; eval "make $REF"`,
+		`if [[ ! $REF =~ ^[a-z]+$ ]]; then REF=main; echo replaced; fi; eval "make $REF"`,
+		`if [[ ! $REF =~ ^[a-z]+$ ]]; then REF="odd-$REF"; fi; «eval "make $REF"»`,
+		`if [[ ! $REF =~ ^[a-z]+$ || ! $BODY =~ ^[a-z]+$ ]]; then exit 1; fi; eval "make $REF $BODY"`,
+		`if [[ ! $REF =~ ^[a-z]+$ && -f strict ]]; then exit 1; fi; «eval "make $REF"»`,
+		`if [[ -n $REF && ! $REF =~ ^[a-z]+$ ]]; then exit 1; fi; eval "make $REF"`,
+		`if [ -z "$REF" ] || ! [[ $REF =~ ^[a-z]+$ ]]; then exit 1; fi; eval "make $REF"`,
+		`[[ $REF =~ ^[a-z]+$ || -f any ]] || exit 1; «eval "make $REF"»`,
+		`[[ $REF =~ ^[a-z]+$ && -f a || -f b ]] || exit 1; «eval "make $REF"»`,
+		`[[ $REF =~ ^[a-z]+$ && ( -f a || -f b ) ]] || exit 1; eval "make $REF"`,
+		`[[ $REF == fix || $REF == "docs" ]] || exit 1; eval "make $REF"`,
+		`[[ $REF == fix* ]] || exit 1; «eval "make $REF"»`,
+		`[[ $REF == "$BODY" ]] || exit 1; «eval "make $REF"»`,
+		`[[ $REF == *[!a-z]* ]] && exit 1; eval "make $REF"`,
+		`[[ $REF == [!a-z]* ]] && exit 1; «eval "make $REF"»`,
+		`[[ $REF == *[!a-z][!a-z]* ]] && exit 1; «eval "make $REF"»`,
+		`[ "$REF" = fix ] || test "$REF" = docs || exit 1; eval "make $REF"`,
+		`[ ! "$REF" = fix ] || exit 1; «eval "make $REF"»`,
+		`[ $BODY = fix ] || exit 1; «eval "make $BODY"»`,
+		`[ "$REF" = fix -o -f any ] || exit 1; «eval "make $REF"»`,
+		`[ -n "$REF" ] || exit 1; «eval "make $REF"»`,
+		`for name in $BODY; do [[ $name =~ ^[a-z]+$ ]] || continue; eval "make $name"; done; «eval "make $name"»`,
+		`die() { echo "$1"; exit 1; }; [[ $REF =~ ^[a-z]+$ ]] || die refused; eval "make $REF"`,
+		`warn() { echo "$1"; return; }; [[ $REF =~ ^[a-z]+$ ]] || warn odd; «eval "make $REF"»`,
+		`build() { [[ $REF =~ ^[a-z]+$ ]] || return 0; eval "make $REF"; }; build; «eval "echo $REF"»`,
+		`check() { [[ $REF =~ ^[a-z]+$ ]] || return 1; }; check; eval "make $REF"`,
+		`check() { [[ $REF =~ ^[a-z]+$ ]] || return 1; }; check || true; «eval "make $REF"»`,
+		`[[ $REF =~ ^[a-z]+$ ]]; eval "make $REF"`,
+		`set +e; [[ $REF =~ ^[a-z]+$ ]]; «eval "make $REF"»`,
+		`set +o errexit; [[ $REF =~ ^[a-z]+$ ]]; «eval "make $REF"»`,
+		`set +e; set -euo pipefail; [[ $REF =~ ^[a-z]+$ ]]; eval "make $REF"`,
+		`! [[ ! $REF =~ ^[a-z]+$ ]]; «eval "make $REF"»`,
+		`[[ $REF =~ ^[a-z]+$ ]] && echo fine; «eval "make $REF"»`,
+		`{ [[ $REF =~ ^[a-z]+$ ]]; «eval "make $REF"»; } || true`,
+		`while [[ $REF =~ ^[a-z]+$ ]]; do break; done; «eval "make $REF"»`,
+		`[[ $BODY =~ id=([0-9]+) ]] && eval "make ${BASH_REMATCH[1]}"`,
+		`[[ $BODY =~ id=(.+) || $BODY =~ n=([0-9]+) ]] && «eval "make ${BASH_REMATCH[1]}"»`,
+		`if [[ $BODY =~ id=(.+) ]] || [[ $BODY =~ n=([0-9]+) ]]; then «eval "make ${BASH_REMATCH[1]}"»; fi`,
+	})
+}
+
+func TestBareTestNeedsErrexit(t *testing.T) {
+	const job, check = "env: {REF: '${{ github.head_ref }}'}", "\n  run: |\n    [[ $REF =~ ^[a-z]+$ ]]\n    "
+	expect(t, scriptInjection, finding.Error, []example{
+		{name: "named shell", on: "pull_request_target", job: job, steps: "- shell: bash" + check + `eval "make $REF"`},
+		{name: "with -e", on: "pull_request_target", job: job, steps: "- shell: bash -leo pipefail {0}" + check + `eval "make $REF"`},
+		{name: "without -e", on: "pull_request_target", job: job, steps: "- shell: bash --noprofile {0}" + check + `«eval "make $REF"»`},
+	})
+}
+
+func TestChecksWithGrep(t *testing.T) {
+	expectChecked(t, []string{
 		`echo "$REF" | grep -qE '^[a-z0-9/_-]+$' || exit 1; eval "make $REF"`,
 		`printf '%s\n' "$REF" | grep -Eq '^(fix|docs)/[a-z]+$|^main$' || { echo refused; exit 1; }; eval "make $REF"`,
 		`if ! grep -qx '[a-z]*' <<< "$REF"; then echo refused; exit 1; fi; eval "make $REF"`,
@@ -45,13 +126,7 @@ func TestChecksWithGrep(t *testing.T) {
 		`check() { echo "$REF" | grep -qE '^[a-z]+$' || exit 1; }; echo "$(check)"; «eval "make $REF"»`,
 		`if test -f strict; then case "$REF" in fix|docs) ;; *) exit 1;; esac; eval "make $REF"; fi; «eval "make $REF"»`,
 		`[[ "$REF" =~ ^fix|docs$ ]] || exit 1; «eval "make $REF"»`,
-	} {
-		examples = append(examples, example{
-			name: script, on: "pull_request_target", steps: "- run: |\n    " + script,
-			job: "env: {REF: '${{ github.head_ref }}', BODY: '${{ github.event.pull_request.body }}'}",
-		})
-	}
-	expect(t, scriptInjection, finding.Error, examples)
+	})
 }
 
 func TestGrepVouchesForNoList(t *testing.T) {

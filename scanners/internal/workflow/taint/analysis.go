@@ -75,7 +75,10 @@ type analysis struct {
 	scripts map[*model.Text]*parsedScript
 	// innerTrees holds the code that commands run, parsed. It is nil for code that does not parse.
 	innerTrees map[string]*syntax.File
-	work       budget.Steps
+	// conditions are the statements whose status a script tests, and alternatives the tests that follow ||.
+	conditions   map[*syntax.Stmt]bool
+	alternatives map[*syntax.TestClause]bool
+	work         budget.Steps
 }
 
 // Analyze returns the flows of the runs that start in the file. If open is set, callers outside
@@ -102,6 +105,7 @@ func newAnalysis(repo *model.Repo) *analysis {
 	return &analysis{
 		work: budget.Of(MaxWork), repo: repo,
 		index: map[flowKey]int{}, scripts: map[*model.Text]*parsedScript{}, innerTrees: map[string]*syntax.File{},
+		conditions: map[*syntax.Stmt]bool{}, alternatives: map[*syntax.TestClause]bool{},
 	}
 }
 

@@ -89,7 +89,7 @@ func (sh *bash) caseClause(clause *syntax.CaseClause, stdin []value) []value {
 		}
 		out = append(out, sh.control.Branch(item.Stmts, stdin)...)
 	}
-	if len(before.taints) > 0 && isAllowList(clause) {
+	if len(before.taints) > 0 && sh.isAllowList(clause) {
 		sh.passCheck(subject, before, sanitized)
 	}
 	return out
@@ -102,11 +102,11 @@ func isWordList(item *syntax.CaseItem) bool {
 	})
 }
 
-// isAllowList accepts a case that does nothing for some words, and exits for anything else.
-func isAllowList(clause *syntax.CaseClause) bool {
+// isAllowList accepts a case that does nothing for some words, and leaves for anything else.
+func (sh *bash) isAllowList(clause *syntax.CaseClause) bool {
 	for _, item := range clause.Items {
 		if len(item.Patterns) == 1 && item.Patterns[0].Lit() == "*" {
-			return exits(item.Stmts)
+			return sh.leaves(item.Stmts, maxFunctionDepth)
 		}
 		if !isWordList(item) || len(item.Stmts) > 0 {
 			return false

@@ -26,6 +26,10 @@ type bash struct {
 	optionVariable string
 	// checks are those that the script has passed on its way to the current command.
 	checks []passedCheck
+	// inCondition is set where the script tests a status, so that a failure does not end it.
+	inCondition bool
+	// returns counts the times that a function may have gone back to its caller early.
+	returns int
 	// stderr is what has been printed to standard error.
 	stderr []value
 	// followed holds what calls printed, once exactWork has been spent since workAtStart.
@@ -92,7 +96,7 @@ func (sh *bash) Statement(stmt *syntax.Stmt, stdin []value) []value {
 		}
 	}
 	earlier := len(sh.stderr)
-	out := sh.checkedCommand(stmt.Cmd, stdin)
+	out := sh.checkedCommand(stmt, stdin)
 	if withStderr {
 		out, sh.stderr = slices.Concat(out, sh.stderr[earlier:]), sh.stderr[:earlier]
 	}
@@ -125,44 +129,46 @@ func (sh *bash) Evaluate(node syntax.Node, stdin []value) []value {
 	case *syntax.ArithmCmd, *syntax.LetClause:
 		sh.forgetNumbers()
 	case *syntax.TestClause:
-		sh.test(c.X)
+		if matches := sh.test(c.X); len(matches) > 0 {
+			if sh.alternatives[c] {
+				matches = append(matches, sh.vars["BASH_REMATCH"])
+			}
+			sh.vars["BASH_REMATCH"] = concat(matches...).withoutText()
+		}
 	}
 	return nil
 }
 
 func (sh *bash) Subshell(stmts []*syntax.Stmt, stdin []value) []value {
 	defer sh.scopeChecks()()
-	cwd, fails := sh.cwd, sh.fails
-	defer func() { sh.cwd, sh.fails = cwd, fails }()
+	cwd, fails, errexit := sh.cwd, sh.fails, sh.errexit
+	defer func() { sh.cwd, sh.fails, sh.errexit = cwd, fails, errexit }()
+	sh.errexit = false // Neither $( ) nor a new shell inherits it.
 	return sh.control.List(stmts, stdin)
 }
 
-// test trusts a script that matches a variable against a strict pattern to act on the result.
-func (sh *bash) test(test syntax.TestExpr) {
+// test expands the words of [[ ]], and returns what each regular expression in it matches.
+func (sh *bash) test(test syntax.TestExpr) []value {
 	switch x := test.(type) {
 	case *syntax.Word:
 		sh.word(x)
 	case *syntax.UnaryTest:
-		sh.test(x.X)
+		return sh.test(x.X)
 	case *syntax.ParenTest:
-		sh.test(x.X)
+		return sh.test(x.X)
 	case *syntax.BinaryTest:
 		subject, isWord := x.X.(*syntax.Word)
 		pattern, isPattern := x.Y.(*syntax.Word)
 		if x.Op != syntax.TsReMatch || !isWord || !isPattern {
-			sh.test(x.X)
-			sh.test(x.Y)
-			return
+			return append(sh.test(x.X), sh.test(x.Y)...)
 		}
-		matched, regexp := concat(sh.word(subject)...).withoutText(), concat(sh.word(pattern)...).text
-		if isStrictPattern(regexp) {
+		matched := concat(sh.word(subject)...).withoutText()
+		if isStrictPattern(concat(sh.word(pattern)...).text) {
 			matched = matched.with(sanitized)
-			if name := soleVariable(subject); name != "" && isAnchored(regexp) {
-				sh.vars[name] = matched
-			}
 		}
-		sh.vars["BASH_REMATCH"] = matched
+		return []value{matched}
 	}
+	return nil
 }
 
 func (sh *bash) assignAll(assigns []*syntax.Assign) {

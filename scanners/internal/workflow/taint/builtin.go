@@ -25,7 +25,12 @@ func (sh *bash) builtin(c command) bool {
 		}
 	case "shift":
 		sh.shift(c)
+	case "return":
+		if !sh.failureExits() || c.arg(1) != "1" {
+			sh.returns++
+		}
 	case "set":
+		sh.errexit = errexitAfter(c.texts()[1:], sh.errexit, sh.branches == 0)
 		if c.arg(1) == "--" && sh.branches == sh.branchesAtCall {
 			sh.setArguments(c.args[2:])
 		} else if c.arg(1) == "--" {
@@ -59,6 +64,22 @@ func (sh *bash) builtin(c command) bool {
 		return false
 	}
 	return true
+}
+
+// errexitAfter says whether a failed command ends a shell that is given the options, perhaps in a branch.
+func errexitAfter(options []string, errexit, certain bool) bool {
+	for i, option := range options {
+		if option == "--" {
+			break
+		}
+		if option == "errexit" && i > 0 {
+			option = strings.ReplaceAll(options[i-1], "o", "e")
+		}
+		if strings.Contains(option, "e") && !strings.HasPrefix(option, "--") {
+			errexit = option[0] != '+' && (errexit || option[0] == '-' && certain)
+		}
+	}
+	return errexit
 }
 
 func (sh *bash) copy(from, to string, at model.Place) {

@@ -2,7 +2,6 @@ package taint
 
 import (
 	"slices"
-	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -31,135 +30,165 @@ func (sh *bash) scopeChecks() (leave func()) {
 	}
 }
 
-// checkedCommand walks a command, and takes a variable as safe wherever it must have passed a check with grep.
-// That succeeds if any line matches, so it vouches only for text of one line.
-func (sh *bash) checkedCommand(command syntax.Command, stdin []value) []value {
-	if clause, ok := command.(*syntax.IfClause); ok && len(clause.Cond) == 1 && !clause.Cond[0].Negated {
-		if name := sh.checkedBy(clause.Cond[0]); name != "" {
-			return sh.checkedBranch(name, clause, stdin)
-		}
+func (sh *bash) assume(proofs []proof, at syntax.Node) {
+	for _, p := range proofs {
+		sh.passCheck(p.name, sh.variable(p.name, sh.place(at)), p.vouch)
 	}
-	out := sh.control.Command(command, stdin)
-	var name string
+}
+
+// checkedCommand walks a statement's command, and takes a variable as safe wherever it must have passed a check.
+func (sh *bash) checkedCommand(stmt *syntax.Stmt, stdin []value) (out []value) {
+	if stmt.Background {
+		defer sh.scopeChecks()()
+	}
+	if sh.conditions[stmt] || stmt.Negated {
+		defer func(was bool) { sh.inCondition = was }(sh.inCondition)
+		sh.inCondition = true
+	}
+	if f, ok := sh.forkOf(stmt.Cmd); ok {
+		out = sh.takeFork(f, stdin)
+	} else {
+		out = sh.control.Command(stmt.Cmd, stdin)
+	}
+	// The shell goes on after a && b when a fails.
+	if list, ok := stmt.Cmd.(*syntax.BinaryCmd); sh.failureExits() && (!ok || list.Op != syntax.AndStmt) {
+		sh.assume(sh.proves(stmt).success, stmt)
+	}
+	return out
+}
+
+func (sh *bash) failureExits() bool { return sh.errexit && !sh.inCondition }
+
+// fork is an if, or a list with && or ||.
+type fork struct{ condition, onSuccess, onFailure []*syntax.Stmt }
+
+// forkOf returns the fork that a command is, if one of its conditions is a check.
+func (sh *bash) forkOf(command syntax.Command) (f fork, ok bool) {
 	switch c := command.(type) {
 	case *syntax.BinaryCmd:
-		if c.Op == syntax.OrStmt && !c.X.Negated && exits([]*syntax.Stmt{c.Y}) {
-			name = sh.checkedBy(c.X)
+		if f.condition, f.onSuccess = []*syntax.Stmt{c.X}, []*syntax.Stmt{c.Y}; c.Op == syntax.OrStmt {
+			f.onSuccess, f.onFailure = nil, f.onSuccess
 		}
+		return f, isList(c) && sh.hasCheck(c.X)
 	case *syntax.IfClause:
-		if len(c.Cond) == 1 && c.Cond[0].Negated && c.Else == nil && exits(c.Then) {
-			name = sh.checkedBy(c.Cond[0])
+		if f.condition, f.onSuccess = c.Cond, c.Then; c.Else != nil && len(c.Else.Cond) == 0 {
+			f.onFailure = c.Else.Then
+		} else if c.Else != nil {
+			f.onFailure = []*syntax.Stmt{{Position: c.Else.Pos(), Cmd: c.Else}}
+		}
+		for ; c != nil && !ok; c = c.Else {
+			ok = len(c.Cond) > 0 && sh.hasCheck(c.Cond[len(c.Cond)-1])
 		}
 	}
-	if name != "" {
-		sh.passCheck(name, sh.variable(name, sh.place(command)), sanitizedLine)
+	return f, ok
+}
+
+// hasCheck reports whether a statement, or any in its list, proves something.
+func (sh *bash) hasCheck(stmt *syntax.Stmt) bool {
+	if list, ok := stmt.Cmd.(*syntax.BinaryCmd); ok && isList(list) {
+		return sh.hasCheck(list.Y) || sh.hasCheck(list.X)
+	}
+	o := sh.proves(stmt)
+	return len(o.success)+len(o.failure) > 0
+}
+
+// takeFork walks each side with what its result proves. A variable is safe afterwards if it is on every side that goes on.
+func (sh *bash) takeFork(f fork, stdin []value) []value {
+	condition := f.condition[len(f.condition)-1]
+	holds, known := sh.Decide(condition)
+	out := sh.control.List(f.condition, stdin)
+	proved := sh.proves(condition)
+	if known {
+		if !holds {
+			f.onSuccess, proved.success = f.onFailure, proved.failure
+		}
+		sh.assume(proved.success, condition)
+		return append(out, sh.control.List(f.onSuccess, stdin)...)
+	}
+	var ends []map[string]value
+	walk := func(side []*syntax.Stmt, own, other []proof) {
+		outer := len(sh.checks)
+		defer sh.scopeChecks()()
+		sh.assume(own, condition)
+		sh.branches++
+		out = append(out, sh.control.List(side, stdin)...)
+		sh.branches--
+		if sh.leaves(side, maxFunctionDepth) {
+			return
+		}
+		safe := map[string]value{}
+		for _, check := range sh.checks[outer:] {
+			safe[check.name] = sh.vars[check.name]
+		}
+		for _, p := range other {
+			if endsWithConstant(side, p.name) {
+				safe[p.name] = opaque()
+			}
+		}
+		ends = append(ends, safe)
+	}
+	walk(f.onSuccess, proved.success, proved.failure)
+	walk(f.onFailure, proved.failure, proved.success)
+	if len(ends) == 0 {
+		return out
+	}
+	for _, name := range sortedKeys(ends[0]) {
+		if v, ok := ends[len(ends)-1][name]; ok {
+			sh.checks, sh.vars[name] = append(sh.checks, passedCheck{name, sh.vars[name]}), either(ends[0][name], v)
+		}
 	}
 	return out
 }
 
-// checkedBranch walks an if whose condition checks the variable.
-func (sh *bash) checkedBranch(name string, clause *syntax.IfClause, stdin []value) []value {
-	out := sh.control.List(clause.Cond, stdin)
-	before := sh.variable(name, sh.place(clause))
-	sh.vars[name] = before.with(sanitizedLine)
-	out = append(out, sh.control.Branch(clause.Then, stdin)...)
-	passed := sh.vars[name]
-	sh.vars[name] = before
-	if clause.Else != nil {
-		out = append(out, sh.control.Branch([]*syntax.Stmt{{Cmd: clause.Else}}, stdin)...)
-	}
-	if clause.Else == nil || len(clause.Else.Cond) > 0 || !exits(clause.Else.Then) {
-		passed = either(sh.vars[name], passed)
-	} else {
-		sh.checks = append(sh.checks, passedCheck{name, before})
-	}
-	sh.vars[name] = passed
-	return out
-}
-
-// checkedBy returns the variable that a statement gives to grep with a strict pattern for the whole line, or "".
-func (sh *bash) checkedBy(stmt *syntax.Stmt) string {
-	var subject *syntax.Word
-	if pipe, ok := stmt.Cmd.(*syntax.BinaryCmd); ok && pipe.Op == syntax.Pipe {
-		subject, stmt = printedWord(pipe.X), pipe.Y
-	}
-	for _, r := range stmt.Redirs {
-		switch r.Op {
-		case syntax.WordHdoc:
-			subject = r.Word
-		case syntax.RdrIn, syntax.Hdoc, syntax.DashHdoc:
-			return ""
-		default:
+// endsWithConstant reports whether the last thing that the statements do, other than to print, is to give the variable a fixed text.
+func endsWithConstant(stmts []*syntax.Stmt, name string) bool {
+	for _, stmt := range slices.Backward(stmts) {
+		if callsOneOf(stmt, "echo") {
+			continue
 		}
-	}
-	call, ok := stmt.Cmd.(*syntax.CallExpr)
-	if subject == nil || !ok || len(call.Args) == 0 || !shell.Among(call.Args[0].Lit(), "grep egrep") {
-		return ""
-	}
-	grep := command{args: sh.words(call.Args)}
-	operands := grep.operands()
-	otherOption := slices.ContainsFunc(grep.args, func(arg value) bool {
-		return strings.HasPrefix(arg.text, "-") && strings.Trim(arg.text, "-qsixEPe") != "" && !shell.Among(arg.text, "--quiet --extended-regexp")
-	})
-	if otherOption || len(operands) != 1 || !isStrictPattern(operands[0].text) || !isAnchored(operands[0].text) && !grep.hasLetter("x") {
-		return ""
-	}
-	return soleVariable(subject)
-}
-
-// printedWord returns the only word that echo or printf prints, or nil.
-func printedWord(stmt *syntax.Stmt) *syntax.Word {
-	call, ok := stmt.Cmd.(*syntax.CallExpr)
-	if !ok || len(call.Args) < 2 {
-		return nil
-	}
-	var lead strings.Builder
-	for _, word := range call.Args[:len(call.Args)-1] {
-		if syntax.NewPrinter().Print(&lead, word) != nil {
-			return nil
+		call, ok := stmt.Cmd.(*syntax.CallExpr)
+		if !ok || len(call.Args) > 0 || len(call.Assigns) != 1 {
+			return false
 		}
-	}
-	if !shell.Among(strings.NewReplacer(`"`, "", "'", "").Replace(lead.String()), `echo echo-n printf%s printf%s\n`) {
-		return nil
-	}
-	return call.Args[len(call.Args)-1]
-}
-
-// exits reports whether the statements end with an exit.
-func exits(stmts []*syntax.Stmt) bool {
-	if len(stmts) == 0 {
-		return false
-	}
-	switch last := stmts[len(stmts)-1].Cmd.(type) {
-	case *syntax.Block:
-		return exits(last.Stmts)
-	case *syntax.CallExpr:
-		return len(last.Args) > 0 && last.Args[0].Lit() == "exit"
+		a := call.Assigns[0]
+		constant := a.Name.Value == name && !a.Append
+		syntax.Walk(a, func(node syntax.Node) bool {
+			switch node.(type) {
+			case *syntax.ParamExp, *syntax.CmdSubst:
+				constant = false
+			}
+			return constant
+		})
+		return constant
 	}
 	return false
 }
 
-// isAnchored reports whether each alternative of a regular expression runs from the start to the end, as in ^a$|^b$ but not ^a|b$.
-func isAnchored(pattern string) bool {
-	depth := 0
-	for i := range len(pattern) {
-		switch pattern[i] {
-		case '(', '[':
-			depth++
-		case ')', ']':
-			depth--
-		case '|':
-			if depth <= 0 && (!strings.HasSuffix(pattern[:i], "$") || !strings.HasPrefix(pattern[i+1:], "^")) {
-				return false
-			}
+// leaves reports whether the statements end by leaving the script, the function or this turn of the loop.
+// It looks into so many functions that they call.
+func (sh *bash) leaves(stmts []*syntax.Stmt, depth int) bool {
+	if len(stmts) == 0 || stmts[len(stmts)-1].Background {
+		return false
+	}
+	last := stmts[len(stmts)-1]
+	switch c := last.Cmd.(type) {
+	case *syntax.Block:
+		return sh.leaves(c.Stmts, depth)
+	case *syntax.BinaryCmd:
+		return c.Op == syntax.AndStmt && callsOneOf(c.X, "echo printf") && sh.leaves([]*syntax.Stmt{c.Y}, depth)
+	case *syntax.CallExpr:
+		if len(c.Args) == 0 {
+			return false
+		}
+		if f, ok := sh.functions[c.Args[0].Lit()]; ok {
+			return depth > 0 && sh.leaves([]*syntax.Stmt{f.body}, depth-1)
 		}
 	}
-	return strings.HasPrefix(pattern, "^") && strings.HasSuffix(pattern, "$")
+	return callsOneOf(last, "exit") || callsOneOf(last, "false") && sh.failureExits() ||
+		depth == maxFunctionDepth && (callsOneOf(last, "continue break") || callsOneOf(last, "return") && sh.calls > 0)
 }
 
-func sanitizedLine(t taint) taint {
-	if t.shape == oneLine {
-		return sanitized(t)
-	}
-	return t
+func callsOneOf(stmt *syntax.Stmt, names string) bool {
+	call, ok := stmt.Cmd.(*syntax.CallExpr)
+	return ok && !stmt.Negated && len(call.Args) > 0 && call.Args[0].Lit() != "" && shell.Among(call.Args[0].Lit(), names)
 }

@@ -36,7 +36,7 @@ func AnalyzeGitLab(repo *model.Repo, pipeline *gitlab.Pipeline) ([]Flow, error) 
 		s := &scope{run: r, file: pipeline.Root, succeeding: yes, machine: newMachine(nil), overlays: []map[string]value{nil}}
 		s.setGitLabVariables(job.Variables)
 		for _, commands := range job.Shells {
-			t := &task{scope: s, outputs: object(map[string]value{}), cwd: workspace, blocks: map[string]*block{}, shellVars: map[string]value{}}
+			t := &task{scope: s, outputs: object(map[string]value{}), cwd: workspace, blocks: map[string]*block{}, shellVars: map[string]value{}, errexit: true}
 			for _, command := range commands {
 				if t.step = (&model.Step{Run: command}); a.work.Spend(unitsPerPart) {
 					t.runScript(command, model.Shell)

@@ -13,7 +13,7 @@ import (
 // valid only once its expressions are filled in.
 func (s *script) runLines() {
 	sh := newBash(s)
-	s.mayHaveExited = true // The blocks around a line are not seen.
+	s.mayHaveExited, s.errexit = true, false // The blocks around a line are not seen.
 	for line := range strings.Lines(s.parsed.masked) {
 		if !s.work.Spend(unitsPerStep) {
 			return

@@ -59,11 +59,30 @@ func (a *analysis) parseShell(text string, visit func(syntax.Node)) *syntax.File
 			tree = nil
 		case tree != nil:
 			depth++
+			a.noteConditions(node)
 			visit(node)
 		}
 		return tree != nil
 	})
 	return tree
+}
+
+func (a *analysis) noteConditions(node syntax.Node) {
+	var tested []*syntax.Stmt
+	switch c := node.(type) {
+	case *syntax.IfClause:
+		tested = c.Cond
+	case *syntax.WhileClause:
+		tested = c.Cond
+	case *syntax.BinaryCmd:
+		tested = []*syntax.Stmt{c.X}
+		if test, ok := c.Y.Cmd.(*syntax.TestClause); ok && c.Op == syntax.OrStmt {
+			a.alternatives[test] = true
+		}
+	}
+	for _, stmt := range tested {
+		a.conditions[stmt] = true
+	}
 }
 
 func (p *parsedScript) noteHeredoc(node syntax.Node) {

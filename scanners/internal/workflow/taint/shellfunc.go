@@ -67,5 +67,11 @@ func (sh *bash) within(f shellFunc, c command) []value {
 	if f.inner != nil {
 		sh.inner = &inner{code: f.inner.code, at: c.at, file: f.inner.file}
 	}
-	return sh.Statement(f.body, c.stdin)
+	leave, returns := sh.scopeChecks(), sh.returns
+	out := sh.Statement(f.body, c.stdin)
+	if sh.returns > returns {
+		leave()
+	}
+	sh.returns = returns
+	return out
 }

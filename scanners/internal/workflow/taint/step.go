@@ -27,6 +27,8 @@ type task struct {
 	sawAuthor bool
 	// mayHaveExited is set after an exit, from which point every command is conditional.
 	mayHaveExited bool
+	// errexit is set while a command that fails ends the script, as after set -e.
+	errexit bool
 	// askedPermission is set once a command has looked up the outsider, and mayHaveRefused at an exit after that.
 	askedPermission, mayHaveRefused bool
 }
@@ -40,6 +42,9 @@ func (t *task) perform() {
 	if t.step.Dir != nil {
 		t.cwd = t.resolve(t.expandString(t.step.Dir).text)
 	}
+	// GitHub adds -e unless the step spells out the shell's command line.
+	words := strings.Fields(t.step.Shell.Text())
+	t.errexit = len(words) <= 1 || errexitAfter(words[1:], false, true)
 	t.runScript(t.step.Run, t.step.Language)
 }
 
