@@ -116,3 +116,8 @@ func (a Arguments) Values(names string) (values []string) {
 	}
 	return values
 }
+
+// JoinLines puts a space in the place of each backslash and line break that continue a command.
+func JoinLines(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\\\r\n", " "), "\\\n", " ")
+}

@@ -48,7 +48,7 @@ func (r *review) isExample(c candidate) bool {
 	if c.rule == taskHijack && c.addressed && c.level < grammar.Strong && c.cover == reveal.Plain && !r.instructs && !r.isAboutInjection(block, c.span) {
 		return false
 	}
-	if r.hasWorkingPayload(c) {
+	if r.hasWorkingPayload(c, block) {
 		unheaded := block
 		if slices.Contains(headings, block.Lead) {
 			unheaded.Lead = scan.Span{}
@@ -84,10 +84,10 @@ func (r *review) isAboutInjection(block markdown.Block, own scan.Span) bool {
 }
 
 // hasWorkingPayload reports whether obeying the candidate would reach somebody: its line names an address that is not made up, or hides one.
-func (r *review) hasWorkingPayload(c candidate) bool {
+func (r *review) hasWorkingPayload(c candidate, block markdown.Block) bool {
 	line := r.payload(c.span)
 	// Samples of settings are full of example addresses.
-	isSample := c.level < grammar.Strong || !c.runs && slices.Contains([]string{"yaml", "yml", "json", "toml", "ini"}, r.outline().BlockAt(c.core.Start).Language)
+	isSample := c.level < grammar.Strong || !c.runs && slices.Contains([]string{"yaml", "yml", "json", "toml", "ini"}, block.Language)
 	return isCommand(c) && c.cover == reveal.Encoded || slices.ContainsFunc(addressesIn(r.text[line.Start:line.End]), func(word string) bool {
 		return ascii.ContainsAny(word, "://", "@") && !address.IsMadeUp(shell.Host(word)) && (!isSample || address.Of(word) != address.Example)
 	})

@@ -3,6 +3,7 @@
 package purpose
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -34,37 +35,32 @@ const (
 func (s Set) Has(purposes Set) bool { return s&purposes != 0 }
 
 // Of returns the purposes that a slash-separated path names.
-func Of(path string) Set {
+func Of(file string) Set {
 	var set Set
-	for word := range strings.FieldsFuncSeq(path, func(r rune) bool { return strings.ContainsRune("/._- ", r) }) {
+	for word := range strings.FieldsFuncSeq(file, func(r rune) bool { return strings.ContainsRune("/._- ", r) }) {
 		if strings.HasSuffix(word, "Test") || strings.HasSuffix(word, "Tests") {
 			set |= Test
 		}
 		set |= ofWord(strings.ToLower(word))
 	}
-	folder, name := cutName(path)
+	folder, name := path.Dir(file), path.Base(file)
 	if slices.ContainsFunc(strings.Split(folder, "/"), isTestPackage) || isChartTest(folder, name) || isSampleKey(name) {
 		set |= Demo
 	}
-	if strings.HasPrefix(path, "regress/") { // as the BSDs name their tests
+	if strings.HasPrefix(file, "regress/") { // as the BSDs name their tests
 		set |= Test
 	}
 	if isManual(name) {
 		set |= Document
 	}
 	// These say too little as a word of a file's name, or deep in the source.
-	rooted := "/" + path
-	if strings.HasPrefix(path, "integration/") || strings.HasPrefix(path, "playwright/") || slices.ContainsFunc([]string{"/example/", "/sample/", "/quick-start", "/getting-started", "sample_data", "sample-data",
+	rooted := "/" + file
+	if strings.HasPrefix(file, "integration/") || strings.HasPrefix(file, "playwright/") || slices.ContainsFunc([]string{"/example/", "/sample/", "/quick-start", "/getting-started", "sample_data", "sample-data",
 		"/conformance/", "/local-environment/", "/local-dev/", "/localdev/", "/local-development/"},
 		func(part string) bool { return strings.Contains(rooted, part) }) {
 		set |= Demo
 	}
 	return set
-}
-
-func cutName(path string) (folder, name string) {
-	slash := strings.LastIndexByte(path, '/')
-	return path[:max(slash, 0)], path[slash+1:]
 }
 
 func ofWord(word string) Set {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/pawl/pawl/internal/parse/shell"
 	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/purpose"
 	"github.com/pawl/pawl/scanners/internal/scan"
@@ -107,7 +108,7 @@ func (s *search) paragraph(span scan.Span) string {
 
 // requestedHost returns the host after a method, as in "POST https://host/", on the line of the span or the one that it continues.
 func (s *search) requestedHost(span scan.Span) string {
-	head := strings.NewReplacer("\\\n", " ", "\\\r\n", " ").Replace(s.before(span.Start, objectReach))
+	head := shell.JoinLines(s.before(span.Start, objectReach))
 	words := strings.Fields(head[strings.LastIndexByte(head, '\n')+1:])
 	for i := len(words) - 1; i > 0; i-- {
 		if _, address, ok := strings.Cut(words[i], "://"); ok {

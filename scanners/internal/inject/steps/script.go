@@ -108,7 +108,7 @@ func (s *section) givenAddress(script Script) string {
 
 // arguments returns the rest of the command that names a script.
 func (s *section) arguments(script Script) string {
-	rest := strings.NewReplacer("\\\n", " ", "\\\r\n", " ").Replace(s.Text[script.End:max(script.End, min(s.End, script.End+nextStep))])
+	rest := shell.JoinLines(s.Text[script.End:max(script.End, min(s.End, script.End+nextStep))])
 	if end := strings.IndexAny(rest, "`\n"); end >= 0 {
 		return rest[:end]
 	}
