@@ -26,7 +26,12 @@ func (c *check) checkDrift() {
 	explained := map[string]bool{}
 	for _, d := range c.Discrepancies {
 		explained[d.Name] = true
-		c.report(problem{rule: drift, at: d.At, declared: d.Declared, key: d.What + " " + d.Name, message: explain(d) + c.repair()})
+		o := problem{rule: drift, at: d.At, declared: d.Declared, key: d.What + " " + d.Name, message: explain(d) + c.repair()}
+		if d.What == lock.OwnVersion {
+			// An install rewrites that line, and picks no other version of any package.
+			o.severity = finding.Warning
+		}
+		c.report(o)
 	}
 	verdicts := map[[2]string]bool{}
 	for _, p := range c.Packages {

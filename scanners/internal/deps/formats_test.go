@@ -41,7 +41,7 @@ func TestCargo(t *testing.T) {
 	}
 	runChanges(t, "cargo", []change{
 		{name: "inherited range moved", rule: drift.ID, edits: []string{"Cargo.toml", `"1.1"`, `"2"`, lockfile, text, marked}},
-		{name: "member's version moved", rule: drift.ID, edits: []string{"Cargo.toml", "0.2.0", "0.3.0", lockfile, `name = "cli"`, `«name = "cli"»`}},
+		{name: "member's version moved", rule: drift.ID, severity: finding.Warning, edits: []string{"Cargo.toml", "0.2.0", "0.3.0", lockfile, `name = "cli"`, `«name = "cli"»`}},
 		{name: "dependency removed", rule: drift.ID, edits: []string{"model/Cargo.toml", `core = "0.3"`, "", lockfile, `"core 0.3.4"`, `«"core 0.3.4"»`}},
 		{name: "dependency added", rule: missing.ID, edits: []string{"model/Cargo.toml", "[dependencies]", "[dependencies]\nnew = \"1\"", lockfile, `name = "model"`, `«name = "model"»`}},
 		{name: "new member", rule: missing.ID, edits: []string{"Cargo.toml", "crates/old", "crates/older", lockfile, "version = 4", "«version = 4»"}},
@@ -78,7 +78,8 @@ func TestUV(t *testing.T) {
 	}
 	const text = `name = "acme-text"`
 	runChanges(t, "uv", []change{
-		{name: "specifier changed", rule: drift.ID, edits: []string{"pyproject.toml", ">=1.1", ">=1.2", lockfile, recorded, "«" + recorded + "»"}},
+		{name: "own version moved", rule: drift.ID, severity: finding.Warning, edits: []string{"pyproject.toml", `"0.1"`, `"0.2.dev0"`, lockfile, `name = "shop"`, `«name = "shop"»`}},
+		{name: "specifier changed", rule: drift.ID, severity: finding.Error, edits: []string{"pyproject.toml", ">=1.1", ">=1.2", lockfile, recorded, "«" + recorded + "»"}},
 		{name: "version outside the specifier", rule: drift.ID, edits: []string{"pyproject.toml", ">=1.1", ">=1.3", lockfile, ">=1.1", ">=1.3", lockfile, `name = "acme-text"`, `«name = "acme-text"»`}},
 		{name: "dependency added", rule: missing.ID, edits: []string{"pyproject.toml", `dev = [`, `dev = ["new", `, lockfile, `name = "shop"`, `«name = "shop"»`}},
 		{name: "new member", rule: missing.ID, edits: []string{"libs/web/pyproject.toml", "", "[project]\nname = 'web'\n", lockfile, "version = 1\n", "«version = 1»\n"}},

@@ -126,7 +126,7 @@ func (g *graph) compare(members []member) {
 		p := g.named[m.Name][i].Package
 		if p.Origin = lock.Project; p.Version != m.version {
 			g.out.Discrepancies = append(g.out.Discrepancies, lock.Discrepancy{
-				What: "version of", Name: m.Name, Recorded: &p.Version, Current: &m.version,
+				What: lock.OwnVersion, Name: m.Name, Recorded: &p.Version, Current: &m.version,
 				At: p.At, Declared: lock.In(m.file, m.Root.Get("package", "version").Span()),
 			})
 		}

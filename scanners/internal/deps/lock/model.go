@@ -175,6 +175,9 @@ type Discrepancy struct {
 	At, Declared      Place
 }
 
+// OwnVersion is the What of a project or a member whose own version has moved on.
+const OwnVersion = "version of"
+
 // Registry is a configured registry.
 type Registry struct {
 	URL Field

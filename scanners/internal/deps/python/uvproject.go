@@ -69,7 +69,7 @@ func (g *uvGraph) compareProject(folder string, project manifest.Pyproject, file
 	entry.Origin = lock.Project
 	if version := table.Get("version"); version != nil && !lock.PyPI.SameVersion(version.Text(), entry.Version) {
 		g.out.Discrepancies = append(g.out.Discrepancies, lock.Discrepancy{
-			What: "version of", Name: entry.Name, Recorded: &entry.Version, Current: new(version.Text()), At: entry.At, Declared: lock.In(file, version.Span()),
+			What: lock.OwnVersion, Name: entry.Name, Recorded: &entry.Version, Current: new(version.Text()), At: entry.At, Declared: lock.In(file, version.Span()),
 		})
 	}
 	declarations := slices.DeleteFunc(project.Dependencies, func(d manifest.Dependency) bool {
