@@ -58,3 +58,14 @@ func TestLockfileLeftInAPnpmMember(t *testing.T) {
 		{Name: "its own", Files: tree("", "«a»"), Rule: drift.ID},
 	})
 }
+
+func TestWarningsThatOneRelockFixesAreOne(t *testing.T) {
+	for entry, wantOne := range map[string]bool{`"integrity": "sha1-<base64:27>="`: true, `"dev": false`: false} {
+		found := scantest.Scan(t, Scanners, scantest.Case{Path: "package-lock.json", Text: `{"lockfileVersion": 3, "packages": {"": {"dependencies": {"a": "1", "b": "1"}},
+			"node_modules/a": {"version": "1.0.0", ` + entry + `},
+			"node_modules/b": {"version": "1.0.0", ` + entry + `}}}`})
+		if len(found) != 2 || (found[0].Value != 0 && found[0].Value == found[1].Value) != wantOne {
+			t.Errorf("%s: want two findings that merge (%v), got %+v", entry, wantOne, found)
+		}
+	}
+}

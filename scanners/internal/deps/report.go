@@ -40,6 +40,9 @@ func (c *check) report(o problem) {
 		o.severity = finding.Warning
 	}
 	diagnostic := scan.Diagnostic{Rule: o.rule, Severity: o.severity, Span: o.at.Span, File: c.companion(o.at), Key: o.key, Message: o.message}
+	if o.severity == finding.Warning && (stale || o.rule == weakIntegrity) {
+		diagnostic.Value = "lock again" // That fixes them all, so a report shows them as one.
+	}
 	if key := withoutCredentials(o.key); key != o.key {
 		diagnostic.Key, diagnostic.KeyV1 = key, o.key
 	}

@@ -52,13 +52,13 @@ func checkLineBreaks(d *document, separators ...string) {
 			}
 			span := scan.Span{Start: i + n, End: len(d.text) - len(strings.TrimLeft(d.text[i+n:], separator))}
 			if d.hidesText(span) {
-				severity := finding.Error
+				severity, value := finding.Error, ""
 				inTable := d.before(span.Start) > unicode.MaxASCII && d.after(span.End) > unicode.MaxASCII
 				if d.inLiteral(span) && (inTable || d.isSubject(span)) {
-					severity = finding.Warning
+					severity, value = finding.Warning, separator
 				}
 				fix := d.escapeFix(span, func(rune) bool { return true })
-				d.Emit(scan.Diagnostic{Rule: hiddenLineBreak, Span: span, Severity: severity, Fix: fix, Key: fmt.Sprintf("%+q", separator), Message: fmt.Sprintf(
+				d.Emit(scan.Diagnostic{Rule: hiddenLineBreak, Span: span, Severity: severity, Value: value, Fix: fix, Key: fmt.Sprintf("%+q", separator), Message: fmt.Sprintf(
 					"some tools end the line at this %U and others do not; use a line feed, or escape it", d.after(span.Start))})
 			}
 			i = span.End

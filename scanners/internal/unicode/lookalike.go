@@ -54,7 +54,7 @@ func checkWords(d *document) {
 	for _, span := range c.twins.nonASCII() {
 		diagnostic := scan.Diagnostic{Rule: lookalikeIdentifier, Span: span}
 		if d.isTableKey(span) || d.after(span.End) == ':' && d.inCharacterTable(span, scan.Span{End: len(d.text)}) {
-			diagnostic.Severity = finding.Warning
+			diagnostic.Severity, diagnostic.Value = finding.Warning, "table"
 		}
 		d.Emit(diagnostic)
 	}
@@ -76,17 +76,17 @@ func (c *wordChecker) check(span scan.Span) bool {
 	if !ok || d.best < identical && d.letters() < 3 || d.letters() == 1 && !c.mayBeName(span) {
 		return false
 	}
-	rule, severity := lookalikeWord, finding.Error
+	rule, severity, value := lookalikeWord, finding.Error, ""
 	if c.inCode(span.Start) {
 		rule, ok = lookalikeIdentifier, c.deceivesAsName(span, d)
 		if c.isGeneratedName(word, d) || c.isTableKey(span) {
-			severity = finding.Warning
+			severity, value = finding.Warning, "table"
 		}
 	} else if ok = c.deceivesAsWord(span, d); ok && (c.isSlip(span) || c.isForeignWord(span, d) || c.isSubject(span) || c.inTestComment(span) || d.ascii == 0 && c.isWholeDatum(span)) {
-		severity = finding.Warning
+		severity, value = finding.Warning, word
 	}
 	if ok {
-		c.Emit(scan.Diagnostic{Rule: rule, Span: span, Severity: severity, Message: fmt.Sprintf(
+		c.Emit(scan.Diagnostic{Rule: rule, Span: span, Severity: severity, Value: value, Message: fmt.Sprintf(
 			"this reads as %s but is spelt with %U; retype it in ASCII", scan.Quote(reading(word)), d.culprit)})
 	}
 	return ok

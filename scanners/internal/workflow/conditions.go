@@ -9,6 +9,7 @@ import (
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/text/ascii"
+	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/workflow/expr"
 	"github.com/pawl/pawl/scanners/internal/workflow/model"
 	"github.com/pawl/pawl/scanners/internal/workflow/taint"
@@ -173,7 +174,9 @@ func (c *check) spoofing(node actionlint.ExprNode, at model.Place, g guarded) {
 	}
 	if trustsBot(node) {
 		if !g.authorKnown && c.hasTrigger("pull_request_target", "workflow_run", "pull_request", "workflow_call") {
-			c.reportAs(spoofableCondition, at, severity, "")
+			// A fork's run under pull_request has no secrets and a token that only reads, whoever its actor is.
+			isAdvice := !c.hasTrigger("pull_request_target", "workflow_run", "workflow_call")
+			c.emit(scan.Diagnostic{Rule: spoofableCondition, Severity: severity, Pedantic: isAdvice}, at, nil)
 		}
 		return
 	}

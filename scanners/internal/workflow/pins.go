@@ -35,7 +35,7 @@ func (c *check) pins() {
 			// Its attestations verify only when it is called by tag.
 		default:
 			fix := rewrite.Pin(uses, c.pass.Settings.Pins)
-			c.emit(scan.Diagnostic{Rule: unpinnedAction, Key: uses.Action, Pedantic: c.owns(owner), Fix: fix}, uses.Text.Place(), nil)
+			c.emit(scan.Diagnostic{Rule: unpinnedAction, Key: uses.Action, Value: uses.Text.String(), Pedantic: c.owns(owner), Fix: fix}, uses.Text.Place(), nil)
 		}
 	}
 	if strings.HasPrefix(c.file.Image.String(), "docker://") {
@@ -65,8 +65,9 @@ func (c *check) pinImage(image *model.Text, harmless bool) {
 	if _, digest, _ := strings.Cut(name, "@sha"); len(digest) < len("256:")+64 {
 		rest, onGitHub := strings.CutPrefix(strings.TrimPrefix(strings.ToLower(name), "docker://"), "ghcr.io/")
 		owner, _, _ := strings.Cut(rest, "/")
+		repository, _, _ := strings.Cut(rest, ":")
 		c.emit(scan.Diagnostic{
-			Rule: unpinnedAction, Pedantic: harmless || onGitHub && c.owns(owner),
+			Rule: unpinnedAction, Value: repository, Pedantic: harmless || onGitHub && c.owns(owner),
 			Message: "the owner of this image can change what the tag runs; pin it to a digest",
 		}, image.Place(), nil)
 	}

@@ -75,7 +75,9 @@ func TestConditions(t *testing.T) {
 		{name: "only a label", on: "pull_request_target", job: "if: «contains(github.actor, 'dependabot')»",
 			steps: "- uses: actions/github-script@v7\n  with: {script: 'github.rest.issues.addLabels(a)'}"},
 		{name: "part of a ref", on: "push", job: "if: «contains('refs/heads/main refs/heads/next', github.ref)»", steps: run},
+		{name: "bot in a called workflow", on: "workflow_call", job: "if: «github.actor == 'dependabot[bot]'»", steps: run},
 	})
+	expectAdvice(t, spoofableCondition, []example{{name: "bot without privileges", on: "pull_request", job: "if: «github.actor == 'dependabot[bot]'»", steps: run}})
 	expectQuiet(t, []example{{name: "sound", on: "pull_request_target", steps: `
 - if: |
     vars.A == 'b' ||
