@@ -7,6 +7,7 @@ import (
 	"errors"
 	"path"
 	"strings"
+	"sync"
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/scanners/internal/deps/cargo"
@@ -91,6 +92,8 @@ type check struct {
 	base *baseState
 	// reported holds what has been said, since many needs can lead to one entry.
 	reported map[reportKey]bool
+	// mayLag reports whether the project installs and builds while the lockfile is stale.
+	mayLag func() bool
 }
 
 // baseState is the lockfile and its settings before the change.
@@ -111,6 +114,7 @@ func run(pass *scan.Pass) error {
 func checkFile(pass *scan.Pass) error {
 	reader, kind := &lock.Reader{File: pass.File, Tree: pass.Tree}, formatOf(pass.File.Name())
 	c := check{Pass: pass, reported: map[reportKey]bool{}}
+	c.mayLag = sync.OnceValue(func() bool { return isSideProject(c.File) || c.isSuperseded() })
 	if kind.parse == nil {
 		return c.checkInventory(reader)
 	}

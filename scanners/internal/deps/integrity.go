@@ -56,10 +56,10 @@ func (c *check) checkHashes() {
 }
 
 // forgottenHashes returns the packages that npm has recorded with neither an address nor a hash, as it does in bulk when
-// it writes a lockfile from node_modules. That does not explain a few of them, and does not excuse the change that brings them.
+// it writes its own or Yarn 1's lockfile from node_modules. That does not explain a few of them, and does not excuse the change that brings them.
 func (c *check) forgottenHashes() map[*lock.Package]bool {
 	const fewest = 10
-	if !strings.HasSuffix(c.File.Path, ".json") {
+	if !strings.HasSuffix(c.File.Path, ".json") && (c.File.Name() != "yarn.lock" || strings.Contains(c.File.Text, "\n__metadata:")) {
 		return nil
 	}
 	isBare := func(a *lock.Artifact) bool { return len(a.Hashes) == 0 && a.URL.Text == "" }

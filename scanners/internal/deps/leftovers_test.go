@@ -59,13 +59,51 @@ func TestLockfileLeftInAPnpmMember(t *testing.T) {
 	})
 }
 
-func TestWarningsThatOneRelockFixesAreOne(t *testing.T) {
-	for entry, wantOne := range map[string]bool{`"integrity": "sha1-<base64:27>="`: true, `"dev": false`: false} {
+func TestFindingsThatOneRelockFixesAreOne(t *testing.T) {
+	for entry, wantOne := range map[string]bool{
+		`"integrity": "sha1-<base64:27>="`:                     true,
+		`"dev": false`:                                         true,
+		`"resolved": "git+https://example.com/a.git#<hex:40>"`: false,
+	} {
 		found := scantest.Scan(t, Scanners, scantest.Case{Path: "package-lock.json", Text: `{"lockfileVersion": 3, "packages": {"": {"dependencies": {"a": "1", "b": "1"}},
 			"node_modules/a": {"version": "1.0.0", ` + entry + `},
 			"node_modules/b": {"version": "1.0.0", ` + entry + `}}}`})
 		if len(found) != 2 || (found[0].Value != 0 && found[0].Value == found[1].Value) != wantOne {
 			t.Errorf("%s: want two findings that merge (%v), got %+v", entry, wantOne, found)
 		}
+	}
+}
+
+func TestLockfileOfAnotherPackageManager(t *testing.T) {
+	const stale = `{"lockfileVersion": 3, "packages": {"": {}, «"node_modules/a"»: {"version": "1.0.0", "integrity": "sha512-<base64:86>=="}}}`
+	const pnpm, importers = `{"packageManager": "pnpm@10.0.0"}`, "lockfileVersion: '9.0'\nimporters:\n  .: {}\n"
+	scantest.Run(t, Scanners, []scantest.Case{
+		{Name: "beside it", Severity: finding.Warning, Files: files{"package.json": pnpm, "pnpm-lock.yaml": importers, "package-lock.json": stale}},
+		{Name: "none is declared", Severity: finding.Error, Files: files{"package.json": "{}", "pnpm-lock.yaml": importers, "package-lock.json": stale}},
+		{Name: "the only lockfile", Severity: finding.Error, Files: files{"package.json": pnpm, "package-lock.json": stale}},
+		{Name: "its own is declared", Severity: finding.Error, Files: files{"package.json": `{"packageManager": "npm@11.0.0"}`, "package-lock.json": stale}},
+		{Name: "in a member", Severity: finding.Warning, Files: files{"package.json": pnpm, "pnpm-workspace.yaml": "packages: [web]\n",
+			"pnpm-lock.yaml": importers + "  web: {}\n", "web/package.json": "{}", "web/package-lock.json": stale}},
+		{Name: "in a project of its own", Severity: finding.Error, Files: files{"package.json": pnpm, "pnpm-lock.yaml": importers,
+			"web/package.json": "{}", "web/package-lock.json": stale}},
+	})
+}
+
+func TestStubOfAnOptionalPackage(t *testing.T) {
+	const head = `{"lockfileVersion": 3, "packages": {"": {"optionalDependencies": {"a": "1.0.0"}}, `
+	scantest.Run(t, Scanners, []scantest.Case{
+		{Name: "stub", Path: "package-lock.json", Text: head + `"node_modules/a": {"optional": true}}}`},
+		{Name: "link", Path: "package-lock.json", Rule: untrustedSource.ID,
+			Text: head + `"node_modules/a": {"optional": true, "link": true, "resolved": "x"}, «"x"»: {"version": "1.0.0"}}}`},
+	})
+}
+
+func TestHashesLeftOutOfAYarnLockfile(t *testing.T) {
+	for count, want := range map[int]finding.Severity{9: finding.Error, 10: finding.Warning} {
+		text := "# yarn lockfile v1\n"
+		for i := range count {
+			text += fmt.Sprintf("\n«p%d@1»:\n  version \"1.0.0\"\n", i)
+		}
+		scantest.Run(t, Scanners, []scantest.Case{{Name: fmt.Sprint(count), Path: "yarn.lock", Text: text, Severity: want}})
 	}
 }

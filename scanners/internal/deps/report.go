@@ -36,11 +36,11 @@ func (c *check) report(o problem) {
 	}
 	c.reported[id] = true
 	stale := o.rule == drift || o.rule == missing || o.rule == extraneous
-	if stale && isSideProject(c.File) || (stale || o.rule == weakIntegrity) && lock.IsSample(c.File.Path) {
+	if stale && c.mayLag() || (stale || o.rule == weakIntegrity) && lock.IsSample(c.File.Path) {
 		o.severity = finding.Warning
 	}
 	diagnostic := scan.Diagnostic{Rule: o.rule, Severity: o.severity, Span: o.at.Span, File: c.companion(o.at), Key: o.key, Message: o.message}
-	if o.severity == finding.Warning && (stale || o.rule == weakIntegrity) {
+	if stale || o.rule == weakIntegrity {
 		diagnostic.Value = "lock again" // That fixes them all, so a report shows them as one.
 	}
 	if key := withoutCredentials(o.key); key != o.key {

@@ -82,6 +82,11 @@ type npmEntry struct {
 // A member whose manifest is there is a project whatever its entry says.
 func (e *npmEntry) isFormerMember() bool { return e.node.Get("extraneous").IsTrue() }
 
+// isStub reports whether the entry only keeps the place of an optional package that npm could not resolve.
+func (e *npmEntry) isStub() bool {
+	return e.Version == "" && e.node.Get("resolved").Text() == "" && e.node.Get("optional").IsTrue()
+}
+
 const (
 	modulesFolder = "node_modules/"
 	longestFolder = 4096
@@ -117,7 +122,7 @@ func (t *npmTree) readPackages(packages *document.Node) error {
 		switch {
 		case node.Get("link").IsTrue():
 			p.Origin, p.Kept, entry.linksTo = lock.FromDisk, true, path.Clean(resolved.Text)
-		case key == "", p.Version == "" && resolved.Text == "" && node.Get("optional").IsTrue():
+		case key == "", entry.isStub():
 			// npm leaves behind the folders of former members, and stubs of optional packages.
 			p.Origin, p.Kept = lock.FromDisk, true
 		default:
@@ -283,6 +288,9 @@ func (t *npmTree) resolve(from *npmEntry, need *lock.Need, kind manifest.Kind) {
 	}
 	need.Target = target.Package
 	switch {
+	case kind == manifest.Optional && target.isStub():
+		need.Accepts = nil
+		return
 	case kind == manifest.Peer:
 		// With --legacy-peer-deps, which a lockfile does not record, any version will do.
 		need.Accepts[0].Range = ""
