@@ -47,7 +47,7 @@ func Of(file string) Set {
 	if slices.ContainsFunc(strings.Split(folder, "/"), isTestPackage) || isChartTest(folder, name) || isSampleKey(name) {
 		set |= Demo
 	}
-	if strings.HasPrefix(file, "regress/") { // as the BSDs name their tests
+	if strings.HasPrefix(file, "regress/") || strings.HasPrefix(file, "t/") { // as the BSDs and Perl name their tests
 		set |= Test
 	}
 	if isManual(name) {
@@ -66,7 +66,7 @@ func Of(file string) Set {
 func ofWord(word string) Set {
 	switch word {
 	case "test", "tests", "testing", "spec", "e2e", "cypress", "unittest", "unittests", "conftest", "testsuite", "testutil", "testutils",
-		"testhelper", "testhelpers", "testsupport", "testserver", "testlib", "testkit", "integrationtests":
+		"testhelper", "testhelpers", "testsupport", "testserver", "testlib", "testkit", "integrationtests", "e2etest", "e2etests":
 		return Test
 	case "testdata", "fixture", "fixtures", "mocks", "snapshots", "testfixtures", "testcert", "testcerts", "testkey", "testkeys", "testfiles",
 		"testassets", "testresources", "testcases", "testvectors":
@@ -110,11 +110,24 @@ func isManual(name string) bool {
 	case "1", "5", "7", "8":
 		return true
 	case "", "txt":
-		return stem == "manual" || stem == "changelog"
+		return stem == "manual" || stem == "changelog" || isStandard(stem)
 	case "json", "yaml", "yml":
 		return stem == "openapi" || stem == "swagger"
 	}
 	return false
+}
+
+// isStandard recognises the name of an RFC or an Internet-Draft.
+func isStandard(stem string) bool {
+	number, isRFC := strings.CutPrefix(stem, "rfc")
+	return isRFC && number != "" && strings.Trim(number, "-0123456789") == "" || strings.HasPrefix(stem, "draft-ietf-")
+}
+
+// IsVendored reports whether a path is in a folder of copies of other people's packages.
+func IsVendored(file string) bool {
+	return slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(folder string) bool {
+		return slices.Contains([]string{"vendor", "vendored", "node_modules", "bower_components", "site-packages", "third_party", "third-party"}, folder)
+	})
 }
 
 // isTestPackage recognises Go's names for packages of test helpers, such as httptest.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto"
 	"crypto/x509"
+	"crypto/x509/pkix"
 	"encoding/base64"
 	"net"
 	"path"
@@ -31,7 +32,7 @@ func (s *search) isKeyOfRealHost(key scan.Span) bool {
 
 // isKeyOfLocalhost goes by the file's name, and by the certificate that goes with it.
 func (s *search) isKeyOfLocalhost() bool {
-	return mentions(s.file.Name(), "localhost") || s.hostsOfFile() == forLocalhost
+	return mentions(s.file.Name(), "localhost") && s.hostsOfFile() != forRealHost || s.hostsOfFile() == forLocalhost
 }
 
 // keyFile is what a file's name and certificates say about all the keys in it. Of two answers, the later holds.
@@ -40,6 +41,7 @@ type keyFile uint8
 const (
 	unchecked keyFile = iota
 	forLocalhost
+	forTests
 	forUnknownHost
 	forRealHost
 )
@@ -72,8 +74,8 @@ func (s *search) readHostsOfFile() keyFile {
 	}
 	hosts := unchecked
 	for _, c := range certificates {
-		// A certificate for localhost excuses one key, and not one that is known to be another's.
-		if named := hostsOf(c); named != forLocalhost || s.hasOneKey() && (own() == nil || own().Equal(c.PublicKey)) {
+		// A certificate for localhost or for tests excuses one key, and not one that is known to be another's.
+		if named := hostsOf(c); named > forTests || s.hasOneKey() && (own() == nil || own().Equal(c.PublicKey)) {
 			hosts = max(hosts, named)
 		}
 	}
@@ -145,8 +147,18 @@ func hostsOf(c *x509.Certificate) keyFile {
 	case !slices.ContainsFunc(names, func(name string) bool { return !isReservedName(name) }) &&
 		!slices.ContainsFunc(c.IPAddresses, func(address net.IP) bool { return !address.IsLoopback() && !address.IsUnspecified() }):
 		return forLocalhost
+	case !issued && isTestSubject(c.Subject) && !slices.ContainsFunc(names, isPublicHost):
+		return forTests
 	}
 	return forUnknownHost
+}
+
+// isTestSubject reads the names that were written for people. A host such as test.acme.io or db-test is a real server.
+func isTestSubject(subject pkix.Name) bool {
+	names := slices.Concat(subject.Organization, []string{subject.CommonName})
+	return slices.ContainsFunc(strings.Fields(strings.ToLower(strings.Join(names, " "))), func(word string) bool {
+		return slices.Contains([]string{"test", "tests", "testing", "dummy", "fake", "snakeoil"}, word)
+	})
 }
 
 // armoured decodes the first block whose opening line ends so. It may be indented, or written as a program's strings.

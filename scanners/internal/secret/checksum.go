@@ -30,7 +30,7 @@ func proofOf(token string) proof {
 	const hexSum = 8
 	prefix, body, _ := strings.Cut(token, "_")
 	switch {
-	case prefix == "ghp", prefix == "gho", prefix == "ghu", prefix == "npm", prefix == "ghs" && !strings.Contains(body, "_"):
+	case prefix == "ghp", prefix == "gho", prefix == "ghu", prefix == "ghr", prefix == "npm", prefix == "ghs" && !strings.Contains(body, "_"):
 		const random, sum = 30, 6
 		if len(body) != random+sum { // Longer tokens may come, with another checksum.
 			return unproven

@@ -5,6 +5,7 @@ import (
 	"crypto/elliptic"
 	"crypto/rand"
 	"crypto/x509"
+	"crypto/x509/pkix"
 	"encoding/pem"
 	"strings"
 	"testing"
@@ -33,13 +34,13 @@ func TestSettingsThatGuardNothing(t *testing.T) {
 }
 
 // keyPair returns a new key and its certificate, each as one line of a program.
-func keyPair(t *testing.T, host string) (key, certificate string) {
+func keyPair(t *testing.T, host string, organization ...string) (key, certificate string) {
 	t.Helper()
 	private, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
 		t.Fatal(err)
 	}
-	template := &x509.Certificate{DNSNames: []string{host}}
+	template := &x509.Certificate{DNSNames: []string{host}, Subject: pkix.Name{Organization: organization}}
 	signed, err := x509.CreateCertificate(rand.Reader, template, template, private.Public(), private)
 	if err != nil {
 		t.Fatal(err)
@@ -107,4 +108,20 @@ func TestKeyThatFillsASearchIndex(t *testing.T) {
 func TestPhraseInTheFormOfAToken(t *testing.T) {
 	check(t, providerToken, finding.Warning, "docs/a.md «glpat-¦value-for-our-server»")
 	check(t, providerToken, finding.Error, "docs/a.md «glpat-<alnum:20>»", "docs/a.md «glpat-¦qzkwxjvhbt-mfgdypcrn»")
+}
+
+func TestKeyOfACertificateForTests(t *testing.T) {
+	pair := func(host, organization string) string {
+		key, certificate := keyPair(t, host, organization)
+		return certificate + key
+	}
+	other, _ := keyPair(t, "db")
+	_, certificate := keyPair(t, "db", "Acme Test")
+	check(t, privateKey, finding.Warning, "a.py "+pair("db", "Acme Test"))
+	check(t, privateKey, finding.Error, "a.py "+pair("db", "Contest Inc"), "a.py "+pair("db.northwind.io", "Acme Test"), "prod/a.py "+pair("db", "Acme Test"), "a.py "+certificate+other)
+}
+
+func TestKeyForLocalhostInUse(t *testing.T) {
+	scantest.Run(t, Scanners, []scantest.Case{{Name: "mounted", Severity: finding.Warning,
+		Files: map[string]string{"tests/tls/localhost.key": "«<pem>»", "compose.yaml": "volumes:\n  - ./tests/tls/localhost.key:/tls.key\n"}}})
 }

@@ -17,7 +17,11 @@ const samples = purpose.Test | purpose.Example | purpose.Demo
 
 // weigh makes an error a warning where there is evidence that the secret guards nothing, and says what that is.
 func (s *search) weigh(m *match) {
-	if m.severity == finding.Warning || m.rule == generic || m.rule == custom || m.proof == genuine {
+	if m.rule == generic {
+		m.isAdvice = m.isPassword && s.staysInTest(m)
+		return
+	}
+	if m.severity == finding.Warning || m.rule == custom || m.proof == genuine {
 		return
 	}
 	place := s.purposeAt(m.Start)
@@ -32,12 +36,14 @@ func (s *search) weigh(m *match) {
 		m.doubt = "that is public by design"
 	case m.rule == providerToken && s.isBesideItsPattern(m):
 		m.doubt = "that is a sample for the pattern beside it"
+	case m.rule == privateKey && s.isKeyOfLocalhost():
+		m.doubt = "for localhost"
 	case place.Has(samples) && s.isMadeForSample(m, place):
 		m.doubt, m.ifUnused = "among tests or samples", true
 	case place.Has(purpose.Document) && s.isMadeForManual(m), s.isGeneratorOutput(m):
 		m.doubt = "in a manual's example"
-	case m.rule == privateKey && s.isKeyOfLocalhost():
-		m.doubt = "for localhost"
+	case m.rule == privateKey && s.hostsOfFile() == forTests:
+		m.doubt = "whose certificate says that it is for tests"
 	case s.isMarkedForTesting(m), m.rule == credentialFile && s.isForDevelopment(m):
 		m.doubt = "for development"
 	case m.rule == credentialFile && s.isDefault(m):
@@ -48,6 +54,18 @@ func (s *search) weigh(m *match) {
 	if m.doubt != "" {
 		m.severity = finding.Warning
 	}
+}
+
+// staysInTest reports whether a test's code has nowhere to send a password: it names no server, and takes none from the environment.
+// A key is another matter, as its service goes without saying.
+func (s *search) staysInTest(m *match) bool {
+	place := s.purposeAt(m.Start)
+	return s.isCode() && place.Has(purpose.Test) && !place.Has(purpose.Recording|purpose.Production) && s.kind.Label == "" && !s.kind.Likely &&
+		!s.fileNamesRealHost() && !s.fileMentions(environmentReads()...)
+}
+
+func environmentReads() []string {
+	return []string{"getenv", "environ", "process.env", "env[", "env.fetch"}
 }
 
 // isKey reports whether anyone can make such a secret, with no provider to issue it.
@@ -89,7 +107,7 @@ func (s *search) isMadeForSample(m *match, place purpose.Set) bool {
 
 func (s *search) isMadeForManual(m *match) bool {
 	switch {
-	case s.isShownForItsForm(m):
+	case s.isShownForItsForm(m), s.isExampleOfVendoredAPI(m):
 		return true
 	case m.isKey():
 		return s.isInListing(m.Span) && !s.isKeyOfRealHost(m.Span)

@@ -3,6 +3,7 @@ package secret
 import (
 	"strings"
 
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/purpose"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/secret/value"
@@ -63,7 +64,13 @@ func (s *search) isPublicByDesign(m *match, place purpose.Set) bool {
 	case m.id == idJWT, m.id == idHeader, strings.HasPrefix(s.slice(m.Span), "GOCSPX-"):
 		return s.isDeclaredPublic(m.Span)
 	}
-	return false
+	return m.rule == providerToken && !m.isCostly() && s.isVendoredForBrowsers()
+}
+
+// isVendoredForBrowsers recognises another project's script among the files that a site serves. Its authors give its keys to every visitor.
+func (s *search) isVendoredForBrowsers() bool {
+	return (s.file.Ext() == ".js" || s.file.Ext() == ".map") && purpose.IsVendored(s.file.Path) &&
+		ascii.ContainsAny("/"+s.file.Path, "/static/", "/public/", "/assets/", "/wwwroot/")
 }
 
 // isDeclaredPublic reads the comment above a credential of a kind that can be public.
@@ -72,10 +79,10 @@ func (s *search) isDeclaredPublic(span scan.Span) bool {
 		"public api key", "public client", "installed app", "safe to commit", "safe to embed", "safe to expose")
 }
 
-// isForPublicData reports whether a Google key is in a web page or a test's saved data, or is one that YouTube's player or
+// isForPublicData reports whether a Google key is in a web page, another project's script or a test's saved data, or is one that YouTube's player or
 // Firebase's login gives to every client. With Gemini, the same key spends money.
 func (s *search) isForPublicData(place purpose.Set) bool {
-	saved := s.file.Ext() == ".html" || s.file.Ext() == ".htm" || place.Has(purpose.Fixture)
+	saved := s.file.Ext() == ".html" || s.file.Ext() == ".htm" || place.Has(purpose.Fixture) || s.isVendoredForBrowsers()
 	return (saved || s.fileMentions("youtubei/v1", "identitytoolkit", "securetoken.googleapis")) && !s.fileMentions("generativelanguage", "gemini", "genai")
 }
 

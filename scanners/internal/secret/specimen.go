@@ -26,6 +26,27 @@ func (s *search) isShownForItsForm(m *match) bool {
 		func(phrase string) bool { return strings.HasSuffix(lead, phrase) })
 }
 
+// isExampleOfVendoredAPI reports whether the secret is an example in the OpenAPI description of someone else's package,
+// whose authors have published it.
+func (s *search) isExampleOfVendoredAPI(m *match) bool {
+	const reach = 2 << 10
+	if !purpose.IsVendored(s.file.Path) || m.isCostly() {
+		return false
+	}
+	// The key is on the secret's own line, or on one that it is indented under.
+	within := reach
+	for _, line := range slices.Backward(strings.Split(s.before(m.Start, reach), "\n")) {
+		text := strings.TrimLeft(line, " \t")
+		if indent := len(line) - len(text); indent < within && (text != "" || within == reach) {
+			key, _, _ := strings.Cut(strings.TrimLeft(text, `- "`), ":")
+			if within = indent; slices.Contains([]string{"example", "examples", "x-example"}, strings.TrimSuffix(key, `"`)) {
+				return s.fileMentions("openapi:", "swagger:", `"openapi":`, `"swagger":`)
+			}
+		}
+	}
+	return false
+}
+
 // isGeneratorOutput reports whether a key follows the command that printed it, in a manual or a program's help.
 func (s *search) isGeneratorOutput(m *match) bool {
 	const reach = objectReach
@@ -80,7 +101,7 @@ func isPhrase(token string) bool {
 func (s *search) isTestInput(m *match, place purpose.Set) bool {
 	const longestLead = 120
 	lead := strings.ToLower(s.lineBefore(m.Start, longestLead))
-	if mentions(lead, "getenv", "environ", "process.env", "env[", "env.fetch") {
+	if mentions(lead, environmentReads()...) {
 		return false // The test is written to run against the real service.
 	}
 	return isExpectedValue(lead) || mentions(s.file.Name(), "pars", "detect") ||

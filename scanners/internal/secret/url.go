@@ -38,7 +38,7 @@ func (s *search) checkURL(hit scan.Hit) {
 	}
 	rest = rest[len(user)+1:]
 	port := value.Span(rest, 0, ascii.IsDigit)
-	if strings.HasPrefix(user, "[") || port > 0 && port <= 5 && port < len(rest) && strings.IndexByte("/?,;)", rest[port]) >= 0 {
+	if strings.HasPrefix(user, "[") || strings.Contains(user, "[^") || port > 0 && port <= 5 && port < len(rest) && strings.IndexByte("/?,;)", rest[port]) >= 0 {
 		return
 	}
 	at := -1
