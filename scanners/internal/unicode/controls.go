@@ -54,7 +54,7 @@ func checkLineBreaks(d *document, separators ...string) {
 			if d.hidesText(span) {
 				severity, value := finding.Error, ""
 				inTable := d.before(span.Start) > unicode.MaxASCII && d.after(span.End) > unicode.MaxASCII
-				if d.inLiteral(span) && (inTable || d.isSubject(span)) {
+				if d.inLiteral(span) && (inTable || d.isSubject(span) || d.inCharacterClass(span)) {
 					severity, value = finding.Warning, separator
 				}
 				fix := d.escapeFix(span, func(rune) bool { return true })

@@ -23,6 +23,7 @@ type document struct {
 	// regions is the costly part: ask only about text that is already suspect.
 	regions                       func() []syntax.Region
 	isTranslated                  func() bool
+	showsMessages                 func() bool
 	hasRTL                        func() bool
 	namesFolding                  func() bool
 	namesOddCharacters, listsData func() bool
@@ -48,6 +49,7 @@ func newDocument(pass *scan.Pass) *document {
 		purposes:     sync.OnceValue(func() purpose.Set { return purpose.Of(file.Path) }),
 		testModules:  sync.OnceValue(func() purpose.TestModules { return purpose.TestModulesOf(file.Path, file.Text) }),
 	}
+	d.showsMessages = sync.OnceValue(d.holdsMessages)
 	d.listsData = sync.OnceValue(d.isList)
 	d.namesOddCharacters = sync.OnceValue(func() bool { return namesOddCharacters(file.Text) })
 	return d

@@ -54,6 +54,9 @@ func (d *document) inTestComment(span scan.Span) bool {
 func (d *document) isMinified(offset int) bool {
 	const shortestLine, bytesPerMark = 500, 40
 	l := d.lineAt(offset)
+	if d.File.Ext() == ".map" && strings.HasPrefix(d.text[l.Start:], `{"version":`) { // It holds the sources with their comments and indentation.
+		return l.End-l.Start >= shortestLine
+	}
 	return l.End-l.Start >= shortestLine && l.marks*bytesPerMark >= l.End-l.Start &&
 		(slices.Contains([]syntax.Language{syntax.JavaScript, syntax.CSS, syntax.HTML}, d.language) || d.File.Ext() == ".map")
 }
@@ -118,6 +121,9 @@ func (d *document) movesNoCode(l line, span scan.Span) bool {
 			return true
 		}
 	}
+	if len(openScopes(d.text[span.Start:span.End])) == 0 && d.language.Class() == syntax.Prose {
+		governed = d.text[span.Start:span.End]
+	}
 	rest := d.text[literal.End:min(l.End, literal.End+reach)]
 	return !mimicsSyntax(governed) && (!leavesReversed(d.text[span.Start:literal.End]) || !strings.ContainsFunc(rest, ascii.IsWord))
 }
@@ -151,7 +157,7 @@ func (d *document) opensClass(offset int) bool {
 
 // unescaped drops the letters of escapes such as \t and \xa0.
 func unescaped(text string) string {
-	parts := strings.Split(text, `\`)
+	parts := strings.Split(strings.ReplaceAll(text, `\\`, `\`), `\`) // A source map escapes them again.
 	for i := 1; i < len(parts); i++ {
 		if parts[i] != "" {
 			parts[i] = strings.TrimLeft(parts[i][1:], "0123456789abcdefABCDEF")
@@ -162,7 +168,11 @@ func unescaped(text string) string {
 
 // leavesReversed reports whether a scope that can run from right to left is still open at the end of the text.
 func leavesReversed(text string) bool {
-	var open []rune
+	return slices.ContainsFunc(openScopes(text), func(r rune) bool { return r != lre && r != lro && r != lri })
+}
+
+// openScopes returns the controls that the text does not close.
+func openScopes(text string) (open []rune) {
 	for _, r := range text {
 		switch {
 		case r != pdf && r != pdi:
@@ -173,5 +183,5 @@ func leavesReversed(text string) bool {
 			open = open[:len(open)-1]
 		}
 	}
-	return slices.ContainsFunc(open, func(r rune) bool { return r != lre && r != lro && r != lri })
+	return open
 }

@@ -129,3 +129,46 @@ func TestTableForTransliteration(t *testing.T) {
 		{Name: "key in no table", Path: "a.ts", Text: "const t = {\n  A: 'a',\n  «\u0410»: 'b',\n}", Severity: finding.Error},
 	})
 }
+
+func TestTextThatNobodyCompares(t *testing.T) {
+	languages := func(codes string) map[string]string {
+		files := map[string]string{}
+		for code := range strings.FieldsSeq(codes) {
+			files["msg/"+code+".js"] = "m = []\n"
+		}
+		return files
+	}
+	for severity, cases := range map[finding.Severity][]scantest.Case{
+		finding.Warning: {
+			{Name: "sentence in a program", Path: "a.js", Text: "say('The list has no such item«\u200b», so try again')"},
+			{Name: "sentence in a log", Path: "run.log", Text: "This was first seen in «\u200b»Django and never fixed\n"},
+			{Name: "alone on a line of a string", Path: "a.json", Text: "[\"a()\\n«\u200b»\\nb()\"]"},
+			{Name: "beside a sign in a comment", Path: "a.ts", Text: "// 2 x 10«\u200d»\u221216\n"},
+			{Name: "source map", Path: "a.js.map", Text: "{\"version\":3,\"sourcesContent\":[\"" + strings.Repeat("a b ", 150) + "/[«\u00ad\u200b\u200e»]/\"]}"},
+			{Name: "among other languages", Path: "msg/sk.js", Text: "m = ['a«\u200e»', '«x\u0430ma»']", Files: languages("de es fr it ja ru")},
+			{Name: "English catalogue", Path: "locales/en/a.yml", Text: "- Lan«\u00ad»tern\n"},
+			{Name: "folder of changes", Path: "changelog/3.1.md", Text: "`GET /items«\u200b»/{id}`\n"},
+			{Name: "character class", Path: "a.go", Text: "var a = `\\s+|[\u2000-«\u200f\ufff0»-\ufffe]`"},
+			{Name: "line break in a class", Path: "a.go", Text: "var a = `;[^\\n\\r«\u0085»]*x`"},
+			{Name: "closed override in a document about it", Path: "a.md", Text: "The bidi mode shows \"«\u202eabc\u202c»\" for `abc`.\n"},
+		},
+		finding.Error: {
+			{Name: "among two short names", Path: "msg/sk.js", Text: "m = ['a«\u200e»', '«x\u0430ma»']", Files: languages("de it")},
+			{Name: "host among other languages", Path: "msg/sk.js", Text: "m = 'https://«sh\u043ep».example.com/'", Files: languages("de es fr it ja ru")},
+			{Name: "directive in a comment", Path: "a.go", Text: "//«\u200b»go:build debug\n"},
+			{Name: "word split in a sentence", Path: "a.js", Text: "say('The list has no such it«\u200b»em, so try again')"},
+			{Name: "value within a sentence", Path: "a.js", Text: "run(\"select all the rows from users where role = 'admin«\u200b»'\")"},
+			{Name: "command", Path: "a.py", Text: "run('git push the main branch to origin --dry-run«\u200b»')"},
+			{Name: "list in settings", Path: "sshd_config", Text: "DenyUsers ann bob carl dora eve«\u200b» fred\n"},
+			{Name: "workflow about languages", Path: ".github/workflows/locales-en.yml", Text: "on: {push: {branches: [ma«\u200b»in]}}\n"},
+			{Name: "name in brackets", Path: "a.js", Text: "if (tag === '[admin«\u200b»]') {}"},
+			{Name: "number in brackets", Path: "a.js", Text: "if (host === '[::1«\u200b»]') {}"},
+			{Name: "open override in a document about it", Path: "a.md", Text: "The bidi mode shows \"«\u202e»abc\" for `abc`.\n"},
+		},
+	} {
+		for i := range cases {
+			cases[i].Severity = severity
+		}
+		scantest.Run(t, Scanners, cases)
+	}
+}

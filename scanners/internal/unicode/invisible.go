@@ -56,6 +56,9 @@ func checkHidden(d *document) {
 			bidiChecked = l.End
 		}
 		run := hiddenRun{Span: span, chars: chars, before: d.before(i), after: d.after(span.End)}
+		if strings.HasSuffix(d.text[:i], `\n`) && strings.HasPrefix(d.text[span.End:], `\n`) && d.inLiteral(span) {
+			run.before, run.after = '\n', '\n' // It is alone on a line of the string.
+		}
 		if chars != "" && !d.inJunk(span) && !d.isNeeded(run) {
 			reportHidden(d, run)
 		}
@@ -97,7 +100,7 @@ func reportHidden(d *document, run hiddenRun) {
 // isAside reports whether the run is where it can change no name and no value that is compared.
 func (d *document) isAside(run hiddenRun) bool {
 	if d.inProse(run.Start) {
-		return run.touches(unicode.IsSpace) || !d.program && !run.splitsASCII()
+		return run.touches(unicode.IsSpace) || run.touches(func(r rune) bool { return r > unicode.MaxASCII }) || !d.program && !run.splitsASCII()
 	}
 	return !d.program && run.before == ' ' && !isWordPart(run.after) && d.regionAt(run.Start).Kind == syntax.String
 }
@@ -115,11 +118,11 @@ func (d *document) isStray(run hiddenRun) bool {
 	// A run of one character, however long, says next to nothing.
 	first, _ := utf8.DecodeRuneInString(run.chars)
 	switch {
-	case d.inTableString(run.Span):
+	case d.inTableString(run.Span), d.inCharacterClass(run.Span):
 		return true
 	case d.inCode(run.Start), !run.only(string(first)):
 		return false
-	case run.only(typographic) && d.inListedPhrase(run.Span):
+	case run.only(typographic) && (d.inListedPhrase(run.Span) || d.showsMessages() || !run.splitsASCII() && d.inSentence(run.Span)):
 		return true
 	case run.only(emojiStyle):
 		// The emoji before it was deleted from a sentence.

@@ -173,7 +173,7 @@ func (c *wordChecker) inHost(span scan.Span) bool {
 
 // isSlip recognises the work of a keyboard in the wrong layout, where no program reads the word.
 func (c *wordChecker) isSlip(span scan.Span) bool {
-	if c.isHistory() || c.inListedPhrase(span) {
+	if c.isHistory() || c.inListedPhrase(span) || c.showsMessages() {
 		return !c.inHost(span)
 	}
 	return !c.inHost(span) && c.inProse(span.Start) &&
