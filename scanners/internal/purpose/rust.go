@@ -10,7 +10,6 @@ type TestModules [][2]int
 
 // TestModulesOf finds the modules of a Rust file that are compiled only for tests. It relies on rustfmt's layout.
 func TestModulesOf(path, text string) (modules TestModules) {
-	const attribute = "#[cfg(test)]"
 	if !strings.HasSuffix(path, ".rs") {
 		return nil
 	}
@@ -23,13 +22,19 @@ func TestModulesOf(path, text string) (modules TestModules) {
 			if line == "}" && !strings.HasPrefix(strings.TrimLeft(text[at:], " "), `"`) {
 				modules, start = append(modules, [2]int{start, at}), -1
 			}
-		case marked && strings.HasPrefix(line, "mod ") && strings.HasSuffix(line, "{"):
+		case marked && (strings.HasPrefix(line, "mod ") || strings.HasPrefix(line, "pub") && strings.Contains(line, " mod ")) && strings.HasSuffix(line, "{"):
 			start, marked = at, false
 		default:
-			marked = line == attribute || marked && strings.HasPrefix(line, "#[")
+			marked = needsTest(line) || marked && strings.HasPrefix(line, "#[")
 		}
 	}
 	return modules
+}
+
+// needsTest reports whether a line is an attribute that holds only under test, alone or as one of all(…).
+func needsTest(line string) bool {
+	terms, isAll := strings.CutPrefix(line, "#[cfg(all(")
+	return strings.HasPrefix(line, "#[cfg(test)]") || isAll && (strings.HasPrefix(terms, "test,") || strings.HasSuffix(terms, ", test))]") && !strings.Contains(terms, "("))
 }
 
 // Hold reports whether the offset is in one of the modules.

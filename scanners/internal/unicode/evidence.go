@@ -30,7 +30,8 @@ func (d *document) inLiteral(span scan.Span) bool {
 func (d *document) inTestData(span scan.Span) bool {
 	switch purposes := d.purposes(); {
 	case d.program:
-		return d.inLiteral(span) && (purposes.Has(purpose.Test) || d.testModules().Hold(span.Start))
+		isBenchmark := purposes.Has(purpose.Demo) && ascii.ContainsAny(d.File.Dir(), "bench", "fuzz")
+		return d.inLiteral(span) && (purposes.Has(purpose.Test) || isBenchmark || d.testModules().Hold(span.Start))
 	case d.language == syntax.Markdown, d.language == syntax.YAML && strings.HasPrefix(d.File.Path, "."):
 		// An agent's instructions or a workflow can have "test" for a name.
 		return purposes.Has(purpose.Fixture) || purpose.Of(d.File.Dir()).Has(purpose.Test) && d.File.Path[0] != '.'

@@ -146,6 +146,7 @@ func TestTextThatNobodyCompares(t *testing.T) {
 			{Name: "beside a sign in a comment", Path: "a.ts", Text: "// 2 x 10«\u200d»\u221216\n"},
 			{Name: "source map", Path: "a.js.map", Text: "{\"version\":3,\"sourcesContent\":[\"" + strings.Repeat("a b ", 150) + "/[«\u00ad\u200b\u200e»]/\"]}"},
 			{Name: "among other languages", Path: "msg/sk.js", Text: "m = ['a«\u200e»', '«x\u0430ma»']", Files: languages("de es fr it ja ru")},
+			{Name: "input of a benchmark", Path: "benches/a.rs", Text: "const A: &str = \"a«\u200b»b\";"},
 			{Name: "English catalogue", Path: "locales/en/a.yml", Text: "- Lan«\u00ad»tern\n"},
 			{Name: "folder of changes", Path: "changelog/3.1.md", Text: "`GET /items«\u200b»/{id}`\n"},
 			{Name: "character class", Path: "a.go", Text: "var a = `\\s+|[\u2000-«\u200f\ufff0»-\ufffe]`"},
@@ -155,6 +156,7 @@ func TestTextThatNobodyCompares(t *testing.T) {
 		finding.Error: {
 			{Name: "among two short names", Path: "msg/sk.js", Text: "m = ['a«\u200e»', '«x\u0430ma»']", Files: languages("de it")},
 			{Name: "host among other languages", Path: "msg/sk.js", Text: "m = 'https://«sh\u043ep».example.com/'", Files: languages("de es fr it ja ru")},
+			{Name: "string of a demonstration", Path: "demo/a.js", Text: "if (a === 'ad«\u200b»min') {}"},
 			{Name: "directive in a comment", Path: "a.go", Text: "//«\u200b»go:build debug\n"},
 			{Name: "word split in a sentence", Path: "a.js", Text: "say('The list has no such it«\u200b»em, so try again')"},
 			{Name: "value within a sentence", Path: "a.js", Text: "run(\"select all the rows from users where role = 'admin«\u200b»'\")"},
@@ -171,4 +173,12 @@ func TestTextThatNobodyCompares(t *testing.T) {
 		}
 		scantest.Run(t, Scanners, cases)
 	}
+}
+
+func TestSelectorAfterAnEscape(t *testing.T) {
+	scantest.Run(t, Scanners, []scantest.Case{
+		{Name: "emoji in braces", Path: "a.rb", Text: "a = \"\\u{1F3CD}\ufe0f\""},
+		{Name: "emoji in eight digits", Path: "a.py", Text: "a = \"\\U0001F3CD\ufe0f\""},
+		{Name: "letter", Path: "a.py", Text: "a = \"\\u0061«\ufe0f»dmin\""},
+	})
 }

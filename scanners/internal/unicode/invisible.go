@@ -1,9 +1,11 @@
 package unicode
 
 import (
+	"cmp"
 	_ "embed" // for the rule's page
 	"fmt"
 	"path"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -56,6 +58,7 @@ func checkHidden(d *document) {
 			bidiChecked = l.End
 		}
 		run := hiddenRun{Span: span, chars: chars, before: d.before(i), after: d.after(span.End)}
+		run.before = cmp.Or(escapedBefore(d.text[:i]), run.before)
 		if strings.HasSuffix(d.text[:i], `\n`) && strings.HasPrefix(d.text[span.End:], `\n`) && d.inLiteral(span) {
 			run.before, run.after = '\n', '\n' // It is alone on a line of the string.
 		}
@@ -64,6 +67,18 @@ func checkHidden(d *document) {
 		}
 		i = span.End
 	}
+}
+
+// escapedBefore returns the emoji or other astral character whose escape, as \u{1F3CD} or \U0001F3CD, ends the text, or 0.
+func escapedBefore(text string) rune {
+	const longestEscape, firstAstral = len(`\U0001F3CD`), 0x10000
+	tail := text[max(0, len(text)-longestEscape):]
+	escape := tail[strings.LastIndexByte(tail, '\\')+1:]
+	code, err := strconv.ParseInt(strings.Trim(escape, "uU{}"), 16, 32)
+	if err != nil || len(escape) == len(tail) || escape[0] != 'u' && escape[0] != 'U' || code < firstAstral {
+		return 0
+	}
+	return rune(code)
 }
 
 func dropBidiControl(r rune) rune {
