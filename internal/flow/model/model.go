@@ -50,6 +50,8 @@ type Entry struct {
 	Test Effect
 	// Unless is an argument with which the entry does not apply, such as an option that turns a check off. A plain true does not count.
 	Unless Arg
+	// Limit is the argument with which a call that Splits leaves the rest of the text as its last piece.
+	Limit Arg
 	// Path is what is known of a result that is a file path.
 	Path PathTrait
 	// Of are the operands of Does, Sanitizes, Checks and Asserts, in order.

@@ -45,9 +45,6 @@ func (in *interpreter) setMember(owner, key, v *value, at ir.Span) {
 			in.setOfProcess(alt, key.text, v, at)
 			continue
 		case o == nil:
-			if key.kind == constant {
-				in.keepForRequest(alt, key.text, v)
-			}
 			if o = in.overlays[alt]; o == nil {
 				o = &object{}
 				in.overlays[alt], in.overlaid = o, append(in.overlaid, alt)
@@ -55,6 +52,13 @@ func (in *interpreter) setMember(owner, key, v *value, at ir.Span) {
 		}
 		if v.kind == function && alt.kind == record && v.closure.self == nil && v.closure.class == nil {
 			v.closure.self = alt
+		}
+		if key.kind == constant && o.get(key.text) == nil {
+			// This is not undone, so that the paths which assign nothing bring it to where they meet this one.
+			o.slot(key.text).value = in.formerInput(alt, key.text, at)
+		}
+		if key.kind == constant && alt.object == nil {
+			in.keepForRequest(alt, key.text, v, at)
 		}
 		if key.kind != constant {
 			in.set(&o.rest, join(o.rest.value, in.checked(v)))

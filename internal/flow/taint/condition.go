@@ -46,6 +46,7 @@ func (in *interpreter) evalIf(n *ir.Node) *value {
 		}
 		tests = addTests(tests, condition.tests())
 		known := in.isSettled(n.Arg(0))
+		var otherwise []fact
 		arm := in.fork()
 		if shown, possible := condition.shows(truthy); possible || !known {
 			in.enter(&arm)
@@ -58,6 +59,7 @@ func (in *interpreter) evalIf(n *ir.Node) *value {
 			before := len(in.run.tests)
 			in.noteRefusal(n.Arg(1), condition)
 			goesOn := in.evalArm(&f, n.Arg(1), n.Arg(0), tests)
+			otherwise = in.weighCollected(n, condition, goesOn)
 			for _, test := range in.run.tests[before:] {
 				if goesOn && !test.isElsewhere {
 					rejoined = append(rejoined, test)
@@ -69,6 +71,7 @@ func (in *interpreter) evalIf(n *ir.Node) *value {
 		in.enter(&arm)
 		shown, possible := condition.shows(falsy)
 		in.assume(shown)
+		in.assume(otherwise)
 		in.dead = !possible && known
 	}
 	in.evalArm(&f, n, nil, tests)
@@ -80,10 +83,7 @@ func (in *interpreter) evalIf(n *ir.Node) *value {
 
 // noteRefusal notes the call that ends an arm for input which has failed a check. It is followed, since it may always throw.
 func (in *interpreter) noteRefusal(arm *ir.Node, condition *value) {
-	for arm != nil && (arm.Op == ir.Block || arm.Op == ir.Discard) && len(arm.Args) > 0 {
-		arm = arm.Args[len(arm.Args)-1]
-	}
-	if arm == nil || arm.Op != ir.Call || arm.Arg(0) == nil {
+	if arm = lastStatement(arm); arm == nil || arm.Op != ir.Call || arm.Arg(0) == nil {
 		return
 	}
 	passed, _ := condition.shows(falsy)

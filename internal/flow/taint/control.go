@@ -1,6 +1,10 @@
 package taint
 
-import "github.com/pawl/pawl/internal/flow/ir"
+import (
+	"slices"
+
+	"github.com/pawl/pawl/internal/flow/ir"
+)
 
 // evalControl evaluates conditions and statements.
 func (in *interpreter) evalControl(n *ir.Node) *value {
@@ -72,10 +76,13 @@ func (in *interpreter) evalBlock(nodes []*ir.Node) (last *value) {
 func (in *interpreter) evalLoop(n *ir.Node) {
 	const deepestRepeated = 2
 	body := n.Args
-	var entry []fact
+	var entry, exit []fact
+	var ends *ir.Node
 	if first := n.Arg(0); first != nil && first.Op == ir.If && first.Arg(1) != nil && first.Arg(1).Op == ir.Break {
-		entry, _ = in.eval(first.Arg(0)).shows(falsy)
-		body = body[1:]
+		ends, body = first.Arg(0), body[1:]
+		answer := in.eval(ends)
+		entry, _ = answer.shows(falsy)
+		exit, _ = answer.shows(truthy)
 	}
 	if in.dead {
 		return
@@ -83,6 +90,15 @@ func (in *interpreter) evalLoop(n *ir.Node) {
 	if in.evalRound(body, entry) && in.frame.jumps.depth() < deepestRepeated && in.hasBudget() {
 		in.evalRound(body, entry)
 	}
+	// A loop that mends input until it passes a check leaves it checked.
+	if slices.ContainsFunc(exit, isCheck) && !slices.ContainsFunc(body, mayBreak) {
+		exit, _ = in.eval(ends).shows(truthy)
+		in.assume(exit)
+	}
+}
+
+func mayBreak(n *ir.Node) bool {
+	return n != nil && (n.Op == ir.Break || slices.ContainsFunc(n.Args, mayBreak))
 }
 
 func (j *jumps) depth() int {

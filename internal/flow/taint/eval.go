@@ -2,6 +2,7 @@ package taint
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/pawl/pawl/internal/flow"
 	"github.com/pawl/pawl/internal/flow/ir"
@@ -222,8 +223,22 @@ func isInstance(v *value) bool {
 	return v != nil && v.kind == record && v.object.class != nil && v.object.class.kind == class
 }
 
+// isSQL reports whether a text is a database's statement, whose result comes from the database.
+func isSQL(v *value) bool {
+	const longestVerb = len("select ")
+	if v.kind != concat || v.parts[0].kind != constant {
+		return false
+	}
+	text := strings.TrimSpace(v.parts[0].text) + " "
+	verb := strings.ToLower(text[:min(len(text), longestVerb)])
+	return verb == "select " || verb == "insert " || verb == "update "
+}
+
 // passed returns the result of an unknown operation. What an instance holds in some field seldom becomes the result.
 func (in *interpreter) passed(name string, operands ...*value) *value {
+	if len(operands) > 0 && isSQL(operands[0]) {
+		return opaque(name)
+	}
 	taints := taintsOf(slices.DeleteFunc(append(make([]*value, 0, 8), operands...), isInstance)...)
 	if len(taints) == 0 {
 		return opaque(name)

@@ -72,6 +72,9 @@ func (in *interpreter) joinList(v *value, op *operation) *value {
 	if v.kind != list {
 		return blurred(v)
 	}
+	if items := v.items(); len(items) == 1 && isEveryPiece(items[0]) && between.kind == constant && between.text != items[0].value.from.operands[1].text {
+		return in.replace(items[0].value.from.operands[0], items[0].value.from.operands[1], between)
+	}
 	var parts []*value
 	for i, it := range v.items() {
 		if i > 0 {
@@ -80,6 +83,12 @@ func (in *interpreter) joinList(v *value, op *operation) *value {
 		parts = append(parts, it.value)
 	}
 	return in.concatenate(op.at, parts...)
+}
+
+// isEveryPiece reports whether an item stands for the pieces of a text that was cut at its slashes, as they were cut.
+func isEveryPiece(it *item) bool {
+	piece := it.value
+	return it.many && piece.has(segment) && piece.from != nil && piece.from.effect == model.Splits && slices.Equal(piece.taints, taintsOf(piece.from.operands[0]))
 }
 
 func (in *interpreter) split(v, at *value) *value {
@@ -99,6 +108,21 @@ func (in *interpreter) split(v, at *value) *value {
 	}
 	if at.kind == constant {
 		piece.from = &derivation{effect: model.Splits, operands: []*value{v, at}}
+	}
+	return listOf(piece)
+}
+
+// withRemainder returns the pieces of a text as a call gives them that may stop cutting before the end.
+func (in *interpreter) withRemainder(pieces *value, op *operation) *value {
+	items := pieces.items()
+	stops := strings.HasSuffix(op.name, "partition") ||
+		in.one(op.call, op.entry.Limit) != nil
+	if !stops || len(items) != 1 || !items[0].many {
+		return pieces
+	}
+	piece := items[0].value.clone()
+	if piece.marks &^= segment; op.name != "rpartition" {
+		piece.marks |= remainder
 	}
 	return listOf(piece)
 }

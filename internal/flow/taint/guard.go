@@ -109,6 +109,9 @@ func (in *interpreter) hasPrefix(subject, prefix *value, at site, names []string
 		if subject.path&model.Normalised != 0 && (strings.Trim(text, `./\`) != "" || !isWhole) {
 			own |= traversal
 		}
+		if alt.isSlash() {
+			own |= isAbsolute
+		}
 		ifTrue &= own
 		switch {
 		case !isWhole:
@@ -177,6 +180,9 @@ func (in *interpreter) contains(all, needle *value) *value {
 		}
 		if all.kind == list && !in.element(all).has(segment) && all.text != "parts" {
 			lacks &= noParent
+		}
+		if all.kind == list && in.element(all).has(remainder) {
+			lacks = 0
 		}
 		if all.kind == concat && all.path&model.Normalised != 0 {
 			lacks &^= noParent // The join has already followed every "..".

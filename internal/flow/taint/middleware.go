@@ -81,16 +81,20 @@ func refusesNothing(callback string) bool {
 func (in *interpreter) passMiddleware(h handler, k *call) {
 	for _, m := range h.before {
 		var passed []fact
+		var replaced map[*cell]*value
 		calls, start := 0, in.facts
 		args := slices.Clone(k.args[:min(len(k.args), len(h.Params))])
 		for len(args) < len(h.Params) {
 			args = append(args, &item{value: opaque("")})
 		}
 		args = append(args, &item{value: newNative(func(next *call) *value {
-			if learnt := in.facts.since(start); len(next.args) == 0 && calls == 0 {
-				passed, calls = learnt, 1
-			} else if len(next.args) == 0 {
-				passed = common(passed, learnt)
+			if len(next.args) > 0 {
+				return newNull()
+			}
+			if calls++; calls == 1 {
+				passed, replaced = in.facts.since(start), in.run.replacedInput()
+			} else {
+				passed, replaced = common(passed, in.facts.since(start)), nil
 			}
 			return newNull()
 		})})
@@ -111,6 +115,9 @@ func (in *interpreter) passMiddleware(h handler, k *call) {
 		})
 		in.run.hits = in.run.hits[:hits] // Its own run reports them.
 		in.assume(passed)
+		for at, v := range replaced {
+			in.set(at, v)
+		}
 	}
 }
 

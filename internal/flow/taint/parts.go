@@ -8,6 +8,17 @@ import "slices"
 // partName is the name of such an origin. It is no part of a source's identity.
 const partName = "(part)()"
 
+// maxCuts is how many parts of parts are told apart.
+const maxCuts = 6
+
+// cuts counts the parts between an origin and its whole.
+func (o *origin) cuts() (count int) {
+	for ; o.name == partName; o = o.parent {
+		count++
+	}
+	return count
+}
+
 // whole returns the text that an origin is a part of, or else the origin itself.
 func (o *origin) whole() *origin {
 	for o.name == partName {
@@ -18,7 +29,7 @@ func (o *origin) whole() *origin {
 
 // partOf returns the taint of what is left of input after losing the characters that it is now safe from.
 func (in *interpreter) partOf(t taint, removed safety) taint {
-	if t.untrusted() && removed != 0 && t.depth < maxOriginDepth {
+	if t.untrusted() && removed != 0 && t.cuts() < maxCuts {
 		t.origin = in.memberOrigin(originKey{parent: t.origin, name: partName, source: t.source, removed: removed})
 	}
 	return t

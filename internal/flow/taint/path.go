@@ -60,14 +60,27 @@ func (in *interpreter) joinPath(op *operation) *value {
 	if traits&model.Normalised == 0 {
 		return joined
 	}
-	// Normalising a path that starts at the top drops every "..".
-	if pieces := joined.pieces(); len(pieces) > 1 && pieces[0].isSlash() && (pieces[1].kind != constant || pieces[1].isSlash()) {
-		joined = sanitized(joined, noParent|notAbsolute)
+	if in.startsAtTop(joined) {
+		// Normalising it drops every "..". It is still absolute, until it is put below a folder.
+		joined = retaint(joined, func(t taint) taint {
+			t.safe = t.safe&^notAbsolute | noParent
+			return t
+		})
 	}
 	if traits&(model.Restarts|model.LinksResolved) != 0 {
 		joined = sanitized(joined, option)
 	}
 	return joined
+}
+
+// startsAtTop reports whether a path is given a leading slash, always or unless it has one.
+func (in *interpreter) startsAtTop(path *value) bool {
+	withSlash := func(v *value) bool {
+		pieces := v.pieces()
+		return len(pieces) > 1 && pieces[0].isSlash() && (pieces[1].kind != constant || pieces[1].isSlash())
+	}
+	hasSlash := func(v *value) bool { return v.kind == unknown && in.leastSafety(v)&isAbsolute != 0 }
+	return path.may(withSlash) && !path.may(func(alt *value) bool { return !withSlash(alt) && !hasSlash(alt) })
 }
 
 // expandsHome reports whether a join puts the home folder in place of a path's first character, which is then a "~".

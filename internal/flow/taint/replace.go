@@ -29,6 +29,8 @@ func (in *interpreter) replace(v, old, replacement *value) *value {
 		if alt.kind == constant {
 			if len(alt.text) == 1 && gone(alt.text) {
 				safe |= lacking(alt.text)
+			} else if alt.text == ".." && with != "" && gone(".") {
+				safe |= noParent // What is put in keeps the dots around it apart.
 			}
 		} else if e := in.expression(alt); e != nil {
 			safe |= lackingAll(func(char string) bool {

@@ -63,6 +63,8 @@ type run struct {
 	// unexplained counts the calls on input that were not followed.
 	unexplained       int
 	conditionalChecks []conditionalCheck
+	// collected are the checks whose failure is only added to a variable, under its name.
+	collected []conditionalCheck
 	// vetted marks the input that was checked anywhere in the run.
 	vetted []fact
 

@@ -93,7 +93,7 @@ func (in *interpreter) forget() {
 	}
 	clear(in.origins)
 	for _, v := range in.overlaid {
-		if o := in.overlays[v]; o.rest.value == nil && !slices.ContainsFunc(o.members, func(m *member) bool { return m.value != nil }) {
+		if o := in.overlays[v]; isOutsideInput(v) || o.rest.value == nil && !slices.ContainsFunc(o.members, func(m *member) bool { return m.value != nil }) {
 			delete(in.overlays, v)
 		}
 	}

@@ -75,7 +75,7 @@ func (s *symbol) add(e model.Entry, root *symbol) {
 	s.listed = true
 	s.Source, s.Fills, s.Does = cmp.Or(e.Source, s.Source), cmp.Or(e.Fills, s.Fills), cmp.Or(e.Does, s.Does)
 	s.Text, s.Process, s.Handler = cmp.Or(e.Text, s.Text), cmp.Or(e.Process, s.Process), cmp.Or(e.Handler, s.Handler)
-	s.Test, s.Unless = cmp.Or(e.Test, s.Test), cmp.Or(e.Unless, s.Unless)
+	s.Test, s.Unless, s.Limit = cmp.Or(e.Test, s.Test), cmp.Or(e.Unless, s.Unless), cmp.Or(e.Limit, s.Limit)
 	s.Sanitizes |= e.Sanitizes
 	s.Checks |= e.Checks
 	s.Asserts |= e.Asserts

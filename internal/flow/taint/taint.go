@@ -236,14 +236,17 @@ type originKey struct {
 
 // memberOrigin returns the one origin for a member of another, or for a source if there is no parent.
 func (in *interpreter) memberOrigin(key originKey) *origin {
-	if key.parent != nil && key.parent.depth >= maxOriginDepth {
+	if key.parent != nil && key.parent.depth >= maxOriginDepth && key.removed == 0 {
 		return key.parent
 	}
 	o := in.origins[key]
 	if o == nil {
 		o = &origin{parent: key.parent, name: key.name, source: key.source, removed: key.removed}
 		if key.parent != nil {
-			o.depth = key.parent.depth + 1
+			o.depth = key.parent.depth
+		}
+		if key.parent != nil && key.removed == 0 {
+			o.depth++
 		}
 		in.origins[key] = o
 	}

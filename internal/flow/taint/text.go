@@ -39,7 +39,7 @@ func (in *interpreter) applyToText(effect model.Effect, op *operation) *value {
 		if at == nil && op.entry.Path&model.FilePath != 0 {
 			at = newConstant("/")
 		}
-		return a.each(func(alt *value) *value { return in.split(alt, at) })
+		return a.each(func(alt *value) *value { return in.withRemainder(in.split(alt, at), op) })
 	case model.SplitsLast:
 		safe := noSlash
 		if at := op.given(1); at != nil {
@@ -173,6 +173,9 @@ func (in *interpreter) cut(v, from, to *value, at site) *value {
 		}
 		if atMatch && from.from.operands[1].isSlash() && from.from.names[0] == "last" {
 			return sanitized(part, noSlash)
+		}
+		if from != nil && from.kind == number && from.text == "1" && v.path&model.Normalised != 0 && v.pieces()[0].isSlash() {
+			part = sanitized(part, notAbsolute)
 		}
 		part.from = &derivation{effect: model.Cuts, operands: []*value{v, from, to}, at: at}
 		return part

@@ -66,6 +66,7 @@ type marks uint16
 const (
 	absent        marks = 1 << iota // a member or argument that was not given
 	segment                         // one of the pieces of a text that was cut at slashes
+	remainder                       // a piece of a text that may be all the rest of it
 	failure                         // an error that is not nil
 	getter                          // a function that runs when its member is read
 	results                         // a list that is a function's several results
@@ -222,6 +223,9 @@ func newConcat(parts ...*value) *value {
 	}
 	if v.size > maxSize {
 		return &value{taints: taintsOf(v)}
+	}
+	if slices.ContainsFunc(v.parts, func(part *value) bool { return part.kind == constant }) {
+		v.truth = truthy
 	}
 	v.path = v.parts[0].path & model.FilePath
 	if len(v.parts) == 2 && v.parts[1].isSlash() {

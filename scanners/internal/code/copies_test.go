@@ -62,3 +62,52 @@ func TestWhatIsWritten(t *testing.T) {
 		goRoute("to a buffer", `var b strings.Builder; b.WriteString(a); «os.Remove(b.String())»`),
 	})
 }
+
+func TestPiecesWithARemainder(t *testing.T) {
+	scantest.Run(t, Scanners, []scantest.Case{
+		pythonRoute("the last of two", "a = a.split('/', 1)[-1]", pythonOpenFails),
+		pythonRoute("by keyword", "a = a.split('/', maxsplit=1)[-1]", pythonOpenFails),
+		pythonRoute("after the first slash", "a = a.partition('/')[-1]", pythonOpenFails),
+		pythonRoute("after the last slash", "a = a.rpartition('/')[-1]", pythonOpen),
+		pythonRoute("before the last slash", "a = a.rpartition('/')[0]", pythonOpenFails),
+		pythonRoute("before the first dot", "a = a.split('.')[0]", pythonOpen),
+		pythonRoute("joined by something else", "a = '_'.join(a.split('/'))", pythonOpen),
+		pythonRoute("joined again", "a = '/'.join(a.split('/'))", pythonOpenFails),
+		goRoute("SplitN", `all := strings.SplitN(a, "/", 2); a = all[len(all)-1]; `+goOpenFails),
+		warns("one of all pieces", "a.js", nodeHandler("a = a.split('/')[2]; "+nodeReadFails), nodeApp),
+		nodeRoute("one piece, decoded", "a = decodeURIComponent(a.split('/')[2]); "+nodeReadFails),
+	})
+}
+
+func TestPathsFromTheTop(t *testing.T) {
+	const rooted = `if !strings.HasPrefix(a, "/") { a = "/" + a }; `
+	scantest.Run(t, Scanners, []scantest.Case{
+		goRoute("unless it is one", rooted+"a = filepath.Clean(a); "+goOpen),
+		goRoute("not cleaned", rooted+goOpenFails),
+		goRoute("cut before it is cleaned", rooted+"a = filepath.Clean(a[1:]); "+goOpenFails),
+		goRoute("for another reason", `if len(a) > 4 { a = "/" + a }; a = filepath.Clean(a); `+goOpenFails),
+		goRoute("a root in pieces", `os.Open(«filepath.Join("/", "srv", a)»)`),
+		nodeRoute("used whole", "«fs.rmSync(path.normalize('/' + a))»"),
+		nodeRoute("in a join that starts again", "fs.rmSync(«path.resolve('/srv', path.normalize('/' + a))»)"),
+		nodeRoute("without its slash", "fs.rmSync(path.resolve('/srv', path.normalize('/' + a).slice(1)))"),
+		pythonRoute("stripped", "open(os.path.join('/srv', os.path.normpath('/' + a).lstrip('/')))"),
+	})
+}
+
+func TestParentsThatAreTakenOut(t *testing.T) {
+	scantest.Run(t, Scanners, []scantest.Case{
+		pythonRoute("for something else", "a = a.replace('..', '_')", pythonOpen),
+		pythonRoute("for a dot", "a = a.replace('..', '.')", pythonOpenFails),
+		pythonRoute("until none is left", "while '..' in a: a = a.replace('..', '')", pythonOpen),
+		pythonRoute("until the loop gives up", "while '..' in a:", "    a = a.replace('..', '')", "    if len(a) > 9: break", pythonOpenFails),
+		nodeRoute("by recursion", "const strip = (s) => s.includes('..') ? strip(s.replace('..', '')) : s; a = strip(a); "+nodeRead),
+		nodeRoute("a recursion that keeps them", "const up = (s, n) => n ? up(s + 'x', n - 1) : s; a = up(a, 9); "+nodeReadFails),
+	})
+}
+
+func TestResultsOfStatements(t *testing.T) {
+	scantest.Run(t, Scanners, []scantest.Case{
+		nodeRoute("SQL", "a = ask(`SELECT name FROM t WHERE id = ${a}`); "+nodeRead),
+		nodeRoute("another text", "a = ask(`selected ${a}`); "+nodeReadFails),
+	})
+}

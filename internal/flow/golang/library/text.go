@@ -30,7 +30,7 @@ func text() model.Library {
 		{Names: "bytes.{NewReader,NewBuffer,NewBufferString,TrimSpace}", Does: model.Same},
 		{Names: in("strings", "TrimSpace ToLower ToUpper Clone TrimSuffix TrimRight CutSuffix NewReader ToValidUTF8"), Does: model.Same},
 		{Names: in("strings", "TrimPrefix CutPrefix TrimLeft Trim"), Does: model.TrimsPrefix},
-		{Names: "strings.{Split,SplitN,SplitSeq,SplitAfter,Fields,FieldsSeq}", Does: model.Splits},
+		{Names: "strings.{Split,SplitN,SplitSeq,SplitAfter,Fields,FieldsSeq}", Does: model.Splits, Limit: "2"},
 		{Names: "github.com/google/shlex.Split github.com/mattn/go-shellwords.Parse github.com/kballard/go-shellquote.Split", Does: model.Splits},
 		{Names: "strings.FieldsFunc", Does: model.Splits},
 		{Names: "strings.Join", Does: model.JoinsList},

@@ -45,7 +45,7 @@ func text() model.Library {
 		{Names: "?.%", Does: model.Printf},
 		{Names: "?.{format,format_map}", Does: model.Braces},
 		{Names: "?.join", Does: model.JoinsList, Of: of("0", "this")},
-		{Names: "?.{split,partition,rpartition}", Does: model.Splits, Of: of("this", "0|sep=")},
+		{Names: "?.{split,partition,rpartition}", Does: model.Splits, Of: of("this", "0|sep="), Limit: "1|maxsplit="},
 		{Names: "?.rsplit", Does: model.SplitsLast, Of: of("this", "0|sep=")},
 		{Names: "shlex.split", Does: model.Splits, Of: of("0")},
 		{Names: "?.replace", Does: model.Replaces},

@@ -10,7 +10,7 @@ func patterns() model.Library {
 		{Names: "re.match", Does: model.MatchesStart, Of: of("0", "1")},
 		{Names: "re.fullmatch", Does: model.MatchesWhole, Of: of("0", "1")},
 		{Names: "re.sub", Does: model.Replaces, Of: of("2", "0", "1")},
-		{Names: "re.split", Does: model.Splits, Of: of("1", "0")},
+		{Names: "re.split", Does: model.Splits, Of: of("1", "0"), Limit: "2|maxsplit="},
 		{Names: "?.search", Does: model.Matches, Unless: "limit=|query=|top_k=|k=|filter=|index="}, // A search engine takes these.
 		{Names: "?.match", Does: model.MatchesStart},
 		{Names: "?.fullmatch", Does: model.MatchesWhole},

@@ -1,0 +1,57 @@
+package code
+
+import (
+	"testing"
+
+	"github.com/pawl/pawl/scanners/internal/scantest"
+)
+
+func TestInputThatIsReplacedOnOnePath(t *testing.T) {
+	post := func(name, body string) scantest.Case {
+		return fails(name, "a.js", expressApp+"app.post('/', (req, res) => { "+body+" })", nodeApp)
+	}
+	decoded := func(name, body string) scantest.Case {
+		return fails(name, "a.go", "package a\nimport (\"encoding/json\"; \"net/http\"; \"os\")\ntype form struct{ A string }\n"+
+			"func f(w http.ResponseWriter, r *http.Request) { var o form; json.NewDecoder(r.Body).Decode(&o); "+body+" }\n", goModule)
+	}
+	scantest.Run(t, Scanners, []scantest.Case{
+		decoded("a struct's default", `if o.A == "" { o.A = "x" }; «os.Remove(o.A)»`),
+		decoded("a struct's field, always", `o.A = "x"; os.Remove(o.A)`),
+		decoded("a struct's field, on both paths", `if o.A == "" { o.A = "x" } else { o.A = "y" }; os.Remove(o.A)`),
+		post("a parsed object's default", "const o = JSON.parse(req.body); if (!o.a) o.a = 'x'; «fs.rmSync(o.a)»"),
+		post("a copy's default", "const o = { ...req.body }; if (!o.a) o.a = 'x'; «fs.rmSync(o.a)»"),
+		post("the body's default", "if (!req.body.a) req.body.a = 'x'; «fs.rmSync(req.body.a)»"),
+		post("through another name", "const o = req.body; if (other()) o.a = 'x'; «fs.rmSync(o.a)»"),
+		post("the body's field, always", "req.body.a = path.basename(req.body.a); fs.rmSync(req.body.a)"),
+		post("an earlier copy", "const a = req.body.a; req.body.a = path.basename(a); «fs.rmSync(a)»"),
+		pythonRoute("a dictionary's default", "d = request.get_json()", "if 'a' not in d: d['a'] = 'x'", "«open(d['a'])»"),
+	})
+}
+
+func TestInputThatMiddlewareReplaces(t *testing.T) {
+	route := func(name, middleware, uses string) scantest.Case {
+		return fails(name, "a.js", expressApp+"const tidy = (key) => (req, res, next) => { "+middleware+" }\napp.get('/', tidy('a'), (x, y) => "+uses+")", nodeApp)
+	}
+	const replaces = "req.query[key] = path.basename(req.query[key]); "
+	scantest.Run(t, Scanners, []scantest.Case{
+		route("always", replaces+"next()", "fs.rmSync(x.query.a)"),
+		route("another field", replaces+"next()", "«fs.rmSync(x.query.b)»"),
+		route("not for everyone", "if (req.user) return next(); "+replaces+"next()", "«fs.rmSync(x.query.a)»"),
+	})
+}
+
+func TestComplaintsThatAreGathered(t *testing.T) {
+	const (
+		gathers = "type all struct{ n int }\nfunc (a *all) Add(string) { a.n++ }\nfunc (a *all) Any() bool { return a.n > 0 }\n"
+		checks  = `bad := &all{}; if strings.Contains(a, "..") { bad.Add("a") }; `
+	)
+	lowered := func(c scantest.Case, more string) scantest.Case { return warns(c.Name, c.Path, c.Text+more, c.Files) }
+	scantest.Run(t, Scanners, []scantest.Case{
+		lowered(goRoute("in an object", checks+"if bad.Any() { return }; "+goOpenFails), gathers),
+		goRoute("and not acted on", checks+"if bad.Any() { println() }; "+goOpenFails),
+		goRoute("and something else ends it", checks+"if other.Any() { return }; "+goOpenFails),
+		lowered(pythonRoute("in a dictionary", "bad = {}", "if not a.isalnum(): bad['a'] = 1", "if bad: return", pythonOpenFails), ""),
+		pythonRoute("of something harmless", "bad = {}", "if not a: bad['a'] = 1", "if bad: return", pythonOpenFails),
+		pythonRoute("as a text", "def why(n):", "    if '..' in n: return f'bad {n}'", "if why(a): return", pythonOpen),
+	})
+}
