@@ -3,8 +3,11 @@ package python
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/pawl/pawl/internal/flow"
 	"github.com/pawl/pawl/internal/parse/document"
@@ -85,6 +88,24 @@ func parseProject(text string) project {
 		}
 	}
 	return p
+}
+
+// gradioRequirement finds what follows Gradio's name in a list of requirements.
+var gradioRequirement = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)(?:^|["'])gradio(?:\[[^]]*])? *(?:(?:==|>=|~=|= *"[\^~>=]*) *(\d+)|\r?$)`)
+})
+
+// checksChoices reports whether the nearest requirement of Gradio around a folder gives version 5 or later.
+func (w *workspace) checksChoices(dir string) bool {
+	const firstChecking = 5
+	for _, name := range []string{"pyproject.toml", "requirements.txt"} {
+		text, _ := w.tree.Read(path.Join(dir, name))
+		if found := gradioRequirement().FindStringSubmatch(text); found != nil {
+			major, _ := strconv.Atoi(found[1])
+			return found[1] == "" || major >= firstChecking
+		}
+	}
+	return dir != "." && w.checksChoices(path.Dir(dir))
 }
 
 // holdsSources reports whether the project at the top keeps its code in a folder "src".

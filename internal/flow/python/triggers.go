@@ -53,6 +53,7 @@ var (
 		{literal: "Handler)", matters: isBase, wholeFile: true}, {literal: "Resource)", matters: isBase, wholeFile: true}, {literal: "MethodView)", wholeFile: true},
 		{literal: "_argument", matters: isGetter}, {literal: "get_json_body"}, {literal: ".cleaned_data"}, {literal: ".validated_data"}, {literal: "add_url_rule("},
 		{literal: "import gradio", wholeFile: true}, {literal: "import streamlit", wholeFile: true}, {literal: "socketio"},
+		{literal: "WebSocketResponse("}, {literal: "WebsocketConsumer)", wholeFile: true},
 
 		{literal: ".tool", matters: isDecoratorOrCalled}, {literal: "@tool"}, {literal: "@mcp_tool"}, {literal: "add_tool("}, {literal: "from_function("},
 		{literal: "call_tool", matters: isRegistration}, {literal: "CallToolRequest"}, {literal: ".resource(", matters: isDecorator},

@@ -41,6 +41,8 @@ func (w *workspace) Resolve(from, module string) flow.Module {
 		return flow.Module{}
 	case module == "tarfile" && w.projectOf(path.Dir(from)).filtersTar:
 		return flow.Module{Library: library.FilteringTarfile}
+	case module == "gradio" && w.checksChoices(path.Dir(from)):
+		return flow.Module{Library: library.CheckingGradio}
 	case module[0] == '/':
 		dir, name := path.Split(module[1:])
 		return w.below(dir, name)

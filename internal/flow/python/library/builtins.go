@@ -72,6 +72,7 @@ func collections() model.Library {
 		{Names: "?.{update,_replace} dataclasses.replace", Does: model.Merges},
 		{Names: "?.issubset", Does: model.Contains, Of: of("0", "this")},
 		{Names: "?.issuperset", Does: model.Contains},
+		{Names: "?.{difference,intersection}", Does: model.Same, Of: of("this")},
 		{Names: "?.values", Does: model.Values},
 		{Names: "?.items", Does: model.Entries},
 		{Names: "?.{copy,dict,model_dump,model_copy}", Does: model.Same, Of: of("this")},

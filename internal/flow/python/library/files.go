@@ -50,6 +50,7 @@ func pathlib() model.Library {
 		{Names: "pathlib.Path.{cwd,home}", Returns: path, Does: model.Fresh, Path: model.FilePath},
 		{Names: "?.resolve", Returns: path, Does: model.JoinsPath, Of: of("this"), Path: model.FilePath | model.Normalised | model.LinksResolved},
 		{Names: "?.{absolute,expanduser,with_suffix,with_name,with_stem} pathlib.Path.{parent,parents}", Returns: path, Does: model.Same, Of: of("this"), Path: model.FilePath},
+		{Names: "?.absolute", Sanitizes: model.Option},
 		{Names: "?.as_posix", Does: model.Same, Of: of("this")},
 		{Names: "pathlib.Path.{name,stem,suffix,suffixes}", Does: model.BaseName, Of: of("this")},
 		{Names: "pathlib.Path.parts", Does: model.Splits, Of: of("this"), Path: model.FilePath},

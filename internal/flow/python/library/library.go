@@ -17,7 +17,8 @@ func All() []model.Library {
 		osFiles(), osPath(), pathlib(), documents(), sanitizers(),
 		tarfile("tarfile"), tarfile(FilteringTarfile), archives(),
 		processes(), gitPython(), clients(), databases(),
-		web(), flask(), django(), fastAPI(), aiohttp(), tornado(), httpServer(), gradio(), mcp(),
+		web(), flask(), django(), fastAPI(), aiohttp(), tornado(), httpServer(), mcp(),
+		gradio("gradio"), gradio(CheckingGradio), streamlit(),
 	}
 }
 

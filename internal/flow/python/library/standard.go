@@ -41,7 +41,9 @@ func encodings() model.Library {
 		{Names: "base64.b64encode urllib.parse.{quote,urlencode}", Sanitizes: model.Shell},
 		{Names: "urllib.parse.quote_plus", Sanitizes: model.Traversal | model.Shell},
 		{Names: "json.dumps", Does: model.QuotesJSON, Of: of("0")},
-		{Names: "io.{BytesIO,StringIO}", Sanitizes: model.Traversal}, // a stream stands where a path could
+		// A stream stands where a path could.
+		{Names: "io.{BytesIO,StringIO} django.core.files.base.ContentFile", Sanitizes: model.Traversal},
+		{Names: "urllib.parse.{urlparse,urlsplit}.{scheme,netloc,hostname}", Sanitizes: model.Traversal},
 		{Names: "google.protobuf.json_format.{Parse,ParseDict}", Fills: "1"},
 		{Names: "mimetypes.*", Does: model.Fresh},
 	}

@@ -12,7 +12,7 @@ var requestInput = model.Input{Source: model.Request}
 // requestParts are the members through which any framework's request gives what the client sent.
 const requestParts = "args,form,forms,values,json,get_json,json_body,data,get_data,body,text,media,get_media,headers,cookies," +
 	"GET,POST,COOKIES,META,params,query,query_params,query_string,arguments,body_arguments,query_arguments,get_param," +
-	"view_args,path,path_params,match_info,matchdict,rel_url,path_info,raw_path,full_path,get_full_path,post,multipart"
+	"view_args,path,path_params,match_info,matchdict,rel_url,path_info,raw_path,full_path,get_full_path,uri,post,multipart"
 
 // IsRequestInput reports whether a request's member is a source, or holds one.
 func IsRequestInput(member string) bool {
@@ -34,6 +34,7 @@ func web() model.Library {
 
 		{Names: "bottle.request sanic.{Request,request.Request} litestar.Request falcon.{Request,asgi.Request} pyramid.request.Request cherrypy.request", Is: request},
 		{Names: "<web>.Request.{" + requestParts + "}", Source: model.Request},
+		{Names: "<web>.Request.META.REMOTE_ADDR", Sanitizes: model.Everything},
 		{Names: "<web>.Request.files.*", Returns: upload},
 		{Names: "<web>.Upload.{filename,raw_filename,content_type}", Source: model.Request},
 		// Content is no path. Django takes the folder off a name by itself.

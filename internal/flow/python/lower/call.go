@@ -9,6 +9,9 @@ import (
 )
 
 func (l *lowerer) call(n *py.Node) *ir.Node {
+	if pieces := l.limitedSplit(n); pieces != nil {
+		return pieces
+	}
 	at, callee, first := span(n), n.X, argument(n, 0)
 	switch name := lastName(callee); {
 	case l.isBuiltin(callee, "super"):
@@ -32,6 +35,16 @@ func (l *lowerer) call(n *py.Node) *ir.Node {
 	case name == "expanduser" && first.Is(py.String) && strings.HasPrefix(first.Text, "~"):
 		home := call(at, fromLibrary(span(callee), "pathlib.Path.home"))
 		return ir.New(ir.Concat, at, home, ir.NewText(ir.String, span(first), first.Text[1:]))
+	case (name == "get" || name == "getlist") && l.isNumeric(argument(n, -1, "type")): // Werkzeug's conversion
+		number := ir.New(ir.Scalar, at, call(at, l.expr(callee), l.expr(first)))
+		if fallback := argument(n, 1, "default"); fallback != nil {
+			return ir.New(ir.Or, at, number, l.expr(fallback))
+		}
+		return number
+	case name == "Dropdown" && admitsAnyChoice(n):
+		return call(at, field(span(callee), fromLibrary(span(callee), "gradio"), "Textbox"), l.exprs(n.List)...)
+	case (name == "get_form" || name == "get_serializer") && callee.Is(py.Attribute) && lastName(callee.X) == l.self:
+		return l.typed(call(at, l.expr(callee), l.exprs(n.List)...), l.viewsClassOf(strings.TrimPrefix(name, "get_")))
 	case l.callsBase(callee, first):
 		return call(at, field(span(callee), ir.New(ir.Super, span(callee.X)), name), l.exprs(n.List[1:])...)
 	default:
@@ -45,4 +58,14 @@ func (l *lowerer) callsBase(callee, first *py.Node) bool {
 		return false
 	}
 	return slices.ContainsFunc(l.class.List, func(base *py.Node) bool { return lastName(base) == lastName(callee.X) })
+}
+
+func (l *lowerer) isNumeric(typ *py.Node) bool {
+	return l.isBuiltin(typ, "int") || l.isBuiltin(typ, "float") || l.isBuiltin(typ, "bool")
+}
+
+// admitsAnyChoice reports whether Gradio's Dropdown may be told to take values that are not on its list.
+func admitsAnyChoice(dropdown *py.Node) bool {
+	custom := argument(dropdown, -1, "allow_custom_value")
+	return custom != nil && lastName(custom) != "False" || slices.ContainsFunc(dropdown.List, func(arg *py.Node) bool { return arg.Kind == py.Star })
 }

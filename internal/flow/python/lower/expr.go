@@ -145,6 +145,11 @@ func (l *lowerer) operation(at ir.Span, operator string, operands []*py.Node) *i
 			return ir.New(ir.Scalar, at, args...)
 		}
 		return call(at, field(args[0].Span, args[0], operator), args[1:]...)
+	case "-", "&":
+		if operands[0].Kind == py.Call && lastName(operands[0]) == "set" {
+			return call(at, field(args[0].Span, args[0], "difference"), args[1:]...)
+		}
+		return ir.New(ir.Scalar, at, args...)
 	case "*", "|":
 		return ir.New(ir.Unknown, at, args...)
 	default:

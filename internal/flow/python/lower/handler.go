@@ -109,6 +109,8 @@ type convention struct {
 	// arguments is the type of the other parameters, if they are all input.
 	arguments string
 	isRPC     bool
+	// form is the class of the form or the serializer that a generic view passes first.
+	form *ir.Node
 	// groups are the patterns that the file gives to named groups, which may be the routes' variables.
 	groups map[string]string
 }
@@ -141,10 +143,41 @@ func (l *lowerer) conventionOf(def *py.Node, isMethod bool) convention {
 		if strings.Contains(l.File.Text, "<path:") {
 			c.route.pattern = l.File.Text // The class is given its routes somewhere in the file.
 		}
-	case hasDecorator(def, "expose", "whitelist"):
+	case hasDecorator(def, "expose", "whitelist"), receivesMessages(class, def.Text):
 		c.arguments = requestText
+	case def.Text == "form_valid":
+		c.form = l.typeOf(l.viewsClassOf("form"))
+	case def.Text == "perform_create", def.Text == "perform_update":
+		c.form = l.typeOf(l.viewsClassOf("serializer"))
 	}
 	return c
+}
+
+// receivesMessages reports whether Tornado or Django Channels calls a method with what a client sent over an open connection.
+func receivesMessages(class *py.Node, method string) bool {
+	switch method {
+	case "on_message":
+		return hasBase(class, "WebSocketHandler")
+	case "data_received":
+		return hasBase(class, "Handler")
+	case "receive", "receive_json":
+		return hasBase(class, "WebsocketConsumer")
+	default:
+		return false
+	}
+}
+
+// viewsClassOf returns what the current class gives as its form_class or its serializer_class, or nil.
+func (l *lowerer) viewsClassOf(kind string) *py.Node {
+	if l.class == nil {
+		return nil
+	}
+	for _, n := range l.class.Y.List {
+		if n.Kind == py.Assign && lastName(n.List[0]) == kind+"_class" {
+			return n.X
+		}
+	}
+	return nil
 }
 
 // typeOf returns the type of the parameter at a position, given the one that it declares.
@@ -158,6 +191,8 @@ func (c convention) typeOf(param *py.Node, position int, declared *ir.Node) *ir.
 		name = notInput
 	case declared != nil:
 		return declared
+	case c.form != nil && position == 0:
+		return c.form
 	case inRoute:
 	case param.Text == "environ":
 		name = "<web>.Environ"
