@@ -9,9 +9,6 @@ import (
 )
 
 func (l *lowerer) call(n *py.Node) *ir.Node {
-	if pieces := l.limitedSplit(n); pieces != nil {
-		return pieces
-	}
 	at, callee, first := span(n), n.X, argument(n, 0)
 	switch name := lastName(callee); {
 	case l.isBuiltin(callee, "super"):
@@ -45,6 +42,10 @@ func (l *lowerer) call(n *py.Node) *ir.Node {
 		return call(at, field(span(callee), fromLibrary(span(callee), "gradio"), "Textbox"), l.exprs(n.List)...)
 	case (name == "get_form" || name == "get_serializer") && callee.Is(py.Attribute) && lastName(callee.X) == l.self:
 		return l.typed(call(at, l.expr(callee), l.exprs(n.List)...), l.viewsClassOf(strings.TrimPrefix(name, "get_")))
+	case name == "rpartition" && first != nil:
+		return l.lastPartition(n)
+	case name == "split" && isMinusOne(argument(n, 1, "maxsplit")) && argument(n, 0, "sep") != nil: // no limit
+		return call(at, l.expr(callee), l.expr(argument(n, 0, "sep")))
 	case l.callsBase(callee, first):
 		return call(at, field(span(callee), ir.New(ir.Super, span(callee.X)), name), l.exprs(n.List[1:])...)
 	default:
@@ -59,6 +60,18 @@ func (l *lowerer) callsBase(callee, first *py.Node) bool {
 	}
 	return slices.ContainsFunc(l.class.List, func(base *py.Node) bool { return lastName(base) == lastName(callee.X) })
 }
+
+// lastPartition lowers rpartition to its three pieces, so that the third is known as the last, which holds no separator.
+func (l *lowerer) lastPartition(n *py.Node) *ir.Node {
+	at, all := span(n), l.Temp(span(n))
+	pieces := ir.New(ir.List, at)
+	for _, place := range []string{"0", "1", "-1"} {
+		pieces.Args = append(pieces.Args, ir.New(ir.Index, at, all, ir.NewText(ir.Number, at, place)))
+	}
+	return ir.New(ir.Block, at, ir.New(ir.Assign, at, all, call(at, l.expr(n.X), l.exprs(n.List)...)), pieces)
+}
+
+func isMinusOne(n *py.Node) bool { return n.Is(py.Unary) && n.Text == "-" && n.X.Text == "1" }
 
 func (l *lowerer) isNumeric(typ *py.Node) bool {
 	return l.isBuiltin(typ, "int") || l.isBuiltin(typ, "float") || l.isBuiltin(typ, "bool")
