@@ -185,6 +185,8 @@ func (l *lowerer) call(e *ast.CallExpr, at ir.Span) *ir.Node {
 			return ir.New(ir.Call, at, ir.NewText(ir.Field, at, "WriteString", args[0]), text)
 		} else if l.qualified(fun) == "io.WriteString" && len(args) == 2 {
 			return ir.New(ir.Call, at, ir.NewText(ir.Field, at, "WriteString", args[0]), args[1])
+		} else if l.qualified(fun) == "github.com/gorilla/mux.Vars" {
+			return l.routeVariables(ir.New(ir.Call, at, append([]*ir.Node{callee}, args...)...))
 		}
 	}
 	return ir.New(ir.Call, at, append([]*ir.Node{callee}, args...)...)

@@ -16,6 +16,8 @@ type workspace struct {
 	// modules maps the path of each module in the tree to its folders. It is nil until an import needs it.
 	modules  map[string][]string
 	packages map[string][]string
+	// routerName is "" until a route's variable is read.
+	routerName string
 }
 
 func openWorkspace(tree flow.Tree) flow.Workspace {
@@ -31,6 +33,9 @@ func (w *workspace) Resolve(from, imported string) flow.Module {
 		return flow.Module{Files: slices.DeleteFunc(slices.Clone(files), func(name string) bool {
 			return own != "" && systemOf(name) != "" && systemOf(name) != own
 		})}
+	}
+	if imported == library.CleaningRouter {
+		return w.router()
 	}
 	for module := imported; module != "." && module != "/" && !library.IsOwn(imported); module = path.Dir(module) {
 		if dir, ok := w.folderOf(module, from); ok {

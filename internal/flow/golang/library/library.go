@@ -23,6 +23,9 @@ const (
 	RPCStream = "rpcStream"
 )
 
+// CleaningRouter is the module that the front end imports to describe a router which refuses ".." in a request's path.
+const CleaningRouter = "(router)"
+
 const ownModule = "github.com/pawl/pawl/"
 
 // IsOwn reports whether an import path is that of safepath or safeexec, whose tables count even where their code is at hand.

@@ -6,6 +6,7 @@ func builtins() model.Library {
 	return model.Library{
 		{Names: "builtin.append", Does: model.Appended},
 		{Names: "builtin.len", Does: model.Length},
+		{Names: "builtin.validate", Does: model.Validates},
 		{Names: "builtin.int", Sanitizes: model.Everything},
 		{Names: "builtin.fail errors.New fmt.Errorf github.com/pkg/errors.{New,Errorf} google.golang.org/grpc/status.Error{,f}", Does: model.Fails},
 		{Names: "builtin." + ToolInput, Source: model.ToolArgument},
@@ -68,10 +69,10 @@ func text() model.Library {
 
 func checks() model.Library {
 	return model.Library{
-		{Names: "strconv.{Atoi,ParseInt,ParseUint,ParseFloat,ParseBool} encoding/hex.DecodeString net.ParseIP net/netip.ParseAddr", Checks: model.Everything, Sanitizes: model.Everything},
+		{Names: "strconv.{Atoi,ParseInt,ParseUint,ParseFloat,ParseBool} encoding/hex.DecodeString net.Parse{IP,MAC} net/netip.ParseAddr{,Port}", Checks: model.Everything, Sanitizes: model.Everything},
 		{Names: "github.com/{google,gofrs}/uuid.{Parse,FromString,Validate} unicode.Is{Letter,Digit,Number,Lower,Upper}", Checks: model.Everything, Sanitizes: model.Everything},
 		{Names: "github.com/Masterminds/semver.{Strict,}NewVersion golang.org/x/mod/semver.IsValid time.Parse{,Duration}", Checks: model.Everything, Sanitizes: model.Everything},
-		{Names: "github.com/opencontainers/go-digest.Parse", Checks: model.Everything, Sanitizes: model.Everything},
+		{Names: "github.com/opencontainers/go-digest.Parse github.com/oklog/ulid.ParseStrict github.com/rs/xid.FromString", Checks: model.Everything, Sanitizes: model.Everything},
 		{Names: "github.com/{golang-jwt/jwt,dgrijalva/jwt-go}.{,Parser.,NewParser.}Parse{,WithClaims}", Does: model.Verifies},
 		{Names: "strconv.{Itoa,Format{Int,Uint,Float,Bool}} encoding/hex.EncodeToString crypto/{md5,sha1,sha256,sha512}.* hash/{crc32,fnv}.*", Sanitizes: model.Everything},
 		{Names: "time.* math/rand.* github.com/{google,gofrs}/uuid.* os.Get{pid,uid,gid} runtime.{GOOS,GOARCH}", Sanitizes: model.Everything},

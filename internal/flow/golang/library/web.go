@@ -18,6 +18,8 @@ func netHTTP() model.Library {
 func routers() model.Library {
 	return model.Library{
 		{Names: "github.com/gorilla/mux.Vars github.com/go-chi/chi.URLParam{,FromCtx}", Source: model.Request, Segment: true},
+		{Names: CleaningRouter + ".text", Does: model.Schema},
+		{Names: CleaningRouter + ".matching", Does: model.Constrains},
 		{Names: "github.com/julienschmidt/httprouter.{Params.ByName,ParamsFromContext.ByName}", Source: model.Request, Segment: true},
 		{Names: "github.com/go-chi/render.{DecodeJSON,Decode,Bind}", Fills: "1", Source: model.Request},
 		{Names: in("github.com/emicklei/go-restful.Request", "PathParameter QueryParameter BodyParameter HeaderParameter"), Source: model.Request},

@@ -12,7 +12,7 @@ func All() []model.Library {
 		childProcess(), execa(), shellLibraries(), quoting(), simpleGit(),
 		nodeHTTP(), webRequest(), express(), uploads(), fastify(), koa(), hono(), next(), remoteCalls(), nest(), otherServers(),
 		mcp(), fastMCP(), schemas(), validators(),
-		archives(), clients(),
+		archives(), clients(), databases(),
 	}
 }
 
