@@ -78,3 +78,20 @@ func TestDatabaseRows(t *testing.T) {
 		fails("another library's result", "a.js", route("import engine from 'engine';", "const row = engine.all(sql); fs.readFileSync(«path.join(root, row)»)"), nodeApp),
 	})
 }
+
+func TestVariablesThatAreSetLater(t *testing.T) {
+	route := func(declarations, body string) string {
+		return expressApp + declarations + "\napp.get('/', (req, res) => { " + body + " })"
+	}
+	const (
+		store = "import type { Database } from 'sqlite3'; let store: Database | null = null; export function connect(a) { store = a }"
+		git   = "import type { SimpleGit } from 'simple-git'; let repo: SimpleGit; export function connect(a) { repo = a }"
+	)
+	scantest.Run(t, Scanners, []scantest.Case{
+		fails("a database", "a.ts", route(store, "store.all(req.query.a, (err, rows) => fs.readFileSync(path.join(root, rows[0])))"), nodeApp),
+		fails("a repository", "a.ts", route(git, "«repo.raw(['fetch', req.query.a])»"), nodeApp),
+		fails("input is stored in it", "a.ts", route("let job: Job | undefined;", "job = req.body; fs.readFileSync(«path.join(root, job.name)»)"), nodeApp),
+		fails("while it is unset", "a.ts", route(store, "if (!store) fs.readFileSync(«path.join(root, req.query.a)»)"), nodeApp),
+		fails("once it is set", "a.ts", route(store, "if (store) fs.readFileSync(«path.join(root, req.query.a)»)"), nodeApp),
+	})
+}

@@ -153,6 +153,12 @@ func (l *lowerer) variables(declaration js.Node) *ir.Node {
 		default:
 			value = ir.New(ir.Nil, at(pattern))
 		}
+		if isUnset := !initial.Exists() || initial.Source() == "null" || initial.Source() == "undefined"; isUnset && typ != nil &&
+			pattern.Kind() == js.Name && l.Name(pattern.Source(), at(pattern)).Op == ir.Global {
+			// A function that is not run first sets it, so only its type says what it will hold.
+			span := at(pattern)
+			value = ir.New(ir.If, span, ir.New(ir.Scalar, span), ir.New(ir.Nil, span), typed(span, ir.NewText(ir.Unknown, span, pattern.Source()), typ))
+		}
 		block.Args = append(block.Args, l.bind(at(variable), pattern, value))
 	}
 	return block
