@@ -60,7 +60,7 @@ func TestGoCallsKnownByType(t *testing.T) {
 
 func TestDatabaseRows(t *testing.T) {
 	route := func(setUp, body string) string {
-		return expressApp + setUp + "\napp.get('/', async (req, res) => {\nconst sql = `select * from t where a = ${req.query.a}`;\n" + body + "\n})"
+		return expressApp + setUp + "\napp.get('/', async (req, res) => {\nconst sql = req.query.sql;\n" + body + "\n})"
 	}
 	const (
 		sqlite   = "import sqlite3 from 'sqlite3'; const store = new sqlite3.Database('a');"
