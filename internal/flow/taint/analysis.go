@@ -94,6 +94,8 @@ type analysis struct {
 	groups map[string]map[string][]string
 	// methodFiles lists the files that declare a method of each name, once an interface has needed it.
 	methodFiles map[string][]string
+	// servers holds what the tools of each file do with paths.
+	servers map[string]*toolServer
 	// passages holds the shells that runs came to through a called function.
 	passages map[passage]bool
 	dropped  map[string]bool
@@ -127,7 +129,7 @@ func (e *Engine) Analyze(options Options) Result {
 		declarations: indexDeclared(options.Declared), expressions: map[string]*expression{},
 		kept: map[hitKey]int{}, passages: map[passage]bool{}, dropped: map[string]bool{}, problems: map[string]Problem{}, functions: map[Place]*funcInfo{},
 		interfaces: map[string]map[Place]bool{}, wanted: map[string]bool{}, bundles: map[string]bool{}, imported: map[string]bool{},
-		groups: map[string]map[string][]string{}, allowance: 20 * stepsPerRun,
+		groups: map[string]map[string][]string{}, servers: map[string]*toolServer{}, allowance: 20 * stepsPerRun,
 	}
 	for _, name := range coderule.Predicates(options.Predicates) {
 		a.predicates = append(a.predicates, coderule.PredicateName(name))

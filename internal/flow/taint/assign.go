@@ -62,6 +62,9 @@ func (in *interpreter) setMember(owner, key, v *value, at ir.Span) {
 		}
 		if key.kind != constant {
 			in.set(&o.rest, join(o.rest.value, in.checked(v)))
+			if alt.kind == record && v.kind == unknown && slices.ContainsFunc(in.unsafe(key, traversal), func(t taint) bool { return isOutside(t.source) }) {
+				in.overrideDefaults(alt, in.checked(v), in.set)
+			}
 			if isUntrusted(key) {
 				in.set(o.slot(computedKeys), join(o.get(computedKeys), in.checked(key)))
 			}

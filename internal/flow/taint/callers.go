@@ -81,6 +81,7 @@ func (in *interpreter) commit(r *run, c *closure) {
 	for _, p := range r.passages {
 		in.passages[p] = true
 	}
+	in.noteFileTools(r)
 	noteBackedUp(r.tests)
 	for _, test := range r.tests {
 		if h, ok := in.containmentHit(test); ok {
@@ -98,7 +99,7 @@ func (in *interpreter) commit(r *run, c *closure) {
 			}
 		}
 		h.root = r.root
-		h.slight = h.slight || r.worksAnywhere && h.isBesideFolder
+		h.slight = h.slight || r.worksAnywhere && h.freedom == wholePath
 		if c != nil && c.fn.Span == r.root.span {
 			r.root.isMethod, r.root.hasParameters = c.fn.Receiver != nil && (c.class != nil || c.fn.ReceiverType != nil), len(c.fn.Params) > 0
 		}

@@ -113,6 +113,8 @@ func (in *interpreter) evalArm(f *fork, arm, condition *ir.Node, tests []*contai
 			// Refusing a path because it is inside a folder confines nothing.
 			if len(in.unsafe(test.subject, traversal)) > 0 || !isTainted(test.subject) {
 				test.use, test.refuses = max(test.use, rejects), true
+			} else {
+				test.excludes = true
 			}
 		}
 	}

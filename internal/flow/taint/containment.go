@@ -28,14 +28,17 @@ const (
 
 // containment is one evaluation of a home-made test that a path lies within a folder.
 type containment struct {
-	at      site
-	flaw    flaw
-	subject *value
+	at   site
+	flaw flaw
+	// root is nil where the test does not name it.
+	subject, root *value
 	// normalised and resolved say what was done to the path first.
 	normalised, resolved bool
 	use                  use
 	// refuses is set when the program throws, or returns an error, for a path that is outside.
 	refuses bool
+	// excludes is set when it does so for a path that is inside.
+	excludes bool
 	// leaves is set when the function that the run started from goes no further with such a path.
 	leaves bool
 	// isElsewhere is set while the test is in an arm that does not lead to the current node.
@@ -79,12 +82,30 @@ func (in *interpreter) testContainment(subject, prefix *value, at site, names []
 	if prefix.may(func(alt *value) bool { return strings.HasSuffix(alt.suffix(), "/") }) || hasAny(words(names[1]), "slash", "sep", "separator") {
 		return in.newContainment(subject, at, byPrefix, isResolved(subject, prefix), truthy)
 	}
+	isSecond := in.isConfinedBelow(subject, prefix) && len(in.run.tests) == 0
 	answer := in.newContainment(subject, at, byCharacters, false, truthy)
+	in.run.touched = in.run.touched || in.frame.caller == nil // Its own parameters may have been checked.
 	for _, test := range answer.tests() {
-		test.redundant = test.redundant || in.isChosenByTool(prefix)
+		test.redundant = test.redundant || isSecond || in.isChosenByTool(prefix)
 		test.rootIsGiven = prefix.path == 0 && slices.ContainsFunc(prefix.taints, func(t taint) bool { return t.source == model.Parameter && t.parent == nil })
 	}
 	return answer
+}
+
+// isConfinedBelow reports whether a path was built on a root, from parts that have all been kept from leaving it.
+func (in *interpreter) isConfinedBelow(path, root *value) bool {
+	added := slices.DeleteFunc(taintsOf(path), func(t taint) bool { return holdsOrigin(root, t.origin) })
+	return len(added) > 0 && sharesOrigin(path, root) &&
+		!slices.ContainsFunc(added, func(t taint) bool { return !in.facts.safetyOf(t).covers(traversal) })
+}
+
+// noteNextCharacter completes a test of a bare prefix where the code goes on to read the character after that prefix.
+func (r *run) noteNextCharacter(path, place *value) {
+	if n := len(r.tests); n > 0 && place.from != nil && place.from.effect == model.Length {
+		if last := r.tests[n-1]; last.flaw == byCharacters && last.subject == path && place.from.operands[0] != path {
+			last.flaw, last.resolved = byPrefix, path.path&model.LinksResolved != 0
+		}
+	}
 }
 
 // isChosenByTool reports whether all of a root is a tool's argument that has passed no check. Its caller then has no need to get past a test.

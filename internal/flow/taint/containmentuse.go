@@ -101,6 +101,9 @@ func (in *interpreter) containmentHit(test *containment) (hit, bool) {
 		h.fails = false
 	}
 	h.admitsAll = test.admitsAll
+	if h.detail == NoSeparator && test.excludes && !test.refuses && test.use < guardsFile {
+		h.fails = false // It only turns too much away.
+	}
 	h.unproven = !in.isExploitable(test, h.detail)
 	h.open = h.fails && (test.use < guardsFile || test.rootIsGiven) && !test.asserted
 	return h, true
@@ -113,7 +116,7 @@ func hasFinalSeparator(path *value) bool {
 
 // refusesSome reports whether a test has refused some values of an input, though not on every way to the current node.
 func (test *containment) refusesSome(t taint) bool {
-	return (test.refuses || test.leaves) && !test.isElsewhere && safetyIn(safeFacts(test.subject, traversal), t.origin) != 0
+	return (test.refuses || test.leaves) && !test.isElsewhere && safetyIn(besidesRoot(safeFacts(test.subject, traversal), test.root), t.origin) != 0
 }
 
 // isExploitable reports whether a test is seen to let through what it is there to stop.

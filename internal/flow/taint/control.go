@@ -78,11 +78,15 @@ func (in *interpreter) evalLoop(n *ir.Node) {
 	body := n.Args
 	var entry, exit []fact
 	var ends *ir.Node
+	tests := len(in.run.tests)
 	if first := n.Arg(0); first != nil && first.Op == ir.If && first.Arg(1) != nil && first.Arg(1).Op == ir.Break {
 		ends, body = first.Arg(0), body[1:]
 		answer := in.eval(ends)
 		entry, _ = answer.shows(falsy)
 		exit, _ = answer.shows(truthy)
+		for _, test := range answer.tests() {
+			test.redundant = true // It says how far to walk up, and refuses nothing.
+		}
 	}
 	if in.dead {
 		return
@@ -91,7 +95,7 @@ func (in *interpreter) evalLoop(n *ir.Node) {
 		in.evalRound(body, entry)
 	}
 	// A loop that mends input until it passes a check leaves it checked.
-	if slices.ContainsFunc(exit, isCheck) && !slices.ContainsFunc(body, mayBreak) {
+	if slices.ContainsFunc(exit, isCheck) && len(in.run.tests) == tests && !slices.ContainsFunc(body, mayBreak) {
 		exit, _ = in.eval(ends).shows(truthy)
 		in.assume(exit)
 	}
@@ -186,22 +190,37 @@ func (in *interpreter) leave(result *value) {
 	in.dead = true
 }
 
-// evalTry lets the handler start from what the body changed, but not from what it checked.
+// evalTry lets the handler and the final block start from what the body changed, but not from what it checked.
 func (in *interpreter) evalTry(n *ir.Node) {
-	if n.Arg(1) == nil {
-		in.eval(n.Arg(0))
-	} else {
-		f := in.fork()
-		in.eval(n.Arg(0))
-		in.arrive(&f, nil)
-		changes := in.changesSince(&f, nil)
+	f := in.fork()
+	in.eval(n.Arg(0))
+	in.arrive(&f, nil)
+	rejected := in.rejected
+	changes := in.changesSince(&f, nil)
+	for i, c := range changes {
+		if c.value != nil {
+			changes[i].value = in.checked(c.value)
+		}
+	}
+	interrupted := func(block *ir.Node) {
 		in.enter(&f)
 		for _, c := range changes {
 			in.store(c.at, cell{value: join(c.at.value, c.value), items: joinItems(c.at.items, c.items)})
 		}
-		in.eval(n.Arg(1))
+		in.eval(block)
+	}
+	if n.Arg(2) != nil && slices.ContainsFunc(in.facts.since(f.facts), isCheck) {
+		interrupted(n.Arg(2))
+		in.rejected = rejected
+	}
+	if n.Arg(1) != nil {
+		interrupted(n.Arg(1))
 		in.arrive(&f, nil)
+	}
+	if len(f.ends) > 0 || n.Arg(1) != nil {
 		in.meet(&f)
+	} else {
+		in.dead = true
 	}
 	dead, rejected := in.dead, in.rejected
 	in.dead = false

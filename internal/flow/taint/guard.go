@@ -51,10 +51,10 @@ func (in *interpreter) applyTest(effect model.Effect, op *operation) *value {
 		return newAnswer(safeFacts(a, option|isAbsolute), safeFacts(a, notAbsolute))
 	case model.Within:
 		in.run.noteRestricted(a, true)
-		return newAnswer(in.withinFacts(a), nil)
+		return newAnswer(besidesRoot(in.withinFacts(a), b), nil)
 	case model.MustBeWithin:
 		in.run.noteRestricted(a, true)
-		in.assume(in.withinFacts(a))
+		in.assume(besidesRoot(in.withinFacts(a), b))
 		return &value{text: op.name, taints: taintsOf(a), path: model.FilePath | model.Relative}
 	default:
 		rule := in.withFlags(in.forced(a), op)
@@ -86,6 +86,16 @@ func (in *interpreter) withinFacts(path *value) []fact {
 	return safeFacts(tupleOf(path, in.forced(path)), traversal)
 }
 
+// besidesRoot leaves out of what a containment test shows the input that has helped to build its root, and so can move that.
+func besidesRoot(shown []fact, root *value) []fact {
+	for _, t := range taintsOf(root) {
+		if t.joined != nil && isOutside(t.source) {
+			shown = slices.DeleteFunc(shown, func(f fact) bool { return f.origin == t.origin })
+		}
+	}
+	return shown
+}
+
 func (in *interpreter) hasPrefix(subject, prefix *value, at site, names []string) *value {
 	if prefix = in.spelledOut(prefix); prefix.kind == list {
 		prefix = in.element(prefix)
@@ -97,6 +107,10 @@ func (in *interpreter) hasPrefix(subject, prefix *value, at site, names []string
 	}
 	whole = tupleOf(whole, subject)
 	if answer := in.testContainment(subject, prefix, at, names); answer != nil {
+		answer.proof.ifTrue = besidesRoot(answer.proof.ifTrue, prefix)
+		for _, test := range answer.tests() {
+			test.root = prefix
+		}
 		return answer
 	}
 	ifTrue, ifFalse := everything, safety(0)

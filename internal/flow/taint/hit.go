@@ -32,8 +32,7 @@ type hit struct {
 	slight bool
 	// unproven is set where nothing untrusted is seen to do harm. The hit then fails only if its root may be given anything.
 	unproven bool
-	// isBesideFolder is set for a tool's whole path, which adds nothing if the tool also takes any folder to work in.
-	isBesideFolder bool
+	freedom  freedom
 	// isUploadName is set when the value is the name of an uploaded file.
 	isUploadName bool
 	// isCommand is set when a script starts with the value.
@@ -53,13 +52,14 @@ type hitKey struct {
 	source                            model.Source
 	origin, function                  string
 	fails, slight, unproven, ruledOut bool
+	freedom                           freedom
 	root                              *funcInfo
 }
 
 func (a *analysis) keep(h hit) {
 	key := hitKey{
 		kind: h.kind, detail: h.detail, at: h.at, source: h.source, origin: h.origin, function: h.function, root: h.root,
-		fails: h.fails, slight: h.slight, unproven: h.unproven, ruledOut: h.ruledOut,
+		fails: h.fails, slight: h.slight, unproven: h.unproven, ruledOut: h.ruledOut, freedom: h.freedom,
 	}
 	i, isRepeat := a.kept[key]
 	if !isRepeat {

@@ -35,6 +35,27 @@ func (in *interpreter) implementations(k *call) []*closure {
 	return found
 }
 
+// fitsInterface reports whether a Go method names the types that the interface of a call's receiver gives it, if that is known.
+func (in *interpreter) fitsInterface(method *closure, k *call) bool {
+	if !in.language.DetachedMethods || k.receiver.typ == nil || in.forced(k.receiver.typ).kind != class {
+		return true
+	}
+	declared := in.forced(k.receiver.typ).object
+	body, isInterface := strings.CutPrefix(declared.home.module.Text[declared.declaration.Start:declared.declaration.End], "interface")
+	_, signature, isListed := strings.Cut(body, "\t"+k.name+"(")
+	if !isInterface || !isListed {
+		return true
+	}
+	signature, _, _ = strings.Cut(signature, "\n")
+	signature, _, _ = strings.Cut(signature, "//")
+	header, _, _ := strings.Cut(method.text(), " {\n")
+	return !slices.ContainsFunc(strings.FieldsFunc(signature, isOutsideName), func(word string) bool {
+		// A parameter's name is in lower case, and one capital stands for any type.
+		isType := token.IsExported(word) && len(word) > 1 || word == "string" || word == "int" || word == "bool" || word == "error"
+		return isType && !findWord(header, word, nil)
+	})
+}
+
 // implementers returns the files anywhere in the tree that declare all the methods that an interface lists.
 func (in *interpreter) implementers(typ *value, method string) (files []string) {
 	at := typ.object.declaration.Span

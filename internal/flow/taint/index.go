@@ -11,12 +11,15 @@ import (
 
 func (in *interpreter) index(owner, key *value, at ir.Span) *value {
 	owner = in.forcedIfUntrusted(owner)
+	in.run.noteNextCharacter(owner, key)
 	if isUntrusted(key) {
 		owner = in.forced(owner)
 	}
 	return owner.each(func(owner *value) *value {
 		place, err := strconv.Atoi(key.text)
 		switch {
+		case isInstance(owner) && isUntrusted(key) && in.classMember(owner.object.class, "__getitem__", 0) != nil:
+			return in.invoke(in.member(owner, "__getitem__", at), &call{at: at, args: itemsOf([]*value{key})})
 		case key.kind == number && err == nil:
 			return in.nth(owner, place, at)
 		case isLastPlace(key, owner):

@@ -37,6 +37,8 @@ func (in *interpreter) invokeOne(callee *value, k *call) *value {
 		return newScalar()
 	case callee.kind == class:
 		return in.instantiate(callee, k)
+	case isInstance(callee) && in.classMember(callee.object.class, "__call__", 0) != nil:
+		return in.invoke(in.member(callee, "__call__", k.at), k)
 	case callee.text == "property" && k.receiver == nil && len(k.args) == 1:
 		return k.args[0].value.with(getter)
 	case callee.kind == imported:
@@ -98,7 +100,7 @@ func (in *interpreter) isLive(k *call) bool {
 		return true
 	}
 	return slices.ContainsFunc(k.values(), func(arg *value) bool {
-		return arg.kind == function && in.isInFocus(arg.closure) || namesProgram(arg) || holds(arg, func(v *value) bool {
+		return arg.kind == function && (in.isInFocus(arg.closure) || in.language.DetachedMethods && carriesInput(arg)) || namesProgram(arg) || holds(arg, func(v *value) bool {
 			return slices.ContainsFunc(v.taints, isFollowed) || v.symbol != nil && v.symbol.notable && !v.has(libraryModule) ||
 				v.kind == function && v == arg && !in.language.DetachedMethods
 		})

@@ -16,7 +16,7 @@ func (a *analysis) judged(h hit) (Finding, bool) {
 		Danger: h.danger, Steps: h.steps, Sink: h.sink, Callee: h.callee, FirstArgument: h.firstArgument,
 	}
 	if h.kind == UntrustedPath || h.kind == OptionValue || h.kind == OtherFlow {
-		f.Fails = !h.slight && isOutside(h.source) && h.detail != LinksUnchecked && h.detail != ToolExtraction
+		f.Fails = !h.slight && !a.isUsersOwnFile(h) && isOutside(h.source) && h.detail != LinksUnchecked && h.detail != ToolExtraction
 		// Run by itself, a helper cannot see the checks that its callers make of an entry or an upload. Their runs can.
 		f.Fails = f.Fails && (h.source != h.root.givenFile || h.source == model.Request && !h.isUploadName || h.detail == Extraction)
 	}

@@ -48,6 +48,7 @@ func (in *interpreter) joinPath(op *operation) *value {
 				safe = 0
 			}
 			v = in.below(v, op.at, safe, i > 1 || !op.values[0].isSlash() && !expandsHome(op.values[0], v))
+			in.noteRootOfTool(v, op)
 			parts = append(parts, newConstant("/"))
 		}
 		parts = append(parts, v)

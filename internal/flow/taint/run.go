@@ -53,6 +53,8 @@ type run struct {
 	handsBack model.Source
 	// worksAnywhere is set when a tool lets its caller choose the folder that it works in.
 	worksAnywhere bool
+	// hasRoot is set when a tool's argument is put below a folder of the server's.
+	hasRoot bool
 	// unknownPrograms are the calls at which a thorough run could not tell what is started.
 	unknownPrograms []Place
 	restrictions    []restriction

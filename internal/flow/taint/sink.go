@@ -64,7 +64,9 @@ const shortWrapper = 4
 func (in *interpreter) reportUse(sink model.Sink, name string, t taint, v *value, k *call) {
 	h := in.newHit(UntrustedPath, name, k, t)
 	h.slight = in.isFreePath(t, v, sink, name) || h.slight || in.isSegment(t.origin) || isTopFolder(t, name) || in.isVetted(t, traversal)
-	h.isBesideFolder = t.source == model.ToolArgument && t.joined == nil && !sink.Extracts && !in.run.restricts(t, traversal)
+	if !sink.Extracts {
+		h.freedom = in.freedomOf(t, v)
+	}
 	switch {
 	case sink.Danger != model.Traversal:
 		h.kind, h.danger = OtherFlow, sink.Danger

@@ -70,6 +70,8 @@ type taint struct {
 type sighting struct {
 	site
 	fn *ir.Func
+	// isOpen is set for a join that only makes a relative path absolute, from the working folder.
+	isOpen bool
 }
 
 // untrusted reports whether the taint is from a source, rather than from a parameter or an unknown call.

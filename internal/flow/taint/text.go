@@ -56,7 +56,11 @@ func (in *interpreter) applyToText(effect model.Effect, op *operation) *value {
 		if op.name == "sub" { // Python's takes a pattern as a text.
 			old = in.withFlags(old, op)
 		}
-		return in.replace(a, old, op.operand(2))
+		replacement := op.operand(2)
+		if replacement.kind == function && carriesInput(replacement) { // It may fill a template.
+			replacement = in.perhaps(func() *value { return in.invoke(replacement, op.with(opaque("match"), opaque("group"))) })
+		}
+		return in.replace(a, old, replacement)
 	case model.ReplacesPairs:
 		for pairs := in.forced(op.operand(1)).items(); len(pairs) > 1; pairs = pairs[2:] {
 			a = in.replace(a, pairs[0].value, pairs[1].value)

@@ -103,7 +103,7 @@ func (in *interpreter) methodsNamed(callee *value, k *call) *value {
 	var methods *value
 	count := 0
 	for _, c := range in.implementations(k) {
-		if params := c.fn.Ready().Params; len(params) == len(k.args) || !in.language.DetachedMethods && len(params) >= len(k.args) {
+		if params := c.fn.Ready().Params; (len(params) == len(k.args) || !in.language.DetachedMethods && len(params) >= len(k.args)) && in.fitsInterface(c, k) {
 			methods = join(methods, bound(&value{kind: function, text: k.name, closure: c}, in.someReceiver(c)))
 			count++
 		}

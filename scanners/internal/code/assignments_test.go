@@ -55,3 +55,42 @@ func TestComplaintsThatAreGathered(t *testing.T) {
 		pythonRoute("as a text", "def why(n):", "    if '..' in n: return f'bad {n}'", "if why(a): return", pythonOpen),
 	})
 }
+
+func TestMembersThatInputChooses(t *testing.T) {
+	const copies = "const o = { a: 'x', b: 'y' }; for (const key in req.body) "
+	post := func(name, body string) scantest.Case {
+		return fails(name, "a.js", expressApp+"app.post('/', (req, res) => { "+body+" })", nodeApp)
+	}
+	scantest.Run(t, Scanners, []scantest.Case{
+		post("any", copies+"o[key] = req.body[key]; «fs.rmSync(o.a)»"),
+		post("from a list", copies+"if (['b'].includes(key)) o[key] = req.body[key]; fs.rmSync(o.a)"),
+		post("in a template", `«exec('ls {a}'.replace(/\{(\w+)\}/g, (_, key) => req.body[key]))»`),
+	})
+}
+
+func TestWhatRunsAfterAFailedCheck(t *testing.T) {
+	const check = "if (a.includes('..')) return; "
+	scantest.Run(t, Scanners, []scantest.Case{
+		nodeRoute("the final block", "try { "+check+"work() } finally { "+nodeReadFails+" }"),
+		nodeRoute("on what was made after it", "let p; try { "+check+"p = '/srv/' + a } finally { if (p) fs.rmSync(p) }"),
+		nodeRoute("the handler, likewise", "let p; try { "+check+"p = '/srv/' + a; work() } catch { fs.rmSync(p) }"),
+		nodeRoute("the code after both", "try { "+check+"work() } finally { done() }; "+nodeRead),
+	})
+}
+
+func TestObjectsThatAreCalledOrIndexed(t *testing.T) {
+	store := func(name, method, use string) scantest.Case {
+		return fails(name, "a.py", "from flask import request\nclass Store:\n    def "+method+"(self, a):\n        open(«'/srv/' + a»)\ndef f():\n    "+use+"\n", pythonProgram)
+	}
+	scantest.Run(t, Scanners, []scantest.Case{
+		store("called", "__call__", "Store()(request.args['a'])"),
+		store("indexed", "__getitem__", "Store()[request.args['a']]"),
+		fails("options of a constructor", "a.go", `package a
+import ("net/http"; "os")
+type store struct{ name string }
+func named(name string) func(*store) { return func(s *store) { s.name = name } }
+func open(options ...func(*store)) *store { s := &store{name: "x"}; for _, apply := range options { apply(s) }; return s }
+func f(w http.ResponseWriter, r *http.Request) { «os.Remove(open(named(r.FormValue("a"))).name)» }
+`, goModule),
+	})
+}

@@ -12,7 +12,7 @@ func osFiles() model.Library {
 		{Names: "shutil.make_archive", Sinks: opens("0|base_name=", "2|root_dir=")},
 		{Names: "os.{mkdir,makedirs}", Sinks: model.Folder("0|path=|name=")},
 		{Names: "os.{listdir,scandir,walk}", Sinks: model.Folder("0|path=|top="), Source: model.Listing},
-		{Names: "glob.{glob,iglob}", Sinks: probes("0"), Source: model.Listing},
+		{Names: "glob.{glob,iglob}", Sinks: model.Folder("0|pathname="), Source: model.Listing},
 		{Names: "os.{stat,lstat,access,readlink} os.path.{exists,lexists,isfile,isdir,islink,getsize,getmtime}", Sinks: probes("0")},
 		{Names: "os.getcwd tempfile.{gettempdir,mkdtemp,mktemp,mkstemp,TemporaryDirectory,NamedTemporaryFile}", Does: model.Fresh, Path: model.FilePath},
 		{Names: "shutil.which", Does: model.Same, Of: of("0")},
