@@ -11,6 +11,7 @@ import (
 
 	"github.com/pawl/pawl/internal/flow"
 	"github.com/pawl/pawl/internal/flow/ir"
+	"github.com/pawl/pawl/internal/flow/taint"
 )
 
 // lowerer lowers the declarations of one file.
@@ -18,6 +19,8 @@ type lowerer struct {
 	*ir.Builder
 	// imports maps a package's name in the file to its path.
 	imports map[string]string
+	// hyphenated are the keys of imports that are only folders' names.
+	hyphenated []string
 	// shift turns a position in the declaration at hand into an offset in the file.
 	shift    int
 	declared ir.Span
@@ -54,6 +57,7 @@ func lowerFile(name, text string) (*ir.File, error) {
 			later.declarations = append(later.declarations, &d)
 		}
 	}
+	l.nameHyphenated()
 	return l.File, nil
 }
 
@@ -171,7 +175,31 @@ func (l *lowerer) importSpec(spec *ast.ImportSpec) {
 	if name == "." {
 		l.File.Wildcards = append(l.File.Wildcards, imported)
 	}
-	l.imports[strings.ReplaceAll(name, "-", "_")] = imported
+	if strings.Contains(name, "-") {
+		l.hyphenated = append(l.hyphenated, name)
+	}
+	l.imports[name] = imported
+}
+
+// nameHyphenated finds the names of packages whose folders' names are no identifiers. A file must use what it imports,
+// so each is the likeliest spelling that qualifies something, and that no other import has.
+func (l *lowerer) nameHyphenated() {
+	text := l.File.Text
+	qualifies := func(name string) bool {
+		return name != "" && l.imports[name] == "" && slices.ContainsFunc(taint.Mentions(text, name), func(use ir.Span) bool {
+			rest, isSelected := strings.CutPrefix(text[use.End:], ".")
+			return isSelected && token.IsExported(rest)
+		})
+	}
+	for _, folder := range l.hyphenated {
+		words := strings.FieldsFunc(folder, func(r rune) bool { return r == '-' })
+		names := []string{strings.Join(words, "_"), strings.Join(words, "")}
+		slices.Reverse(words)
+		names = append(names, words...)
+		if i := slices.IndexFunc(names, qualifies); i >= 0 {
+			l.imports[names[i]] = l.imports[folder]
+		}
+	}
 }
 
 // withoutVersion drops the major version from an import path.

@@ -95,3 +95,24 @@ func TestVariablesThatAreSetLater(t *testing.T) {
 		fails("once it is set", "a.ts", route(store, "if (store) fs.readFileSync(«path.join(root, req.query.a)»)"), nodeApp),
 	})
 }
+
+func TestPackagesInHyphenatedFolders(t *testing.T) {
+	calls := func(name, folder, pkg, otherImport, statement string) scantest.Case {
+		return fails(name, "a.go", "package main\nimport (\"net/http\"; \"os\"; "+otherImport+"\"example.com/a/"+folder+"\")\n"+
+			"func handle(w http.ResponseWriter, r *http.Request) { "+statement+" }\n", map[string]string{
+			"go.mod":         goModule["go.mod"],
+			folder + "/a.go": "package " + pkg + "\nfunc Pick(a string) string { return \"fixed\" }\nfunc Keep(a string) string { return a }\n",
+		})
+	}
+	picks := func(pkg string) string { return "os.Open(" + pkg + `.Pick(r.FormValue("a")))` }
+	scantest.Run(t, Scanners, []scantest.Case{
+		calls("with an underscore", "file-store", "file_store", "", picks("file_store")),
+		calls("run together", "file-store", "filestore", "", picks("filestore")),
+		calls("the last word", "file-store", "store", "", picks("store")),
+		calls("the first word", "store-v2x", "store", "", picks("store")),
+		calls("a last hyphen", "store-", "store", "", picks("store")),
+		calls("another import has the last word", "file-store", "file", `"example.org/store"; `, "store.Start(); "+picks("file")),
+		calls("that import keeps its name", "file-store", "file", `"example.org/store"; `, "file.Pick(\"\"); «"+picks("store")+"»"),
+		calls("input comes back", "file-store", "store", "", `«os.Open(store.Keep(r.FormValue("a")))»`),
+	})
+}
