@@ -49,6 +49,8 @@ const (
 	Relates
 	// BaseName returns the last element of a.
 	BaseName
+	// Parent returns a without its last element.
+	Parent
 	// CommonPath returns the whole components that the paths in the list a share.
 	CommonPath
 	// CommonPrefix returns the characters that the texts in the list a share.

@@ -30,6 +30,8 @@ type Entry struct {
 	// Segment marks a Source that is a route's parameter, which holds no slash unless the route says so.
 	// Unless it is named as a path or is decoded, it only gives a warning at a file sink.
 	Segment bool
+	// Starred marks a Segment whose router names the rest of a path "*", so that other names say nothing.
+	Starred bool
 	// Content marks a Source that is the content of a zip entry. Of the file calls, it counts only at those that make a link.
 	Content bool
 	// Keeps marks an object that lasts for one request. What middleware stores on it is there for the handlers after it.

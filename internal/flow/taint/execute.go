@@ -35,7 +35,7 @@ func (in *interpreter) follow(c *closure, k *call, idle int) *value {
 	}
 	if in.frame.calls >= maxCalls || !in.hasBudget() {
 		in.noteDropped(c, k)
-		return in.passed(c.fn.Name, k.valuesAndReceiver()...)
+		return markAsGuess(in.passed(c.fn.Name, k.valuesAndReceiver()...), k)
 	}
 	key := memoKey{fn: c.fn, at: k.at}
 	remembers := c.home.outer == nil && in.run.costly[c.fn]

@@ -106,6 +106,10 @@ func (in *interpreter) sourceResult(s *symbol, callee *value, k *call) *value {
 		v.text = k.args[i].value.text
 		v.taints = asMembers(in.rename(slices.Clone(v.taints), v.text))
 	}
+	if s.source() == model.Listing && hasAny(words(k.name), "glob", "iglob", "globby") && len(k.args) > 0 {
+		// Each match starts as its pattern does.
+		v.taints = addTaints(v.taints, slices.DeleteFunc(in.unsafe(k.args[0].value, traversal), func(t taint) bool { return !isOutside(t.source) || t.joined == nil }))
+	}
 	for i, t := range v.taints {
 		if t.read != nil && t.read.in == in.frame.module && t.read.Start == k.at.Start {
 			v.taints[i].read = in.sighting(k.at)

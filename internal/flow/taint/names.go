@@ -185,7 +185,7 @@ func looksUp(method string) bool {
 // reshapes reports whether a function's name says that its result is its argument in another form.
 func reshapes(function string) bool {
 	return hasAny(words(function), "parse", "url", "uri", "urlparse", "urlsplit", "decode", "unmarshal", "loads", "load", "json", "validate", "clone", "copy",
-		"deepcopy", "assign", "merge", "pick", "omit", "from", "to", "as", "cast", "dict", "object", "path", "args", "arguments", "params", "body", "form", "query",
+		"deepcopy", "assign", "merge", "pick", "omit", "from", "to", "as", "cast", "dict", "object", "path", "args", "arguments", "params", "body", "form",
 		"decoder", "reader", "read", "marshal", "stringify", "dumps", "bytes", "buffer", "unquote", "get", "extract",
 		"split", "cut", "match", "extend", "defaults", "input", "request", "normalize", "entries", "files")
 }

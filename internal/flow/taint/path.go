@@ -18,6 +18,8 @@ func (in *interpreter) applyToPath(effect model.Effect, op *operation) *value {
 			v.path |= model.LinksResolved
 		}
 		return v
+	case model.Parent: // The last element holds no slash, and may hold anything else.
+		return retaint(a, func(t taint) taint { return in.partOf(t, noShellSyntax) })
 	case model.BaseName:
 		if a.kind == constant {
 			return newConstant(a.text[strings.LastIndexAny(a.text, `/\`)+1:])

@@ -166,6 +166,7 @@ func (v *value) showsAlone(is truth) (shown []fact) {
 		for _, t := range v.taints {
 			if t.source != "" {
 				shown = append(shown, fact{origin: t.origin, safe: everything}) // It is empty.
+				shown = append(shown, wholeFacts(t.origin, everything)...)
 			}
 		}
 	}

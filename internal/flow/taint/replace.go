@@ -34,7 +34,7 @@ func (in *interpreter) replace(v, old, replacement *value) *value {
 			}
 		} else if e := in.expression(alt); e != nil {
 			safe |= lackingAll(func(char string) bool {
-				return e.compiled.MatchString("a"+char+"b") && !e.compiled.MatchString("ab") && gone(char)
+				return gone(char) && e.compiled.ReplaceAllString("ab", "") == "ab" && !strings.Contains(e.compiled.ReplaceAllString("a"+char+"b", ""), char)
 			})
 			safe |= leadingSafety(func(char string) bool {
 				return e.compiled.ReplaceAllString(char+char+char+"a", "") == "a" && gone(char)
@@ -44,14 +44,21 @@ func (in *interpreter) replace(v, old, replacement *value) *value {
 			}
 		}
 	}
+	if with == "/" && old.may(seeksBackslash) && v.path&model.Normalised != 0 && v.pieces()[0].isSlash() {
+		// Outside Windows, normalising leaves the ".." between backslashes.
+		v = retaint(v, func(t taint) taint {
+			t.safe &^= noParent
+			return t
+		})
+	}
 	if v.kind == concat && safe&^(noSingleQuote|noDoubleQuote) == 0 && replacement.kind == constant && !seeksParent(old) {
 		return sanitized(v, safe)
 	}
-	removed := safe
+	removed := safe &^ (noSingleQuote | noDoubleQuote)
 	if seeksParent(old) {
 		removed |= noParent
 	}
-	left := retaint(sanitized(blurred(v), safe), func(t taint) taint { return in.partOf(t, removed&^(noSingleQuote|noDoubleQuote)) })
+	left := retaint(sanitized(blurred(v), safe), func(t taint) taint { return in.partOf(t, removed) })
 	if strings.Contains(with, "/") && !old.may(seeksSeparator) {
 		left = in.withNewSlashes(left)
 	}
@@ -59,8 +66,10 @@ func (in *interpreter) replace(v, old, replacement *value) *value {
 }
 
 func seeksSeparator(old *value) bool {
-	return old.kind != constant && old.kind != pattern || strings.Contains(old.text, "/") || strings.Contains(old.text, `\\`) || old.text == `\`
+	return old.kind != constant && old.kind != pattern || strings.Contains(old.text, "/") || seeksBackslash(old)
 }
+
+func seeksBackslash(old *value) bool { return strings.Contains(old.text, `\\`) || old.text == `\` }
 
 // withNewSlashes returns a text in which something else has become a slash. That it had none before no longer counts.
 func (in *interpreter) withNewSlashes(v *value) *value {

@@ -46,11 +46,16 @@ func (in *interpreter) checkSink(sink model.Sink, name string, k *call) {
 			continue
 		}
 		for _, t := range in.unsafe(in.forcedParts(v), safeFrom(sink.Danger)) {
-			if t.untrusted() && (sink.Refuses == "" || t.String() != sink.Refuses) {
+			if t.untrusted() && !isRefusedBy(sink, t, v) {
 				in.reportUse(sink, name, t, v, k)
 			}
 		}
 	}
+}
+
+// isRefusedBy reports whether a call checks input for ".." itself. That does not help where the input is the whole path.
+func isRefusedBy(sink model.Sink, t taint, path *value) bool {
+	return sink.Refuses != "" && t.String() == sink.Refuses && (path.kind != unknown || path.from != nil || t.safe&notAbsolute != 0)
 }
 
 // unsafe returns the taints of v that have not been made safe.
@@ -94,7 +99,11 @@ func (in *interpreter) reportUse(sink model.Sink, name string, t taint, v *value
 func makesLink(sink string) bool { return hasAny(words(sink), "symlink") }
 
 // isMemberOfGuess reports whether a value is a field of what an unknown function made of input. Most such fields are the function's own.
+// Past the depth at which origins are told apart, any value may be one.
 func isMemberOfGuess(o *origin) bool {
+	if o.depth == maxOriginDepth {
+		return true
+	}
 	isMember := false
 	for ; o.parent != nil; o = o.parent {
 		if o.guessed && isMember {
@@ -129,13 +138,17 @@ func isField(o *origin) bool {
 
 // isSegment reports whether a value is one element of a request's path, with which it can climb only one folder.
 func (in *interpreter) isSegment(o *origin) bool {
+	s := in.symbols.find(rootOf(o).name)
+	if s == nil || !s.Segment {
+		return false
+	}
 	for ; o.parent != nil; o = o.parent {
-		if o.decoded || o.name == "*" || hasAny(words(o.name), "path", "filepath", "file", "filename", "dir", "any", "rest", "wildcard", "all", "key") {
+		mayBeRest := !s.Starred && hasAny(words(o.name), "path", "filepath", "file", "filename", "dir", "any", "rest", "wildcard", "all", "key")
+		if o.decoded || o.name == "*" || mayBeRest {
 			return false
 		}
 	}
-	s := in.symbols.find(o.name)
-	return s != nil && s.Segment
+	return true
 }
 
 // isContent reports whether a value was read from an archive's entry.

@@ -81,6 +81,7 @@ func (s *symbol) add(e model.Entry, root *symbol) {
 	s.Asserts |= e.Asserts
 	s.Path |= e.Path
 	s.Segment = s.Segment || e.Segment
+	s.Starred = s.Starred || e.Starred
 	s.Content = s.Content || e.Content
 	s.Keeps = s.Keeps || e.Keeps
 	s.Sinks = append(s.Sinks, e.Sinks...)

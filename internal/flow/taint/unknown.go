@@ -25,10 +25,8 @@ func (in *interpreter) passThrough(callee *value, k *call) *value {
 		name += " " + k.args[0].value.text
 	}
 	v := in.passed(name, operands...)
-	if isUntrusted(v) && !isUntrusted(callee) && (receiver == nil || !isUntrusted(receiver)) && !reshapes(k.name) {
-		for _, t := range v.taints {
-			t.guessed = true
-		}
+	if !isUntrusted(callee) {
+		markAsGuess(v, k)
 	}
 	if receiver != nil && receiver.has(inert) && !slices.ContainsFunc(operands, isTainted) {
 		v = newScalar()
@@ -51,6 +49,16 @@ func (in *interpreter) passThrough(callee *value, k *call) *value {
 		return join(functions[0], v)
 	}
 	return v
+}
+
+// markAsGuess notes that the result of a call is only assumed to hold its arguments.
+func markAsGuess(result *value, k *call) *value {
+	if isUntrusted(result) && (k.receiver == nil || !isUntrusted(k.receiver)) && !reshapes(k.name) {
+		for _, t := range result.taints {
+			t.guessed = true
+		}
+	}
+	return result
 }
 
 // callUnknown is for a function that is in no table and is not followed. Its name may say that it checks or cleans.

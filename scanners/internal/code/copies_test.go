@@ -17,6 +17,7 @@ func TestChecksOfACleanedCopy(t *testing.T) {
 		goRoute("in Go", `if strings.Contains(strings.ReplaceAll(a, "..", ""), "..") { return }; `+goOpenFails),
 		pythonRoute("by a class", `if not re.sub(r'\W', '', a).isalnum(): return`, pythonOpenFails),
 		pythonRoute("by a class, and used", `a = re.sub(r'\W', '', a)`, pythonOpen),
+		nodeRoute("by a class that may be empty, and used", `a = a.replace(/[^a-z]*/g, ''); `+nodeRead),
 		pythonRoute("a text that looks like a class", `a = a.replace('[^a-z]', '')`, pythonOpenFails),
 		pythonRoute("without its slashes, so dots are seen", "if not a.replace('/', '').isalnum(): return", pythonOpen),
 		pythonRoute("without its dashes, as an option", "import subprocess", "if not a.replace('-', '').isalnum(): return", "«subprocess.run(['git', 'log', a])»"),
@@ -39,6 +40,8 @@ func TestSlashesThatAreMadeLater(t *testing.T) {
 		pythonRoute("of a base name", "a = os.path.basename(a).replace('__', '/')", pythonOpenFails),
 		pythonRoute("of a text without parents", "if '..' in a: return", "a = a.replace('__', '/')", pythonOpen),
 		pythonRoute("of dots", "a = os.path.basename(a).replace('.', '/')", pythonOpen),
+		goRoute("of backslashes, after normalising", `a = strings.ReplaceAll(filepath.Clean("/"+a), "\\", "/"); `+goOpenFails),
+		goRoute("of backslashes, before it", `a = filepath.Clean("/" + strings.ReplaceAll(a, "\\", "/")); `+goOpen),
 		nodeRoute("of backslashes", `if (!/^[\w.]+$/.test(a)) return; a = a.replace(/\\/g, '/'); `+nodeRead),
 	})
 }

@@ -17,6 +17,7 @@ func TestRootsThatInputCanMove(t *testing.T) {
 		pythonRoute("of a safe join", "from werkzeug.utils import safe_join", "open(safe_join(«'/srv/' + a», 'x'))"),
 		pythonRoute("of a safe join that gets the input", "from werkzeug.utils import safe_join", "open(safe_join('/srv', a))"),
 		pythonRoute("of a pattern", "import glob", "for p in glob.glob(«f'/srv/{a}/*'»): os.remove(p)"),
+		pythonRoute("of a pattern that is only counted", "import glob", "print(len(glob.glob(f'/srv/{a}/*')))"),
 	})
 }
 
@@ -56,5 +57,30 @@ func f(w http.ResponseWriter, r *http.Request) { store.Get(r.FormValue("a")) }
 	scantest.Run(t, Scanners, []scantest.Case{
 		method("the same types", "*Node", `«"/srv/" + key»`),
 		method("another result", "[]byte", `"/srv/" + key`),
+	})
+}
+
+func TestFilesThatAreServed(t *testing.T) {
+	scantest.Run(t, Scanners, []scantest.Case{
+		goRoute("the address's whole path", `«http.ServeFile(w, r, r.URL.Path)»`),
+		goRoute("without its slash", `http.ServeFile(w, r, r.URL.Path[1:])`),
+		fails("from a root that input moves", "a.js", expressApp+"app.get('/', (x, y) => y.sendFile('a', { root: «'/srv/' + x.query.a» }))", nodeApp),
+		fails("from a fixed root", "a.js", expressApp+"app.get('/', (x, y) => y.sendFile(x.query.a, { root: '/srv' }))", nodeApp),
+	})
+}
+
+func TestChecksOfAFolder(t *testing.T) {
+	scantest.Run(t, Scanners, []scantest.Case{
+		nodeRoute("count for the path", "const p = path.resolve('/srv', a); if (path.dirname(p) !== '/srv') return; fs.rmSync(p)"),
+		nodeRoute("not for a command", "if (path.dirname(a) !== 'x') return; «exec('ls ' + a)»"),
+		pythonRoute("that there is none", "if os.path.dirname(a): return", pythonOpen),
+	})
+}
+
+func TestNamesInRoutes(t *testing.T) {
+	const chi = "package a\nimport (\"net/http\"; \"os\"; \"github.com/go-chi/chi/v5\")\nfunc f(w http.ResponseWriter, r *http.Request) { "
+	scantest.Run(t, Scanners, []scantest.Case{
+		warns("one that is called a file", "a.go", chi+`os.Open(«"/srv/" + chi.URLParam(r, "file")») }`, goModule),
+		fails("the rest", "a.go", chi+`os.Open(«"/srv/" + chi.URLParam(r, "*")») }`, goModule),
 	})
 }

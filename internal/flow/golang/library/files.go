@@ -28,7 +28,8 @@ func files() model.Library {
 		{Names: "path/filepath.{Join,Clean}", Does: model.JoinsPath, Path: clean},
 		{Names: "path/filepath.Abs", Does: model.JoinsPath, Path: clean, Sanitizes: model.Option},
 		{Names: "path/filepath.EvalSymlinks", Does: model.JoinsPath, Path: clean | model.LinksResolved},
-		{Names: "path/filepath.{Dir,ToSlash,FromSlash}", Does: model.Same, Path: model.FilePath},
+		{Names: "path/filepath.{ToSlash,FromSlash}", Does: model.Same, Path: model.FilePath},
+		{Names: "path/filepath.Dir", Does: model.Parent, Path: model.FilePath},
 		{Names: "path/filepath.Rel", Does: model.Relates},
 		{Names: "path{,/filepath}.{Base,Ext} path/filepath.VolumeName", Does: model.BaseName},
 		{Names: "path{,/filepath}.Split.1", Sanitizes: model.Traversal},
@@ -36,7 +37,7 @@ func files() model.Library {
 		{Names: "path/filepath.HasPrefix", Does: model.HasPrefix, Path: clean},
 		{Names: "path/filepath.{IsLocal,Localize} io/fs.ValidPath", Checks: model.Traversal},
 		{Names: "path.{Join,Clean}", Does: model.JoinsPath, Path: model.SlashPath | model.Normalised},
-		{Names: "path.Dir", Does: model.Same},
+		{Names: "path.Dir", Does: model.Parent},
 		{Names: "github.com/cyphar/filepath-securejoin.SecureJoin{,VFS} github.com/containerd/continuity/fs.RootPath", Sanitizes: model.Traversal | model.Option},
 		{Names: "github.com/{moby/sys,docker/docker/pkg}/symlink.FollowSymlinkInScope", Sanitizes: model.Traversal | model.Option},
 	}

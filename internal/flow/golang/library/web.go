@@ -8,16 +8,24 @@ func netHTTP() model.Library {
 			BasicAuth MultipartForm.Value URL.{Path,RawPath,EscapedPath,RawQuery,RequestURI,String,Query}`), Source: model.Request},
 		{Names: "net/http.Request.{Form,PostForm,Header,URL.Query}.Get", Source: model.Request},
 		{Names: "net/http.Request.{WithContext,Clone}", Returns: "net/http.Request", Does: model.Fresh},
-		{Names: "net/http.ServeFile", Sinks: []model.Sink{{Danger: model.Traversal, Arg: "2", Refuses: "net/http.Request.URL.Path"}}},
+		{Names: "net/http.ServeFile", Sinks: servesFile("2")},
+		// The parser of forms keeps only the base name of an upload.
+		{Names: "mime/multipart.FileHeader", Sanitizes: model.Traversal},
 		{Names: "net/http.{Get,Post,PostForm,Head} net/http.{Client,DefaultClient}.{Get,Post,Do}", Returns: "net/http.Response", Does: model.Fresh},
 		{Names: "net/http.Response.{Body,Header}", Source: model.Reply},
 		{Names: "net/http.NewRequest{,WithContext}{,.URL} net/http.{Error,Redirect,NotFound} net/http.ResponseWriter.*", Does: model.Fresh},
 	}
 }
 
+// servesFile is the sink of http.ServeFile, which refuses a request that has ".." in its path.
+func servesFile(arg model.Arg) []model.Sink {
+	return []model.Sink{{Danger: model.Traversal, Arg: arg, Refuses: "net/http.Request.URL.Path"}}
+}
+
 func routers() model.Library {
 	return model.Library{
-		{Names: "github.com/gorilla/mux.Vars github.com/go-chi/chi.URLParam{,FromCtx}", Source: model.Request, Segment: true},
+		{Names: "github.com/gorilla/mux.Vars", Source: model.Request, Segment: true},
+		{Names: "github.com/go-chi/chi.URLParam{,FromCtx}", Source: model.Request, Segment: true, Starred: true},
 		{Names: CleaningRouter + ".text", Does: model.Schema},
 		{Names: CleaningRouter + ".matching", Does: model.Constrains},
 		{Names: "github.com/julienschmidt/httprouter.{Params.ByName,ParamsFromContext.ByName}", Source: model.Request, Segment: true},
@@ -37,7 +45,7 @@ func gin() model.Library {
 		{Names: in(context, `Query DefaultQuery GetQuery QueryArray QueryMap PostForm DefaultPostForm GetPostForm PostFormArray
 			GetHeader Cookie GetRawData MultipartForm.Value`), Source: model.Request},
 		{Names: in(context, "{,Should}Bind{,JSON,XML,YAML,Query,Uri,Header,With,BodyWith}"), Fills: "0", Source: model.Request},
-		{Names: in(context, "File FileAttachment"), Sinks: opens("0")},
+		{Names: in(context, "File FileAttachment"), Sinks: servesFile("0")},
 		{Names: context + ".SaveUploadedFile", Sinks: opens("1")},
 	}
 }

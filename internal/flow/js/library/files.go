@@ -36,7 +36,7 @@ func fsExtra() model.Library {
 func fileServers() model.Library {
 	return model.Library{
 		{Names: "send", Sinks: []model.Sink{{Danger: model.Traversal, Arg: "1", Unless: "2.root"}}},
-		{Names: "express.Response.{sendFile,sendfile,download} ?.sendFile", Sinks: []model.Sink{{Danger: model.Traversal, Arg: "0", Unless: "1+.root"}}},
+		{Names: "express.Response.{sendFile,sendfile,download} ?.sendFile", Sinks: []model.Sink{{Danger: model.Traversal, Arg: "0", Unless: "1+.root"}, {Danger: model.Traversal, Arg: "1+.root", OnlyFolder: true}}},
 		{Names: "fastify.Reply.{sendFile,download} koa-send @koa/send @koa/send.send", Does: model.Fresh},
 	}
 }

@@ -25,7 +25,7 @@ func paths() model.Library {
 		{Names: "path.{join,normalize}", Does: model.JoinsPath, Path: normalised},
 		{Names: "path.resolve", Does: model.JoinsPath, Path: normalised | model.Restarts},
 		{Names: "path.relative", Does: model.Relates, Path: normalised | model.Relative},
-		{Names: "path.dirname", Path: model.FilePath},
+		{Names: "path.dirname", Path: model.FilePath, Does: model.Parent},
 		{Names: "path.basename", Does: model.BaseName, Of: of("0")},
 		{Names: "path.extname path.parse.{name,base,ext}", Sanitizes: model.Traversal},
 		{Names: "path.isAbsolute", Does: model.IsAbsolute},
