@@ -81,6 +81,8 @@ const (
 	IsTrue
 	// IsList asks whether a is a list.
 	IsList
+	// IsInstance asks whether a is of the type b, or of one in the list b.
+	IsInstance
 	// ToNumber returns the number that all of a spells, or else NaN.
 	ToNumber
 	// IsNaN asks whether a is NaN, which no text is.

@@ -3,6 +3,8 @@ package taint
 import (
 	"slices"
 	"strings"
+
+	"github.com/pawl/pawl/internal/flow/model"
 )
 
 // madeOf returns what a text is safe from if it has only some characters.
@@ -46,4 +48,27 @@ func (in *interpreter) asCharacter(char string) safety {
 	default:
 		return madeOf(char)
 	}
+}
+
+// rangeFacts returns what holds if a character is in a range. That of a text's first one also says how the text starts.
+func rangeFacts(char *value, isInRange func(char string) bool) []fact {
+	isRuledOut := func(char string) bool { return !isInRange(char) }
+	shown := safeFacts(char, lackingAll(isRuledOut))
+	if from := char.from; from != nil && from.effect == model.Cuts && from.operands[1] == nil {
+		shown = append(shown, safeFacts(from.operands[0], leadingSafety(isRuledOut))...)
+	}
+	return shown
+}
+
+// uncutFacts returns what holds of a text if cutting it has given some number of pieces: with one, there was nothing to cut at.
+func uncutFacts(pieces, count *value) []fact {
+	items := pieces.items()
+	if count.text != "1" || len(items) != 1 || items[0].value.from == nil || items[0].value.from.effect != model.Splits {
+		return nil
+	}
+	cut := items[0].value.from.operands
+	if !slices.Equal(items[0].value.taints, taintsOf(cut[0])) {
+		return nil // Some may have been left out.
+	}
+	return safeFacts(cut[0], lacking(cut[1].text))
 }

@@ -86,7 +86,7 @@ func (in *interpreter) declaredMember(typ, owner, v *value, name string, at ir.S
 	switch typ = in.forced(typ); typ.kind {
 	case record:
 		if field := typ.object.get(name); field != nil {
-			return in.typed(v, field, at)
+			return in.typedMember(owner, v, field, at)
 		}
 		if spread := typ.object.rest.value; spread != nil && spread.later != nil && isUntrusted(v) { // A schema takes fields from another file's.
 			if field := in.option(spread, name, at); field != nil {
@@ -106,7 +106,7 @@ func (in *interpreter) declaredMember(typ, owner, v *value, name string, at ir.S
 			if initial := c.object.get(name); initial != nil && !isUntrusted(v) && initial.kind != null {
 				return initial
 			}
-			return in.typed(in.constructed(typ, owner, v, name), in.evalIn(c.object.home, field.Type), at)
+			return in.typedMember(owner, in.constructed(typ, owner, v, name), in.evalIn(c.object.home, field.Type), at)
 		}
 	}
 	if method := in.classMember(typ, name, 0); method != nil {

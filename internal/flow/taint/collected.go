@@ -10,6 +10,9 @@ import (
 // it notes the checks that have failed there. For one that leaves, it returns what the gathered checks vet in the other arm.
 func (in *interpreter) weighCollected(branching *ir.Node, condition *value, goesOn bool) (vetted []fact) {
 	if !goesOn {
+		if comparesVariables(branching.Arg(0)) {
+			return nil
+		}
 		for _, known := range in.run.collected {
 			if findWord(in.textOf(branching.Arg(0)), known.condition, nil) {
 				vetted = append(vetted, known.vetted...)
@@ -31,6 +34,16 @@ func (in *interpreter) weighCollected(branching *ir.Node, condition *value, goes
 		in.run.collected = append(in.run.collected, conditionalCheck{condition: collector, vetted: vetted})
 	}
 	return nil
+}
+
+// comparesVariables tells a test of how many complaints there are from one of whether there are any.
+func comparesVariables(n *ir.Node) bool {
+	for n != nil && n.Op == ir.Not {
+		n = n.Arg(0)
+	}
+	return n != nil && (n.Op == ir.Equal || n.Op == ir.Less) && !slices.ContainsFunc(n.Args, func(operand *ir.Node) bool {
+		return operand == nil || operand.Op == ir.Nil || operand.Op == ir.Number && (operand.Text == "0" || operand.Text == "1")
+	})
 }
 
 // collectorIn returns the name of the variable to which an arm's last statement adds something, or "".

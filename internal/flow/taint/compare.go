@@ -106,6 +106,9 @@ func (in *interpreter) equalDerived(a, b *value, at site) *value {
 	case model.Length, model.Counts:
 		if isZero {
 			return negated(a)
+		} else if from.effect == model.Length && b.kind == number {
+			shown, _ := subject.shows(truthy) // A match has its groups.
+			return newAnswer(append(originFacts(shown), uncutFacts(subject, b)...), nil)
 		}
 	case model.IndexOf:
 		if isZero && from.names[0] != "last" {
@@ -179,12 +182,14 @@ func (in *interpreter) less(a, b *value) *value {
 		return in.wasFound(b)
 	case is(b, model.Length, model.Counts) && isNumber(a, "0"):
 		return answerOf(b)
+	case is(b, model.Length) && isNumber(a, "1"):
+		return newAnswer(nil, uncutFacts(b.from.operands[0], a))
 	case is(a, model.Length, model.Counts) && isNumber(b, "1"):
 		return negated(a)
 	case isCharacter(b):
-		return newAnswer(safeFacts(a, lackingAll(func(char string) bool { return char >= b.text })), safeFacts(a, lackingAll(func(char string) bool { return char < b.text })))
+		return newAnswer(rangeFacts(a, func(char string) bool { return char < b.text }), rangeFacts(a, func(char string) bool { return char >= b.text }))
 	case isCharacter(a):
-		return newAnswer(safeFacts(b, lackingAll(func(char string) bool { return char <= a.text })), safeFacts(b, lackingAll(func(char string) bool { return char > a.text })))
+		return newAnswer(rangeFacts(b, func(char string) bool { return char > a.text }), rangeFacts(b, func(char string) bool { return char <= a.text }))
 	default:
 		// NaN is neither less nor more than anything.
 		return newAnswer(slices.Concat(numberFacts(a, traversal|shell), numberFacts(b, traversal|shell)), nil)

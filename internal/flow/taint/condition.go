@@ -136,7 +136,7 @@ func (in *interpreter) isSettled(n *ir.Node) bool {
 	case ir.Not, ir.Equal, ir.And, ir.Or:
 		return !slices.ContainsFunc(n.Args, func(arg *ir.Node) bool { return !in.isSettled(arg) })
 	case ir.Call:
-		return len(n.Args) == 2 && n.Arg(0) != nil && n.Arg(0).Text == "isArray" && in.isSettled(n.Arg(1))
+		return n.Arg(0) != nil && (n.Arg(0).Text == "isArray" || n.Arg(0).Text == "isinstance") && in.isSettled(n.Arg(1))
 	case ir.String, ir.Nil, ir.True, ir.False:
 		return true
 	case ir.Local:

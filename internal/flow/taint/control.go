@@ -126,10 +126,15 @@ func (in *interpreter) evalRound(body []*ir.Node, entry []fact) (spreadsTaint bo
 			always = end.learnt
 		}
 	}
-	f.ends = append(f.ends, pathEnd{})
+	if !own.isSure || len(f.ends) == 0 {
+		// It does not run if there is nothing to go over.
+		f.ends = append(f.ends, pathEnd{learnt: safeFacts(&value{taints: own.over}, everything)})
+	}
 	in.meet(&f)
 	for _, c := range in.undo[f.undo:] {
-		c.at.value = ofOneElement(c.at.value, own.over) // A flag that one element has set vouches for no other.
+		if c.at.items == nil { // A list stays empty only if no round adds to it.
+			c.at.value = ofOneElement(c.at.value, own.over) // A flag that one element has set vouches for no other.
+		}
 		spreadsTaint = spreadsTaint || c.value != nil && c.value.kind == constant && c.at.value.kind == choice && isTainted(c.at.value)
 	}
 	in.assume(originFacts(always))
@@ -197,10 +202,9 @@ func (in *interpreter) evalTry(n *ir.Node) {
 	in.arrive(&f, nil)
 	rejected := in.rejected
 	changes := in.changesSince(&f, nil)
+	checks := originFacts(in.facts.since(f.facts))
 	for i, c := range changes {
-		if c.value != nil {
-			changes[i].value = in.checked(c.value)
-		}
+		changes[i].value = settledVariable(c.value, checks)
 	}
 	interrupted := func(block *ir.Node) {
 		in.enter(&f)
@@ -209,7 +213,7 @@ func (in *interpreter) evalTry(n *ir.Node) {
 		}
 		in.eval(block)
 	}
-	if n.Arg(2) != nil && slices.ContainsFunc(in.facts.since(f.facts), isCheck) {
+	if n.Arg(2) != nil && slices.ContainsFunc(checks, isCheck) {
 		interrupted(n.Arg(2))
 		in.rejected = rejected
 	}

@@ -15,6 +15,8 @@ type round struct {
 	start *facts
 	// over are the taints of what the loop takes its elements from.
 	over []taint
+	// isSure is set for a loop over a list of constants, which runs at least once.
+	isSure bool
 }
 
 // noteElement notes that the innermost loop of the current function takes an element of v.

@@ -60,7 +60,11 @@ func (in *interpreter) evalNode(n *ir.Node) *value {
 	case ir.Field:
 		return in.property(in.eval(n.Arg(0)), n.Text, n.Span)
 	case ir.Index:
-		return in.index(in.eval(n.Arg(0)), in.eval(n.Arg(1)), n.Span)
+		owner, key := in.eval(n.Arg(0)), in.eval(n.Arg(1))
+		if key.kind == number && n.Arg(1).Op == ir.Local && in.frame.jumps.depth() > 0 && owner.kind == unknown {
+			key = newScalar() // A loop's counter stands for every place.
+		}
+		return in.index(owner, key, n.Span)
 	case ir.Result:
 		return in.result(in.eval(n.Arg(0)), n.Text)
 	case ir.Slice:
@@ -71,6 +75,9 @@ func (in *interpreter) evalNode(n *ir.Node) *value {
 			return piece
 		}
 		in.noteElement(all)
+		if round := in.branch; round != nil && round.round != nil && len(all.items()) > 0 && in.element(all).constants() != nil {
+			round.round.isSure = true
+		}
 		return in.element(all)
 	case ir.Key:
 		return in.keys(in.eval(n.Arg(0)))

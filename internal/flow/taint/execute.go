@@ -172,5 +172,8 @@ func (in *interpreter) typedParameter(v *value, p ir.Param, home *frame) *value 
 	if typ.symbol != nil && typ.symbol.source() != "" && in.frame.caller != nil && in.frame.call.node != nil && typ.symbol.members == nil {
 		return v
 	}
+	if in.frame.caller != nil && in.frame.call.node != nil {
+		return in.claimedAs(v, typ, p.Span)
+	}
 	return in.typed(v, typ, p.Span)
 }

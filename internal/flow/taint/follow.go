@@ -11,7 +11,7 @@ func (in *interpreter) callClosure(c *closure, k *call) *value {
 		return c.native(k)
 	}
 	idle := in.frame.idleCalls
-	if in.mustFollow(c.fn.Name, k) || c.holdsUntrusted() || slices.ContainsFunc(k.valuesAndReceiver(), carriesInput) && in.isLive(k) {
+	if in.mustFollow(c.fn.Name, k) || c.holdsUntrusted() || in.actsOnVerdict(c, k) || slices.ContainsFunc(k.valuesAndReceiver(), carriesInput) && in.isLive(k) {
 		steps, limit := in.steps, in.run.idleLimit
 		defer func() { in.run.idleLimit = limit + (in.steps-steps)/2 }()
 		return in.followValidator(c, k)
@@ -25,6 +25,18 @@ func (in *interpreter) callClosure(c *closure, k *call) *value {
 	}
 	c.original().isCallback = k.node == nil
 	return in.skip(&value{kind: function, text: c.fn.Name, closure: c}, k)
+}
+
+// actsOnVerdict reports whether a short function is given the outcome of a check of input, such as a validator's error.
+func (in *interpreter) actsOnVerdict(c *closure, k *call) bool {
+	return len(in.run.restrictions) > 0 && c.fn.End-c.fn.Start < shortFunction && slices.ContainsFunc(k.args, isVerdict)
+}
+
+func isVerdict(arg *item) bool {
+	return arg.value.may(func(alt *value) bool {
+		return (alt.kind == null || alt.kind == boolean) && alt.proof != nil &&
+			slices.ContainsFunc(slices.Concat(alt.proof.given, alt.proof.ifTrue, alt.proof.ifFalse), func(f fact) bool { return isCheck(f) && isOutside(f.origin.source) })
+	})
 }
 
 // carriesInput reports whether an argument holds input, or is a closure over some.

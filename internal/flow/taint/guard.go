@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pawl/pawl/internal/flow/ir"
 	"github.com/pawl/pawl/internal/flow/model"
 )
 
@@ -41,6 +42,8 @@ func (in *interpreter) applyTest(effect model.Effect, op *operation) *value {
 			return newAnswer(nil, nil)
 		}
 		return newBoolean(a.kind == list)
+	case model.IsInstance:
+		return in.isInstanceOf(a, b)
 	case model.ToNumber:
 		return &value{marks: inert, from: &derivation{effect: effect, operands: []*value{a}}}
 	case model.IsNaN:
@@ -201,7 +204,11 @@ func (in *interpreter) contains(all, needle *value) *value {
 		if all.kind == concat && all.path&model.Normalised != 0 {
 			lacks &^= noParent // The join has already followed every "..".
 		}
-		return newAnswer(nil, safeFacts(all, lacks))
+		absent := safeFacts(all, lacks)
+		if len(texts) == 1 && lacks == 0 && all.kind == unknown && isOutsideInput(all) { // It may be a key.
+			absent = safeFacts(in.member(all, texts[0], ir.Span{}), everything)
+		}
+		return newAnswer(nil, absent)
 	}
 	if all.kind == concat || slices.ContainsFunc(taintsOf(all), func(t taint) bool { return t.untrusted() && t.source != model.Listing }) {
 		return newAnswer(nil, nil)
@@ -224,7 +231,7 @@ func addsNothing(path, root *value) (shown []fact) {
 	}
 	for _, t := range taintsOf(path) {
 		if !holdsOrigin(root, t.origin) {
-			shown = append(shown, fact{origin: t.origin, safe: traversal})
+			shown = append(append(shown, fact{origin: t.origin, safe: traversal}), wholeFacts(t.origin, traversal)...)
 		}
 	}
 	return shown

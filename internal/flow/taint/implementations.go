@@ -3,8 +3,10 @@ package taint
 import (
 	"go/token"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pawl/pawl/internal/flow"
 	"github.com/pawl/pawl/internal/flow/ir"
@@ -49,12 +51,11 @@ func (in *interpreter) fitsInterface(method *closure, k *call) bool {
 	signature, _, _ = strings.Cut(signature, "\n")
 	signature, _, _ = strings.Cut(signature, "//")
 	header, _, _ := strings.Cut(method.text(), " {\n")
-	return !slices.ContainsFunc(strings.FieldsFunc(signature, isOutsideName), func(word string) bool {
-		// A parameter's name is in lower case, and one capital stands for any type.
-		isType := token.IsExported(word) && len(word) > 1 || word == "string" || word == "int" || word == "bool" || word == "error"
-		return isType && !findWord(header, word, nil)
-	})
+	return !slices.ContainsFunc(typeNames().FindAllStringSubmatch(signature, -1), func(name []string) bool { return !findWord(header, name[1], nil) })
 }
+
+// typeNames finds the names in a signature that can only be types. One capital stands for any type.
+var typeNames = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[.*\]]([A-Z]\w+)`) })
 
 // implementers returns the files anywhere in the tree that declare all the methods that an interface lists.
 func (in *interpreter) implementers(typ *value, method string) (files []string) {

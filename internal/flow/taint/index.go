@@ -67,14 +67,15 @@ func (in *interpreter) nth(owner *value, place int, at ir.Span) *value {
 	v := in.element(owner).each(func(e *value) *value {
 		e = e.clone()
 		e.taints, e.later = in.rename(slices.Clone(e.taints), strconv.Itoa(place)), nil
+		for _, t := range e.taints {
+			t.isPiece = e.has(segment)
+		}
 		isPiece := e.from != nil && e.from.effect == model.Splits && !e.has(remainder)
 		switch {
 		case place == -1 && isPiece:
 			return sanitized(e, lacking(e.from.operands[1].text))
 		case place == -1 && e.has(segment):
 			return sanitized(e, noSlash)
-		case e.has(segment): // It can climb only one folder.
-			return sanitized(e, vettedPath)
 		case place == 0 && e.from != nil && e.from.effect == model.Splits && e.from.operands[1].isText("."):
 			return sanitized(e, noParent)
 		}

@@ -76,7 +76,7 @@ func (in *interpreter) isWorthLoading(callee *value, k *call) bool {
 		d := alt.later
 		return d != nil && (d.result != nil || in.readsRequest(k) || !in.language.DetachedMethods && d.module != nil &&
 			slices.ContainsFunc(d.module.Files, func(path string) bool { return len(in.options.Focus(path)) > 0 }))
-	}) || in.isLive(k)
+	}) || in.isLive(k) || len(in.run.restrictions) > 0 && slices.ContainsFunc(k.args, isVerdict)
 }
 
 // readsRequest reports whether a method is named as those of a web framework's context are. A project's type may embed one.

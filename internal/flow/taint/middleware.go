@@ -81,8 +81,8 @@ func refusesNothing(callback string) bool {
 func (in *interpreter) passMiddleware(h handler, k *call) {
 	for _, m := range h.before {
 		var passed []fact
-		var replaced map[*cell]*value
-		calls, start := 0, in.facts
+		var ways []wayOn
+		start := in.facts
 		args := slices.Clone(k.args[:min(len(k.args), len(h.Params))])
 		for len(args) < len(h.Params) {
 			args = append(args, &item{value: opaque("")})
@@ -91,11 +91,11 @@ func (in *interpreter) passMiddleware(h handler, k *call) {
 			if len(next.args) > 0 {
 				return newNull()
 			}
-			if calls++; calls == 1 {
-				passed, replaced = in.facts.since(start), in.run.replacedInput()
-			} else {
-				passed, replaced = common(passed, in.facts.since(start)), nil
+			way := wayOn{learnt: in.facts.since(start), replaced: in.run.replacedInput()}
+			if passed = common(passed, way.learnt); len(ways) == 0 {
+				passed = way.learnt
 			}
+			ways = append(ways, way)
 			return newNull()
 		})})
 		if m.parameter != "" {
@@ -115,9 +115,24 @@ func (in *interpreter) passMiddleware(h handler, k *call) {
 		})
 		in.run.hits = in.run.hits[:hits] // Its own run reports them.
 		in.assume(passed)
-		for at, v := range replaced {
-			in.set(at, v)
+		in.keepReplaced(ways)
+	}
+}
+
+// wayOn is one call of the next function, with what is known there.
+type wayOn struct {
+	learnt   []fact
+	replaced map[*cell]*value
+}
+
+// keepReplaced makes the replaced parts of the request what they are on the ways to the handler.
+func (in *interpreter) keepReplaced(ways []wayOn) {
+	for at, before := range in.run.replacedInput() {
+		var now *value
+		for _, way := range ways {
+			now = join(now, settled(cmp.Or(way.replaced[at], before), way.learnt))
 		}
+		in.set(at, cmp.Or(now, before))
 	}
 }
 

@@ -130,7 +130,7 @@ const (
 )
 
 func purposeOf(name string) (purpose, safety) {
-	if name == "isinstance" || name == "isString" {
+	if name == "isString" {
 		return asksForText, 0
 	}
 	all := words(name)

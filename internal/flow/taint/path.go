@@ -46,7 +46,7 @@ func (in *interpreter) joinPath(op *operation) *value {
 		v := it.value
 		if i > 0 {
 			safe := notAbsolute
-			if traits&model.Restarts != 0 {
+			if traits&model.Restarts != 0 && !isBetweenSlashes(v) {
 				safe = 0
 			}
 			v = in.below(v, op.at, safe, i > 1 || !op.values[0].isSlash() && !expandsHome(op.values[0], v))
@@ -74,6 +74,11 @@ func (in *interpreter) joinPath(op *operation) *value {
 		joined = sanitized(joined, option)
 	}
 	return joined
+}
+
+// isBetweenSlashes reports whether a value is a piece of a text, and not of a path object, whose first piece may be a slash.
+func isBetweenSlashes(v *value) bool {
+	return v.has(segment) && v.from != nil && v.from.effect == model.Splits && v.from.operands[0].path&model.FilePath == 0
 }
 
 // startsAtTop reports whether a path is given a leading slash, always or unless it has one.

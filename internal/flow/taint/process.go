@@ -237,9 +237,26 @@ func (in *interpreter) checkArguments(program string, launcher coderule.Launcher
 		in.checkScript(script[0].value, ScriptText, name, k)
 	case launcher == coderule.POSIX && len(script) == 0, launcher == coderule.Plain:
 		in.checkOptions(program, args, name, k)
+		if program != "git" { // It refuses paths outside its work tree.
+			in.checkPaths(args, name, k)
+		}
 		in.checkRemote(program, args, name, k)
 	case len(script) > 0:
 		in.checkScript(spaced(quoted(script)), ScriptText, name, k)
+	}
+}
+
+// checkPaths reports input that was joined to a root, in a path that a program is given.
+func (in *interpreter) checkPaths(args []*item, name string, k *call) {
+	for _, arg := range args {
+		if arg.value.path&model.FilePath == 0 || !isUntrusted(arg.value) {
+			continue
+		}
+		for _, t := range in.unsafe(in.forcedParts(arg.value), traversal) {
+			if isOutside(t.source) && t.joined != nil {
+				in.reportUse(model.Sink{Danger: model.Traversal}, name, t, arg.value, k)
+			}
+		}
 	}
 }
 

@@ -162,6 +162,10 @@ func (v *value) showsAlone(is truth) (shown []fact) {
 			shown = append(slices.Clip(p.given), shown...)
 		}
 	}
+	if is == falsy && v.kind == list && v.object.rest.value != nil {
+		whileEmpty, _ := v.object.rest.value.shows(falsy)
+		return append(shown, whileEmpty...)
+	}
 	if is == falsy && v.kind == unknown && !v.has(verdict) {
 		for _, t := range v.taints {
 			if t.source != "" {

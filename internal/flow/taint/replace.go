@@ -39,7 +39,8 @@ func (in *interpreter) replace(v, old, replacement *value) *value {
 			safe |= leadingSafety(func(char string) bool {
 				return e.compiled.ReplaceAllString(char+char+char+"a", "") == "a" && gone(char)
 			})
-			if v.path&model.Normalised != 0 && e.compiled.ReplaceAllString("../../a", "") == "a" {
+			if with != "" && !strings.Contains(e.compiled.ReplaceAllLiteralString("../.../..../....//a/..", with), "..") ||
+				v.path&model.Normalised != 0 && e.compiled.ReplaceAllString("../../a", "") == "a" {
 				safe |= noParent
 			}
 		}

@@ -68,7 +68,7 @@ const shortWrapper = 4
 
 func (in *interpreter) reportUse(sink model.Sink, name string, t taint, v *value, k *call) {
 	h := in.newHit(UntrustedPath, name, k, t)
-	h.slight = in.isFreePath(t, v, sink, name) || h.slight || in.isSegment(t.origin) || isTopFolder(t, name) || in.isVetted(t, traversal)
+	h.slight = in.isFreePath(t, v, sink, name) || h.slight || in.isSegment(t.origin) || in.isLonePiece(t, v) || isTopFolder(t, name) || in.isVetted(t, traversal)
 	if !sink.Extracts {
 		h.freedom = in.freedomOf(t, v)
 	}
@@ -149,6 +149,20 @@ func (in *interpreter) isSegment(o *origin) bool {
 		}
 	}
 	return true
+}
+
+// isLonePiece reports whether input is one of the pieces between a text's slashes, and no other piece helps it to climb.
+func (in *interpreter) isLonePiece(t taint, path *value) bool {
+	return t.whole().isPiece && !path.may(func(alt *value) bool {
+		parts, climbs := alt.pieces(), 0
+		for i, part := range parts {
+			isElement := (i == 0 || strings.HasSuffix(parts[i-1].text, "/")) && (i+1 == len(parts) || strings.HasPrefix(parts[i+1].text, "/"))
+			if isElement && slices.ContainsFunc(in.unsafe(part, traversal), taint.untrusted) {
+				climbs++
+			}
+		}
+		return climbs > 1
+	})
 }
 
 // isContent reports whether a value was read from an archive's entry.

@@ -28,6 +28,8 @@ type origin struct {
 	guessed bool
 	// isMember is set for a field or a key, and not for what is computed.
 	isMember bool
+	// isPiece is set for one of the pieces of a text that was cut at its slashes.
+	isPiece bool
 	// removed is set for a part, to what the rest may hold.
 	removed safety
 }

@@ -58,7 +58,9 @@ func (in *interpreter) applyToText(effect model.Effect, op *operation) *value {
 		}
 		replacement := op.operand(2)
 		if replacement.kind == function && carriesInput(replacement) { // It may fill a template.
-			replacement = in.perhaps(func() *value { return in.invoke(replacement, op.with(opaque("match"), opaque("group"))) })
+			match := &value{text: "match", taints: in.derived("match()", a)}
+			filling := in.perhaps(func() *value { return in.invoke(replacement, op.with(match, match)) })
+			replacement = &value{taints: slices.DeleteFunc(taintsOf(filling), func(t taint) bool { return holdsOrigin(match, t.origin) })}
 		}
 		return in.replace(a, old, replacement)
 	case model.ReplacesPairs:

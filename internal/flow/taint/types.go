@@ -37,7 +37,7 @@ func (in *interpreter) evalTyped(n *ir.Node) *value {
 	}
 	v := in.eval(n.Arg(0))
 	if v.kind != record || n.Arg(0).Op != ir.Object {
-		return in.typed(v, typ, n.Span)
+		return in.claimedAs(v, typ, n.Span)
 	}
 	switch s := typ.symbol; {
 	case s != nil && s.Process != nil:
@@ -59,6 +59,31 @@ func (in *interpreter) nameFields(v, typ *value) {
 			v.object.slot(field.Name).value = v.object.members[i].value
 		}
 	}
+}
+
+// claimedAs is typed for a cast or an annotation. Outside Go, nothing holds input to one, though a schema elsewhere may.
+// That doubt is worth a warning where a shell gets the value.
+func (in *interpreter) claimedAs(v, typ *value, at ir.Span) *value {
+	if in.language.DetachedMethods || typ == nil || !v.may(func(alt *value) bool { return alt.kind == unknown && isOutsideInput(alt) }) {
+		return in.typed(v, typ, at)
+	}
+	if safe := in.ruledOut(in.forced(typ)); safe != 0 {
+		return sanitized(v, safe&(traversal|option)|asVetted(safe))
+	}
+	return v.each(func(alt *value) *value {
+		if alt.kind == unknown && alt.typ == nil {
+			alt = alt.with(claimed)
+		}
+		return in.typed(alt, typ, at)
+	})
+}
+
+// typedMember returns a member as one of the type that its owner's type gives it.
+func (in *interpreter) typedMember(owner, v, typ *value, at ir.Span) *value {
+	if owner.has(claimed) {
+		return in.claimedAs(v, typ, at)
+	}
+	return in.typed(v, typ, at)
 }
 
 // typed returns v as a value of a declared type, or as one that has passed a schema.
@@ -139,4 +164,14 @@ func (in *interpreter) ruledOut(typ *value) safety {
 		safe &= own
 	}
 	return safe
+}
+
+func (in *interpreter) isInstanceOf(v, typ *value) *value {
+	if (typ.text == "str" || typ.text == "list") && (v.kind == list || v.kind == concat || v.kind == constant) {
+		return newBoolean((v.kind == list) == (typ.text == "list"))
+	}
+	if typ.kind == list {
+		typ = in.element(typ)
+	}
+	return newAnswer(safeFacts(v, in.ruledOut(typ)), nil)
 }

@@ -89,9 +89,6 @@ func (in *interpreter) callUnknown(callee *value, k *call) *value {
 		v = v.proving(func(p *proof) { p.ifFalse = safeFacts(tupleOf(k.values()...), safe) })
 	case asksForText:
 		v = v.proving(func(p *proof) { p.ifFalse = safeFacts(k.args[0].value, everything) })
-		if typ := k.args[len(k.args)-1].value; typ.text != "str" && k.name == "isinstance" {
-			v = newAnswer(safeFacts(k.args[0].value, in.ruledOut(typ)), nil)
-		}
 	case other:
 		if sortsPaths(k.name) {
 			v = v.proving(func(p *proof) { p.ifTrue = vettedFacts(k.values()) })

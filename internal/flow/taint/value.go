@@ -73,6 +73,7 @@ const (
 	separator                       // the platform's path separator
 	fragment                        // a base name, which cannot be a root
 	inert                           // a number or the like, whose methods return no dangerous text
+	claimed                         // an unknown value whose type is only written down, and not enforced
 	spreadOut                       // an unknown record whose members were copied into another
 	verdict                         // a library's result that is true where the call succeeded
 	query                           // the result of seeking a record by an identifier from input

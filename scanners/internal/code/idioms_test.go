@@ -140,12 +140,12 @@ func TestListsCleanedInPlace(t *testing.T) {
 		return nodeHandler("for (let i = 0; i < a.length; i++) a[i] = " + cleaned + "; for (const name of a) fs.readFileSync(«'/srv/' + name»)")
 	}
 	const fields = `type file struct{ Name string }; var all []file; all = append(all, file{Name: a}); ` +
-		`for i, f := range all { all[i].Name = filepath.Base(f.Name) }; for _, f := range all { os.Open(«"/srv/" + f.Name») }`
+		`for i, f := range all { all[i].Name = filepath.Base(f.Name) }; for _, f := range all { os.Open("/srv/" + f.Name) }`
 	scantest.Run(t, Scanners, []scantest.Case{
 		warns("base names", "a.js", loop("path.basename(a[i])"), nodeApp),
 		fails("trimmed", "a.js", loop("a[i].trim()"), nodeApp),
 		fails("other input", "a.js", loop("path.basename(req.query.b)"), nodeApp),
-		warns("fields", "a.go", goRoute("", fields).Text, goModule),
+		goRoute("fields", fields),
 	})
 }
 

@@ -43,7 +43,7 @@ func TestMethodsThatFitAnInterface(t *testing.T) {
 		return fails(name, "a.go", `package a
 import ("net/http"; "os")
 type Store interface {
-	Get(name string) (*Node, error)
+	Get(ID string) (*Node, error)
 }
 type disk struct{}
 func (disk) Get(key string) (`+results+`, error) {

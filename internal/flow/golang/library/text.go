@@ -54,6 +54,7 @@ func text() model.Library {
 		{Names: "?.Write{,String,Byte,Rune}", Does: model.Pushes},
 		{Names: "?.{String,Bytes}", Does: model.JoinsList},
 		{Names: "net/url.{Path,Query}Unescape encoding/base64.{Raw,}{URL,Std}Encoding.DecodeString", Does: model.Decodes},
+		{Names: "encoding/base64.{Raw,}URLEncoding.DecodeString", Checks: model.Traversal},
 		{Names: "net/url.{Parse,ParseRequestURI}.{Host,Hostname,Port,Scheme}", Sanitizes: model.Traversal},
 		{Names: "encoding/{json,xml}.Unmarshal gopkg.in/yaml.{v2,v3}.Unmarshal sigs.k8s.io/yaml.Unmarshal", Fills: "1"},
 		{Names: "github.com/{mitchellh,go-viper}/mapstructure.Decode", Fills: "1"},

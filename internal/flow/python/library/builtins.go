@@ -5,7 +5,8 @@ import "github.com/pawl/pawl/internal/flow/model"
 func builtins() model.Library {
 	return model.Library{
 		{Names: "int float", Sanitizes: model.Everything, Asserts: model.Everything, Of: of("0")},
-		{Names: "round abs ord hash id range isinstance issubclass hasattr callable sum divmod hex oct bin type", Sanitizes: model.Everything},
+		{Names: "round abs ord hash id range issubclass hasattr callable sum divmod hex oct bin type", Sanitizes: model.Everything},
+		{Names: "isinstance", Does: model.IsInstance},
 		{Names: "bool", Does: model.IsTrue},
 		{Names: "len", Does: model.Length},
 		{Names: "str bytes list tuple set frozenset sorted reversed iter aiter vars copy.copy copy.deepcopy contextlib.closing", Does: model.Same, Of: of("0")},
