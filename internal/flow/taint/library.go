@@ -31,7 +31,7 @@ func (in *interpreter) callLibrary(s *symbol, callee *value, k *call) *value {
 	for _, sink := range s.Sinks {
 		in.checkSink(sink, s.name, k)
 	}
-	if k.discarded && (s.Checks == model.Traversal || s.Does == model.Within) {
+	if k.discarded && (s.Checks == model.Traversal && s.Does == model.Passes || s.Does == model.Within) {
 		in.reportDiscarded(k, k.name)
 	}
 	op := in.operation(s, k)
