@@ -64,6 +64,11 @@ func (in *interpreter) applyTest(effect model.Effect, op *operation) *value {
 		if (op.name == "match" && effect == model.Matches || op.name == "findall") && b.may(isBuiltText) && findsWords(rule) {
 			return b.each(func(command *value) *value { return in.split(command, nil) })
 		}
+		if b.from != nil && b.from.effect == model.Splits && b.from.operands[1].isText("") {
+			// A pattern that matches in one character matches all of it.
+			allowed, _ := in.matches(rule, b, model.MatchesWhole, op).shows(truthy)
+			return in.matches(rule, b, effect, op).proving(func(p *proof) { p.ifTrue = originFacts(allowed) })
+		}
 		return in.matches(rule, b, effect, op)
 	}
 }

@@ -27,6 +27,8 @@ func TestChecksOfACleanedCopy(t *testing.T) {
 func TestChecksOfAFilteredCopy(t *testing.T) {
 	scantest.Run(t, Scanners, []scantest.Case{
 		nodeRoute("characters", `if (!/^\w+$/.test(a.split('').filter((c) => /\w/.test(c)).join(''))) return; `+nodeReadFails),
+		nodeRoute("characters, and used", `a = a.split('').filter((c) => /\w/.test(c)).join(''); `+nodeRead),
+		nodeRoute("words, and used", `a = a.split(',').filter((c) => /\w/.test(c)).join(''); `+nodeReadFails),
 		nodeRoute("the pieces that are sought", `if (a.split('/').filter((s) => s !== '..').includes('..')) return; `+nodeReadFails),
 		nodeRoute("empty pieces", `if (a.split('/').filter(Boolean).includes('..')) return; `+nodeRead),
 		nodeRoute("dots", `if (a.split('/').filter((s) => s !== '' && s !== '.').includes('..')) return; `+nodeRead),
