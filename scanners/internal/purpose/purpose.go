@@ -47,7 +47,7 @@ func Of(file string) Set {
 	if slices.ContainsFunc(strings.Split(folder, "/"), isTestPackage) || isChartTest(folder, name) || isSampleKey(name) {
 		set |= Demo
 	}
-	if strings.HasPrefix(file, "regress/") || strings.HasPrefix(file, "t/") { // as the BSDs and Perl name their tests
+	if strings.HasPrefix(file, "regress/") || isPerlTest(file) { // as the BSDs name their tests
 		set |= Test
 	}
 	if isManual(name) {
@@ -123,9 +123,15 @@ func isStandard(stem string) bool {
 	return isRFC && number != "" && strings.Trim(number, "-0123456789") == "" || strings.HasPrefix(stem, "draft-ietf-")
 }
 
-// IsVendored reports whether a path is in a folder of copies of other people's packages.
+// isPerlTest goes by the kind of file too, since a site can have a folder of that name.
+func isPerlTest(file string) bool {
+	return strings.HasPrefix(file, "t/") && slices.Contains([]string{".t", ".pl", ".pm", ".pem", ".key"}, path.Ext(file))
+}
+
+// IsVendored reports whether a path is within the copy of someone else's package.
+// A file that lies directly in a folder named vendor may be about a shop's vendors.
 func IsVendored(file string) bool {
-	return slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(folder string) bool {
+	return slices.ContainsFunc(strings.Split(path.Dir(path.Dir(file)), "/"), func(folder string) bool {
 		return slices.Contains([]string{"vendor", "vendored", "node_modules", "bower_components", "site-packages", "third_party", "third-party"}, folder)
 	})
 }

@@ -8,6 +8,7 @@ func TestOf(t *testing.T) {
 		"attestation/testimonials.js":    0,
 		"net/httptest/key.pem":           Demo,
 		"t/server.pem":                   Test,
+		"t/index.php":                    0,
 		"app/t/server.pem":               0,
 		"service/e2etest_keys.go":        Test,
 		"rfc/rfc6750.txt":                Document,

@@ -147,17 +147,21 @@ func hostsOf(c *x509.Certificate) keyFile {
 	case !slices.ContainsFunc(names, func(name string) bool { return !isReservedName(name) }) &&
 		!slices.ContainsFunc(c.IPAddresses, func(address net.IP) bool { return !address.IsLoopback() && !address.IsUnspecified() }):
 		return forLocalhost
-	case !issued && isTestSubject(c.Subject) && !slices.ContainsFunc(names, isPublicHost):
+	case !issued && isTestSubject(c.Subject) && len(c.IPAddresses) == 0 && !strings.Contains(strings.Join(names, " "), "."):
 		return forTests
 	}
 	return forUnknownHost
 }
 
-// isTestSubject reads the names that were written for people. A host such as test.acme.io or db-test is a real server.
+// isTestSubject recognises an owner that was named for the purpose, as "Acme Test" and "Fake Root CA" are.
+// The word alone is what people type to get past a prompt, and within a longer name it may be a company's.
 func isTestSubject(subject pkix.Name) bool {
-	names := slices.Concat(subject.Organization, []string{subject.CommonName})
-	return slices.ContainsFunc(strings.Fields(strings.ToLower(strings.Join(names, " "))), func(word string) bool {
-		return slices.Contains([]string{"test", "tests", "testing", "dummy", "fake", "snakeoil"}, word)
+	return slices.ContainsFunc(append([]string{subject.CommonName}, subject.Organization...), func(name string) bool {
+		words := strings.Fields(strings.ToLower(name))
+		at := slices.IndexFunc(words, func(word string) bool {
+			return slices.Contains([]string{"test", "tests", "dummy", "fake", "snakeoil"}, word)
+		})
+		return at >= 0 && len(words) > 1 && (at == len(words)-1 || slices.Contains([]string{"ca", "root", "cert", "certificate"}, words[at+1]))
 	})
 }
 

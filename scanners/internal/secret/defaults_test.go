@@ -117,7 +117,8 @@ func TestKeyOfACertificateForTests(t *testing.T) {
 	}
 	other, _ := keyPair(t, "db")
 	_, certificate := keyPair(t, "db", "Acme Test")
-	check(t, privateKey, finding.Warning, "a.py "+pair("db", "Acme Test"))
+	check(t, privateKey, finding.Warning, "a.py "+pair("db", "Acme Test"), "a.py "+pair("db", "Fake Root CA"))
+	check(t, privateKey, finding.Error, "a.py "+pair("db", "Test"), "a.py "+pair("db", "Acme Test Labs"), "a.py "+pair("*.northwind.ca", "Acme Test"))
 	check(t, privateKey, finding.Error, "a.py "+pair("db", "Contest Inc"), "a.py "+pair("db.northwind.io", "Acme Test"), "prod/a.py "+pair("db", "Acme Test"), "a.py "+certificate+other)
 }
 

@@ -17,11 +17,7 @@ const samples = purpose.Test | purpose.Example | purpose.Demo
 
 // weigh makes an error a warning where there is evidence that the secret guards nothing, and says what that is.
 func (s *search) weigh(m *match) {
-	if m.rule == generic {
-		m.isAdvice = m.isPassword && s.staysInTest(m)
-		return
-	}
-	if m.severity == finding.Warning || m.rule == custom || m.proof == genuine {
+	if m.severity == finding.Warning || m.rule == generic || m.rule == custom || m.proof == genuine {
 		return
 	}
 	place := s.purposeAt(m.Start)
@@ -54,18 +50,6 @@ func (s *search) weigh(m *match) {
 	if m.doubt != "" {
 		m.severity = finding.Warning
 	}
-}
-
-// staysInTest reports whether a test's code has nowhere to send a password: it names no server, and takes none from the environment.
-// A key is another matter, as its service goes without saying.
-func (s *search) staysInTest(m *match) bool {
-	place := s.purposeAt(m.Start)
-	return s.isCode() && place.Has(purpose.Test) && !place.Has(purpose.Recording|purpose.Production) && s.kind.Label == "" && !s.kind.Likely &&
-		!s.fileNamesRealHost() && !s.fileMentions(environmentReads()...)
-}
-
-func environmentReads() []string {
-	return []string{"getenv", "environ", "process.env", "env[", "env.fetch"}
 }
 
 // isKey reports whether anyone can make such a secret, with no provider to issue it.

@@ -129,7 +129,6 @@ func (s *search) underName(a assignment) string {
 
 func (s *search) matchOf(a assignment, rule *finding.Rule, what string) match {
 	m := match{Span: a.Span, rule: rule, what: what, context: scan.Span{Start: min(a.Start, a.name.Start), End: min(len(s.text), a.End+1)}}
-	m.isPassword = a.meaning == assign.Password
 	s.coverPassphrase(&m, a.Form)
 	switch ext := s.file.Ext(); {
 	case rule == generic && a.meaning == assign.Password && (ext == ".tf" || ext == ".hcl"):

@@ -63,13 +63,6 @@ func (s *search) realHostNear(span scan.Span, urls bool) bool {
 	return namesRealHost(s.before(span.Start, objectReach), urls) || namesRealHost(s.after(span.End, objectReach), urls)
 }
 
-func (s *search) fileNamesRealHost() bool {
-	if s.namesHost == nil {
-		s.namesHost = new(namesRealHost(s.text, true))
-	}
-	return *s.namesHost
-}
-
 func namesRealHost(text string, urls bool) bool {
 	for at := 0; at < len(text); at++ {
 		end := value.Span(text, at, isHostByte)

@@ -29,10 +29,6 @@ type match struct {
 	host  string
 	proof proof
 	hash  bool
-	// isPassword is set when the name in front of the value says so.
-	isPassword bool
-	// isAdvice is set when the secret can open nothing, so that only --pedantic shows it.
-	isAdvice bool
 	// named is set when only the name in front of a token says whose it is.
 	named bool
 	// doubt ends the first half of the message when there is evidence that the secret guards nothing.
@@ -61,7 +57,7 @@ func (m match) message() string {
 }
 
 func (s *search) diagnostic(m match) scan.Diagnostic {
-	return scan.Diagnostic{Rule: m.rule, Span: m.Span, Severity: m.severity, Pedantic: m.isAdvice, Message: m.message(), KeyV1: s.slice(m.v1)}
+	return scan.Diagnostic{Rule: m.rule, Span: m.Span, Severity: m.severity, Message: m.message(), KeyV1: s.slice(m.v1)}
 }
 
 // keepV1Spans gives each of the kept matches that is newer the span of the older match that it displaced.

@@ -64,10 +64,10 @@ func (s *search) isPublicByDesign(m *match, place purpose.Set) bool {
 	case m.id == idJWT, m.id == idHeader, strings.HasPrefix(s.slice(m.Span), "GOCSPX-"):
 		return s.isDeclaredPublic(m.Span)
 	}
-	return m.rule == providerToken && !m.isCostly() && s.isVendoredForBrowsers()
+	return false
 }
 
-// isVendoredForBrowsers recognises another project's script among the files that a site serves. Its authors give its keys to every visitor.
+// isVendoredForBrowsers recognises another project's script among the files that a site serves.
 func (s *search) isVendoredForBrowsers() bool {
 	return (s.file.Ext() == ".js" || s.file.Ext() == ".map") && purpose.IsVendored(s.file.Path) &&
 		ascii.ContainsAny("/"+s.file.Path, "/static/", "/public/", "/assets/", "/wwwroot/")

@@ -35,7 +35,6 @@ type search struct {
 	knowsPurpose        bool
 	testModules         purpose.TestModules
 	keyFile             keyFile
-	namesHost           *bool
 	lowered             string
 	mentioned, expiring map[string]bool
 }

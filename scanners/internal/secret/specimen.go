@@ -30,7 +30,7 @@ func (s *search) isShownForItsForm(m *match) bool {
 // whose authors have published it.
 func (s *search) isExampleOfVendoredAPI(m *match) bool {
 	const reach = 2 << 10
-	if !purpose.IsVendored(s.file.Path) || m.isCostly() {
+	if !purpose.IsVendored(s.file.Path) || m.isCostly() || isRealHost(m.host) {
 		return false
 	}
 	// The key is on the secret's own line, or on one that it is indented under.
@@ -101,7 +101,7 @@ func isPhrase(token string) bool {
 func (s *search) isTestInput(m *match, place purpose.Set) bool {
 	const longestLead = 120
 	lead := strings.ToLower(s.lineBefore(m.Start, longestLead))
-	if mentions(lead, environmentReads()...) {
+	if mentions(lead, "getenv", "environ", "process.env", "env[", "env.fetch") {
 		return false // The test is written to run against the real service.
 	}
 	return isExpectedValue(lead) || mentions(s.file.Name(), "pars", "detect") ||

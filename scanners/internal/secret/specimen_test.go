@@ -126,14 +126,15 @@ func TestOtherPeoplesPublishedKeys(t *testing.T) {
 	check(t, providerToken, finding.Warning,
 		spec+"  example: "+token, spec+"  example:\n    other: 1\n\n    value: "+token,
 		"vendor/acme/openapi.json {\n  \"openapi\": \"3.0.0\",\n  \"examples\": [\n    \""+token+"\"\n  ]\n}",
-		`static/vendor/chart.js get("/v4?key=«AIza<alnum:35>»")`, `public/vendor/chart.js.map ["`+token+`"]`,
+		`static/vendor/chart/a.js get("/v4?key=«AIza<alnum:35>»")`,
 	)
 	check(t, providerToken, finding.Error,
 		spec+"  default: "+token, spec+"  example: a\n  default: "+token, spec+"  example: «<ghp>»", spec+"  example: «sk_live_<alnum:24>»",
 		"api/swagger.yaml swagger: '2.0'\ntoken:\n  example: "+token, "vendor/acme/settings.yaml example: "+token,
-		`vendor/acme/deploy.js f("`+token+`")`, `static/vendor/pay.js f("«sk_live_<alnum:24>»")`,
-		`static/chart.js get("/v4?key=«AIza<alnum:35>»")`, `static/vendor/chat.js gemini("«AIza<alnum:35>»")`,
+		"api/vendor/swagger.yaml swagger: '2.0'\ntoken:\n  example: "+token, `static/vendor/chart/a.js f("`+token+`")`,
+		`static/chart.js get("/v4?key=«AIza<alnum:35>»")`, `static/vendor/chat/a.js gemini("«AIza<alnum:35>»")`,
 	)
+	check(t, urlCredentials, finding.Error, spec+"  example: postgres://app:«<alnum:20>»@db.northwind.io/app")
 }
 
 func TestRefreshTokenOfAnotherLength(t *testing.T) {
@@ -145,20 +146,7 @@ func TestPatternOfALogin(t *testing.T) {
 	quiet(t, `a.php match('{^https?://([^:/]+):([^@/]+)@([^/]+)}i')`)
 }
 
-func TestValuesThatStayInATest(t *testing.T) {
-	const password = `password = "<alnum:20>"`
-	for text, isAdvice := range map[string]bool{
-		"tests/a.py " + password:                                      true,
-		"tests/a.py import requests_mock\napi_key = \"<alnum:32>\"":   false,
-		`tests/a.py api_key = "<alnum:32>"`:                           false,
-		"tests/a.py site = 'https://shop.northwind.io/'\n" + password: false,
-		"tests/a.py site = os.environ['SITE']\n" + password:           false,
-		"tests/staging/a.py " + password:                              false,
-		"src/a.py " + password:                                        false,
-	} {
-		path, text, _ := strings.Cut(text, " ")
-		if found := scantest.Scan(t, Scanners, scantest.Case{Path: path, Text: text}); len(found) != 1 || found[0].Pedantic != isAdvice {
-			t.Errorf("%s %q: want one finding that is advice (%v), got %+v", path, text, isAdvice, found)
-		}
-	}
+func TestPasswordInATest(t *testing.T) {
+	// The server may be named anywhere, or nowhere.
+	check(t, generic, finding.Warning, "tests/a.py from settings import SITE\npassword = \"«<alnum:20>»\"")
 }
