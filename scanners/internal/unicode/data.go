@@ -97,29 +97,6 @@ func (d *document) isGeneratedBy(name string) bool {
 	return strings.Contains(rest, "DO NOT EDIT.")
 }
 
-// inSentence reports whether the span is among words that are written for people, with no quote, operator or option between them.
-// Nobody compares such text, and a character at the edge of one of its words makes no other word of it.
-func (d *document) inSentence(span scan.Span) bool {
-	const reach, fewestWords, syntaxMarks = 80, 6, "\n\"'`=;{}<>[]$|&\\"
-	head, tail := d.text[max(0, span.Start-reach):span.Start], d.text[span.End:min(len(d.text), span.End+reach)]
-	if end := strings.IndexAny(tail, syntaxMarks); end >= 0 {
-		tail = tail[:end]
-	}
-	text := head[strings.LastIndexAny(head, syntaxMarks)+1:] + tail
-	words := 0
-	for word := range strings.FieldsSeq(text) {
-		if word[0] == '-' && len(word) > 1 {
-			return false
-		}
-		if !strings.ContainsFunc(strings.TrimRight(word, ".,:!?"), func(r rune) bool { return !unicode.IsLetter(r) }) {
-			words++
-		}
-	}
-	// Settings in an unknown language list names in the same way.
-	isText := d.language.Class() != syntax.Other || d.File.Ext() == ".log"
-	return isText && !d.inCode(span.Start) && d.File.Path[0] != '.' && words >= fewestWords
-}
-
 // inCharacterClass reports whether the span is in a program's string, between brackets that hold no letter but those of escapes.
 func (d *document) inCharacterClass(span scan.Span) bool {
 	const reach = 80

@@ -30,7 +30,9 @@ func (d *document) inLiteral(span scan.Span) bool {
 func (d *document) inTestData(span scan.Span) bool {
 	switch purposes := d.purposes(); {
 	case d.program:
-		isBenchmark := purposes.Has(purpose.Demo) && ascii.ContainsAny(d.File.Dir(), "bench", "fuzz")
+		isBenchmark := slices.ContainsFunc(strings.Split(d.File.Dir(), "/"), func(folder string) bool {
+			return slices.Contains([]string{"bench", "benches", "benchmark", "benchmarks", "fuzz"}, folder)
+		})
 		return d.inLiteral(span) && (purposes.Has(purpose.Test) || isBenchmark || d.testModules().Hold(span.Start))
 	case d.language == syntax.Markdown, d.language == syntax.YAML && strings.HasPrefix(d.File.Path, "."):
 		// An agent's instructions or a workflow can have "test" for a name.

@@ -140,7 +140,6 @@ func TestTextThatNobodyCompares(t *testing.T) {
 	}
 	for severity, cases := range map[finding.Severity][]scantest.Case{
 		finding.Warning: {
-			{Name: "sentence in a program", Path: "a.js", Text: "say('The list has no such item«\u200b», so try again')"},
 			{Name: "sentence in a log", Path: "run.log", Text: "This was first seen in «\u200b»Django and never fixed\n"},
 			{Name: "alone on a line of a string", Path: "a.json", Text: "[\"a()\\n«\u200b»\\nb()\"]"},
 			{Name: "beside a sign in a comment", Path: "a.ts", Text: "// 2 x 10«\u200d»\u221216\n"},
@@ -158,7 +157,13 @@ func TestTextThatNobodyCompares(t *testing.T) {
 			{Name: "host among other languages", Path: "msg/sk.js", Text: "m = 'https://«sh\u043ep».example.com/'", Files: languages("de es fr it ja ru")},
 			{Name: "string of a demonstration", Path: "demo/a.js", Text: "if (a === 'ad«\u200b»min') {}"},
 			{Name: "directive in a comment", Path: "a.go", Text: "//«\u200b»go:build debug\n"},
-			{Name: "word split in a sentence", Path: "a.js", Text: "say('The list has no such it«\u200b»em, so try again')"},
+			{Name: "code among languages", Path: "msg/api.js", Text: "if (role === 'ad«\u200b»min') go()", Files: languages("de es fr it ja ru")},
+			{Name: "look-alike in the English catalogue", Path: "locales/en/a.json", Text: "{\"a\": \"«\u0430dmin»\"}"},
+			{Name: "manifest of translations", Path: "i18n/package.json", Text: "{\"main\": \"«s\u0435tup».js\"}"},
+			{Name: "package of a language", Path: "lang-en/config.json", Text: "{\"main\": \"ma«\u200b»in.js\"}"},
+			{Name: "folder that ends in bench", Path: "workbench/seed.js", Text: "if (a === 'ad«\u200b»min') {}"},
+			{Name: "list in a string", Path: "a.py", Text: "denied = 'rm dd mkfs halt reboot curl«\u200b» wget'.split()"},
+			{Name: "list in a value", Path: "a.yml", Text: "deny: root, admin«\u200b», daemon, bin, sys, games\n"},
 			{Name: "value within a sentence", Path: "a.js", Text: "run(\"select all the rows from users where role = 'admin«\u200b»'\")"},
 			{Name: "command", Path: "a.py", Text: "run('git push the main branch to origin --dry-run«\u200b»')"},
 			{Name: "list in settings", Path: "sshd_config", Text: "DenyUsers ann bob carl dora eve«\u200b» fred\n"},

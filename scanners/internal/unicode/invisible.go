@@ -114,7 +114,7 @@ func reportHidden(d *document, run hiddenRun) {
 
 // isAside reports whether the run is where it can change no name and no value that is compared.
 func (d *document) isAside(run hiddenRun) bool {
-	if d.inProse(run.Start) {
+	if d.inProse(run.Start) || d.File.Ext() == ".log" {
 		return run.touches(unicode.IsSpace) || run.touches(func(r rune) bool { return r > unicode.MaxASCII }) || !d.program && !run.splitsASCII()
 	}
 	return !d.program && run.before == ' ' && !isWordPart(run.after) && d.regionAt(run.Start).Kind == syntax.String
@@ -137,7 +137,7 @@ func (d *document) isStray(run hiddenRun) bool {
 		return true
 	case d.inCode(run.Start), !run.only(string(first)):
 		return false
-	case run.only(typographic) && (d.inListedPhrase(run.Span) || d.showsMessages() || !run.splitsASCII() && d.inSentence(run.Span)):
+	case run.only(typographic) && (d.inListedPhrase(run.Span) || d.showsMessages() || d.isEnglishCatalogue()):
 		return true
 	case run.only(emojiStyle):
 		// The emoji before it was deleted from a sentence.

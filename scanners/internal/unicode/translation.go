@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/syntax"
 )
@@ -21,6 +22,9 @@ func pathWords(file *scan.File) []string {
 
 // isCatalogue is isTranslation for any language.
 func isCatalogue(file *scan.File) bool {
+	if slices.Contains([]string{"package.json", "composer.json", "pyproject.toml", "Cargo.toml"}, file.Name()) {
+		return false // A package of translations has scripts and dependencies like any other.
+	}
 	switch file.Ext() {
 	case ".po", ".xlf", ".xliff", ".arb", ".ftl", ".strings", ".stringsdict", ".xcstrings", ".resx", ".srt", ".vtt":
 		return true
@@ -37,16 +41,40 @@ func isCatalogue(file *scan.File) bool {
 	})
 }
 
-// holdsMessages reports whether the file's text is only shown, though its path does not call it a translation:
-// it is the English catalogue, or one of many files that are named for languages.
+// isEnglishCatalogue wants the language for a whole name, since a package such as lang-en has settings too.
+func (d *document) isEnglishCatalogue() bool {
+	return d.language.Class() == syntax.Data && d.File.Path[0] != '.' && ascii.ContainsAny("/"+d.File.Path, "/en/", "/en.") && isCatalogue(d.File)
+}
+
+// holdsMessages reports whether the file is a translation though its path does not say so:
+// it stands among files that are named for languages, and most of its lines start as theirs do.
 func (d *document) holdsMessages() bool {
-	if d.File.Path[0] == '.' || d.isTranslated() {
+	stem, _, _ := strings.Cut(d.File.Name(), ".")
+	in := func(language string) string { return path.Join(d.File.Dir(), language+d.File.Name()[len(stem):]) }
+	others := slices.DeleteFunc([]string{"de", "es", "fr", "it", "ja", "ru"}, func(language string) bool { return language == stem })
+	if d.File.Path[0] == '.' || d.isTranslated() || slices.ContainsFunc(others, func(language string) bool { return !d.Tree.IsFile(in(language)) }) {
 		return false
 	}
-	stem, _, _ := strings.Cut(d.File.Name(), ".")
-	language, _, _ := strings.Cut(strings.ReplaceAll(stem, "_", "-"), "-")
-	return d.language.Class() == syntax.Data && isCatalogue(d.File) || len(language) <= len("inh") &&
-		!slices.ContainsFunc([]string{"de", "es", "fr", "it", "ja", "ru"}, func(other string) bool {
-			return !d.Tree.IsFile(path.Join(d.File.Dir(), other+d.File.Name()[len(stem):]))
-		})
+	other, err := d.Tree.Open(in(others[0]))
+	if err != nil {
+		return false
+	}
+	own, theirs, shared := keysOf(d.text), keysOf(other.Text), 0
+	for key := range own {
+		if theirs[key] {
+			shared++
+		}
+	}
+	return 2*shared > len(own)
+}
+
+// keysOf returns what stands before the = or : of each line.
+func keysOf(text string) map[string]bool {
+	keys := map[string]bool{}
+	for line := range strings.Lines(text) {
+		if end := strings.IndexAny(line, "=:"); end > 0 {
+			keys[line[:end]] = true
+		}
+	}
+	return keys
 }
