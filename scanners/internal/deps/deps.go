@@ -92,8 +92,9 @@ type check struct {
 	base *baseState
 	// reported holds what has been said, since many needs can lead to one entry.
 	reported map[reportKey]bool
-	// mayLag reports whether the project installs and builds while the lockfile is stale.
-	mayLag func() bool
+	// superseded and added hold the answers of isSuperseded and addedEntries.
+	superseded func() bool
+	added      func() map[lock.Place]bool
 }
 
 // baseState is the lockfile and its settings before the change.
@@ -114,7 +115,7 @@ func run(pass *scan.Pass) error {
 func checkFile(pass *scan.Pass) error {
 	reader, kind := &lock.Reader{File: pass.File, Tree: pass.Tree}, formatOf(pass.File.Name())
 	c := check{Pass: pass, reported: map[reportKey]bool{}}
-	c.mayLag = sync.OnceValue(func() bool { return isSideProject(c.File) || c.isSuperseded() })
+	c.superseded, c.added = sync.OnceValue(c.isSuperseded), sync.OnceValue(c.addedEntries)
 	if kind.parse == nil {
 		return c.checkInventory(reader)
 	}

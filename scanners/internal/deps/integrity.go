@@ -46,7 +46,7 @@ func (c *check) checkHashes() {
 				if forgotten[p] {
 					severity = finding.Warning
 				}
-				c.report(problem{rule: weakIntegrity, severity: severity, at: at, key: nameAndVersion(p), message: describe(p) + fault + c.relock()})
+				c.report(problem{rule: weakIntegrity, severity: severity, at: at, key: nameAndVersion(p), fault: fault, message: describe(p) + fault + c.relock()})
 				if severity == finding.Error {
 					break
 				}

@@ -74,11 +74,23 @@ func TestFindingsThatOneRelockFixesAreOne(t *testing.T) {
 	}
 }
 
+func TestBadHashIsNotListedAmongMissingOnes(t *testing.T) {
+	found := scantest.Scan(t, Scanners, scantest.Case{Path: "package-lock.json", Text: `{"lockfileVersion": 3, "packages": {"": {"dependencies": {"a": "1", "b": "1"}},
+		"node_modules/a": {"version": "1.0.0"}, "node_modules/b": {"version": "1.0.0", "integrity": "sha512-AAAA"}}}`})
+	if len(found) != 2 || found[0].Value == found[1].Value {
+		t.Errorf("want two findings that stay apart, got %+v", found)
+	}
+}
+
 func TestLockfileOfAnotherPackageManager(t *testing.T) {
 	const stale = `{"lockfileVersion": 3, "packages": {"": {}, «"node_modules/a"»: {"version": "1.0.0", "integrity": "sha512-<base64:86>=="}}}`
 	const pnpm, importers = `{"packageManager": "pnpm@10.0.0"}`, "lockfileVersion: '9.0'\nimporters:\n  .: {}\n"
 	scantest.Run(t, Scanners, []scantest.Case{
 		{Name: "beside it", Severity: finding.Warning, Files: files{"package.json": pnpm, "pnpm-lock.yaml": importers, "package-lock.json": stale}},
+		{Name: "as in the base", Severity: finding.Warning, Files: files{"package.json": pnpm, "pnpm-lock.yaml": importers, "package-lock.json": stale},
+			Base: files{"package-lock.json": strings.NewReplacer("«", "", "»", "", "1.0.0", "0.9.0").Replace(stale)}},
+		{Name: "added by the change", Severity: finding.Error, Files: files{"package.json": pnpm, "pnpm-lock.yaml": importers, "package-lock.json": stale},
+			Base: files{"package-lock.json": `{"lockfileVersion": 3, "packages": {"": {}}}`}},
 		{Name: "none is declared", Severity: finding.Error, Files: files{"package.json": "{}", "pnpm-lock.yaml": importers, "package-lock.json": stale}},
 		{Name: "the only lockfile", Severity: finding.Error, Files: files{"package.json": pnpm, "package-lock.json": stale}},
 		{Name: "its own is declared", Severity: finding.Error, Files: files{"package.json": `{"packageManager": "npm@11.0.0"}`, "package-lock.json": stale}},
@@ -93,6 +105,9 @@ func TestStubOfAnOptionalPackage(t *testing.T) {
 	const head = `{"lockfileVersion": 3, "packages": {"": {"optionalDependencies": {"a": "1.0.0"}}, `
 	scantest.Run(t, Scanners, []scantest.Case{
 		{Name: "stub", Path: "package-lock.json", Text: head + `"node_modules/a": {"optional": true}}}`},
+		{Name: "with another name", Path: "package-lock.json", Rule: untrustedSource.ID, Text: head + `«"node_modules/a"»: {"optional": true, "name": "b"}}}`},
+		{Name: "with dependencies", Path: "package-lock.json", Rule: untrustedSource.ID, Text: head + `«"node_modules/a"»: {"optional": true, "dependencies": {"b": "1"}},
+			"node_modules/b": {"version": "1.0.0", "integrity": "sha512-<base64:86>=="}}}`},
 		{Name: "link", Path: "package-lock.json", Rule: untrustedSource.ID,
 			Text: head + `"node_modules/a": {"optional": true, "link": true, "resolved": "x"}, «"x"»: {"version": "1.0.0"}}}`},
 	})

@@ -21,6 +21,8 @@ type problem struct {
 	// key names the finding in a baseline.
 	key     string
 	message string
+	// fault keeps the findings of one kind apart from the rule's others in a report.
+	fault string
 }
 
 type reportKey struct {
@@ -36,12 +38,13 @@ func (c *check) report(o problem) {
 	}
 	c.reported[id] = true
 	stale := o.rule == drift || o.rule == missing || o.rule == extraneous
-	if stale && c.mayLag() || (stale || o.rule == weakIntegrity) && lock.IsSample(c.File.Path) {
+	if stale && (isSideProject(c.File) || c.superseded() && !c.added()[o.at]) || (stale || o.rule == weakIntegrity) && lock.IsSample(c.File.Path) {
 		o.severity = finding.Warning
 	}
 	diagnostic := scan.Diagnostic{Rule: o.rule, Severity: o.severity, Span: o.at.Span, File: c.companion(o.at), Key: o.key, Message: o.message}
 	if stale || o.rule == weakIntegrity {
-		diagnostic.Value = "lock again" // That fixes them all, so a report shows them as one.
+		// One new lockfile fixes them all, so a report shows them as one. An error is not listed among warnings.
+		diagnostic.Value = cmp.Or(o.severity, o.rule.Severity).String() + o.fault
 	}
 	if key := withoutCredentials(o.key); key != o.key {
 		diagnostic.Key, diagnostic.KeyV1 = key, o.key

@@ -45,3 +45,20 @@ func (c *check) isSuperseded() bool {
 	}
 	return false
 }
+
+// addedEntries returns the places of the packages that the change brings in. Neglect of a lockfile does not explain those.
+func (c *check) addedEntries() map[lock.Place]bool {
+	if c.base == nil {
+		return nil
+	}
+	before, added := map[string]bool{}, map[lock.Place]bool{}
+	if c.base.lockfile != nil {
+		for _, p := range c.base.lockfile.Packages {
+			before[p.Name] = true
+		}
+	}
+	for _, p := range c.Packages {
+		added[p.At] = p.Origin != lock.Project && !before[p.Name]
+	}
+	return added
+}

@@ -3,6 +3,7 @@ package workflow
 import (
 	_ "embed"
 	"slices"
+	"path"
 	"strings"
 
 	"github.com/pawl/pawl/internal/finding"
@@ -65,9 +66,10 @@ func (c *check) pinImage(image *model.Text, harmless bool) {
 	if _, digest, _ := strings.Cut(name, "@sha"); len(digest) < len("256:")+64 {
 		rest, onGitHub := strings.CutPrefix(strings.TrimPrefix(strings.ToLower(name), "docker://"), "ghcr.io/")
 		owner, _, _ := strings.Cut(rest, "/")
-		repository, _, _ := strings.Cut(rest, ":")
+		folder, base := path.Split(rest) // The host may have a port.
+		base, _, _ = strings.Cut(base, ":")
 		c.emit(scan.Diagnostic{
-			Rule: unpinnedAction, Value: repository, Pedantic: harmless || onGitHub && c.owns(owner),
+			Rule: unpinnedAction, Value: folder + base, Pedantic: harmless || onGitHub && c.owns(owner),
 			Message: "the owner of this image can change what the tag runs; pin it to a digest",
 		}, image.Place(), nil)
 	}

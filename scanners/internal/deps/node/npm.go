@@ -87,6 +87,11 @@ func (e *npmEntry) isStub() bool {
 	return e.Version == "" && e.node.Get("resolved").Text() == "" && e.node.Get("optional").IsTrue()
 }
 
+// holdsOnlyFlags reports whether the entry names no package that could be installed in its place or for its sake.
+func (e *npmEntry) holdsOnlyFlags() bool {
+	return !slices.ContainsFunc(e.node.Entries(), func(member document.Entry) bool { return !member.Value.IsTrue() })
+}
+
 const (
 	modulesFolder = "node_modules/"
 	longestFolder = 4096
@@ -288,7 +293,7 @@ func (t *npmTree) resolve(from *npmEntry, need *lock.Need, kind manifest.Kind) {
 	}
 	need.Target = target.Package
 	switch {
-	case kind == manifest.Optional && target.isStub():
+	case kind == manifest.Optional && target.isStub() && target.holdsOnlyFlags():
 		need.Accepts = nil
 		return
 	case kind == manifest.Peer:
