@@ -29,8 +29,37 @@ type Walker[S any] struct {
 	Branches *int
 	// RunsWholeLists makes the commands after && and || count as certain to run.
 	RunsWholeLists bool
-	// Enter, if set, is called before statements that may not run, and what it returns after them.
-	Enter func() (leave func())
+	// SetAside, if set, is told that the next statements do not run when the last command has ended in the status.
+	// What it returns is called where they are over, with the status that then counts, or AnyStatus to keep it.
+	SetAside func(Status) (rejoin func(as Status))
+}
+
+// Status is how a command has ended.
+type Status int8
+
+// The statuses.
+const (
+	Failure Status = iota - 1
+	AnyStatus
+	Success
+)
+
+// StatusOf returns the status of a test.
+func StatusOf(holds bool) Status {
+	if holds {
+		return Success
+	}
+	return Failure
+}
+
+// Not returns the status of a command after "!".
+func (s Status) Not() Status { return -s }
+
+func (w Walker[S]) setAside(status Status) (rejoin func(as Status)) {
+	if w.SetAside == nil {
+		return func(Status) {}
+	}
+	return w.SetAside(status)
 }
 
 // List walks statements that run one after another.
@@ -45,13 +74,6 @@ func (w Walker[S]) List(stmts []*syntax.Stmt, stdin S) (stdout S) {
 func (w Walker[S]) Branch(stmts []*syntax.Stmt, stdin S) S {
 	*w.Branches++
 	defer func() { *w.Branches-- }()
-	return w.part(stmts, stdin, true)
-}
-
-func (w Walker[S]) part(stmts []*syntax.Stmt, stdin S, uncertain bool) S {
-	if uncertain && w.Enter != nil {
-		defer w.Enter()()
-	}
 	return w.List(stmts, stdin)
 }
 
@@ -76,6 +98,7 @@ func (w Walker[S]) Command(command syntax.Command, stdin S) (stdout S) {
 			var drained S
 			stdin = drained
 		}
+		defer w.setAside(StatusOf(c.Until))(Success)
 		return w.Analysis.Join(stdout, w.Branch(c.Do, stdin))
 	case *syntax.TimeClause:
 		if c.Stmt != nil {
@@ -99,19 +122,27 @@ func (w Walker[S]) ifClause(clause *syntax.IfClause, stdin S) (stdout S) {
 	outside := *w.Branches
 	defer func() { *w.Branches = outside }()
 	for ; clause != nil; clause = clause.Else {
-		holds, known := true, true // An else has no condition.
-		if n := len(clause.Cond); n > 0 {
-			holds, known = w.Analysis.Decide(clause.Cond[n-1])
-			stdout = w.Analysis.Join(stdout, w.part(clause.Cond, stdin, *w.Branches > outside))
+		if len(clause.Cond) == 0 { // An else.
+			return w.Analysis.Join(stdout, w.List(clause.Then, stdin))
 		}
-		if !known {
+		holds, known := w.Analysis.Decide(clause.Cond[len(clause.Cond)-1])
+		if stdout = w.Analysis.Join(stdout, w.List(clause.Cond, stdin)); known {
+			w.setAside(StatusOf(!holds)) // It never rejoins.
+		} else {
 			*w.Branches++
 		}
+		otherwise := w.setAside(Failure)
 		if holds || !known {
-			stdout = w.Analysis.Join(stdout, w.part(clause.Then, stdin, *w.Branches > outside))
+			stdout = w.Analysis.Join(stdout, w.List(clause.Then, stdin))
 		}
 		if holds && known {
 			break
+		}
+		defer w.setAside(AnyStatus)(AnyStatus)
+		if clause.Else == nil {
+			otherwise(Success)
+		} else {
+			otherwise(AnyStatus)
 		}
 	}
 	return stdout
@@ -119,30 +150,46 @@ func (w Walker[S]) ifClause(clause *syntax.IfClause, stdin S) (stdout S) {
 
 // chain walks a pipeline or a list. The parser nests both to the left, as deep as they are long.
 func (w Walker[S]) chain(node *syntax.BinaryCmd, stdin S) S {
-	var stmts []*syntax.Stmt
+	var links []*syntax.BinaryCmd
 	for {
-		stmts = append(stmts, node.Y)
+		links = append(links, node)
 		left, ok := node.X.Cmd.(*syntax.BinaryCmd)
 		if !ok || isPipe(left) != isPipe(node) || len(node.X.Redirs) > 0 {
 			break
 		}
 		node = left
 	}
-	stmts = append(stmts, node.X)
-	slices.Reverse(stmts)
-	if isPipe(node) {
-		return w.Analysis.Pipeline(stmts, stdin)
+	slices.Reverse(links)
+	if !isPipe(node) {
+		return w.andOr(links, stdin)
 	}
-	certain, uncertain := stmts[:1], stmts[1:]
-	switch holds, known := w.Analysis.Decide(stmts[0]); {
-	case w.RunsWholeLists:
-		certain, uncertain = stmts, nil
-	case known && holds == (node.Op == syntax.AndStmt):
-		certain, uncertain = stmts[:2], stmts[2:]
-	case known:
-		uncertain = stmts[2:]
+	stages := []*syntax.Stmt{node.X}
+	for _, link := range links {
+		stages = append(stages, link.Y)
 	}
-	return w.Analysis.Join(w.List(certain, stdin), w.Branch(uncertain, stdin))
+	return w.Analysis.Pipeline(stages, stdin)
+}
+
+func (w Walker[S]) andOr(links []*syntax.BinaryCmd, stdin S) S {
+	outside := *w.Branches
+	defer func() { *w.Branches = outside }()
+	holds, known := w.Analysis.Decide(links[0].X)
+	stdout := w.List([]*syntax.Stmt{links[0].X}, stdin)
+	if known {
+		w.setAside(StatusOf(!holds)) // It never rejoins.
+	}
+	for i, link := range links {
+		isDecided := known && i == 0
+		if !isDecided && !w.RunsWholeLists {
+			*w.Branches = outside + 1
+		}
+		rejoin := w.setAside(StatusOf(link.Op == syntax.OrStmt))
+		if !isDecided || w.RunsWholeLists || holds == (link.Op == syntax.AndStmt) {
+			stdout = w.Analysis.Join(stdout, w.Analysis.Statement(link.Y, stdin))
+		}
+		rejoin(AnyStatus)
+	}
+	return stdout
 }
 
 func isPipe(node *syntax.BinaryCmd) bool { return node.Op == syntax.Pipe || node.Op == syntax.PipeAll }

@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/pawl/pawl/internal/finding"
@@ -79,6 +80,78 @@ func TestChecksWithTests(t *testing.T) {
 	})
 }
 
+func TestChecksInFunctions(t *testing.T) {
+	expectChecked(t, []string{
+		`ok() { [[ $REF =~ ^[a-z]+$ ]]; }; ok || exit 1; eval "make $REF"`,
+		`ok() { [[ $REF =~ ^[a-z]+$ ]]; echo done; }; ok || exit 1; «eval "make $REF"»`,
+		`ok() { if [[ $REF =~ ^[a-z]+$ ]]; then return 0; else return 1; fi; }; if ! ok; then exit 1; fi; eval "make $REF"`,
+		`ok() { if [[ $REF =~ ^[a-z]+$ ]]; then return 0; else return $?; fi; }; ok || «eval "make $REF"»`,
+		`ok() { if ! [[ $REF =~ ^[a-z]+$ ]]; then echo odd; fi; }; ok || exit 1; «eval "make $REF"»`,
+		`ok() { [[ $1 =~ ^[a-z]+$ ]]; }; ok "$REF" || exit 1; eval "make $REF"; «eval "make $BODY"»`,
+		`ok() { [[ $1 =~ ^[a-z]+$ ]]; }; ok $BODY || exit 1; «eval "make $BODY"»`,
+		`ok() { shift; [[ $1 =~ ^[a-z]+$ ]]; }; ok "$REF" "$BODY" || exit 1; «eval "make $REF"»`,
+		`ok() { local REF="$1"; [[ $REF =~ ^[a-z]+$ ]] || exit 1; }; ok "$REF"; eval "make $REF"`,
+		`ok() { local REF="$1"; [[ $REF =~ ^[a-z]+$ ]] || exit 1; }; ok main; «eval "make $REF"»`,
+		`ok() { local v="$1"; v=${v%/*}; [[ $v =~ ^[a-z]+$ ]] || exit 1; }; ok "$REF"; «eval "make $REF"»`,
+		`ok() { [[ $1 == fix ]] || exit 1; }; build() { ok "$1"; eval "make $1"; }; build "$REF"`,
+		`ok() { [[ $1 == fix ]] || exit 1; }; build() { ok "$2"; «eval "make $1"»; }; build "$REF" "$BODY"`,
+		`ok() { [[ $REF =~ ^[a-z]+$ ]] || exit 1; REF=$BODY; }; ok; «eval "make $REF"»`,
+		`local name=$REF; «eval "make $name"»`,
+		`keep() { local name=$REF; }; name=main; keep; eval "make $name"`,
+		`die() { if [ -f lax ]; then return 0; fi; exit 1; }; [[ $REF =~ ^[a-z]+$ ]] || die; «eval "make $REF"»`,
+	})
+}
+
+func TestChecksKeptInFlags(t *testing.T) {
+	expectChecked(t, []string{
+		`ok=false; if [[ $REF =~ ^[a-z]+$ ]]; then ok=true; fi; if [ "$ok" = true ]; then eval "make $REF"; else «eval "make $REF"»; fi`,
+		`ok=false; [[ $REF =~ ^[a-z]+$ ]] && ok=true; if $ok; then eval "make $REF"; fi; «eval "make $REF"»`,
+		`ok=false; [[ $REF =~ ^[a-z]+$ ]] && ok=true; test -f any && ok=true; if $ok; then «eval "make $REF"»; fi`,
+		`ok=false; [[ $REF =~ ^[a-z]+$ ]] && ok=true; ok=$(cat any); if $ok; then «eval "make $REF"»; fi`,
+		`ok=false; [[ $REF =~ ^[a-z]+$ ]] && ok=true; REF=$BODY; if $ok; then «eval "make $REF"»; fi`,
+		`ok=false; for name in $BODY; do [[ $name == fix ]] && ok=true; done; if $ok; then «eval "make $name"»; fi`,
+		`bad=0; [[ $REF =~ ^[a-z]+$ ]] || bad=1; [[ $BODY == fix ]] || bad=1; if [ $bad -ne 0 ]; then exit 1; fi; eval "make $REF $BODY"`,
+		`bad=0; [[ $REF =~ ^[a-z]+$ ]] || bad=1; ((bad--)); if [ $bad -ne 0 ]; then exit 1; fi; «eval "make $REF"»`,
+		`error=; [[ $REF =~ ^[a-z]+$ ]] || error=odd; [[ -n $error ]] && exit 1; eval "make $REF"`,
+		`ok=; [[ $REF =~ ^[a-z]+$ ]] && ok=yes; if [ -n $ok ]; then «eval "make $REF"»; fi`,
+		`set +e; [[ $REF =~ ^[a-z]+$ ]]; if [ $? -ne 0 ]; then exit 1; fi; eval "make $REF"`,
+		`set +e; [[ $REF =~ ^[a-z]+$ ]]; status=$?; echo checked; [ $status = 0 ] || exit 1; eval "make $REF"`,
+		`set +e; [[ $REF =~ ^[a-z]+$ ]]; echo checked; if [ $? -ne 0 ]; then exit 1; fi; «eval "make $REF"»`,
+		`set +e; [[ $REF =~ ^[a-z]+$ ]]; if [ $? -eq 2 ]; then exit 1; fi; «eval "make $REF"»`,
+	})
+}
+
+func TestWaysPastAFailedCheck(t *testing.T) {
+	expectChecked(t, []string{
+		`if ! [[ $REF =~ ^[a-z]+$ ]]; then if [ -f a ]; then exit 1; else exit 2; fi; fi; eval "make $REF"`,
+		`if ! [[ $REF =~ ^[a-z]+$ ]]; then if [ -f a ]; then exit 1; fi; fi; «eval "make $REF"»`,
+		`if ! [[ $REF =~ ^[a-z]+$ ]]; then REF=$(echo "$REF" | tr -cd a-z); OTHER=1; fi; eval "make $REF"`,
+		`if ! [[ $REF =~ ^[a-z]+$ ]]; then unset REF; fi; eval "make $REF"`,
+		`if ! [[ $REF =~ ^[a-z]+$ ]]; then (REF=main); fi; «eval "make $REF"»`,
+		`if ! [[ $REF =~ ^[a-z]+$ ]]; then REF=main & fi; «eval "make $REF"»`,
+		`if ! [[ $REF =~ ^[a-z]+$ ]]; then REF=main make; fi; «eval "make $REF"»`,
+		`[[ $REF =~ ^[a-z]+$ ]] || continue; «eval "make $REF"»`,
+		`set +e; [[ $REF =~ ^[a-z]+$ ]] || return; «eval "make $REF"»`,
+		`while [[ $REF =~ ^[a-z]+$ ]]; do eval "make $REF"; done; «eval "make $REF"»`,
+		`( [[ $REF =~ ^[a-z]+$ ]]; eval "make $REF" )`,
+		`echo "$([[ $REF =~ ^[a-z]+$ ]]; «eval "make $REF"»)"`,
+		`([[ $REF =~ ^[a-z]+$ ]]) || exit 1; eval "make $REF"`,
+		`case $1 in a) [[ $REF =~ ^[a-z]+$ ]] || exit 1;; *) exit 1;; esac; eval "make $REF"`,
+		`case $1 in a) [[ $REF =~ ^[a-z]+$ ]] || exit 1;; esac; «eval "make $REF"»`,
+		`case $REF in *[!a-z]*) exit 1;; esac; eval "make $REF"`,
+		`case $REF in *[!a-z]*) echo odd;; esac; «eval "make $REF"»`,
+		`COPY=$REF; [[ $REF =~ ^[a-z]+$ ]] || exit 1; eval "make $COPY"`,
+		`COPY=$BODY$REF; [[ $REF =~ ^[a-z]+$ ]] || exit 1; «eval "make $COPY"»`,
+		`ALL=($BODY); [[ $ALL == fix ]] || exit 1; «eval "make ${ALL[@]}"»`,
+		`[[ $REF =~ ^[a-z]+$ ]] || exit 1; bash -c 'eval "make $REF"'`,
+		`[[ $REF =~ ^[a-z]+$ ]] || echo odd; «bash -c 'eval "make $REF"'»`,
+	})
+}
+
+func TestLongChainOfChecks(t *testing.T) {
+	expectChecked(t, []string{strings.Repeat(`[ "$REF" = fix ] || `, 500) + `exit 1; eval "make $REF"`})
+}
+
 func TestBareTestNeedsErrexit(t *testing.T) {
 	const job, check = "env: {REF: '${{ github.head_ref }}'}", "\n  run: |\n    [[ $REF =~ ^[a-z]+$ ]]\n    "
 	expect(t, scriptInjection, finding.Error, []example{
@@ -114,7 +187,8 @@ func TestChecksWithGrep(t *testing.T) {
 		`echo -e "$REF" | grep -qE '^[a-z]+$' || exit 1; «eval "make $REF"»`,
 		`echo "$REF" | grep -qE '^[a-z]+$' || echo odd; «eval "make $REF"»`,
 		`echo "$REF" | grep -qE '^[a-z]+$' && exit 1; «eval "make $REF"»`,
-		`echo "$REF" | grep -qE '^[a-z]+$' || (exit 1); «eval "make $REF"»`,
+		`echo "$REF" | grep -qE '^[a-z]+$' || (exit 1); eval "make $REF"`,
+		`set +e; echo "$REF" | grep -qE '^[a-z]+$' || (exit 1); «eval "make $REF"»`,
 		`echo "$REF" | grep -qE '^[a-z]+$' || { «eval "echo $REF"»; exit 1; }`,
 		`if test -f strict; then echo "$REF" | grep -qE '^[a-z]+$' || exit 1; fi; «eval "make $REF"»`,
 		`if test -f strict; then echo "$REF" | grep -qE '^[a-z]+$' || exit 1; eval "make $REF"; else «eval "echo $REF"»; fi`,

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/pawl/pawl/internal/parse/shell"
 )
 
 // arguments returns $1 and those after it.
@@ -27,7 +29,10 @@ func (sh *bash) setArguments(all []value) []value {
 	old := sh.arguments()
 	for i := range old {
 		delete(sh.vars, strconv.Itoa(i+1))
+		sh.forget(sh.key(strconv.Itoa(i + 1)))
 	}
+	sh.forget(sh.key("@"))
+	sh.forget(sh.key("*"))
 	sh.work.Spend(len(all))
 	var spaced []value
 	for i, v := range all {
@@ -64,34 +69,37 @@ func shiftedAnyTimes(all []value) []value {
 }
 
 // caseClause runs every item. In a loop over options, each sees the arguments from its own option on.
-func (sh *bash) caseClause(clause *syntax.CaseClause, stdin []value) []value {
+func (sh *bash) caseClause(clause *syntax.CaseClause, stdin []value) (out []value) {
 	sh.word(clause.Word)
 	subject, given := soleVariable(clause.Word), sh.arguments()
-	var out []value
-	var before value
-	if subject != "" {
-		before = sh.variable(subject, sh.place(clause))
-	}
+	var ended []route
+	sh.setStatus(shell.AnyStatus)
 	for i, item := range clause.Items {
-		if subject == "1" && isOption(item) {
-			out = append(out, sh.optionItem(item, given, stdin)...)
-			continue
+		entry := sh.routes
+		if isWordList(item) && (i == 0 || clause.Items[i-1].Op == syntax.Break) {
+			sh.vouch(subject, safe)
 		}
 		if subject != "" && subject == sh.optionVariable {
 			sh.vars["OPTARG"] = sh.fromOption(given, item, "-")[1]
+			sh.forget("OPTARG")
 		}
-		if len(before.taints) > 0 && isWordList(item) && (i == 0 || clause.Items[i-1].Op == syntax.Break) {
-			sh.vars[subject] = before.with(sanitized)
+		if subject == "1" && isOption(item) {
+			out = append(out, sh.optionItem(item, given, stdin)...)
+		} else {
 			out = append(out, sh.control.Branch(item.Stmts, stdin)...)
-			// The branch may have given the variable another outsider's text.
-			sh.vars[subject] = either(before, sh.vars[subject])
-			continue
 		}
-		out = append(out, sh.control.Branch(item.Stmts, stdin)...)
+		after := sh.routes
+		ended, sh.routes = sh.join(ended, after), entry
+		switch {
+		case item.Op != syntax.Break:
+			sh.routes = sh.join(entry, after)
+		case slices.ContainsFunc(item.Patterns, func(pattern *syntax.Word) bool { return pattern.Lit() == "*" }):
+			sh.routes = nil
+		case slices.ContainsFunc(item.Patterns, matchesAllUnsafe):
+			sh.vouch(subject, safe)
+		}
 	}
-	if len(before.taints) > 0 && sh.isAllowList(clause) {
-		sh.passCheck(subject, before, sanitized)
-	}
+	sh.routes = sh.join(sh.routes, ended)
 	return out
 }
 
@@ -100,19 +108,6 @@ func isWordList(item *syntax.CaseItem) bool {
 	return item.Op == syntax.Break && !slices.ContainsFunc(item.Patterns, func(pattern *syntax.Word) bool {
 		return pattern.Lit() == "" || strings.ContainsAny(pattern.Lit(), "*?[")
 	})
-}
-
-// isAllowList accepts a case that does nothing for some words, and leaves for anything else.
-func (sh *bash) isAllowList(clause *syntax.CaseClause) bool {
-	for _, item := range clause.Items {
-		if len(item.Patterns) == 1 && item.Patterns[0].Lit() == "*" {
-			return sh.leaves(item.Stmts, maxFunctionDepth)
-		}
-		if !isWordList(item) || len(item.Stmts) > 0 {
-			return false
-		}
-	}
-	return false
 }
 
 func (sh *bash) optionItem(item *syntax.CaseItem, given, stdin []value) []value {

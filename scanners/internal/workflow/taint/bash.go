@@ -24,12 +24,16 @@ type bash struct {
 	branchesAtCall int
 	// optionVariable is the one that getopts sets.
 	optionVariable string
-	// checks are those that the script has passed on its way to the current command.
-	checks []passedCheck
+	// routes lead to the current command. There are none where it cannot be reached.
+	routes  []route
+	targets targets
+	// checked has the keys of the variables that a check has looked at, and changed of those that the current subshell has set.
+	checked, changed map[string]bool
+	arrays           map[string]bool
+	// locals holds, for each function that is running, the values that its local variables hide.
+	locals []map[string]*value
 	// inCondition is set where the script tests a status, so that a failure does not end it.
 	inCondition bool
-	// returns counts the times that a function may have gone back to its caller early.
-	returns int
 	// stderr is what has been printed to standard error.
 	stderr []value
 	// followed holds what calls printed, once exactWork has been spent since workAtStart.
@@ -42,8 +46,17 @@ const maxFunctionDepth = 8
 
 func newBash(s *script) *bash {
 	sh := &bash{script: s, functions: map[string]shellFunc{}, followed: map[callKey]value{}, branchesAtCall: s.branches, workAtStart: s.work.Used()}
-	sh.control = shell.Walker[[]value]{Analysis: sh, Branches: &s.branches, Enter: sh.scopeChecks}
+	sh.checked, sh.arrays = map[string]bool{}, map[string]bool{"BASH_REMATCH": true}
+	sh.control = shell.Walker[[]value]{Analysis: sh, Branches: &s.branches, SetAside: sh.setAside}
+	sh.routes = []route{{}}
 	return sh
+}
+
+// run walks a script, or a part of one that shares its variables with the next.
+func (sh *bash) run(stmts []*syntax.Stmt) {
+	sh.control.List(stmts, nil)
+	sh.passOn(sh.vars, sh.text.Place())
+	sh.routes = []route{{}}
 }
 
 func (sh *bash) place(node syntax.Node) model.Place {
@@ -62,7 +75,7 @@ func (sh *bash) Join(first, second []value) []value { return append(first, secon
 
 func (sh *bash) Pipeline(stages []*syntax.Stmt, stdin []value) []value {
 	for _, stage := range stages {
-		leave := sh.scopeChecks()
+		leave := sh.isolate(false)
 		stdin = sh.Statement(stage, stdin)
 		leave()
 	}
@@ -121,7 +134,11 @@ func (sh *bash) Evaluate(node syntax.Node, stdin []value) []value {
 	case *syntax.CaseClause:
 		return sh.caseClause(c, stdin)
 	case *syntax.DeclClause:
-		sh.assignAll(c.Args)
+		if c.Variant.Value == "local" && len(sh.locals) > 0 {
+			sh.declareLocal(c.Args)
+		} else {
+			sh.assignAll(c.Args, true)
+		}
 	case *syntax.FuncDecl:
 		if c.Name != nil {
 			sh.functions[c.Name.Value] = shellFunc{c.Body, sh.inner, sh.base}
@@ -140,11 +157,18 @@ func (sh *bash) Evaluate(node syntax.Node, stdin []value) []value {
 }
 
 func (sh *bash) Subshell(stmts []*syntax.Stmt, stdin []value) []value {
-	defer sh.scopeChecks()()
+	defer sh.isolate(true)()
 	cwd, fails, errexit := sh.cwd, sh.fails, sh.errexit
 	defer func() { sh.cwd, sh.fails, sh.errexit = cwd, fails, errexit }()
-	sh.errexit = false // Neither $( ) nor a new shell inherits it.
 	return sh.control.List(stmts, stdin)
+}
+
+// outputOf follows $( ) or a new shell, neither of which inherits set -e.
+func (sh *bash) outputOf(stmts []*syntax.Stmt, stdin []value) []value {
+	defer sh.isolate(false)()
+	defer func(errexit bool) { sh.errexit = errexit }(sh.errexit)
+	sh.errexit = false
+	return sh.Subshell(stmts, stdin)
 }
 
 // test expands the words of [[ ]], and returns what each regular expression in it matches.
@@ -171,26 +195,40 @@ func (sh *bash) test(test syntax.TestExpr) []value {
 	return nil
 }
 
-func (sh *bash) assignAll(assigns []*syntax.Assign) {
+// assignAll makes assignments, which last unless they are only for the command after them.
+func (sh *bash) assignAll(assigns []*syntax.Assign, last bool) {
 	for _, a := range assigns {
-		if a.Name == nil || a.Naked {
-			continue
+		if a.Name != nil && !a.Naked {
+			sh.assignOne(a, sh.assigned(a), sh.copied(a.Value), last)
 		}
-		parts := sh.word(a.Value)
-		if a.Array != nil {
-			for _, element := range a.Array.Elems {
-				parts = append(append(parts, sh.word(element.Value)...), literal(" "))
-			}
+	}
+}
+
+func (sh *bash) assigned(a *syntax.Assign) value {
+	parts := sh.word(a.Value)
+	if a.Array != nil {
+		for _, element := range a.Array.Elems {
+			parts = append(append(parts, sh.word(element.Value)...), literal(" "))
 		}
-		if a.Append {
-			parts = append([]value{sh.variable(a.Name.Value, sh.place(a))}, parts...)
-		}
-		sh.assign(a.Name.Value, concat(parts...), sh.place(a))
+	}
+	if a.Append {
+		parts = append([]value{sh.variable(a.Name.Value, sh.place(a))}, parts...)
+	}
+	return concat(parts...)
+}
+
+func (sh *bash) assignOne(a *syntax.Assign, v value, source string, lasts bool) {
+	sh.assign(a.Name.Value, v, sh.place(a))
+	switch {
+	case a.Array != nil || a.Index != nil:
+		sh.arrays[a.Name.Value] = true
+	case lasts && !a.Append && !sh.arrays[a.Name.Value]:
+		sh.learn(a.Name.Value, v, source)
 	}
 }
 
 func (sh *bash) call(call *syntax.CallExpr, stdin []value) []value {
-	sh.assignAll(call.Assigns)
+	sh.assignAll(call.Assigns, len(call.Args) == 0)
 	if len(call.Args) == 0 {
 		return nil
 	}
@@ -217,7 +255,7 @@ func (sh *bash) call(call *syntax.CallExpr, stdin []value) []value {
 		return nil
 	}
 	if f, ok := sh.functions[c.args[0].text]; ok {
-		return sh.callFunction(f, c)
+		return sh.callFunction(f, c, call.Args[1:])
 	}
 	return sh.exec(c.unwrapped())
 }
@@ -233,6 +271,7 @@ func splits(word *syntax.Word) bool {
 
 // forgetNumbers stands for arithmetic, which can change any variable that holds a number.
 func (sh *bash) forgetNumbers() {
+	sh.forgetConstants()
 	sh.work.Spend(len(sh.vars))
 	for name, v := range sh.vars {
 		if strings.Trim(v.text, "-0123456789") == "" {

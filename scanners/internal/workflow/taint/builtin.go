@@ -25,9 +25,12 @@ func (sh *bash) builtin(c command) bool {
 		}
 	case "shift":
 		sh.shift(c)
-	case "return":
-		if !sh.failureExits() || c.arg(1) != "1" {
-			sh.returns++
+	case "unset":
+		for _, name := range operands {
+			if !c.hasLetter("f") {
+				sh.forget(sh.key(name.text))
+				sh.learn(name.text, value{}, "")
+			}
 		}
 	case "set":
 		sh.errexit = errexitAfter(c.texts()[1:], sh.errexit, sh.branches == 0)
@@ -48,6 +51,7 @@ func (sh *bash) builtin(c command) bool {
 		}
 		for _, name := range operands {
 			sh.assign(name.text, line, c.at)
+			sh.arrays[name.text] = c.name() != "read" || c.hasLetter("a")
 		}
 	case "cp", "mv":
 		if len(operands) >= 2 {

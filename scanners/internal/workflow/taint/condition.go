@@ -9,107 +9,10 @@ import (
 	"github.com/pawl/pawl/internal/parse/shell"
 )
 
-// proof says that a variable holds nothing that means anything to a shell.
-type proof struct {
-	name string
-	// ofOneLine is set for grep, which succeeds if any line matches.
-	ofOneLine bool
-}
-
-func (p proof) vouch(t taint) taint {
-	if p.ofOneLine && t.shape != oneLine {
-		return t
-	}
-	return sanitized(t)
-}
-
-// outcomes holds what each result of a condition proves.
-type outcomes struct{ success, failure []proof }
-
-func (o outcomes) negatedIf(negated bool) outcomes {
-	if negated {
-		return outcomes{o.failure, o.success}
-	}
-	return o
-}
-
-func (o outcomes) and(next outcomes) outcomes {
-	both := outcomes{success: slices.Concat(o.success, next.success)}
-	for _, p := range o.failure {
-		if i := slices.IndexFunc(next.failure, func(q proof) bool { return q.name == p.name }); i >= 0 {
-			both.failure = append(both.failure, proof{p.name, p.ofOneLine || next.failure[i].ofOneLine})
-		}
-	}
-	return both
-}
-
-func (o outcomes) or(next outcomes) outcomes {
-	return o.negatedIf(true).and(next.negatedIf(true)).negatedIf(true)
-}
-
-// proves returns what the status of a statement says about variables that hold someone's text.
-func (sh *bash) proves(stmt *syntax.Stmt) (o outcomes) {
-	if stmt.Background || !sh.work.Spend(1) {
-		return o
-	}
-	switch c := stmt.Cmd.(type) {
-	case *syntax.TestClause:
-		o = sh.testProves(c.X)
-	case *syntax.BinaryCmd:
-		if isList(c) {
-			o = sh.listProves(c)
-		}
-	case *syntax.CallExpr:
-		o = sh.bracketProves(c.Args)
-	}
-	if name := sh.greppedVariable(stmt); sh.holdsText(name) {
-		o.success = []proof{{name: name, ofOneLine: true}}
-	}
-	return o.negatedIf(stmt.Negated)
-}
-
-func isList(c *syntax.BinaryCmd) bool { return c.Op == syntax.AndStmt || c.Op == syntax.OrStmt }
-
-func (sh *bash) holdsText(name string) bool {
-	if name == "" {
-		return false
-	}
-	v, ok := sh.vars[name]
-	if !ok {
-		v = evaluator{scope: sh.scope}.processEnv(name)
-	}
-	return slices.ContainsFunc(v.taints, isText)
-}
-
-func (sh *bash) listProves(list *syntax.BinaryCmd) outcomes {
-	first := sh.proves(list.X)
-	if list.Op == syntax.AndStmt && callsOneOf(list.Y, "echo printf") {
-		return first
-	}
-	reassigned := func(p proof) bool { return mayAssign(list.Y, p.name) }
-	first = outcomes{slices.DeleteFunc(first.success, reassigned), slices.DeleteFunc(first.failure, reassigned)}
-	if list.Op == syntax.AndStmt {
-		return first.and(sh.proves(list.Y))
-	}
-	return first.or(sh.proves(list.Y))
-}
-
-// mayAssign reports whether a statement has the bare name of a variable, as an assignment and read do.
-func mayAssign(stmt *syntax.Stmt, name string) (found bool) {
-	syntax.Walk(stmt, func(node syntax.Node) bool {
-		if lit, ok := node.(*syntax.Lit); ok && lit.Value == name {
-			found = true
-		}
-		_, expands := node.(*syntax.ParamExp)
-		return !found && !expands
-	})
-	return found
-}
-
-// testProves reads the inside of [[ ]]. It takes the terms in order, since the parser lets ! and && run on to the end.
-func (sh *bash) testProves(test syntax.TestExpr) outcomes {
-	var alternatives []outcomes
-	negated, continues := false, false
+// concludeTest reads the inside of [[ ]]. It takes the terms in order, since the parser lets ! and && run on to the end.
+func (sh *bash) concludeTest(test syntax.TestExpr) {
+	var failed, passed []route
+	negated := false
 	var read func(syntax.TestExpr)
 	read = func(test syntax.TestExpr) {
 		if x, ok := test.(*syntax.UnaryTest); ok && x.Op == syntax.TsNot {
@@ -119,91 +22,102 @@ func (sh *bash) testProves(test syntax.TestExpr) outcomes {
 		}
 		if x, ok := test.(*syntax.BinaryTest); ok && (x.Op == syntax.AndTest || x.Op == syntax.OrTest) {
 			read(x.X)
-			continues = x.Op == syntax.AndTest
+			if sh.jump(shell.Failure, &failed); x.Op == syntax.OrTest {
+				sh.jump(shell.Success, &passed)
+				sh.routes, failed = failed, nil
+			}
 			read(x.Y)
 			return
 		}
-		term := sh.termProves(test).negatedIf(negated)
-		if last := len(alternatives) - 1; continues {
-			alternatives[last] = alternatives[last].and(term)
-		} else {
-			alternatives = append(alternatives, term)
-		}
+		sh.concludeTerm(test)
+		sh.negateIf(negated)
 		negated = false
 	}
 	read(test)
-	whole := alternatives[0]
-	for _, next := range alternatives[1:] {
-		whole = whole.or(next)
-	}
-	return whole
+	sh.routes = sh.join(sh.routes, slices.Concat(failed, passed))
 }
 
-func (sh *bash) termProves(test syntax.TestExpr) outcomes {
+func (sh *bash) concludeTerm(test syntax.TestExpr) {
 	switch x := test.(type) {
 	case *syntax.ParenTest:
-		return sh.testProves(x.X)
+		sh.concludeTest(x.X)
+		return
 	case *syntax.UnaryTest:
 		if subject, ok := x.X.(*syntax.Word); ok {
-			return sh.comparisonProves(subject, x.Op.String(), nil)
+			sh.concludeComparison(subject, x.Op.String(), nil)
+			return
 		}
 	case *syntax.BinaryTest:
 		subject, isWord := x.X.(*syntax.Word)
 		if other, isOther := x.Y.(*syntax.Word); isWord && isOther {
-			return sh.comparisonProves(subject, x.Op.String(), other)
+			sh.concludeComparison(subject, x.Op.String(), other)
+			return
 		}
 	}
-	return outcomes{}
+	sh.setStatus(shell.AnyStatus)
 }
 
-// bracketProves reads a call of [ or test. An unquoted variable is split there, and can supply operators of its own.
-func (sh *bash) bracketProves(args []*syntax.Word) (o outcomes) {
-	if len(args) < 3 || !shell.Among(args[0].Lit(), "[ test") {
-		return o
-	}
-	if args[0].Lit() == "[" {
+// concludeBrackets reads a call of [ or test. An unquoted variable is split there, so it can vanish or supply operators of its own.
+func (sh *bash) concludeBrackets(args []*syntax.Word) {
+	if args[0].Lit() == "[" && len(args) > 1 {
 		args = args[:len(args)-1]
 	}
-	negated := args[1].Lit() == "!"
+	negated := len(args) > 1 && args[1].Lit() == "!"
 	if args = args[1:]; negated {
 		args = args[1:]
 	}
-	switch {
-	case len(args) == 2 && !splits(args[1]):
-		o = sh.comparisonProves(args[1], args[0].Lit(), nil)
-	case len(args) == 3 && !splits(args[0]) && args[1].Lit() != "=~" && !strings.Contains(args[2].Lit(), "*"):
-		o = sh.comparisonProves(args[0], args[1].Lit(), args[2])
+	isOneWord := func(word *syntax.Word) bool {
+		name := soleVariable(word)
+		return !splits(word) || !sh.holdsText(name) && !slices.ContainsFunc(sh.routes, func(r route) bool {
+			text, isConstant := r.constant(sh.key(name))
+			return isConstant && len(strings.Fields(text)) != 1
+		})
 	}
-	return o.negatedIf(negated)
+	switch {
+	case len(args) == 2 && isOneWord(args[1]):
+		sh.concludeComparison(args[1], args[0].Lit(), nil)
+	case len(args) == 3 && isOneWord(args[0]) && args[1].Lit() != "=~" && !strings.Contains(args[2].Lit(), "*"):
+		sh.concludeComparison(args[0], args[1].Lit(), args[2])
+	default:
+		sh.setStatus(shell.AnyStatus)
+	}
+	sh.negateIf(negated)
 }
 
-// comparisonProves reads one operator. The other word is nil for one that takes only the subject.
-func (sh *bash) comparisonProves(subject *syntax.Word, operator string, other *syntax.Word) outcomes {
+// concludeComparison reads one operator. The other word is nil for one that takes only the subject.
+func (sh *bash) concludeComparison(subject *syntax.Word, operator string, other *syntax.Word) {
 	name := soleVariable(subject)
-	if !sh.holdsText(name) {
-		return outcomes{}
-	}
-	passes := outcomes{success: []proof{{name: name}}}
-	if other == nil {
-		if shell.Among(operator, "-z -n") {
-			return passes.negatedIf(operator == "-n")
-		}
-		return outcomes{}
+	isCheck := sh.holdsText(name)
+	if !isCheck && (name == "" || len(sh.routes) < 2) || other == nil && !shell.Among(operator, "-z -n") {
+		sh.setStatus(shell.AnyStatus)
+		return
 	}
 	pattern := concat(sh.word(other)...)
-	switch class, isExclusion := strings.CutSuffix(strings.TrimPrefix(other.Lit(), "*"), "]*"); {
-	case operator == "=~":
-		// Quotes make a pattern plain text, which may stand anywhere in the subject.
-		if isStrictPattern(pattern.text) && isAnchored(pattern.text) && !isQuoted(other.Parts[0]) && !isQuoted(other.Parts[len(other.Parts)-1]) {
-			return passes
-		}
-	case !shell.Among(operator, "= == !="):
-	case isExclusion && other.Lit()[0] == '*' && !strings.Contains(class, "]") && removesUnsafe(class+"]"):
-		return passes.negatedIf(operator != "!=")
-	case pattern.known() && !strings.ContainsAny(pattern.text, "*?[("):
-		return passes.negatedIf(operator == "!=")
+	isEquality := other == nil || shell.Among(operator, "= == != -eq -ne") || operator == "-gt" && pattern.text == "0"
+	isWord := pattern.known() && !strings.ContainsAny(pattern.text, "*?[(")
+	switch {
+	case !isCheck && isEquality && isWord && soleParameter(subject).Exp == nil:
+		sh.concludeFlag(name, func(text string) (holds, known bool) {
+			return text == pattern.text, (text != failedStatus || pattern.text == "0") && (text != "" || other == nil || operator[0] != '-')
+		})
+	// Quotes make a pattern plain text, which may stand anywhere in the subject.
+	case operator == "=~" && isStrictPattern(pattern.text) && isAnchored(pattern.text) && !isQuoted(other.Parts[0]) && !isQuoted(other.Parts[len(other.Parts)-1]),
+		shell.Among(operator, "= == != -z -n") && isWord:
+		sh.concludeCheck(name, safe)
+	case shell.Among(operator, "= == !=") && matchesAllUnsafe(other):
+		sh.concludeCheck(name, safe)
+		sh.negateIf(true)
+	default:
+		sh.setStatus(shell.AnyStatus)
 	}
-	return outcomes{}
+	sh.negateIf(shell.Among(operator, "!= -n -ne -gt"))
+}
+
+// matchesAllUnsafe recognises a pattern such as *[!a-z]*, which only safe text fails.
+func matchesAllUnsafe(pattern *syntax.Word) bool {
+	rest, opens := strings.CutPrefix(pattern.Lit(), "*")
+	class, closes := strings.CutSuffix(rest, "]*")
+	return opens && closes && !strings.Contains(class, "]") && removesUnsafe(class+"]")
 }
 
 func isQuoted(part syntax.WordPart) bool {

@@ -23,7 +23,7 @@ func (s *script) runLines() {
 				line = strings.ReplaceAll(line, `\`, "/")
 			}
 			if tree := s.parseShell(line, func(syntax.Node) {}); tree != nil {
-				sh.control.List(tree.Stmts, nil)
+				sh.run(tree.Stmts)
 			}
 		}
 		sh.base += len(line)

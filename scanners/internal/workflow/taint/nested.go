@@ -52,6 +52,7 @@ func (sh *bash) runCode(code value, file *scan.File, arguments []value, outer co
 		return nil
 	}
 	s.vars = maps.Clone(sh.vars)
+	sh.passOn(s.vars, outer.at)
 	s.vars[hole] = code.withoutText()
 	nested := newBash(&s)
 	if len(arguments) > 0 {
@@ -60,7 +61,7 @@ func (sh *bash) runCode(code value, file *scan.File, arguments []value, outer co
 	nested.setArguments(arguments[min(1, len(arguments)):])
 	nested.calls = sh.calls + 1
 	defer func(exited bool) { sh.mayHaveExited = exited }(sh.mayHaveExited)
-	out := nested.Subshell(tree.Stmts, outer.stdin)
+	out := nested.outputOf(tree.Stmts, outer.stdin)
 	sh.stderr = append(sh.stderr, nested.stderr...)
 	return out
 }

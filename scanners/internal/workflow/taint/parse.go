@@ -76,6 +76,9 @@ func (a *analysis) noteConditions(node syntax.Node) {
 		tested = c.Cond
 	case *syntax.BinaryCmd:
 		tested = []*syntax.Stmt{c.X}
+		if earlier, ok := c.X.Cmd.(*syntax.BinaryCmd); ok {
+			tested = append(tested, earlier.Y)
+		}
 		if test, ok := c.Y.Cmd.(*syntax.TestClause); ok && c.Op == syntax.OrStmt {
 			a.alternatives[test] = true
 		}

@@ -2,8 +2,11 @@ package taint
 
 import (
 	"slices"
+	"strconv"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/pawl/pawl/internal/parse/shell"
 )
 
 // shellFunc is a function, with the text that its offsets refer to.
@@ -38,26 +41,75 @@ func (sh *bash) callKey(f shellFunc, c command) callKey {
 	return key
 }
 
-func (sh *bash) callFunction(f shellFunc, c command) []value {
+// callFunction is given the words of the arguments too.
+func (sh *bash) callFunction(f shellFunc, c command, words []*syntax.Word) []value {
+	sh.setStatus(shell.AnyStatus)
 	if sh.calls == maxFunctionDepth {
 		return nil
 	}
 	if f.inner == nil || sh.work.Used()-sh.workAtStart < exactWork {
-		return sh.enter(f, c)
+		return sh.enter(f, c, words)
 	}
 	key := sh.callKey(f, c)
 	if _, ok := sh.followed[key]; !ok {
 		sh.followed[key] = opaque() // For a call to itself.
-		sh.followed[key] = concat(sh.enter(f, c)...).withoutText()
+		reached := len(sh.routes) > 0
+		sh.followed[key] = concat(sh.enter(f, c, words)...).withoutText()
+		if reached && len(sh.routes) == 0 {
+			defer delete(sh.followed, key) // The next call has to exit too.
+		}
 	}
 	return printed(sh.followed[key])
 }
 
-func (sh *bash) enter(f shellFunc, c command) []value {
+func (sh *bash) enter(f shellFunc, c command, words []*syntax.Word) []value {
+	// A word that may be split leaves open which argument each later one is.
+	var sources []string
+	for _, word := range words {
+		if p, _ := shell.SoleParameter(word); p != nil && (splits(word) || soleVariable(word) == "@") {
+			break
+		}
+		sources = append(sources, sh.copied(word))
+	}
+	sh.locals = append(sh.locals, map[string]*value{})
+	defer sh.dropLocals()
 	defer sh.setArguments(sh.setArguments(c.args[1:]))
+	for i, argument := range c.args[1:min(len(sources)+1, len(c.args))] {
+		sh.learn(strconv.Itoa(i+1), argument, sources[i])
+	}
 	defer func(branches int) { sh.branchesAtCall = branches }(sh.branchesAtCall)
 	sh.branchesAtCall = sh.branches
 	return sh.within(f, c)
+}
+
+func (sh *bash) declareLocal(assigns []*syntax.Assign) {
+	for _, a := range assigns {
+		if a.Name == nil {
+			continue
+		}
+		name, v, source := a.Name.Value, sh.assigned(a), sh.copied(a.Value)
+		locals := sh.locals[len(sh.locals)-1]
+		if _, isLocal := locals[name]; !isLocal {
+			locals[name] = nil
+			if hidden, ok := sh.vars[name]; ok {
+				locals[name] = &hidden
+			}
+		}
+		if !a.Naked {
+			sh.assignOne(a, v, source, true)
+		}
+	}
+}
+
+func (sh *bash) dropLocals() {
+	last := len(sh.locals) - 1
+	for name, hidden := range sh.locals[last] {
+		sh.forget(sh.key(name))
+		if delete(sh.vars, name); hidden != nil {
+			sh.vars[name] = *hidden
+		}
+	}
+	sh.locals = sh.locals[:last]
 }
 
 // within runs a body that may be in another file than the command.
@@ -67,11 +119,10 @@ func (sh *bash) within(f shellFunc, c command) []value {
 	if f.inner != nil {
 		sh.inner = &inner{code: f.inner.code, at: c.at, file: f.inner.file}
 	}
-	leave, returns := sh.scopeChecks(), sh.returns
+	var returned []route
+	outer := sh.targets
+	sh.targets = targets{subshell: outer.subshell, function: &returned}
 	out := sh.Statement(f.body, c.stdin)
-	if sh.returns > returns {
-		leave()
-	}
-	sh.returns = returns
+	sh.routes, sh.targets = sh.join(sh.routes, returned), outer
 	return out
 }

@@ -91,7 +91,7 @@ func (t *task) runScript(text *model.Text, language model.Language) {
 	case language == model.JavaScript, language == model.Python:
 		s.runProgram()
 	case parsed.tree != nil:
-		newBash(s).control.List(parsed.tree.Stmts, nil)
+		newBash(s).run(parsed.tree.Stmts)
 	default:
 		s.runLines()
 	}

@@ -58,12 +58,12 @@ func (sh *bash) parts(parts []syntax.WordPart) []value {
 		case *syntax.ParamExp:
 			values = append(values, sh.parameter(p))
 		case *syntax.CmdSubst:
-			out := concat(sh.Subshell(p.Stmts, nil)...)
+			out := concat(sh.outputOf(p.Stmts, nil)...)
 			out.text = strings.TrimRight(out.text, "\n")
 			values = append(values, out)
 		case *syntax.ProcSubst:
 			name := "/proc/self/fd/" + strconv.Itoa(start(p))
-			sh.files[name] = concat(sh.Subshell(p.Stmts, nil)...)
+			sh.files[name] = concat(sh.outputOf(p.Stmts, nil)...)
 			values = append(values, literal(name))
 		default:
 			values = append(values, opaque())
