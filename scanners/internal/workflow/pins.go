@@ -2,8 +2,8 @@ package workflow
 
 import (
 	_ "embed"
-	"slices"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/pawl/pawl/internal/finding"
