@@ -180,14 +180,7 @@ func (l *lowerer) call(e *ast.CallExpr, at ir.Span) *ir.Node {
 			callee = builtin(callee.Span, fun.Name)
 		}
 	default:
-		if callee = l.expr(fun); l.qualified(fun) == "fmt.Fprintf" && len(args) > 1 {
-			text := ir.New(ir.Call, at, append([]*ir.Node{member(at, "fmt", "Sprintf")}, args[1:]...)...)
-			return ir.New(ir.Call, at, ir.NewText(ir.Field, at, "WriteString", args[0]), text)
-		} else if l.qualified(fun) == "io.WriteString" && len(args) == 2 {
-			return ir.New(ir.Call, at, ir.NewText(ir.Field, at, "WriteString", args[0]), args[1])
-		} else if l.qualified(fun) == "github.com/gorilla/mux.Vars" {
-			return l.routeVariables(ir.New(ir.Call, at, append([]*ir.Node{callee}, args...)...))
-		}
+		return l.libraryCall(e, ir.New(ir.Call, at, append([]*ir.Node{l.expr(fun)}, args...)...))
 	}
 	return ir.New(ir.Call, at, append([]*ir.Node{callee}, args...)...)
 }

@@ -167,6 +167,9 @@ func (l *lowerer) importSpec(spec *ast.ImportSpec) {
 	imported, _ := strconv.Unquote(spec.Path.Value)
 	name, _, _ := strings.Cut(path.Base(withoutVersion(imported)), ".")
 	name = strings.TrimSuffix(strings.TrimPrefix(name, "go-"), "-go")
+	if imported == "github.com/json-iterator/go" {
+		name = "jsoniter"
+	}
 	if spec.Name != nil {
 		name = spec.Name.Name
 	} else if base := path.Base(imported); base != path.Base(withoutVersion(imported)) {

@@ -18,7 +18,7 @@ var triggers = append([]string{
 	"http.Request", "gin.Context", "echo.Context", "fiber.Ctx", "app.RequestContext", "fasthttp.RequestCtx", "restful.Request",
 	"macaron.Context", "iris.Context", "buffalo.Context", ".Request.", ".Req.", ".URL.Query()", ".FormValue(", `.Param("`, `.Params("`, `.Query("`, ".Ctx.Input.",
 	"Request) (", "Server) error", "StreamingServer[", ".Unimplemented", "connect.Request[", ".CallToolRequest", ".CallToolParams", ".ReadResourceRequest", ".GetPromptRequest", "mcp.AddTool(", "RegisterTool(",
-	"ssh.Session", ".ReadJSON(", ".Body)", "Content-Disposition",
+	"ssh.Session", ".ReadJSON(", ".ReadMessage()", ".Body)", "Content-Disposition",
 }, archiveImports...)
 
 var archiveImports = []string{`/tar"`, `/zip"`, "mholt/archive", "/rardecode", "/sevenzip", `cpio"`}

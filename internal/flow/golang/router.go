@@ -15,28 +15,60 @@ import (
 func (l *lowerer) routeVariables(call *ir.Node) *ir.Node {
 	const noParent = `^([^.]|\.[^.])*$`
 	at, variables := call.Span, l.Temp(call.Span)
+	module := strings.Join(append([]string{library.CleaningRouter}, l.keys()...), " ")
 	router := func(name string, args ...*ir.Node) *ir.Node {
-		return ir.New(ir.Call, at, append([]*ir.Node{member(at, library.CleaningRouter, name)}, args...)...)
+		return ir.New(ir.Call, at, append([]*ir.Node{member(at, module, name)}, args...)...)
 	}
 	schema := router("matching", router("text"), ir.NewText(ir.Regexp, at, noParent))
 	return ir.New(ir.Block, at, ir.New(ir.Assign, at, variables, call),
 		ir.New(ir.Discard, at, ir.New(ir.Call, at, builtin(at, "validate"), schema, variables)), variables)
 }
 
-// router resolves library.CleaningRouter. It is an unknown library if the tree turns the cleaning off, or sets variables itself.
-func (w *workspace) router() flow.Module {
-	bypassesCleaning := func(name string) bool {
-		if !strings.HasSuffix(name, ".go") || isTest(name) || inFolder(name, "vendor") {
-			return false
-		}
-		text, _ := w.tree.Read(name)
-		return strings.Count(text, "SkipClean(") > strings.Count(text, "SkipClean(false)") || strings.Contains(text, ".SetURLVars(")
+// keys returns the literal keys that the declaration at hand reads from maps.
+func (l *lowerer) keys() (all []string) {
+	const most = 32
+	for _, rest := range strings.SplitN(l.File.Text[l.declared.Start:l.declared.End], `["`, most)[1:] {
+		all = append(all, rest[:wordEnd(rest, 0)])
 	}
-	if w.routerName == "" {
-		w.routerName = library.CleaningRouter
-		if slices.ContainsFunc(w.tree.Paths(), bypassesCleaning) {
-			w.routerName = "(other router)"
+	return all
+}
+
+// isWildcard reports whether the file has a route that gives the rest of the path under a name, as gin's "/files/*name" does.
+func (l *lowerer) isWildcard(name *ir.Node) bool {
+	return name != nil && name.Op == ir.String && strings.Contains(l.File.Text, "/*"+name.Text+`"`)
+}
+
+// routing is what a tree does to gorilla/mux's variables.
+type routing struct {
+	// isRaw is set if it turns the cleaning off, or sets variables itself.
+	isRaw bool
+	// queries are the arguments of its calls of Queries, whose variables are not cleaned.
+	queries string
+}
+
+// router resolves library.CleaningRouter. It is an unknown library if one of the variables may not have been cleaned.
+func (w *workspace) router(variables []string) flow.Module {
+	if w.routing == nil {
+		w.routing = &routing{}
+		for _, name := range w.tree.Paths() {
+			if strings.HasSuffix(name, ".go") && !isTest(name) && !inFolder(name, "vendor") {
+				text, _ := w.tree.Read(name)
+				w.routing.note(text)
+			}
 		}
 	}
-	return flow.Module{Library: w.routerName}
+	if w.routing.isRaw || slices.ContainsFunc(variables, func(name string) bool {
+		return strings.Contains(w.routing.queries, "{"+name+"}") || strings.Contains(w.routing.queries, "{"+name+":.")
+	}) {
+		return flow.Module{Library: "(other router)"}
+	}
+	return flow.Module{Library: library.CleaningRouter}
+}
+
+func (r *routing) note(text string) {
+	r.isRaw = r.isRaw || strings.Count(text, "SkipClean(") > strings.Count(text, "SkipClean(false)") || strings.Contains(text, ".SetURLVars(")
+	for _, rest := range strings.Split(text, "Queries(")[1:] {
+		arguments, _, _ := strings.Cut(rest, ")")
+		r.queries += arguments
+	}
 }

@@ -16,8 +16,8 @@ type workspace struct {
 	// modules maps the path of each module in the tree to its folders. It is nil until an import needs it.
 	modules  map[string][]string
 	packages map[string][]string
-	// routerName is "" until a route's variable is read.
-	routerName string
+	// routing is nil until a route's variable is read.
+	routing *routing
 }
 
 func openWorkspace(tree flow.Tree) flow.Workspace {
@@ -34,8 +34,8 @@ func (w *workspace) Resolve(from, imported string) flow.Module {
 			return own != "" && systemOf(name) != "" && systemOf(name) != own
 		})}
 	}
-	if imported == library.CleaningRouter {
-		return w.router()
+	if variables, ok := strings.CutPrefix(imported, library.CleaningRouter); ok {
+		return w.router(strings.Fields(variables))
 	}
 	for module := imported; module != "." && module != "/" && !library.IsOwn(imported); module = path.Dir(module) {
 		if dir, ok := w.folderOf(module, from); ok {

@@ -27,6 +27,8 @@ type trigger struct {
 	ofPaths bool
 	// ofTools is set for text that matters only among the tools of an MCP server.
 	ofTools bool
+	// ofPages is set for text that matters only in a page of Next.js.
+	ofPages bool
 }
 
 var triggers = []trigger{
@@ -55,6 +57,9 @@ var triggers = []trigger{
 	{literals: "createServer", also: importsHTTP, local: true},
 	{literals: "IncomingMessage|NextApiRequest|Bun.serve|Deno.serve|: Request|getQuery(|getRouterParam|readBody(|readMultipartFormData(", local: true},
 	{literals: "export const|export function|export async function", near: namesRoute, inTests: never},
+	{literals: "searchParams", ofPages: true, local: true, inTests: never},
+	{literals: "io.on(", near: awaitsConnection, local: true, inTests: never},
+	{literals: "Mutation: {|Query: {", near: startsResolvers, inTests: never},
 	{literals: "@modelcontextprotocol/|fastmcp|litemcp|mcp-nest|mcp-framework|claude-agent-sdk", near: inModuleName},
 	{literals: ".tool|registerTool|registerResource|addTool|setRequestHandler", near: isCall, local: true},
 	{literals: "export const", near: namesSchema, ofTools: true, inTests: never},
@@ -108,7 +113,7 @@ func focus(file, text string, hits []ir.Span) []ir.Span {
 			if known && !ok || inTest && t.inTests != nil && !t.inTests(before, after) || t.near != nil && !t.near(before, after) {
 				continue
 			}
-			if t.ofTools && !lower.IsToolModule(file, text) || t.ofPaths && isNameless(before, after) && !usesPaths() {
+			if t.ofPages && !lower.IsPage(file) || t.ofTools && !lower.IsToolModule(file, text) || t.ofPaths && isNameless(before, after) && !usesPaths() {
 				continue
 			}
 			if accepted[i] = true; !known && t.also != nil {
@@ -169,7 +174,7 @@ func inModuleName(before, _ string) bool {
 }
 
 func namesRoute(_, after string) bool {
-	return ascii.HasAnyPrefix(after, " GET", " POST", " PUT", " PATCH", " DELETE", " ALL", " loader", " action(", " action ", " action:", " load(", " load ", " load:")
+	return ascii.HasAnyPrefix(after, " GET", " POST", " PUT", " PATCH", " DELETE", " ALL", " loader", " action(", " action ", " action:", " load(", " load ", " load:", " getServerSideProps")
 }
 
 // takesSchema turns down a database's input('name', value).
@@ -183,6 +188,19 @@ func namesProcedures(text string) []ir.Span {
 func standsAlone(before, _ string) bool {
 	before = strings.TrimRight(before, " \t")
 	return before == "" || hasAnySuffix(before, "\n", "{", ";", "*/", "\uFEFF")
+}
+
+func awaitsConnection(_, after string) bool {
+	return after != "" && strings.HasPrefix(after[1:], "connection")
+}
+
+// startsResolvers accepts an object whose first member is a function of two parameters or more.
+func startsResolvers(before, after string) bool {
+	const reach = 200
+	first, _, _ := strings.Cut(strings.TrimSpace(after[:min(len(after), reach)]), "\n")
+	_, params, _ := strings.Cut(first, "(")
+	params, _, _ = strings.Cut(params, ")")
+	return isWholeWord(before, "") && strings.Contains(params, ",") && (strings.Contains(first, "=>") || hasAnySuffix(strings.TrimSpace(first), ") {"))
 }
 
 func namesSchema(_, after string) bool { return ascii.HasAnyPrefix(after, " schema ", " schema:") }

@@ -92,7 +92,7 @@ func isRegistration(before, after string) bool {
 }
 
 func readsRequest(before, after string) bool {
-	return startsWord(before, after) && library.IsRequestInput(firstWord(after))
+	return startsWord(before, after) && (library.IsRequestInput(firstWord(after)) || ascii.HasAnyPrefix(after, "url.path", "url.query"))
 }
 
 // isRequest accepts a read of a request, and Flask's request where it is renamed or passed on.

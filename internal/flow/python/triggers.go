@@ -52,6 +52,7 @@ var (
 		{literal: "patch(", matters: isRoute}, {literal: "delete(", matters: isRoute}, {literal: "urlpatterns"},
 		{literal: "Handler)", matters: isBase, wholeFile: true}, {literal: "Resource)", matters: isBase, wholeFile: true}, {literal: "MethodView)", wholeFile: true},
 		{literal: "_argument", matters: isGetter}, {literal: "get_json_body"}, {literal: ".cleaned_data"}, {literal: ".validated_data"}, {literal: "add_url_rule("},
+		{literal: ".validate_on_submit("},
 		{literal: "import gradio", wholeFile: true}, {literal: "import streamlit", wholeFile: true}, {literal: "socketio"},
 		{literal: "WebSocketResponse("}, {literal: "WebsocketConsumer)", wholeFile: true},
 

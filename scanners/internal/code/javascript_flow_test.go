@@ -109,7 +109,7 @@ func TestJavaScriptSources(t *testing.T) {
 		"wrapped":    "express().post('/', wrap(async (q) => «fs.rm(q.body.a)»))",
 		"extended":   "import type { Request } from 'express'; interface R extends Request { user: number }; export function f(q: R) { «fs.rm(q.query.a)»; fs.rm(q.user) }",
 		"upload":     "express().post('/', (q) => { fs.rm(q.file.path); «fs.rm(q.file.originalname)»; «fs.rm(q.files.a.name)»; fs.rm(q.files[0].path) })",
-		"multer":     "import multer from 'multer'; multer.diskStorage({ filename(q, f, done) { «fs.rm(f.originalname)» } })",
+		"multer":     "import multer from 'multer'; multer.diskStorage({ filename(q, f, done) { «fs.rm(f.originalname)» } }); multer({ preservePath: true })",
 		"Fastify":    "import make from 'fastify'; make().register(async (app) => app.route({ handler: (q) => «fs.rm(q.params.a)» }))",
 		"Koa":        "import Router from '@koa/router'; new Router().get('/', (c) => { «fs.rm(c.params.a)»; fs.rm(c.state.a) })",
 		"Hono":       "import { Hono } from 'hono'; new Hono().get('/', (c) => «fs.rm(c.req.param('a'))»)",

@@ -17,6 +17,10 @@ func files() model.Library {
 		{Names: "archive/zip.OpenReader net/http.Dir", Sinks: opens("0")},
 		{Names: "github.com/spf13/afero.NewOsFs", Is: "os"},
 		{Names: "github.com/otiai10/copy.Copy", Sinks: opens("0", "1")},
+		{Names: "os.MkdirTemp io/ioutil.TempDir", Sinks: model.Folder("0")},
+		{Names: "github.com/disintegration/imaging.Open github.com/xuri/excelize.{OpenFile,{File,NewFile,OpenFile}.SaveAs}", Sinks: opens("0")},
+		{Names: "github.com/disintegration/imaging.Save", Sinks: opens("1")},
+		{Names: "github.com/minio/minio-go.{Client,New}.F{Put,Get}Object", Sinks: opens("3")},
 		{Names: "os.ReadDir io/ioutil.ReadDir path/filepath.Glob", Source: model.Listing},
 		{Names: "os.{OpenInRoot,CreateTemp} os.Root.* os.OpenRoot.* io/fs.{ReadFile,ReadDir,Stat,Sub} io/ioutil.TempFile", Does: model.Fresh},
 		// A file system refuses a name that leaves it. One that the code is seen to make is followed instead.

@@ -24,6 +24,7 @@ const (
 )
 
 // CleaningRouter is the module that the front end imports to describe a router which refuses ".." in a request's path.
+// The names of the variables that may be read follow it, after spaces.
 const CleaningRouter = "(router)"
 
 const ownModule = "github.com/pawl/pawl/"

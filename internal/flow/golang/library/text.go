@@ -7,6 +7,7 @@ func builtins() model.Library {
 		{Names: "builtin.append", Does: model.Appended},
 		{Names: "builtin.len", Does: model.Length},
 		{Names: "builtin.validate", Does: model.Validates},
+		{Names: "builtin.decode", Does: model.Decodes},
 		{Names: "builtin.int", Sanitizes: model.Everything},
 		{Names: "builtin.fail errors.New fmt.Errorf github.com/pkg/errors.{New,Errorf} google.golang.org/grpc/status.Error{,f}", Does: model.Fails},
 		{Names: "builtin." + ToolInput, Source: model.ToolArgument},
@@ -38,8 +39,6 @@ func text() model.Library {
 		{Names: "strings.Replace{,All}", Does: model.Replaces},
 		{Names: "strings.NewReplacer", Does: model.Flattens, Returns: "strings.Replacer"},
 		{Names: "strings.Replacer.Replace", Does: model.ReplacesPairs, Of: of("0", "this")},
-		// A function that maps each character is there to drop the unwanted ones.
-		{Names: "strings.Map", Sanitizes: model.Traversal | model.Shell},
 		{Names: "strings.HasPrefix", Does: model.HasPrefix},
 		{Names: "strings.Contains{,Rune}", Does: model.Contains},
 		{Names: "strings.ContainsAny", Does: model.ContainsAny},
@@ -51,7 +50,7 @@ func text() model.Library {
 		{Names: "fmt.Sprintf", Does: model.Printf},
 		{Names: "fmt.Sprint{,ln}", Does: model.Concatenates},
 		{Names: "strconv.Quote", Does: model.QuotesJSON},
-		{Names: "?.Write{,String,Byte,Rune}", Does: model.Pushes},
+		{Names: "?.Write{,String,Byte,Rune} ?.ReadFrom", Does: model.Pushes},
 		{Names: "?.{String,Bytes}", Does: model.JoinsList},
 		{Names: "net/url.{Path,Query}Unescape encoding/base64.{Raw,}{URL,Std}Encoding.DecodeString", Does: model.Decodes},
 		{Names: "encoding/base64.{Raw,}URLEncoding.DecodeString", Checks: model.Traversal},
@@ -60,6 +59,15 @@ func text() model.Library {
 		{Names: "github.com/{mitchellh,go-viper}/mapstructure.Decode", Fills: "1"},
 		{Names: "github.com/{gorilla/schema,go-playground/form}.{New,}Decoder.Decode", Fills: "0"},
 		{Names: "encoding/{json,xml,gob}.NewDecoder.Decode", Fills: "0"},
+		{Names: "{gopkg.in/yaml.{v2,v3},go.yaml.in/yaml,github.com/{goccy/go-yaml,BurntSushi/toml,pelletier/go-toml,vmihailenco/msgpack}}.NewDecoder.Decode", Fills: "0"},
+		{Names: "{go.yaml.in/yaml,github.com/{goccy/go-yaml,ghodss/yaml,BurntSushi/toml,pelletier/go-toml,vmihailenco/msgpack}}.Unmarshal", Fills: "1"},
+		{Names: "github.com/{json-iterator/go,goccy/go-json,bytedance/sonic,segmentio/encoding/json}", Is: "encoding/json"},
+		// json-iterator has these.
+		{Names: "encoding/json.Config{Default,Fastest,CompatibleWithStandardLibrary}", Is: "encoding/json"},
+		{Names: "google.golang.org/protobuf/{proto,encoding/protojson}.Unmarshal io.Read{Full,AtLeast}", Fills: "1"},
+		{Names: "github.com/jinzhu/copier.Copy", Fills: "0"},
+		// It removes only markup, whatever its name says.
+		{Names: "github.com/microcosm-cc/bluemonday.{Policy,{New,Strict,UGC}Policy}.Sanitize", Does: model.Passes},
 
 		{Names: "regexp.{Must,}Compile", Does: model.Compiles},
 		{Names: "regexp.Match{,String}", Does: model.Matches},

@@ -11,6 +11,8 @@ func netHTTP() model.Library {
 		{Names: "net/http.ServeFile", Sinks: servesFile("2")},
 		// The parser of forms keeps only the base name of an upload.
 		{Names: "mime/multipart.FileHeader", Sanitizes: model.Traversal},
+		// An upload's content counts once it is decoded.
+		{Names: "net/http.Request.FormFile", Source: model.Request, Sanitizes: model.Traversal | model.Shell | model.Option},
 		{Names: "net/http.{Get,Post,PostForm,Head} net/http.{Client,DefaultClient}.{Get,Post,Do}", Returns: "net/http.Response", Does: model.Fresh},
 		{Names: "net/http.Response.{Body,Header}", Source: model.Reply},
 		{Names: "net/http.NewRequest{,WithContext}{,.URL} net/http.{Error,Redirect,NotFound} net/http.ResponseWriter.*", Does: model.Fresh},
@@ -29,7 +31,7 @@ func routers() model.Library {
 		{Names: CleaningRouter + ".text", Does: model.Schema},
 		{Names: CleaningRouter + ".matching", Does: model.Constrains},
 		{Names: "github.com/julienschmidt/httprouter.{Params.ByName,ParamsFromContext.ByName}", Source: model.Request, Segment: true},
-		{Names: "github.com/go-chi/render.{DecodeJSON,Decode,Bind}", Fills: "1", Source: model.Request},
+		{Names: "github.com/go-chi/render.{DecodeJSON,Decode,Bind} github.com/zeromicro/go-zero/rest/httpx.Parse{,Form,JsonBody}", Fills: "1", Source: model.Request},
 		{Names: in("github.com/emicklei/go-restful.Request", "PathParameter QueryParameter BodyParameter HeaderParameter"), Source: model.Request},
 		{Names: "github.com/emicklei/go-restful.Request.ReadEntity", Fills: "0", Source: model.Request},
 		{Names: in("github.com/valyala/fasthttp.RequestCtx", "Path FormValue QueryArgs PostArgs PostBody UserValue RequestURI"), Source: model.Request},
@@ -88,6 +90,8 @@ func rpc() model.Library {
 		{Names: "{connectrpc.com/connect,github.com/bufbuild/connect-go}.Request.Msg", Source: model.Request},
 		{Names: "github.com/{gliderlabs,charmbracelet}/ssh.Session.{Command,RawCommand,User}", Source: model.Request},
 		{Names: "github.com/gorilla/websocket.{Conn,Upgrader.Upgrade}.ReadJSON", Fills: "0", Source: model.Request},
+		{Names: "github.com/gorilla/websocket.{Conn,Upgrader.Upgrade}.ReadMessage {github.com/coder,nhooyr.io}/websocket.Accept.Read", Source: model.Request},
+		{Names: "{github.com/coder,nhooyr.io}/websocket/wsjson.Read", Fills: "2", Source: model.Request},
 	}
 }
 

@@ -12,8 +12,9 @@ func archives() model.Library {
 		{Names: "{adm-zip,?}.getEntries unzipper.Open.{file,buffer,url}.files node-stream-zip.async.entries", Returns: entry},
 		{Names: entry + ".{getData,buffer} adm-zip.{readAsText,readFile}", Source: model.ArchiveEntry, Content: true},
 		{Names: "adm-zip.addLocal{File,Folder} archiver.{file,directory}", Sinks: opens("0")},
-		{Names: "unzipper.Parse", Returns: entry},
-		{Names: "fs.createReadStream.pipe", Does: model.Same, Of: of("0")},
+		{Names: "unzipper.Parse tar-stream.extract.header", Returns: entry},
+		{Names: "adm-zip.forEach", Handler: &model.Handler{Func: "0", Params: gets}},
+		{Names: "{fs.createReadStream,express.Request,http.IncomingMessage}.pipe", Does: model.Same, Of: of("0")},
 		{Names: "?.{on,once}", Handler: on("entry", gets...)},
 		{Names: "tar.{t,list,Parser,Parse}", Handler: &model.Handler{Func: "0", Methods: []string{"onentry", "onReadEntry"}, Params: gets}},
 		// JSZip cleans the names that it loads.
@@ -21,5 +22,9 @@ func archives() model.Library {
 		{Names: "fflate.unzipSync", Source: model.ArchiveEntry},
 		{Names: "tar.{x,extract}", Sinks: []model.Sink{{Danger: model.Traversal, Extracts: true, AnyArchive: true, If: "0.preservePaths|0.P"}}},
 		{Names: "tar.{x,extract} extract-zip decompress adm-zip.extractAllTo unzipper.Extract", Does: model.Fresh},
+		{Names: "adm-zip.{extractAllTo,extractAllToAsync,writeZip}", Sinks: opens("0")},
+		{Names: "adm-zip.extractEntryTo decompress", Sinks: opensPath("1")},
+		{Names: "tar.{x,extract} unzipper.Extract", Sinks: opens("0.cwd|0.C|0.path")},
+		{Names: "extract-zip", Sinks: opens("1.dir")},
 	}
 }

@@ -93,6 +93,8 @@ func utilities() model.Library {
 		{Names: "semver.{valid,clean,coerce,parse,inc,major,minor,patch}", Sanitizes: model.Everything},
 		{Names: "semver.valid uuid.validate", Checks: model.Everything, Of: of("0")},
 		{Names: "sanitize-filename filenamify", Sanitizes: model.Traversal},
+		// These remove only markup or operators, whatever their names say.
+		{Names: "{,isomorphic-}dompurify.sanitize {,express-}mongo-sanitize{,.sanitize}", Does: model.Passes},
 		{Names: "minimist yargs yargs-parser meow arg mri commander.{program,Command}.{opts,args} dotenv {nconf,config}.get", Source: model.Own},
 	}
 }

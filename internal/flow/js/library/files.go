@@ -32,6 +32,18 @@ func fsExtra() model.Library {
 	}
 }
 
+// documents are the libraries that read or write a file by its name.
+func documents() model.Library {
+	return model.Library{
+		{Names: "sharp jimp.{,Jimp.}read fluent-ffmpeg{,.input,.output,.save,.ffprobe}", Sinks: opensPath("0")},
+		{Names: "xlsx.readFile exceljs.Workbook.{xlsx,csv}.{read,write}File", Sinks: opens("0")},
+		{Names: "xlsx.writeFile", Sinks: opens("1")},
+		{Names: "?.{screenshot,pdf}", Sinks: opensPath("0.path")},
+		// A bundler confines an import that is written as a template.
+		{Names: "require import", Sinks: opensPath("0")},
+	}
+}
+
 // fileServers confine a path when they are given a root.
 func fileServers() model.Library {
 	return model.Library{

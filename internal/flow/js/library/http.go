@@ -35,6 +35,7 @@ func webRequest() model.Library {
 		// Parsing a URL removes its dot segments, but not encoded ones.
 		{Names: "url.URL", Is: "URL"},
 		{Names: "URL.pathname", Sanitizes: model.Traversal | model.Option},
+		{Names: "(address).normalise", Does: model.JoinsPath, Path: model.SlashPath | model.Normalised, Sanitizes: model.Option},
 		{Names: "URL.{hostname,host,origin}", Sanitizes: model.Traversal},
 		{Names: "URL.{port,protocol}", Sanitizes: model.Everything},
 		{Names: "URL.href", Sanitizes: model.Option},
@@ -62,6 +63,12 @@ func express() model.Library {
 const upload = "multer.File"
 
 func uploads() model.Library {
+	const incoming = "multer.Incoming"
+	storage := func(file string) *model.Handler {
+		handler := calls("0", "express.Request", file, "multer.store")
+		handler.Methods = []string{"filename", "destination"}
+		return handler
+	}
 	return model.Library{
 		{Names: "Express.Multer.File express-fileupload.UploadedFile formidable.File @fastify/multipart.MultipartFile", Is: upload},
 		{Names: upload + ".{originalname,originalFilename,name}", Source: model.Request},
@@ -69,7 +76,13 @@ func uploads() model.Library {
 		{Names: upload + ".*", Returns: upload},
 		{Names: upload + ".{map,flatMap,forEach}", Does: model.Maps, Of: of("this", "0")},
 		{Names: upload + ".mv", Sinks: opens("0")},
-		{Names: "multer.diskStorage", Handler: &model.Handler{Func: "0", Methods: []string{"filename", "destination"}, Params: []model.Input{{Type: "express.Request"}, {Type: upload}}}},
+		{Names: "multer.diskStorage", Handler: storage(incoming)},
+		{Names: "multer.diskStorage.withFolders", Handler: storage(upload)},
+		// multer joins what it is called back with, but has taken the folder off the client's name unless preservePath is set.
+		{Names: "multer.store", Sinks: opens("1")},
+		{Names: incoming + ".originalname", Source: model.Request, Sanitizes: model.Traversal},
+		{Names: "(form).fields", Source: model.Request},
+		{Names: "(form).files", Returns: upload},
 		{Names: "formidable.{formidable,IncomingForm} multiparty.Form", Is: "formidable"},
 		{Names: "formidable.parse", Handler: &model.Handler{Func: "1", Params: []model.Input{{}, {Source: model.Request}, {Type: upload}}}},
 		{Names: "{busboy,@fastify/busboy}.on", Handler: on("file", model.Input{Source: model.Request}, model.Input{}, model.Input{Source: model.Request})},
@@ -125,16 +138,19 @@ func next() model.Library {
 		{Names: "@sveltejs/kit.RequestEvent astro.APIContext {@remix-run/node,react-router}.{LoaderFunctionArgs,ActionFunctionArgs}", Is: event},
 		{Names: event + ".{params,url,cookies}", Source: model.Request},
 		{Names: event + ".request", Returns: "Request"},
+		// A page's params are still encoded.
+		{Names: "next.PageProps.searchParams next.GetServerSidePropsContext.{query,params,resolvedUrl}", Source: model.Request},
+		{Names: "next.GetServerSidePropsContext.req", Returns: "express.Request"},
 		{Names: "next.{notFound,redirect} @sveltejs/kit.{error,redirect}", Does: model.Exits},
 	}
 }
 
-// remoteCalls describes the procedures of tRPC and its kin, and React's server actions, which are known by their shape.
+// remoteCalls describes the procedures of tRPC and its kin, React's server actions and GraphQL's resolvers, which are known by their shape.
 func remoteCalls() model.Library {
 	const options = "(procedure).Options"
 	return model.Library{
 		{Names: "(procedure).define", Handler: &model.Handler{Func: "0", Params: []model.Input{{Type: options}}, Types: "1"}},
-		{Names: options + ".{input,parsedInput} (action).Argument", Source: model.Request},
+		{Names: options + ".{input,parsedInput} (action).Argument (resolver).Arguments", Source: model.Request},
 	}
 }
 
@@ -162,6 +178,7 @@ func otherServers() model.Library {
 		{Names: "elysia.Context.{params,query,body,headers,cookie,path}", Source: model.Request},
 		{Names: "socket.io.{Server,Namespace,of,sockets}", Is: "socket.io"},
 		{Names: "socket.io.on", Handler: on("connection", model.Input{Type: "socket.io.Socket"})},
+		{Names: "(socket).Client", Is: "socket.io.Socket"},
 		{Names: "socket.io.Socket.on", Handler: &model.Handler{Func: "1", Rest: model.Input{Source: model.Request}}},
 	}
 }

@@ -8,7 +8,7 @@ import "github.com/pawl/pawl/internal/flow/model"
 func All() []model.Library {
 	return []model.Library{
 		builtIns(), textMethods(), listMethods(), node(), paths(), assertions(), utilities(),
-		fileSystem(), fsExtra(), fileServers(), runtimes(),
+		fileSystem(), fsExtra(), fileServers(), documents(), runtimes(),
 		childProcess(), execa(), shellLibraries(), quoting(), simpleGit(),
 		nodeHTTP(), webRequest(), express(), uploads(), fastify(), koa(), hono(), next(), remoteCalls(), nest(), otherServers(),
 		mcp(), fastMCP(), schemas(), validators(),
@@ -26,6 +26,11 @@ func opens(args ...model.Arg) []model.Sink {
 		sinks[i] = model.Sink{Danger: model.Traversal, Arg: arg}
 	}
 	return sinks
+}
+
+// opensPath is opens for an argument that may also be content, a stream or a name.
+func opensPath(arg model.Arg) []model.Sink {
+	return []model.Sink{{Danger: model.Traversal, Arg: arg, OnlyPaths: true}}
 }
 
 // probes marks the first argument as a path about which a call only asks.

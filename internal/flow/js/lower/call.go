@@ -23,6 +23,9 @@ func (l *lowerer) call(n js.Node) *ir.Node {
 		return procedure
 	}
 	l.findHandler(n, name)
+	if name == "on" {
+		l.findConnection(n)
+	}
 	function, args := l.expression(callee), l.expressions(n, 1)
 	if n.Kind() == js.Tagged && callee.Child(1).Kind() == js.Object && function != nil && function.Op == ir.Call && len(function.Args) == 2 {
 		function, args = function.Arg(0), append(args, function.Arg(1)) // $(options)`command`
@@ -30,10 +33,20 @@ func (l *lowerer) call(n js.Node) *ir.Node {
 	if n.Kind() == js.Tagged && (name == "execa" || name == "execaSync" || lastName(callee.Child(0)) == "execa") {
 		function = field(at(callee), function, "template")
 	}
+	if name == "diskStorage" && strings.Contains(l.File.Text, "preservePath") {
+		function = field(at(callee), function, "withFolders")
+	}
 	if callee.Kind() == js.Member && function != nil && function.Op == ir.Field {
 		switch object := function.Arg(0); {
-		case name == "replace" && replacesOnce(n.Child(1)):
-			function.Text = "replaceFirst"
+		case name == "replace" || name == "replaceAll":
+			if name == "replace" && replacesOnce(n.Child(1)) {
+				function.Text = "replaceFirst"
+			}
+			if callback := n.Child(2); callback.Kind() == js.Function && (n.Child(1).Kind() == js.Regexp || n.Child(1).Kind() == js.Name) {
+				return l.replaceByFunction(span, function, args[0], args[1], callback.Child(1).Len())
+			}
+		case name == "parse" && l.parsesForm(n):
+			return ir.New(ir.List, span, library(span, "(form).fields"), library(span, "(form).files"))
 		case name == "join" && len(args) == 1 && callee.Child(0).Kind() == js.Call && lastName(callee.Child(0).Child(0)) == "split" &&
 			len(object.Args) == 2 && object.Op == ir.Call && object.Arg(0).Op == ir.Field:
 			return ir.New(ir.Call, span, field(function.Span, object.Arg(0).Arg(0), "replaceAll"), object.Arg(1), args[0])

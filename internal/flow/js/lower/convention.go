@@ -114,6 +114,8 @@ func (l *lowerer) findRoutes(root js.Node) {
 		switch {
 		case statement.Kind() == js.ExportDefault && strings.Contains("/"+l.File.Path, "/pages/api/"):
 			l.route(inner, "express.Request", "express.Response")
+		case statement.Kind() == js.ExportDefault && IsPage(l.File.Path):
+			l.route(inner, "next.PageProps")
 		case statement.Kind() != js.Exported:
 		case inner.Kind() == js.Function:
 			l.route(inner, l.routeTypes(inner.Child(0).Source())...)
@@ -125,6 +127,11 @@ func (l *lowerer) findRoutes(root js.Node) {
 	}
 }
 
+// IsPage reports whether a file is a page of Next.js's app router.
+func IsPage(file string) bool {
+	return strings.HasPrefix(path.Base(file), "page.") && strings.Contains("/"+file, "/app/")
+}
+
 func (l *lowerer) routeTypes(export string) []string {
 	file, _, _ := strings.Cut(path.Base(l.File.Path), ".")
 	switch export {
@@ -133,6 +140,8 @@ func (l *lowerer) routeTypes(export string) []string {
 			return []string{"next.RouteEvent"} // SvelteKit and Astro
 		}
 		return []string{"next.NextRequest", "next.RouteEvent"}
+	case "getServerSideProps":
+		return []string{"next.GetServerSidePropsContext"}
 	case "loader", "action":
 		if strings.Contains("/"+l.File.Path, "/routes/") {
 			return []string{"next.RouteEvent"} // Remix and React Router

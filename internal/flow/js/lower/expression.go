@@ -118,6 +118,8 @@ func (l *lowerer) member(span ir.Span, object js.Node, name string) *ir.Node {
 		return ir.New(ir.Exports, span)
 	case name == "prototype", name == "shape": // a class shares its members with the one, and a zod schema with the other
 		return l.expression(object)
+	case name == "pathname" && l.isAddress(object):
+		return pathOfAddress(span, l.expression(object))
 	case name == "pid":
 		return ir.New(ir.Scalar, span, l.expression(object))
 	case name == "arguments" && l.answersToolCalls:
@@ -158,6 +160,7 @@ func (l *lowerer) object(n js.Node) *ir.Node {
 		if property.Kind() == js.Spread {
 			object.Args = append(object.Args, l.expression(property))
 		} else {
+			l.findResolvers(property)
 			object.Args = append(object.Args, member(property, l.named(keyOf(property), property.Child(1))))
 		}
 	}

@@ -23,6 +23,8 @@ type lowerer struct {
 	routed map[js.Node][]string
 	// actions are the functions that a file of server actions exports.
 	actions map[js.Node]bool
+	// chains are the calls of methods that the top of the file gives names to. A procedure may be built on one.
+	chains map[string]js.Node
 }
 
 // File lowers the scripts of one file, which share their top-level names.
@@ -31,11 +33,13 @@ func File(path, text string, scripts []*js.Tree) *ir.File {
 		Builder: ir.NewBuilder(path, text), hasArguments: strings.Contains(text, "arguments"),
 		answersToolCalls: answersToolCalls(text),
 		values:           map[string]bool{}, routed: map[js.Node][]string{}, actions: map[js.Node]bool{},
+		chains: map[string]js.Node{},
 	}
 	body := ir.New(ir.Block, l.File.Top.Span)
 	for _, script := range scripts {
 		l.findRoutes(script.Root())
 		l.findActions(script.Root())
+		l.findChains(script.Root())
 		body.Args = append(body.Args, l.statements(script.Root(), 0)...)
 	}
 	body.Args = append(body.Args, l.toolModule()...)

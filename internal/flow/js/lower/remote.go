@@ -19,29 +19,70 @@ func (l *lowerer) procedure(call js.Node, method string) *ir.Node {
 	if call.Len() != 2 || !slices.Contains([]string{"query", "mutation", "subscription", "handler", "action"}, method) {
 		return nil
 	}
-	for link := call.Child(0).Child(0); link.Kind() == js.Call && link.Child(0).Kind() == js.Member; link = link.Child(0).Child(0) {
-		var member string
+	span := at(call)
+	var member string
+	var schemas []*ir.Node
+	for _, link := range l.links(call) {
 		switch name := lastName(link.Child(0)); {
 		case link.Len() != 2:
 			continue
 		case name == "input":
 			member = "input"
-		case (name == "schema" || name == "inputSchema") && method == "action": // next-safe-action
+		case (name == "schema" || name == "inputSchema") && method == "action" && member == "": // next-safe-action
 			member = "parsedInput"
 		default:
 			continue
 		}
-		span := at(call)
-		// The other links may hold functions of their own.
-		steps := []*ir.Node{l.expression(link.Child(0).Child(0))}
-		for later := call.Child(0).Child(0); later != link; later = later.Child(0).Child(0) {
-			steps = append(steps, l.expressions(later, 1)...)
-		}
-		options := ir.New(ir.Object, span, ir.NewText(ir.Named, span, member, l.expression(link.Child(1))))
-		definition := ir.New(ir.Call, span, library(span, procedureDefinition), l.expression(call.Child(1)), ir.New(ir.List, span, options))
-		return ir.New(ir.Block, span, append(steps, definition)...)
+		schemas = append(schemas, l.expression(link.Child(1)))
 	}
-	return nil
+	if member == "" {
+		return nil
+	}
+	// The other links may hold functions of their own.
+	var steps []*ir.Node
+	link := call.Child(0).Child(0)
+	for ; isLink(link); link = link.Child(0).Child(0) {
+		if !slices.Contains([]string{"input", "schema", "inputSchema"}, lastName(link.Child(0))) {
+			steps = append(steps, l.expressions(link, 1)...)
+		}
+	}
+	schema := schemas[0]
+	for _, earlier := range schemas[1:] { // tRPC merges them.
+		schema = ir.New(ir.Call, span, field(span, earlier, "extend"), schema)
+	}
+	options := ir.New(ir.Object, span, ir.NewText(ir.Named, span, member, schema))
+	definition := ir.New(ir.Call, span, library(span, procedureDefinition), l.expression(call.Child(1)), ir.New(ir.List, span, options))
+	return ir.New(ir.Block, span, append(steps, l.expression(link), definition)...)
+}
+
+func isLink(n js.Node) bool { return n.Kind() == js.Call && n.Child(0).Kind() == js.Member }
+
+// links returns the calls before one in its chain, from the last on, and then those of the chains that it is built on.
+func (l *lowerer) links(call js.Node) (all []js.Node) {
+	const most = 64
+	for link := call.Child(0).Child(0); len(all) < most; link = link.Child(0).Child(0) {
+		if link.Kind() == js.Name && l.isGlobal(link, link.Source()) {
+			link = l.chains[link.Source()]
+		}
+		if !isLink(link) {
+			break
+		}
+		all = append(all, link)
+	}
+	return all
+}
+
+// findChains notes the variables at the top of a file whose values are calls of methods.
+func (l *lowerer) findChains(root js.Node) {
+	for statement := range root.Children() {
+		if declaration := declarationIn(statement); declaration.Kind() == js.Declaration {
+			for variable := range declaration.Children() {
+				if value := variable.Child(2); isLink(value) {
+					l.chains[variable.Child(0).Source()] = value
+				}
+			}
+		}
+	}
 }
 
 // usesServer reports whether a file or a function's body starts with React's directive.

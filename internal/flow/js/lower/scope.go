@@ -147,6 +147,9 @@ func (l *lowerer) variables(declaration js.Node) *ir.Node {
 		switch {
 		case initial.Exists():
 			l.typeHandler(initial, variable.Child(1))
+			if pattern.Kind() == js.Name && l.isAddress(initial) {
+				l.Declare(pattern.Source()+addressMark, at(pattern))
+			}
 			value = typed(at(initial), l.named(lastName(pattern), initial), typ)
 		case declaration.Has(js.Var | js.Const):
 			continue // var keeps its value, and a const without one is only declared

@@ -29,6 +29,9 @@ func builtins() model.Library {
 		{Names: "<python>.bytes", Sanitizes: model.Traversal},
 		{Names: "<python>.constrain", Does: model.Constrains},
 		{Names: "<python>.transform", Does: model.Transforms},
+		{Names: "<python>.decode", Does: model.Decodes},
+		{Names: "<python>.replace", Does: model.ReplacesPairs},
+		{Names: "<python>.overlaps", Does: model.ContainsAny},
 
 		{Names: "uuid.* decimal.Decimal datetime.* time.* random.{randint,random,randrange} secrets.* hashlib.* hmac.* zlib.{crc32,adler32}", Sanitizes: model.Everything},
 		{Names: "datetime.{datetime,date}.{strptime,fromisoformat} time.strptime", Asserts: model.Traversal | model.Shell, Sanitizes: model.Everything, Of: of("0")},
@@ -50,6 +53,7 @@ func text() model.Library {
 		{Names: "?.rsplit", Does: model.SplitsLast, Of: of("this", "0|sep=")},
 		{Names: "shlex.split", Does: model.Splits, Of: of("0")},
 		{Names: "?.replace", Does: model.Replaces},
+		// A table that is not written out is taken to drop the unwanted characters.
 		{Names: "?.translate", Sanitizes: model.Traversal | model.Shell, Of: of("this")},
 		{Names: "?.startswith", Does: model.HasPrefix},
 		{Names: "?.count", Does: model.Counts},
@@ -73,7 +77,6 @@ func collections() model.Library {
 		{Names: "?.{update,_replace} dataclasses.replace", Does: model.Merges},
 		{Names: "?.issubset", Does: model.Contains, Of: of("0", "this")},
 		{Names: "?.issuperset", Does: model.Contains},
-		{Names: "?.{difference,intersection}", Does: model.Same, Of: of("this")},
 		{Names: "?.values", Does: model.Values},
 		{Names: "?.items", Does: model.Entries},
 		{Names: "?.{copy,dict,model_dump,model_copy}", Does: model.Same, Of: of("this")},

@@ -5,7 +5,7 @@ import "github.com/pawl/pawl/internal/flow/model"
 func django() model.Library {
 	const request = "<web>.Request"
 	view := func(variable string) *model.Handler {
-		return &model.Handler{Func: "1|view=", Params: instanceOf(request), Rest: model.Input{Type: variable}}
+		return &model.Handler{Func: "1|view=", Methods: []string{"get", "post", "put", "patch", "delete"}, Params: instanceOf(request), Rest: model.Input{Type: variable}}
 	}
 	return model.Library{
 		{Names: "django.http.{HttpRequest,request.HttpRequest} django.core.handlers.{wsgi.WSGIRequest,asgi.ASGIRequest} rest_framework.request.Request", Is: request},

@@ -13,7 +13,10 @@ func documents() model.Library {
 		{Names: "PIL.Image.open", Returns: "PIL.Image.Image", Sinks: opens("0|fp=")},
 		{Names: "PIL.Image.{new,fromarray} PIL.Image.Image.{convert,resize,crop,rotate}", Returns: "PIL.Image.Image", Does: model.Fresh},
 		{Names: "openpyxl.load_workbook", Returns: "openpyxl.Workbook", Sinks: opens("0|filename=")},
-		{Names: "?.save", Sinks: []model.Sink{{Danger: model.Traversal, Arg: "0", OnlyPaths: true}}},
+		{Names: "?.{save,to_json} pandas.read_json {xml.etree.ElementTree,lxml.etree,defusedxml.ElementTree}.parse", Sinks: opensPath("0")},
+		{Names: "fpdf.FPDF.output reportlab.{pdfgen.canvas.Canvas,platypus.SimpleDocTemplate}", Sinks: opensPath("0")},
+		{Names: "soundfile.{read,write} {librosa,torchaudio}.load torchaudio.save pydub.AudioSegment.from_{file,wav,mp3} moviepy{,.editor}.{Video,Audio}FileClip", Sinks: opensPath("0")},
+		{Names: "{langchain,langchain_community}.document_loaders.{Text,CSV,JSON,PyPDF,PyMuPDF,Docx2txt,UnstructuredFile}Loader", Sinks: opens("0|file_path=")},
 		{Names: "docx.Document pptx.Presentation xlsxwriter.Workbook", Sinks: opens("0")},
 		{Names: "{PIL.Image.Image,openpyxl.Workbook,docx.Document,pptx.Presentation}.save", Sinks: opens("0|filename=")},
 	}

@@ -15,6 +15,11 @@ func osFiles() model.Library {
 		{Names: "glob.{glob,iglob}", Sinks: probes("0"), Source: model.Listing},
 		{Names: "os.{stat,lstat,access,readlink} os.path.{exists,lexists,isfile,isdir,islink,getsize,getmtime}", Sinks: probes("0")},
 		{Names: "os.getcwd tempfile.{gettempdir,mkdtemp,mktemp,mkstemp,TemporaryDirectory,NamedTemporaryFile}", Does: model.Fresh, Path: model.FilePath},
+		{Names: "tempfile.{mkdtemp,mkstemp,TemporaryDirectory,NamedTemporaryFile}", Sinks: opens("prefix=")},
+		// A temporary file in a chosen folder is nearly always renamed, which is reported.
+		{Names: "tempfile.{mkdtemp,TemporaryDirectory}", Sinks: model.Folder("dir=")},
+		{Names: "logging.{FileHandler,handlers.{Rotating,TimedRotating,Watched}FileHandler} runpy.run_path", Sinks: opens("0|filename=|path_name=")},
+		{Names: "importlib.{util.spec_from_file_location,machinery.SourceFileLoader}", Sinks: opens("1|location=|path=")},
 		{Names: "shutil.which", Does: model.Same, Of: of("0")},
 		{Names: "sqlite3.connect", Sinks: opens("0|database=")},
 	}

@@ -23,5 +23,8 @@ func gradio(module string) model.Library {
 }
 
 func streamlit() model.Library {
-	return model.Library{{Names: "streamlit.{text_input,text_area,chat_input,query_params}", Source: model.Request}}
+	return model.Library{
+		{Names: "streamlit.{text_input,text_area,chat_input,query_params} <web>.NamedUpload.name", Source: model.Request},
+		{Names: "streamlit.{,sidebar.}file_uploader", Returns: "<web>.NamedUpload", Does: model.Fresh},
+	}
 }

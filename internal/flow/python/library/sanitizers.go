@@ -7,6 +7,8 @@ func sanitizers() model.Library {
 	return model.Library{
 		{Names: "werkzeug.{utils.secure_filename,secure_filename} django.utils.text.{slugify,get_valid_filename}", Sanitizes: model.Traversal | model.Shell},
 		{Names: "slugify.slugify", Sanitizes: model.Everything},
+		// These remove only markup, whatever their names say.
+		{Names: "{bleach,nh3}.clean", Does: model.Passes},
 		{Names: "{werkzeug.utils,werkzeug.security,flask,flask.helpers,django.utils._os}.safe_join", Sinks: model.Folder("0"), Sanitizes: model.Traversal, Path: model.FilePath},
 		{Names: "pathvalidate.sanitize_filename django.core.files.utils.validate_file_name", Sanitizes: model.Traversal},
 		{Names: "pathvalidate.validate_filename django.core.files.utils.validate_file_name", Asserts: model.Traversal},

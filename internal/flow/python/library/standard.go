@@ -43,6 +43,7 @@ func encodings() model.Library {
 		{Names: "json.dumps", Does: model.QuotesJSON, Of: of("0")},
 		// A stream stands where a path could.
 		{Names: "io.{BytesIO,StringIO} django.core.files.base.ContentFile", Sanitizes: model.Traversal},
+		{Names: "io.StringIO.{read,readline,readlines,getvalue}", Does: model.Decodes, Of: of("this")},
 		{Names: "urllib.parse.{urlparse,urlsplit}.{scheme,netloc,hostname}", Sanitizes: model.Traversal},
 		{Names: "google.protobuf.json_format.{Parse,ParseDict}", Fills: "1"},
 		{Names: "mimetypes.*", Does: model.Fresh},
@@ -53,6 +54,8 @@ func encodings() model.Library {
 func settings() model.Library {
 	return model.Library{
 		{Names: "sys.argv os.{environ,getenv} input raw_input getpass.* configparser.* click.{prompt,edit} django.conf.settings", Source: model.Own},
+		{Names: "configparser.{,Raw}ConfigParser{,.*,.read}", Source: model.Own},
+		{Names: "configparser.{,Raw}ConfigParser.read", Sinks: opens("0|filenames=")},
 		{Names: "?.{parse_args,parse_known_args} argparse.Namespace docopt.docopt", Source: model.Own},
 		{Names: "click.{command,group} typer.run ?.{command,callback}", Handler: &model.Handler{Func: "0", Rest: model.Input{Source: model.Own}}},
 		{Names: "sys.executable", Text: "python", Path: model.FilePath},

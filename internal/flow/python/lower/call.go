@@ -49,8 +49,66 @@ func (l *lowerer) call(n *py.Node) *ir.Node {
 	case l.callsBase(callee, first):
 		return call(at, field(span(callee), ir.New(ir.Super, span(callee.X)), name), l.exprs(n.List[1:])...)
 	default:
-		return call(at, l.expr(callee), l.exprs(n.List)...)
+		return l.libraryCall(n)
 	}
+}
+
+// libraryCall lowers the calls that the tables cannot describe, in terms of those that they can. Any other is left as it is.
+func (l *lowerer) libraryCall(n *py.Node) *ir.Node {
+	at, name, first := span(n), lastName(n.X), argument(n, 0)
+	var receiver *py.Node
+	if n.X.Is(py.Attribute) {
+		receiver = n.X.X
+	}
+	switch {
+	case receiver == nil || first == nil || len(n.List) > 1:
+	case name == "difference":
+		return l.difference(at, receiver, first)
+	case name == "intersection":
+		return l.overlap(at, receiver, first)
+	case name == "isdisjoint":
+		return not(l.overlap(at, receiver, first))
+	case name == "translate":
+		if replaced := l.translation(n); replaced != nil {
+			return replaced
+		}
+	case name == "glob" && lastName(receiver) != "glob" && !startsWithText(first):
+		folder := l.Temp(at)
+		return call(at, field(span(n.X), ir.New(ir.Assign, at, folder, l.expr(receiver)), name), call(at, field(at, folder, "joinpath"), l.expr(first)))
+	}
+	callee, args := l.expr(n.X), l.exprs(n.List)
+	switch isAlone := first != nil && argument(n, 1) == nil; {
+	case first != nil && parsesContent(lastName(receiver), name):
+		if name != "loads" {
+			args[0] = call(span(first), field(span(first), args[0], "read"))
+		}
+		args[0] = call(span(first), fromLibrary(span(first), "<python>.decode"), args[0])
+	case isAlone && (name == "save" || name == "to_json" || name == "read_json") && spellsPath(first):
+		args[0] = call(span(first), fromLibrary(span(first), "os.fspath"), args[0])
+	case name == "sub" && lastName(receiver) == "re" && len(args) == 3 && argument(n, 2) != nil && (n.List[1].Kind == py.Lambda || l.definition(n.List[1]).Kind == py.Def):
+		return l.substitution(at, callee, args)
+	case slices.Contains([]string{"mkdtemp", "mkstemp", "NamedTemporaryFile", "TemporaryDirectory"}, name) && startsWithText(argument(n, -1, "prefix")):
+		// To climb from there, a folder would have to start with that text.
+		args = slices.DeleteFunc(args, func(arg *ir.Node) bool { return arg.Op == ir.Named && arg.Text == "prefix" })
+	}
+	return call(at, callee, args...)
+}
+
+// parsesContent reports whether a function makes fields of a stream or of a file's content, which is no path by itself.
+func parsesContent(module, function string) bool {
+	return slices.Contains([]string{"json.load", "json.loads", "yaml.load", "yaml.safe_load", "csv.reader", "csv.DictReader"}, module+"."+function)
+}
+
+// substitution lowers re.sub with a function, which is called with each match.
+func (l *lowerer) substitution(at ir.Span, sub *ir.Node, args []*ir.Node) *ir.Node {
+	block := ir.New(ir.Block, at)
+	for i, arg := range args {
+		args[i] = l.Temp(at)
+		block.Args = append(block.Args, ir.New(ir.Assign, at, args[i], arg))
+	}
+	each := call(at, args[1], call(at, fromLibrary(at, "re.search"), args[0], args[2]))
+	block.Args = append(block.Args, ir.New(ir.If, at, ir.New(ir.Scalar, at), each, nil), call(at, sub, args...))
+	return block
 }
 
 // callsBase recognises Base.method(self, ...).

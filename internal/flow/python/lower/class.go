@@ -34,10 +34,7 @@ func (l *lowerer) classOf(n *py.Node) *ir.Node {
 			return false
 		}
 	})
-	if hasBase(n, "Form") || hasBase(n, "Serializer") {
-		data := formData(n, body.members)
-		class.Members = append(class.Members, ir.NewText(ir.Named, at, "cleaned_data", data), ir.NewText(ir.Named, at, "validated_data", data))
-	}
+	class.Members = append(class.Members, l.formMembers(n, body.members)...)
 	block.Args = append(block.Args, &ir.Node{Op: ir.ClassOf, Span: at, Class: class})
 	return block
 }

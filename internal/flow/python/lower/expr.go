@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pawl/pawl/internal/flow/ir"
@@ -87,6 +88,9 @@ func (l *lowerer) attribute(n *py.Node) *ir.Node {
 	if n.Text == "request" && n.X.Is(py.Name) && n.X.Text == l.self {
 		return ir.New(ir.Typed, at, value, fromLibrary(at, anyRequest))
 	}
+	if n.Text == "kwargs" && n.X.Is(py.Name) && n.X.Text == l.self && l.class != nil && hasBase(l.class, "View") {
+		return l.viewVariables(at, value)
+	}
 	return value
 }
 
@@ -117,6 +121,12 @@ func (l *lowerer) operation(at ir.Span, operator string, operands []*py.Node) *i
 		// In a < b < c, it is b that is compared with c.
 		return ir.New(ir.And, at, l.expr(left), l.operation(at, operator, []*py.Node{left.List[1], operands[1]}))
 	}
+	if len(operands) == 2 && operator == "&" && slices.ContainsFunc(operands, isSetOfValue) {
+		return l.overlap(at, operands[0], operands[1])
+	}
+	if len(operands) == 2 && operator == "-" && isSetOfValue(operands[0]) {
+		return l.difference(at, operands[0], operands[1])
+	}
 	args := l.exprs(operands)
 	if operator == "<=" && operands[0].Kind == py.Call && lastName(operands[0]) == "set" {
 		operator = "in" // a subset
@@ -145,11 +155,6 @@ func (l *lowerer) operation(at ir.Span, operator string, operands []*py.Node) *i
 			return ir.New(ir.Scalar, at, args...)
 		}
 		return call(at, field(args[0].Span, args[0], operator), args[1:]...)
-	case "-", "&":
-		if operands[0].Kind == py.Call && lastName(operands[0]) == "set" {
-			return call(at, field(args[0].Span, args[0], "difference"), args[1:]...)
-		}
-		return ir.New(ir.Scalar, at, args...)
 	case "*", "|":
 		return ir.New(ir.Unknown, at, args...)
 	default:

@@ -97,7 +97,7 @@ func (l *lowerer) declareParams(fn *ir.Func, params []*py.Node) (injected []*ir.
 		at, param := span(n), &fn.Params[i]
 		param.Var = l.Declare(n.Text, at)
 		if provider := dependency(n.X, n.Y); provider != nil {
-			injected = append(injected, ir.New(ir.Assign, at, param.Var, l.typed(call(at, l.expr(provider)), n.X)))
+			injected = append(injected, ir.New(ir.Assign, at, param.Var, l.typed(l.provided(at, provider), n.X)))
 		}
 		i++
 	})

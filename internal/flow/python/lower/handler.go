@@ -223,20 +223,25 @@ func (l *lowerer) djangoRoute(n *py.Node) *ir.Node {
 	if pattern := n.List[0].Text; strings.Contains(pattern, "<path:") || strings.Contains(pattern, ">.") || strings.Contains(pattern, "(.") {
 		callee = field(callee.Span, callee, "withSlashes")
 	}
-	return call(at, callee, l.exprs(n.List)...)
+	args := l.exprs(n.List)
+	// All of a view's keywords get the same type, so its class is followed only for a lone variable.
+	if view, pattern := n.List[1], n.List[0].Text; lastName(view) == "as_view" && view.Is(py.Call) && view.X.Is(py.Attribute) &&
+		strings.Count(pattern, "<") == 1 && strings.Contains(pattern, "<path:") {
+		args[1] = l.expr(view.X.X)
+	}
+	return call(at, callee, args...)
 }
 
-// formData returns what a Django form or a REST framework serializer accepts: its text fields that nothing validates.
-func formData(class *py.Node, members map[string]*ir.Node) *ir.Node {
-	data := ir.New(ir.Object, span(class))
-	for _, n := range class.Y.List {
-		if n.Kind != py.Assign || !n.X.Is(py.Call) || lastName(n.X) != "CharField" || argument(n.X, -1, "validators", "read_only") != nil {
-			continue
-		}
-		if at, name := span(n), lastName(n.List[0]); members["clean_"+name] == nil && members["validate_"+name] == nil {
-			text := call(at, fromLibrary(at, requestText), ir.NewText(ir.String, at, name))
-			data.Args = append(data.Args, ir.NewText(ir.Named, at, name, text))
-		}
+// viewVariables lowers a Django view's self.kwargs: the method's own keywords, and the variables that the file's routes let hold a slash.
+func (l *lowerer) viewVariables(at ir.Span, own *ir.Node) *ir.Node {
+	const most = 16
+	if keywords := l.Name("kwargs", at); keywords.Op == ir.Local {
+		own = keywords
 	}
-	return data
+	all := ir.New(ir.Object, at, ir.NewText(ir.Spread, at, "**", own))
+	for _, rest := range strings.SplitN(l.File.Text, "<path:", most)[1:] {
+		name, _, _ := strings.Cut(rest, ">")
+		all.Args = append(all.Args, ir.NewText(ir.Named, at, name, readOf(at, requestText, name)))
+	}
+	return all
 }

@@ -178,24 +178,3 @@ func defaultOf(value *py.Node) *py.Node {
 	}
 	return value
 }
-
-// dependency returns the function in a parameter's Depends(function), whose result is its value.
-func dependency(annotation, value *py.Node) *py.Node {
-	candidates := []*py.Node{value}
-	if annotation.Is(py.Index) && lastName(annotation) == "Annotated" {
-		candidates = append(candidates, elements(annotation.Y)...)
-	}
-	for _, n := range candidates {
-		if function := provider(n); function != nil {
-			return function
-		}
-	}
-	return nil
-}
-
-func provider(n *py.Node) *py.Node {
-	if name := lastName(n); n.Is(py.Call) && (name == "Depends" || name == "Security") {
-		return argument(n, 0, "dependency")
-	}
-	return nil
-}

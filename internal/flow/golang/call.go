@@ -1,0 +1,72 @@
+package golang
+
+import (
+	"go/ast"
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/pawl/pawl/internal/flow/ir"
+)
+
+// libraryCall lowers the calls that the tables cannot describe, in terms of those that they can. Any other is left as it is.
+func (l *lowerer) libraryCall(e *ast.CallExpr, call *ir.Node) *ir.Node {
+	at, callee, args := call.Span, call.Arg(0), call.Args[1:]
+	if callee == nil || callee.Op != ir.Field || len(args) == 0 {
+		return call
+	}
+	write := func(text *ir.Node) *ir.Node { return method(at, args[0], "WriteString", text) }
+	switch name := l.qualified(ast.Unparen(e.Fun)); {
+	case name == "fmt.Fprintf" && len(args) > 1:
+		return write(ir.New(ir.Call, at, append([]*ir.Node{member(at, "fmt", "Sprintf")}, args[1:]...)...))
+	case name == "io.WriteString" && len(args) == 2:
+		return write(args[1])
+	case (name == "io.Copy" || name == "io.CopyN" || callee.Text == "Execute") && len(args) > 1 && namesBuffer(e.Args[0]):
+		return write(ir.New(ir.Unknown, at, args[1]))
+	case callee.Text == "ExecuteTemplate" && len(args) == 3 && namesBuffer(e.Args[0]):
+		return write(ir.New(ir.Unknown, at, args[2]))
+	case name == "strings.Map" && len(args) == 2:
+		return l.mappedText(at, args[0], args[1])
+	case name == "github.com/gorilla/mux.Vars":
+		return l.routeVariables(call)
+	case callee.Text == "FindAllStringSubmatch":
+		return ir.New(ir.If, at, ir.New(ir.Scalar, at), ir.New(ir.List, at), ir.New(ir.List, at, method(at, callee.Arg(0), "FindStringSubmatch", args[0])))
+	case (callee.Text == "Param" || callee.Text == "ByName") && l.isWildcard(args[0]):
+		return decoded(call)
+	case parsesContent(name) && strings.Contains(l.File.Text[l.declared.Start:l.declared.End], "FormFile("):
+		args[0] = decoded(args[0])
+	}
+	return call
+}
+
+func method(at ir.Span, receiver *ir.Node, name string, arg *ir.Node) *ir.Node {
+	return ir.New(ir.Call, at, ir.NewText(ir.Field, at, name, receiver), arg)
+}
+
+func decoded(text *ir.Node) *ir.Node {
+	if text == nil {
+		return nil
+	}
+	return ir.New(ir.Call, text.Span, builtin(text.Span, "decode"), text)
+}
+
+// namesBuffer tells a writer that keeps its text from a file, a hash or a connection.
+func namesBuffer(e ast.Expr) bool {
+	if address, ok := e.(*ast.UnaryExpr); ok {
+		return address.Op == token.AND
+	}
+	name, ok := e.(*ast.Ident)
+	return ok && strings.Contains(strings.ToLower(name.Name), "buf")
+}
+
+// parsesContent reports whether a function makes fields of an upload's content, which is no path or command by itself.
+func parsesContent(function string) bool {
+	return slices.ContainsFunc([]string{".Unmarshal", ".NewDecoder", "/csv.NewReader"}, func(end string) bool { return strings.HasSuffix(function, end) })
+}
+
+// mappedText lowers strings.Map to a loop, so that the function counts for the characters that it keeps out.
+func (l *lowerer) mappedText(at ir.Span, function, text *ir.Node) *ir.Node {
+	mapped := l.Temp(at)
+	each := ir.New(ir.Append, at, mapped, ir.New(ir.Call, at, function, ir.New(ir.Element, at, ir.New(ir.Unknown, at, text))))
+	return ir.New(ir.Block, at, ir.New(ir.Assign, at, mapped, ir.New(ir.List, at)), ir.New(ir.Loop, at, each), ir.New(ir.Unknown, at, mapped))
+}

@@ -1,0 +1,77 @@
+package lower
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pawl/pawl/internal/flow/ir"
+	py "github.com/pawl/pawl/internal/parse/pysyntax"
+)
+
+// dependency returns the function in a parameter's Depends(function), whose result is its value.
+func dependency(annotation, value *py.Node) *py.Node {
+	candidates := []*py.Node{value}
+	if annotation.Is(py.Index) && lastName(annotation) == "Annotated" {
+		candidates = append(candidates, elements(annotation.Y)...)
+	}
+	for _, n := range candidates {
+		if function := provider(n); function != nil {
+			return function
+		}
+	}
+	return nil
+}
+
+func provider(n *py.Node) *py.Node {
+	if name := lastName(n); n.Is(py.Call) && (name == "Depends" || name == "Security") {
+		return argument(n, 0, "dependency")
+	}
+	return nil
+}
+
+// provided lowers FastAPI's call of a dependency. One that the file defines gets its texts from the request, as a route does.
+func (l *lowerer) provided(at ir.Span, function *py.Node) *ir.Node {
+	var args []*ir.Node
+	if def := l.definition(function); def.Kind == py.Def {
+		named(def.List, func(param *py.Node, stars string) {
+			if stars != "" || !isText(param.X) || dependency(param.X, param.Y) != nil {
+				return
+			}
+			kind, inRoute := variable(l.routePatterns(), param.Text)
+			if !inRoute {
+				kind = requestText
+			}
+			args = append(args, ir.NewText(ir.Named, at, param.Text, readOf(at, kind, param.Text)))
+		})
+	}
+	return call(at, l.expr(function), args...)
+}
+
+// isText reports whether an annotation is str, which may be optional or annotated.
+func isText(n *py.Node) bool {
+	switch name := lastName(n); {
+	case n.Is(py.Index) && (name == "Optional" || name == "Union" || name == "Annotated"):
+		return slices.ContainsFunc(elements(n.Y), isText)
+	case n.Is(py.Binary):
+		return slices.ContainsFunc(n.List, isText)
+	default:
+		return name == "str"
+	}
+}
+
+// routePatternsIn returns the literals of a file that look like routes with variables, one after another.
+func routePatternsIn(body *py.Node) string {
+	var all strings.Builder
+	py.Walk(body, func(n *py.Node) bool {
+		if text := textOf(n); strings.HasPrefix(text, "/") && strings.Contains(text, "{") {
+			all.WriteString(text)
+		}
+		return true
+	})
+	return all.String()
+}
+
+// readOf returns the part of a request that has a name.
+func readOf(at ir.Span, kind, name string) *ir.Node {
+	return call(at, fromLibrary(at, kind), ir.NewText(ir.String, at, name))
+}
