@@ -27,6 +27,7 @@ func TestPathsOfAddresses(t *testing.T) {
 		nodeInput("without a prefix", parsed+"fs.readFileSync(path.join(root, url.pathname.replace('/files/', '')))"),
 		nodeInput("with backslashes replaced", parsed+`fs.readFileSync(path.join(root, url.pathname.replace(/\\/g, '/')))`),
 		nodeInput("made relative", parsed+`fs.readFileSync(path.resolve(root, url.pathname.replace(/^\/+/, '')))`),
+		nodeInput("its elements", parsed+"fs.readFileSync(path.resolve(root, ...url.pathname.split('/').filter(Boolean)))"),
 		nodeInput("after a dot", parsed+"fs.readFileSync(path.resolve(root, '.' + url.pathname))"),
 		nodeInput("resolved", parsed+"fs.readFileSync(«path.resolve(root, url.pathname)»)"),
 		nodeInput("decoded", parsed+"fs.readFileSync(«path.join(root, decodeURIComponent(url.pathname))»)"),
@@ -46,8 +47,6 @@ func TestNodeFileCallsOfLibraries(t *testing.T) {
 		nodeInput("a tar's destination", "require('tar').x({ file: 'a.tar', cwd: "+joined+" })"),
 		nodeInput("streamed entries", "for await (const e of req.pipe(require('unzipper').Parse())) «fs.rmSync(e.path)»"),
 		nodeInput("markup removed", "«fs.rmSync(require('dompurify').sanitize(a))»"),
-		nodeInput("a group in a replacement", "a.replace(/<(.*?)>/g, (_, name) => «fs.readFileSync(name)»)"),
-		nodeInput("a narrow group", `a.replace(/<(\w+)>/g, (_, name) => fs.readFileSync(name))`),
 	})
 }
 

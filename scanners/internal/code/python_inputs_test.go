@@ -38,8 +38,6 @@ func TestPythonCharacterChecks(t *testing.T) {
 		pythonRoute("characters in a variable", "bad = '<>/'", "a = a.translate(str.maketrans(bad, '_' * len(bad)))", pythonOpen),
 		pythonRoute("a table that is not seen", "a = a.translate(TABLE)", pythonOpen),
 		pythonRoute("markup removed", "import bleach", "a = bleach.clean(a)", runsFails),
-		pythonRoute("a group in a replacement", "re.sub(r'{(.*?)}', lambda m: «open(m.group(1))».read(), a)"),
-		pythonRoute("a narrow group", `re.sub(r'{(\w+)}', lambda m: open(m.group(1)).read(), a)`),
 	})
 }
 

@@ -17,8 +17,14 @@ func (l *lowerer) isAddress(n js.Node) bool {
 	return mark.Op == ir.Local && mark.Up == l.Name(n.Source(), at(n)).Up
 }
 
-// pathOfAddress lowers a URL's pathname. It cannot climb out of a folder that it is put below, but it is absolute.
-func pathOfAddress(span ir.Span, address *ir.Node) *ir.Node {
-	normalised := ir.New(ir.Call, span, library(span, "(address).normalise"), ir.NewText(ir.String, span, "/"), field(span, address, "(path)"))
-	return ir.New(ir.Unknown, span, normalised) // Unlike a normalised file path, it hides no ".." between backslashes.
+// markAbsolute changes the arguments of a call that are a URL's pathname. One cannot climb out of a folder that it is
+// put below, but it is absolute. That is only noted for a method, such as those of fs and path: a helper may make it relative.
+func (l *lowerer) markAbsolute(call js.Node, args []*ir.Node) {
+	for i, arg := range args {
+		if arg == nil || arg.Op != ir.Field || arg.Text != "pathname" || !l.isAddress(call.Child(i+1).Child(0)) {
+			continue
+		}
+		span := arg.Span
+		args[i] = ir.New(ir.Call, span, library(span, "(address).normalise"), ir.NewText(ir.String, span, "/"), field(span, arg.Arg(0), "(path)"))
+	}
 }

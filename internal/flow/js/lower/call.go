@@ -37,14 +37,10 @@ func (l *lowerer) call(n js.Node) *ir.Node {
 		function = field(at(callee), function, "withFolders")
 	}
 	if callee.Kind() == js.Member && function != nil && function.Op == ir.Field {
+		l.markAbsolute(n, args)
 		switch object := function.Arg(0); {
-		case name == "replace" || name == "replaceAll":
-			if name == "replace" && replacesOnce(n.Child(1)) {
-				function.Text = "replaceFirst"
-			}
-			if callback := n.Child(2); callback.Kind() == js.Function && (n.Child(1).Kind() == js.Regexp || n.Child(1).Kind() == js.Name) {
-				return l.replaceByFunction(span, function, args[0], args[1], callback.Child(1).Len())
-			}
+		case name == "replace" && replacesOnce(n.Child(1)):
+			function.Text = "replaceFirst"
 		case name == "parse" && l.parsesForm(n):
 			return ir.New(ir.List, span, library(span, "(form).fields"), library(span, "(form).files"))
 		case name == "join" && len(args) == 1 && callee.Child(0).Kind() == js.Call && lastName(callee.Child(0).Child(0)) == "split" &&

@@ -118,8 +118,6 @@ func (l *lowerer) member(span ir.Span, object js.Node, name string) *ir.Node {
 		return ir.New(ir.Exports, span)
 	case name == "prototype", name == "shape": // a class shares its members with the one, and a zod schema with the other
 		return l.expression(object)
-	case name == "pathname" && l.isAddress(object):
-		return pathOfAddress(span, l.expression(object))
 	case name == "pid":
 		return ir.New(ir.Scalar, span, l.expression(object))
 	case name == "arguments" && l.answersToolCalls:

@@ -85,8 +85,6 @@ func (l *lowerer) libraryCall(n *py.Node) *ir.Node {
 		args[0] = call(span(first), fromLibrary(span(first), "<python>.decode"), args[0])
 	case isAlone && (name == "save" || name == "to_json" || name == "read_json") && spellsPath(first):
 		args[0] = call(span(first), fromLibrary(span(first), "os.fspath"), args[0])
-	case name == "sub" && lastName(receiver) == "re" && len(args) == 3 && argument(n, 2) != nil && (n.List[1].Kind == py.Lambda || l.definition(n.List[1]).Kind == py.Def):
-		return l.substitution(at, callee, args)
 	case slices.Contains([]string{"mkdtemp", "mkstemp", "NamedTemporaryFile", "TemporaryDirectory"}, name) && startsWithText(argument(n, -1, "prefix")):
 		// To climb from there, a folder would have to start with that text.
 		args = slices.DeleteFunc(args, func(arg *ir.Node) bool { return arg.Op == ir.Named && arg.Text == "prefix" })
@@ -97,18 +95,6 @@ func (l *lowerer) libraryCall(n *py.Node) *ir.Node {
 // parsesContent reports whether a function makes fields of a stream or of a file's content, which is no path by itself.
 func parsesContent(module, function string) bool {
 	return slices.Contains([]string{"json.load", "json.loads", "yaml.load", "yaml.safe_load", "csv.reader", "csv.DictReader"}, module+"."+function)
-}
-
-// substitution lowers re.sub with a function, which is called with each match.
-func (l *lowerer) substitution(at ir.Span, sub *ir.Node, args []*ir.Node) *ir.Node {
-	block := ir.New(ir.Block, at)
-	for i, arg := range args {
-		args[i] = l.Temp(at)
-		block.Args = append(block.Args, ir.New(ir.Assign, at, args[i], arg))
-	}
-	each := call(at, args[1], call(at, fromLibrary(at, "re.search"), args[0], args[2]))
-	block.Args = append(block.Args, ir.New(ir.If, at, ir.New(ir.Scalar, at), each, nil), call(at, sub, args...))
-	return block
 }
 
 // callsBase recognises Base.method(self, ...).

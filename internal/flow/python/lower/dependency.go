@@ -41,7 +41,11 @@ func (l *lowerer) provided(at ir.Span, function *py.Node) *ir.Node {
 			if !inRoute {
 				kind = requestText
 			}
-			args = append(args, ir.NewText(ir.Named, at, param.Text, readOf(at, kind, param.Text)))
+			text := readOf(at, kind, param.Text)
+			if schema := l.fieldType(param.X, param.Y); schema != nil {
+				text = call(at, field(at, schema, "validate_python"), text)
+			}
+			args = append(args, ir.NewText(ir.Named, at, param.Text, text))
 		})
 	}
 	return call(at, l.expr(function), args...)

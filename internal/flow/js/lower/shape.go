@@ -1,25 +1,10 @@
 package lower
 
 import (
-	"strconv"
 	"strings"
 
-	"github.com/pawl/pawl/internal/flow/ir"
 	js "github.com/pawl/pawl/internal/parse/jsparse"
 )
-
-// replaceByFunction lowers text.replace(pattern, function), which calls the function with a match and its groups.
-func (l *lowerer) replaceByFunction(span ir.Span, replace, pattern, function *ir.Node, params int) *ir.Node {
-	text, match, callback := l.Temp(span), l.Temp(span), l.Temp(span)
-	each := ir.New(ir.Call, span, callback)
-	for i := range params {
-		each.Args = append(each.Args, ir.New(ir.Index, span, match, ir.NewText(ir.Number, span, strconv.Itoa(i))))
-	}
-	return ir.New(ir.Block, span, assign(span, text, replace.Arg(0)), assign(span, callback, function),
-		assign(span, match, ir.New(ir.Call, span, field(span, text, "match"), pattern)),
-		ir.New(ir.If, span, ir.New(ir.Scalar, span), each, nil),
-		ir.New(ir.Call, span, field(replace.Span, text, replace.Text), pattern, callback))
-}
 
 // parsesForm recognises formidable's parse without a callback, which gives the fields and the files.
 func (l *lowerer) parsesForm(call js.Node) bool {
