@@ -102,6 +102,7 @@ func focus(file, text string, hits []ir.Span) []ir.Span {
 	var spans []ir.Span
 	accepted, inTest := map[int]bool{}, workspace.IsTest(file)
 	usesPaths := sync.OnceValue(func() bool { return importsPaths(text) })
+	hasTools := sync.OnceValue(func() bool { return lower.IsToolModule(file, text) })
 	for _, hit := range hits {
 		before, after := text[:hit.Start], text[hit.End:]
 		if inComment(before) {
@@ -113,7 +114,7 @@ func focus(file, text string, hits []ir.Span) []ir.Span {
 			if known && !ok || inTest && t.inTests != nil && !t.inTests(before, after) || t.near != nil && !t.near(before, after) {
 				continue
 			}
-			if t.ofPages && !lower.IsPage(file) || t.ofTools && !lower.IsToolModule(file, text) || t.ofPaths && isNameless(before, after) && !usesPaths() {
+			if t.ofPages && !lower.IsPage(file) || t.ofTools && !hasTools() || t.ofPaths && isNameless(before, after) && !usesPaths() {
 				continue
 			}
 			if accepted[i] = true; !known && t.also != nil {

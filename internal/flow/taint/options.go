@@ -43,6 +43,10 @@ func optionSyntaxOf(program string) *optionSyntax {
 			"--request --user --user-agent --output --max-time --connect-timeout --proxy --cookie --referer --form --json"}
 	case "wget":
 		return &optionSyntax{valued: "-O -P -U -T -t -o --header --output-document --user-agent"}
+	case "yt-dlp", "youtube-dl":
+		return &optionSyntax{valued: "-f -o -P -S -I -u -p -r -N --format --output --paths --format-sort --playlist-items --playlist-start --playlist-end " +
+			"--username --password --video-password --limit-rate --proxy --cookies --referer --user-agent --add-header --audio-format --audio-quality " +
+			"--merge-output-format --remux-video --recode-video --sub-lang --sub-langs --sub-format --download-sections --max-filesize --print"}
 	case "find":
 		return &optionSyntax{valued: "-name -iname -path -ipath -regex -iregex -type -maxdepth -mindepth -mtime -mmin -size -newer -user -perm"}
 	case "rg":

@@ -59,7 +59,12 @@ func (in *interpreter) applyToText(effect model.Effect, op *operation) *value {
 		replacement := op.operand(2)
 		if replacement.kind == function && carriesInput(replacement) { // It may fill a template.
 			match := &value{text: "match", taints: in.derived("match()", a)}
-			filling := in.perhaps(func() *value { return in.invoke(replacement, op.with(match, match)) })
+			args := []*value{match, match}
+			if in.expression(old) != nil {
+				match.from = &derivation{effect: model.Matches, operands: []*value{old}}
+				args = append(args[:1], (&call{args: in.groups(match, op.at).items()}).values()...)
+			}
+			filling := in.perhaps(func() *value { return in.invoke(replacement, op.with(args...)) })
 			replacement = &value{taints: slices.DeleteFunc(taintsOf(filling), func(t taint) bool { return holdsOrigin(match, t.origin) })}
 		}
 		return in.replace(a, old, replacement)

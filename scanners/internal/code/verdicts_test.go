@@ -1,6 +1,7 @@
 package code
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/pawl/pawl/scanners/internal/scantest"
@@ -79,5 +80,29 @@ func TestPiecesAndPrograms(t *testing.T) {
 		nodeRoute("a program's path", "execFile('rm', ['-rf', «path.join('/srv', a)»])"),
 		nodeRoute("a program's address", "execFile('ping', ['https://example.com/' + a])"),
 		nodeRoute("what a pattern finds", `a.replace(/<(.*)>/g, (_, name) => fs.readFileSync(«'/srv/' + name»))`),
+	})
+}
+
+func TestLibrariesThatMakeValuesSafe(t *testing.T) {
+	node := func(name, imports, body string) scantest.Case {
+		return fails(name, "a.js", imports+";"+nodeHandler(body), nodeApp)
+	}
+	golang := func(name, library, body string) scantest.Case {
+		c := goRoute(name, body)
+		c.Text = strings.Replace(c.Text, `import (`, `import ("`+library+`"; `, 1)
+		return c
+	}
+	scantest.Run(t, Scanners, []scantest.Case{
+		node("a date", "import dayjs from 'dayjs'", "a = dayjs(a).format('YYYY'); "+nodeRead),
+		node("a date's format", "import dayjs from 'dayjs'", "a = dayjs().format(a); "+nodeReadFails),
+		node("an object's id", "import { ObjectId } from 'mongodb'", "a = new ObjectId(a).toString(); "+nodeRead),
+		nodeRoute("a stored field", "a = store.hget('names', a); "+nodeRead),
+		nodeRoute("a narrow group", `a.replace(/<(\w+)>/g, (_, name) => fs.readFileSync('/srv/' + name))`),
+		golang("a list", "github.com/samber/lo", `if !lo.Contains([]string{"x"}, a) { return }; `+goOpen),
+		golang("a hash", "github.com/cespare/xxhash/v2", "a = show(xxhash.Sum64String(a)); "+goOpen),
+		pythonRoute("a slug", "from django.core.validators import validate_slug", "validate_slug(a)", pythonOpen),
+		pythonRoute("names that match", "import fnmatch", "for a in fnmatch.filter(os.listdir('/srv'), a): "+pythonOpen),
+		nodeRoute("a downloader's option", "«execFile('yt-dlp', ['-x', a])»"),
+		nodeRoute("its format, and its address after the options", "execFile('yt-dlp', ['-f', a, '--', a])"),
 	})
 }

@@ -90,6 +90,9 @@ func utilities() model.Library {
 		{Names: "lodash.{includes,has}", Does: model.Contains},
 		{Names: "lodash.{kebabCase,snakeCase,camelCase,toNumber,toInteger} slugify @sindresorhus/slugify slug", Sanitizes: model.Everything},
 		{Names: "uuid uuid.{v1,v3,v4,v5,v7} nanoid nanoid.* ulid.* md5 object-hash mime.* mime-types.*", Sanitizes: model.Everything},
+		{Names: "dayjs{,.utc,.tz,.unix} moment{,-timezone}{,.utc,.tz,.unix} luxon.DateTime.* {mongodb,bson,mongoose.Types}.ObjectId", Sanitizes: model.Everything},
+		{Names: "file-type.* crypto-js.{MD5,SHA1,SHA256,SHA512}", Sanitizes: model.Everything},
+		{Names: "?.{hget,hgetall,hmget,hGet,hGetAll,smembers,lrange}", Does: model.Fresh}, // what Redis has stored
 		{Names: "semver.{valid,clean,coerce,parse,inc,major,minor,patch}", Sanitizes: model.Everything},
 		{Names: "semver.valid uuid.validate", Checks: model.Everything, Of: of("0")},
 		{Names: "sanitize-filename filenamify", Sanitizes: model.Traversal},
@@ -102,5 +105,6 @@ func utilities() model.Library {
 func assertions() model.Library {
 	return model.Library{
 		{Names: "assert assert.{ok,strict,strict.ok} tiny-invariant invariant chai.assert chai.assert.{ok,isTrue}", Does: model.AssertsTrue},
+		{Names: "koa.Context.assert", Does: model.AssertsTrue},
 	}
 }

@@ -13,6 +13,9 @@ func sanitizers() model.Library {
 		{Names: "pathvalidate.sanitize_filename django.core.files.utils.validate_file_name", Sanitizes: model.Traversal},
 		{Names: "pathvalidate.validate_filename django.core.files.utils.validate_file_name", Asserts: model.Traversal},
 		{Names: "pathvalidate.is_valid_filename", Checks: model.Traversal},
+		{Names: "django.core.validators.validate_{slug,unicode_slug}", Asserts: model.Traversal | model.Shell},
+		{Names: "django.core.validators.validate_{ipv4_address,ipv6_address,ipv46_address,integer} packaging.version.Version", Sanitizes: model.Everything, Asserts: model.Everything},
+		{Names: "fnmatch.filter", Does: model.Same, Of: of("0")},
 		{Names: "uuid.UUID ipaddress.{ip_address,ip_network,IPv4Address,IPv6Address} bson.ObjectId", Sanitizes: model.Everything, Asserts: model.Everything},
 		{Names: "pydantic.{UUID1,UUID3,UUID4,UUID5,PositiveInt,NonNegativeInt,StrictInt,StrictBool,PositiveFloat,IPvAnyAddress}", Sanitizes: model.Everything},
 		// What a signed token holds is the server's own.

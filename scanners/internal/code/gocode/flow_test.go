@@ -107,7 +107,7 @@ func TestChecksThatHold(t *testing.T) {
 		"cleaned":               handler(`name = filepath.Clean(name); if name == ".." || strings.HasPrefix(name, "../") { return }; ` + open),
 		"unchanged by cleaning": handler(`if path.Clean("/"+name) != "/"+name { return }; ` + open),
 		"replacer":              handler(`name = strings.NewReplacer("/", "_", "\\", "_").Replace(name); ` + open),
-		"mapped":                handler(`name = strings.Map(keep, name); ` + open),
+		"mapped":                handler(`name = strings.Map(func(c rune) rune { if c == '/' { return -1 }; return c }, name); ` + open),
 		"looked up":             handler(`row, _ := db.Get(name); os.Open(row.Path)`),
 		"all entries first":     "func f(z *zip.Reader) { for _, e := range z.File { if !filepath.IsLocal(e.Name) { return } }; for _, e := range z.File { os.Create(filepath.Join(root, e.Name)) } }",
 		"quoted":                handler(`exec.Command("sh", "-c", "ls -- '"+strings.ReplaceAll(name, "'", "'\\''")+"'")`),
