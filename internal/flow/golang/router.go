@@ -9,11 +9,13 @@ import (
 	"github.com/pawl/pawl/internal/flow/ir"
 )
 
+// noParent matches texts without "..".
+const noParent = `^([^.]|\.[^.])*$`
+
 // routeVariables lowers a call of gorilla/mux's Vars. That router redirects a request whose decoded path has a ".."
 // element, which works as a schema on the variables. It proves nothing, since a variable may be part of an element
 // or hold a backslash. net/http's ServeMux is no such router: it cleans only the escaped path, and lets %2e%2e through.
 func (l *lowerer) routeVariables(call *ir.Node) *ir.Node {
-	const noParent = `^([^.]|\.[^.])*$`
 	at, variables := call.Span, l.Temp(call.Span)
 	module := strings.Join(append([]string{library.CleaningRouter}, l.keys()...), " ")
 	router := func(name string, args ...*ir.Node) *ir.Node {

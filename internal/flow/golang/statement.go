@@ -160,8 +160,35 @@ func (l *lowerer) rangeLoop(s *ast.RangeStmt, at ir.Span) *ir.Node {
 		key = element // An iterator.
 	}
 	defines := s.Tok == token.DEFINE
-	return ir.New(ir.Block, at, setAll, ir.New(ir.Loop, at,
+	repeat := ir.Loop
+	if l.onlyReplaces(s) {
+		repeat = ir.Block
+	}
+	return ir.New(ir.Block, at, setAll, ir.New(repeat, at,
 		ir.New(ir.Assign, at, l.target(s.Key, defines), key), ir.New(ir.Assign, at, l.target(s.Value, defines), element), l.block(at, s.Body.List)))
+}
+
+// onlyReplaces recognises a loop whose body is "text = strings.ReplaceAll(text, key, value)". Run once on any key, it replaces
+// them all, whereas a loop might not run at all.
+func (l *lowerer) onlyReplaces(loop *ast.RangeStmt) bool {
+	if len(loop.Body.List) != 1 {
+		return false
+	}
+	s, ok := loop.Body.List[0].(*ast.AssignStmt)
+	if !ok || s.Tok != token.ASSIGN {
+		return false
+	}
+	call, ok := s.Rhs[0].(*ast.CallExpr)
+	if !ok || l.qualified(call.Fun) != "strings.ReplaceAll" || len(call.Args) != 3 {
+		return false
+	}
+	return isSameName(call.Args[0], s.Lhs[0]) && isSameName(call.Args[1], loop.Key)
+}
+
+func isSameName(a, b ast.Expr) bool {
+	first, isName := a.(*ast.Ident)
+	second, ok := b.(*ast.Ident)
+	return isName && ok && first.Name == second.Name
 }
 
 func isBlank(e ast.Expr) bool {
@@ -198,7 +225,7 @@ func (l *lowerer) assign(at ir.Span, targets, values []ast.Expr, defines bool) *
 	for i, e := range values {
 		v := l.expr(e)
 		isSpread := len(values) < len(targets)
-		if isSpread && slices.ContainsFunc(targets, isBlank) || i < len(targets) && isBlank(targets[i]) {
+		if isDropped := isSpread && slices.ContainsFunc(targets, isBlank) || i < len(targets) && isBlank(targets[i]); isDropped && !l.answersByError(e, targets) {
 			v = ir.New(ir.Discard, at, v)
 		}
 		if call, ok := e.(*ast.CallExpr); ok && len(targets) == 2 && isBlank(targets[0]) && l.qualified(call.Fun) == "strings.CutPrefix" {
@@ -233,6 +260,12 @@ func (l *lowerer) assign(at ir.Span, targets, values []ast.Expr, defines bool) *
 		block.Args = append(block.Args, ir.New(ir.Assign, at, l.target(target, defines), v))
 	}
 	return block
+}
+
+// answersByError reports whether a call's error is kept, and says all that its dropped result would.
+func (l *lowerer) answersByError(e ast.Expr, targets []ast.Expr) bool {
+	call, ok := e.(*ast.CallExpr)
+	return ok && l.qualified(call.Fun) == "path/filepath.Localize" && !isBlank(targets[len(targets)-1])
 }
 
 func namesError(target ast.Expr) bool {

@@ -2,7 +2,6 @@ package golang
 
 import (
 	"go/ast"
-	"slices"
 	"strings"
 
 	"github.com/pawl/pawl/internal/flow/ir"
@@ -20,8 +19,8 @@ func (l *lowerer) class(name string, typ ast.Expr) *ir.Node {
 	if fields, ok := typ.(*ast.StructType); ok {
 		for _, field := range fields.Fields.List {
 			declared := l.typ(field.Type)
-			if field.Tag != nil && isConstrained(field.Tag.Value) {
-				declared = ir.New(ir.Scalar, c.Span)
+			if tagged := taggedType(c.Span, field.Tag); tagged != nil && (declared == nil || tagged.Op == ir.Scalar) {
+				declared = tagged
 			}
 			for _, name := range field.Names {
 				c.Fields = append(c.Fields, ir.Param{Name: name.Name, Type: declared})
@@ -36,12 +35,6 @@ func (l *lowerer) class(name string, typ ast.Expr) *ir.Node {
 		c.Bases = []*ir.Node{base}
 	}
 	return &ir.Node{Op: ir.ClassOf, Span: c.Span, Class: c}
-}
-
-// isConstrained reports whether a field's tag has a validator admit only harmless text.
-func isConstrained(tag string) bool {
-	return (strings.Contains(tag, `binding:"`) || strings.Contains(tag, `validate:"`)) &&
-		slices.ContainsFunc([]string{"oneof=", "uuid", "alpha", "numeric", "hexadecimal"}, func(rule string) bool { return strings.Contains(tag, rule) })
 }
 
 func builtin(at ir.Span, name string) *ir.Node { return member(at, "builtin", name) }

@@ -7,6 +7,9 @@ func builtins() model.Library {
 		{Names: "builtin.append", Does: model.Appended},
 		{Names: "builtin.len", Does: model.Length},
 		{Names: "builtin.validate", Does: model.Validates},
+		{Names: "builtin.text", Does: model.Schema},
+		{Names: "builtin.matching", Does: model.Constrains},
+		{Names: "builtin.harmless", Checks: model.Everything},
 		{Names: "builtin.decode", Does: model.Decodes},
 		{Names: "builtin.int", Sanitizes: model.Everything},
 		{Names: "builtin.fail errors.New fmt.Errorf github.com/pkg/errors.{New,Errorf} google.golang.org/grpc/status.Error{,f}", Does: model.Fails},
@@ -80,10 +83,13 @@ func text() model.Library {
 
 func checks() model.Library {
 	return model.Library{
-		{Names: "strconv.{Atoi,ParseInt,ParseUint,ParseFloat,ParseBool} encoding/hex.DecodeString net.Parse{IP,MAC} net/netip.ParseAddr{,Port}", Checks: model.Everything, Sanitizes: model.Everything},
+		{Names: "strconv.{Atoi,ParseInt,ParseUint,ParseFloat,ParseBool} encoding/hex.DecodeString net.Parse{IP,MAC,CIDR} net/netip.Parse{Addr,AddrPort,Prefix}", Checks: model.Everything, Sanitizes: model.Everything},
 		{Names: "github.com/{google,gofrs}/uuid.{Parse,FromString,Validate} unicode.Is{Letter,Digit,Number,Lower,Upper}", Checks: model.Everything, Sanitizes: model.Everything},
 		{Names: "github.com/Masterminds/semver.{Strict,}NewVersion golang.org/x/mod/semver.IsValid time.Parse{,Duration}", Checks: model.Everything, Sanitizes: model.Everything},
 		{Names: "github.com/opencontainers/go-digest.Parse github.com/oklog/ulid.ParseStrict github.com/rs/xid.FromString", Checks: model.Everything, Sanitizes: model.Everything},
+		{Names: "k8s.io/apimachinery/pkg/util/validation.IsDNS{1123Label,1123Subdomain,1035Label} golang.org/x/mod/module.CheckPath", Checks: model.Everything},
+		{Names: "github.com/asaskevich/govalidator.Is{Alpha,Alphanumeric,Numeric,Int,Hexadecimal,UUID,UUIDv4,ULID,IP,IPv4,IPv6,CIDR,MAC,DNSName,Host,Semver}", Checks: model.Everything},
+		{Names: "golang.org/x/mod/module.Check{Import,File}Path", Checks: model.Traversal},
 		{Names: "github.com/{golang-jwt/jwt,dgrijalva/jwt-go}.{,Parser.,NewParser.}Parse{,WithClaims}", Does: model.Verifies},
 		{Names: "strconv.{Itoa,Format{Int,Uint,Float,Bool}} encoding/hex.EncodeToString crypto/{md5,sha1,sha256,sha512}.* hash/{crc32,fnv}.*", Sanitizes: model.Everything},
 		{Names: "time.* math/rand.* github.com/{google,gofrs}/uuid.* os.Get{pid,uid,gid} runtime.{GOOS,GOARCH}", Sanitizes: model.Everything},

@@ -22,6 +22,9 @@ func (l *lowerer) call(n js.Node) *ir.Node {
 	if procedure := l.procedure(n, name); procedure != nil {
 		return procedure
 	}
+	if schema := l.schemaCall(n, callee, name); schema != nil {
+		return schema
+	}
 	l.findHandler(n, name)
 	if name == "on" {
 		l.findConnection(n)
@@ -41,6 +44,8 @@ func (l *lowerer) call(n js.Node) *ir.Node {
 		switch object := function.Arg(0); {
 		case name == "replace" && replacesOnce(n.Child(1)):
 			function.Text = "replaceFirst"
+		case name == "on" && l.getsCheckedEntries(n):
+			function.Text = "onCheckedEntry"
 		case name == "parse" && l.parsesForm(n):
 			return ir.New(ir.List, span, library(span, "(form).fields"), library(span, "(form).files"))
 		case name == "join" && len(args) == 1 && callee.Child(0).Kind() == js.Call && lastName(callee.Child(0).Child(0)) == "split" &&
@@ -66,11 +71,6 @@ func (l *lowerer) call(n js.Node) *ir.Node {
 		}
 	}
 	return ir.New(ir.Call, span, append([]*ir.Node{function}, args...)...)
-}
-
-// namesSchema reports whether an expression is written as one of zod's schemas is.
-func namesSchema(n js.Node) bool {
-	return strings.HasPrefix(n.Source(), "z.") || strings.HasSuffix(lastName(n), "Schema")
 }
 
 // encoder returns the tables' name for one of a buffer's encodings that leaves few characters, or "".

@@ -13,7 +13,7 @@ func mcp() model.Library {
 			Func: "on_call_tool=", Params: []model.Input{{Type: "fastmcp.Context"}, argument},
 		}},
 		{Names: "mcp.server.{fastmcp,fastmcp.server,mcpserver}.Context fastmcp.server.{Context,context.Context}", Is: "fastmcp.Context"},
-		{Names: "fastmcp.Context", Does: model.Fresh},
+		{Names: "fastmcp.Context pydantic_ai.{,tools.}RunContext", Does: model.Fresh},
 		{Names: "{mcp,mcp.types,mcp_types}.CallToolRequestParams.arguments {mcp,mcp.types,mcp_types}.CallToolRequest.params", Source: model.ToolArgument},
 		{Names: "fastmcp.utilities.types.{Image,Audio,File} mcp.server.{fastmcp,mcpserver}.{Image,Audio}", Sinks: opens("0|path=")},
 	}

@@ -19,6 +19,12 @@ func (l *lowerer) call(n *py.Node) *ir.Node {
 		return ir.New(ir.Object, at, l.exprs(n.List)...)
 	case l.isBuiltin(callee, "getattr") && len(n.List) == 2 && n.List[1].Kind == py.String:
 		return field(at, l.expr(first), n.List[1].Text)
+	case l.isSearch(n):
+		return l.search(n)
+	case (l.isBuiltin(callee, "filter") || l.isBuiltin(callee, "map")) && len(n.List) == 2 && first.Is(py.Attribute) && l.isBuiltin(first.X, "str"):
+		return call(at, l.expr(callee), l.textMethod(first), l.expr(n.List[1]))
+	case name == "get" && getsRecord(n):
+		return call(at, field(span(callee), l.expr(callee.X), "get_by_id"), l.exprs(n.List)...)
 	case name == "cast" && len(n.List) == 2 && argument(n, 1) != nil:
 		return l.typed(l.expr(n.List[1]), first)
 	case name == "namedtuple" && first.Is(py.String) && len(n.List) > 1:
@@ -90,6 +96,16 @@ func (l *lowerer) libraryCall(n *py.Node) *ir.Node {
 		args = slices.DeleteFunc(args, func(arg *ir.Node) bool { return arg.Op == ir.Named && arg.Text == "prefix" })
 	}
 	return call(at, callee, args...)
+}
+
+// getsRecord tells SQLAlchemy's session.get(Model, key) from a dictionary's get with a default.
+func getsRecord(n *py.Node) bool {
+	model := lastName(argument(n, 0))
+	if !n.X.Is(py.Attribute) || argument(n, 1) == nil || model == "" || n.List[0].Kind == py.Call {
+		return false
+	}
+	owner := strings.ToLower(lastName(n.X.X))
+	return (strings.HasSuffix(owner, "session") || owner == "db") && 'A' <= model[0] && model[0] <= 'Z' && model != strings.ToUpper(model)
 }
 
 // parsesContent reports whether a function makes fields of a stream or of a file's content, which is no path by itself.

@@ -31,6 +31,8 @@ type route struct {
 	pattern string
 	// onlyVariables is set if the framework passes nothing but the pattern's variables, as Flask does.
 	onlyVariables bool
+	// onlyRequest is set for aiohttp's form, route("GET", pattern). A handler reads all input from its request.
+	onlyRequest bool
 }
 
 func routeOf(def *py.Node) (r route, found bool) {
@@ -43,6 +45,8 @@ func routeOf(def *py.Node) (r route, found bool) {
 			continue
 		}
 		switch pattern := argument(decorator, 0, "path", "rule"); {
+		case name == "route" && namesVerbs(pattern) && argument(decorator, 1).Is(py.String):
+			r.pattern, r.onlyRequest = r.pattern+decorator.List[1].Text, true
 		case pattern.Is(py.String) && (pattern.Text == "" || pattern.Text[0] == '/' || name == "route"):
 			r.pattern += pattern.Text
 		case pattern == nil || pattern.Kind == py.String || name == "patch": // mock.patch takes a dotted name
@@ -51,6 +55,13 @@ func routeOf(def *py.Node) (r route, found bool) {
 		r.onlyVariables, found = name == "route", true
 	}
 	return r, found
+}
+
+func namesVerbs(n *py.Node) bool {
+	if (n.Is(py.List) || n.Is(py.Tuple)) && len(n.List) > 0 {
+		n = n.List[0]
+	}
+	return isVerb(strings.ToLower(textOf(n)))
 }
 
 // isShapedLikeTool reports whether a function takes an MCP server's context, and has parameters that are described for a model.
@@ -188,6 +199,8 @@ func (c convention) typeOf(param *py.Node, position int, declared *ir.Node) *ir.
 	case c.isRPC && isRequest:
 		name = requestText
 	case c.isRoute && c.route.onlyVariables && !inRoute && declared != nil && namesService(declared):
+		name = notInput
+	case c.route.onlyRequest && !inRoute && declared != nil && !strings.HasSuffix(declared.Text, "Request") && param.Text != "request" && param.Text != "req":
 		name = notInput
 	case declared != nil:
 		return declared

@@ -15,6 +15,9 @@ func (l *lowerer) match(n *py.Node) *ir.Node {
 		subject = before.Args[0]
 	}
 	return ir.New(ir.Block, at, before, l.branches(n.List, func(clause *py.Node) *ir.Node {
+		if clause.X.Is(py.Name) && clause.X.Text == "_" && clause.Z == nil {
+			return nil
+		}
 		test := l.pattern(clause.X, subject)
 		if clause.Z != nil {
 			return ir.New(ir.And, span(clause), test, l.expr(clause.Z))
