@@ -17,8 +17,8 @@ func (l *lowerer) libraryCall(e *ast.CallExpr, call *ir.Node) *ir.Node {
 	}
 	write := func(text *ir.Node) *ir.Node { return method(at, args[0], "WriteString", text) }
 	switch name := l.qualified(ast.Unparen(e.Fun)); {
-	case name == "fmt.Fprintf" && len(args) > 1:
-		return write(ir.New(ir.Call, at, append([]*ir.Node{member(at, "fmt", "Sprintf")}, args[1:]...)...))
+	case strings.HasPrefix(name, "fmt.Fprint") && len(args) > 1:
+		return write(ir.New(ir.Call, at, append([]*ir.Node{member(at, "fmt", "S"+callee.Text[1:])}, args[1:]...)...))
 	case name == "io.WriteString" && len(args) == 2:
 		return write(args[1])
 	case (name == "io.Copy" || name == "io.CopyN" || callee.Text == "Execute") && len(args) > 1 && namesBuffer(e.Args[0]):
@@ -45,7 +45,7 @@ func (l *lowerer) libraryCall(e *ast.CallExpr, call *ir.Node) *ir.Node {
 		return ir.New(ir.If, at, ir.New(ir.Scalar, at), ir.New(ir.List, at), ir.New(ir.List, at, method(at, callee.Arg(0), "FindStringSubmatch", args[0])))
 	case (callee.Text == "Param" || callee.Text == "ByName") && l.isWildcard(args[0]):
 		return decoded(call)
-	case parsesContent(name) && strings.Contains(l.File.Text[l.declared.Start:l.declared.End], "FormFile("):
+	case parsesContent(name) && l.readsUpload:
 		args[0] = decoded(args[0])
 	}
 	return call

@@ -24,8 +24,12 @@ type lowerer struct {
 	// shift turns a position in the declaration at hand into an offset in the file.
 	shift    int
 	declared ir.Span
-	depth    int
-	fn       *function
+	// readsUpload is set if that declaration asks for an uploaded file.
+	readsUpload bool
+	// wildcards are the names that the file's routes give to the rest of a path, once they are needed.
+	wildcards map[string]bool
+	depth     int
+	fn        *function
 }
 
 // function is what the statements of the function at hand need to know.
@@ -78,6 +82,7 @@ func (l *lowerer) parse(d declaration) ast.Decl {
 		return nil
 	}
 	l.shift, l.declared = int(d.Start)-len(header)-int(file.FileStart), d.Span
+	l.readsUpload = strings.Contains(l.File.Text[d.Start:d.End], "FormFile(")
 	return file.Decls[0]
 }
 

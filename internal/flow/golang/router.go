@@ -37,7 +37,15 @@ func (l *lowerer) keys() (all []string) {
 
 // isWildcard reports whether the file has a route that gives the rest of the path under a name, as gin's "/files/*name" does.
 func (l *lowerer) isWildcard(name *ir.Node) bool {
-	return name != nil && name.Op == ir.String && strings.Contains(l.File.Text, "/*"+name.Text+`"`)
+	if l.wildcards == nil {
+		l.wildcards = map[string]bool{}
+		for _, rest := range strings.Split(l.File.Text, "/*")[1:] {
+			if end := wordEnd(rest, 0); strings.HasPrefix(rest[end:], `"`) {
+				l.wildcards[rest[:end]] = true
+			}
+		}
+	}
+	return name != nil && name.Op == ir.String && l.wildcards[name.Text]
 }
 
 // routing is what a tree does to gorilla/mux's variables.

@@ -2,6 +2,7 @@ package taint
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/pawl/pawl/internal/flow/ir"
 )
@@ -21,10 +22,35 @@ func (in *interpreter) assign(target *ir.Node, v *value) {
 	case ir.Exports:
 		in.set(&in.frame.module.exports, v)
 	case ir.Field:
-		in.setMember(in.eval(target.Arg(0)), newConstant(target.Text), v, target.Span)
+		in.assignMember(target, in.evalOwner(target.Arg(0), v), newConstant(target.Text), v)
 	case ir.Index:
-		in.setMember(in.eval(target.Arg(0)), in.eval(target.Arg(1)), v, target.Span)
+		in.assignMember(target, in.evalOwner(target.Arg(0), v), in.eval(target.Arg(1)), v)
 	default:
+	}
+}
+
+// evalOwner returns what a value is to be stored in. A record's member that has no value yet gets one, to keep input.
+func (in *interpreter) evalOwner(n *ir.Node, stored *value) *value {
+	if n == nil || n.Op != ir.Field || !isUntrusted(stored) {
+		return in.eval(n)
+	}
+	outer := in.evalOwner(n.Arg(0), stored)
+	owner := in.property(outer, n.Text, n.Span)
+	if outer.kind == record && outer.object.get(n.Text) == nil && owner.kind == unknown {
+		in.set(outer.object.slot(n.Text), owner)
+	}
+	return owner
+}
+
+// assignMember is setMember for the program's own assignment, which may be to the request.
+func (in *interpreter) assignMember(target *ir.Node, owner, key, v *value) {
+	// A variable may hold a copy of the request's input.
+	isCopy := target.Arg(0) == nil || target.Arg(0).Op != ir.Field
+	in.setMember(owner, key, v, target.Span)
+	for _, alt := range owner.alternatives() {
+		if key.kind == constant && alt.kind == unknown && !(isCopy && isOutsideInput(alt)) {
+			in.keepForRequest(alt, key.text, v, target.Span)
+		}
 	}
 }
 
@@ -33,6 +59,8 @@ func (in *interpreter) setMember(owner, key, v *value, at ir.Span) {
 		o := alt.object
 		switch {
 		case alt.kind == null:
+			continue
+		case alt.kind == list && in.setItem(alt, key, v):
 			continue
 		case alt.kind == list:
 			in.push(nil, alt, []*item{in.newItem(v)})
@@ -57,12 +85,9 @@ func (in *interpreter) setMember(owner, key, v *value, at ir.Span) {
 			// This is not undone, so that the paths which assign nothing bring it to where they meet this one.
 			o.slot(key.text).value = in.formerInput(alt, key.text, at)
 		}
-		if key.kind == constant && alt.object == nil {
-			in.keepForRequest(alt, key.text, v, at)
-		}
 		if key.kind != constant {
 			in.set(&o.rest, join(o.rest.value, in.checked(v)))
-			if alt.kind == record && v.kind == unknown && slices.ContainsFunc(in.unsafe(key, traversal), func(t taint) bool { return isOutside(t.source) }) {
+			if alt.kind == record && v.kind == unknown && key.kind == unknown && slices.ContainsFunc(in.unsafe(key, traversal), func(t taint) bool { return isOutside(t.source) }) {
 				in.overrideDefaults(alt, in.checked(v), in.set)
 			}
 			if isUntrusted(key) {
@@ -76,13 +101,25 @@ func (in *interpreter) setMember(owner, key, v *value, at ir.Span) {
 	}
 }
 
+// setItem stores a value at a list's place, and reports whether that is known. The old one stays possible.
+func (in *interpreter) setItem(all, key, v *value) bool {
+	items := slices.Clone(all.items())
+	place, err := strconv.Atoi(key.text)
+	if key.kind != number || err != nil || place < 0 || place >= len(items) || slices.ContainsFunc(items[:place+1], func(it *item) bool { return it.many }) {
+		return false
+	}
+	items[place] = &item{value: join(items[place].value, in.checked(v)), branch: items[place].branch}
+	in.store(&all.object.rest, cell{items: items})
+	return true
+}
+
 // push adds items to a list. If the variable holds no list yet, it gets one.
 func (in *interpreter) push(variable *ir.Node, target *value, items []*item) {
 	if in.frame.jumps.depth() > 0 {
 		items = in.selectedByLoop(items)
 	}
 	if !target.may(func(alt *value) bool { return alt.kind == list }) {
-		if variable != nil && (variable.Op == ir.Local || variable.Op == ir.Field || variable.Op == ir.Global) && target.kind != record {
+		if variable != nil && (variable.Op == ir.Local || variable.Op == ir.Field || variable.Op == ir.Global || variable.Op == ir.Index) && target.kind != record {
 			in.assign(variable, newList(slices.Concat(in.spread(target), items)))
 		}
 		return

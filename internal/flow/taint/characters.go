@@ -53,6 +53,12 @@ func (in *interpreter) asCharacter(char string) safety {
 // rangeFacts returns what holds if a character is in a range. That of a text's first one also says how the text starts.
 func rangeFacts(char *value, isInRange func(char string) bool) []fact {
 	isRuledOut := func(char string) bool { return !isInRange(char) }
+	isCharacter := char.may(func(alt *value) bool {
+		return alt.has(anElement) || alt.from != nil && alt.from.effect == model.Splits && alt.from.operands[1].isText("")
+	})
+	if !isCharacter { // Texts are ordered by how they start.
+		return safeFacts(char, leadingSafety(isRuledOut))
+	}
 	shown := safeFacts(char, lackingAll(isRuledOut))
 	if from := char.from; from != nil && from.effect == model.Cuts && from.operands[1] == nil {
 		shown = append(shown, safeFacts(from.operands[0], leadingSafety(isRuledOut))...)

@@ -10,7 +10,7 @@ import (
 // it notes the checks that have failed there. For one that leaves, it returns what the gathered checks vet in the other arm.
 func (in *interpreter) weighCollected(branching *ir.Node, condition *value, goesOn bool) (vetted []fact) {
 	if !goesOn {
-		if comparesVariables(branching.Arg(0)) {
+		if !asksForAny(branching.Arg(0)) {
 			return nil
 		}
 		for _, known := range in.run.collected {
@@ -36,14 +36,23 @@ func (in *interpreter) weighCollected(branching *ir.Node, condition *value, goes
 	return nil
 }
 
-// comparesVariables tells a test of how many complaints there are from one of whether there are any.
-func comparesVariables(n *ir.Node) bool {
-	for n != nil && n.Op == ir.Not {
-		n = n.Arg(0)
+// asksForAny reports whether a condition is true when there are any complaints, rather than none or some number of them.
+func asksForAny(n *ir.Node) bool {
+	isNothing := func(n *ir.Node) bool { return n != nil && (n.Op == ir.Nil || n.Op == ir.Number && n.Text == "0") }
+	isAny := true
+	for ; n != nil && n.Op == ir.Not; n = n.Arg(0) {
+		isAny = !isAny
 	}
-	return n != nil && (n.Op == ir.Equal || n.Op == ir.Less) && !slices.ContainsFunc(n.Args, func(operand *ir.Node) bool {
-		return operand == nil || operand.Op == ir.Nil || operand.Op == ir.Number && (operand.Text == "0" || operand.Text == "1")
-	})
+	switch {
+	case n == nil:
+		return false
+	case n.Op == ir.Equal:
+		return !isAny && (isNothing(n.Arg(0)) || isNothing(n.Arg(1)))
+	case n.Op == ir.Less:
+		return isAny && isNothing(n.Arg(0))
+	default:
+		return isAny != hasAny(words(nameOf(n)), "valid", "ok", "empty")
+	}
 }
 
 // collectorIn returns the name of the variable to which an arm's last statement adds something, or "".

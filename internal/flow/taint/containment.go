@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pawl/pawl/internal/flow/ir"
 	"github.com/pawl/pawl/internal/flow/model"
 )
 
@@ -99,9 +100,15 @@ func (in *interpreter) isConfinedBelow(path, root *value) bool {
 		!slices.ContainsFunc(added, func(t taint) bool { return !in.facts.safetyOf(t).covers(traversal) })
 }
 
-// noteNextCharacter completes a test of a bare prefix where the code goes on to read the character after that prefix.
-func (r *run) noteNextCharacter(path, place *value) {
+// noteNextCharacter completes a test of a bare prefix where the code goes on to compare the character after it with a separator.
+func (in *interpreter) noteNextCharacter(path, place *value, at ir.Span) {
+	const reach = 80
+	r, text := in.run, in.frame.module.Text
 	if n := len(r.tests); n > 0 && place.from != nil && place.from.effect == model.Length {
+		after := text[min(int(at.End), len(text)):min(int(at.End)+reach, len(text))]
+		if !strings.Contains(after, `'/'`) && !strings.Contains(after, `"/"`) && !hasAny(words(after), "sep", "separator") {
+			return
+		}
 		if last := r.tests[n-1]; last.flaw == byCharacters && last.subject == path && place.from.operands[0] != path {
 			last.flaw, last.resolved = byPrefix, path.path&model.LinksResolved != 0
 		}

@@ -21,11 +21,15 @@ func (in *interpreter) evalControl(n *ir.Node) *value {
 		return in.less(in.eval(n.Arg(0)), in.eval(n.Arg(1)))
 	case ir.In:
 		needle := in.eval(n.Arg(0))
-		return in.contains(in.eval(n.Arg(1)), needle)
+		return in.hasKeyOrText(in.eval(n.Arg(1)), needle)
 	case ir.Block:
 		return in.evalBlock(n.Args)
 	case ir.Assign:
 		v := in.eval(n.Arg(1))
+		if try := in.frame.trying; try != nil && in.facts != try.facts {
+			// A handler may see it, without the facts of this path.
+			v = settledVariable(v, originFacts(in.facts.since(try.facts)))
+		}
 		in.assign(n.Arg(0), v)
 		return v
 	case ir.Append:
@@ -78,7 +82,7 @@ func (in *interpreter) evalLoop(n *ir.Node) {
 	body := n.Args
 	var entry, exit []fact
 	var ends *ir.Node
-	tests := len(in.run.tests)
+	tests, unchanged := len(in.run.tests), len(in.undo)
 	if first := n.Arg(0); first != nil && first.Op == ir.If && first.Arg(1) != nil && first.Arg(1).Op == ir.Break {
 		ends, body = first.Arg(0), body[1:]
 		answer := in.eval(ends)
@@ -94,10 +98,14 @@ func (in *interpreter) evalLoop(n *ir.Node) {
 	if in.evalRound(body, entry) && in.frame.jumps.depth() < deepestRepeated && in.hasBudget() {
 		in.evalRound(body, entry)
 	}
-	// A loop that mends input until it passes a check leaves it checked.
+	// A loop that mends input until it passes a check leaves its variable checked.
 	if slices.ContainsFunc(exit, isCheck) && len(in.run.tests) == tests && !slices.ContainsFunc(body, mayBreak) {
 		exit, _ = in.eval(ends).shows(truthy)
-		in.assume(exit)
+		for _, c := range slices.Clone(in.undo[unchanged:]) {
+			if v := c.at.value; c.frame == in.frame && v != nil && v.kind != list {
+				in.set(c.at, settledVariable(v, originFacts(exit)))
+			}
+		}
 	}
 }
 
@@ -135,7 +143,8 @@ func (in *interpreter) evalRound(body []*ir.Node, entry []fact) (spreadsTaint bo
 		if c.at.items == nil { // A list stays empty only if no round adds to it.
 			c.at.value = ofOneElement(c.at.value, own.over) // A flag that one element has set vouches for no other.
 		}
-		spreadsTaint = spreadsTaint || c.value != nil && c.value.kind == constant && c.at.value.kind == choice && isTainted(c.at.value)
+		spreadsTaint = spreadsTaint || c.value != nil && c.at.value != nil && c.at.value.kind == choice &&
+			(c.value.kind == constant && isTainted(c.at.value) || c.value.kind == null && isUntrusted(c.at.value))
 	}
 	in.assume(originFacts(always))
 	return spreadsTaint
@@ -197,37 +206,27 @@ func (in *interpreter) leave(result *value) {
 
 // evalTry lets the handler and the final block start from what the body changed, but not from what it checked.
 func (in *interpreter) evalTry(n *ir.Node) {
-	f := in.fork()
+	f, frame, outer := in.fork(), in.frame, in.frame.trying
+	frame.trying = &f
 	in.eval(n.Arg(0))
-	in.arrive(&f, nil)
-	rejected := in.rejected
-	changes := in.changesSince(&f, nil)
-	checks := originFacts(in.facts.since(f.facts))
-	for i, c := range changes {
-		changes[i].value = settledVariable(c.value, checks)
-	}
-	interrupted := func(block *ir.Node) {
+	frame.trying = outer
+	if n.Arg(1) != nil {
+		in.arrive(&f, nil)
+		changes := in.changesSince(&f, nil)
 		in.enter(&f)
 		for _, c := range changes {
 			in.store(c.at, cell{value: join(c.at.value, c.value), items: joinItems(c.at.items, c.items)})
 		}
-		in.eval(block)
-	}
-	if n.Arg(2) != nil && slices.ContainsFunc(checks, isCheck) {
-		interrupted(n.Arg(2))
-		in.rejected = rejected
-	}
-	if n.Arg(1) != nil {
-		interrupted(n.Arg(1))
+		in.eval(n.Arg(1))
 		in.arrive(&f, nil)
-	}
-	if len(f.ends) > 0 || n.Arg(1) != nil {
 		in.meet(&f)
-	} else {
-		in.dead = true
 	}
-	dead, rejected := in.dead, in.rejected
-	in.dead = false
+	if n.Arg(2) == nil {
+		return
+	}
+	dead, rejected, learnt := in.dead, in.rejected, in.facts.since(f.facts)
+	in.dead, in.facts = false, f.facts
 	in.eval(n.Arg(2))
+	in.assume(learnt)
 	in.dead, in.rejected = in.dead || dead, rejected
 }

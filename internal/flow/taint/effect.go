@@ -47,7 +47,7 @@ func (in *interpreter) applyFunction(effect model.Effect, op *operation) *value 
 				return v.proving(func(p *proof) { p.tests = answer.tests() })
 			})
 		}
-		return newList(in.filtered(kept(newList(in.spread(a))).items(), ofOthers))
+		return newList(in.filtered(kept(newList(in.spread(a))).items(), ofOthers)).with(remainder)
 	case model.Some:
 		return in.someElement(a, ask())
 	case model.Every:

@@ -2,7 +2,6 @@ package taint
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/pawl/pawl/internal/flow"
 	"github.com/pawl/pawl/internal/flow/ir"
@@ -60,11 +59,7 @@ func (in *interpreter) evalNode(n *ir.Node) *value {
 	case ir.Field:
 		return in.property(in.eval(n.Arg(0)), n.Text, n.Span)
 	case ir.Index:
-		owner, key := in.eval(n.Arg(0)), in.eval(n.Arg(1))
-		if key.kind == number && n.Arg(1).Op == ir.Local && in.frame.jumps.depth() > 0 && owner.kind == unknown {
-			key = newScalar() // A loop's counter stands for every place.
-		}
-		return in.index(owner, key, n.Span)
+		return in.index(in.eval(n.Arg(0)), in.eval(n.Arg(1)), n.Span)
 	case ir.Result:
 		return in.result(in.eval(n.Arg(0)), n.Text)
 	case ir.Slice:
@@ -75,7 +70,7 @@ func (in *interpreter) evalNode(n *ir.Node) *value {
 			return piece
 		}
 		in.noteElement(all)
-		if round := in.branch; round != nil && round.round != nil && len(all.items()) > 0 && in.element(all).constants() != nil {
+		if round := in.branch; round != nil && round.round != nil && in.isFilledWithConstants(all) {
 			round.round.isSure = true
 		}
 		return in.element(all)
@@ -230,22 +225,8 @@ func isInstance(v *value) bool {
 	return v != nil && v.kind == record && v.object.class != nil && v.object.class.kind == class
 }
 
-// isSQL reports whether a text is a database's statement, whose result comes from the database.
-func isSQL(v *value) bool {
-	const longestVerb = len("select ")
-	if v.kind != concat || v.parts[0].kind != constant {
-		return false
-	}
-	text := strings.TrimSpace(v.parts[0].text) + " "
-	verb := strings.ToLower(text[:min(len(text), longestVerb)])
-	return verb == "select " || verb == "insert " || verb == "update "
-}
-
 // passed returns the result of an unknown operation. What an instance holds in some field seldom becomes the result.
 func (in *interpreter) passed(name string, operands ...*value) *value {
-	if len(operands) > 0 && isSQL(operands[0]) {
-		return opaque(name)
-	}
 	taints := taintsOf(slices.DeleteFunc(append(make([]*value, 0, 8), operands...), isInstance)...)
 	if len(taints) == 0 {
 		return opaque(name)

@@ -21,16 +21,13 @@ type summary struct {
 // follow runs a function on a call's arguments, unless it has been run on the like.
 func (in *interpreter) follow(c *closure, k *call, idle int) *value {
 	const worthRemembering = 300
-	recursions, isUnrolled := 0, false
+	recursions := 0
 	for f := in.frame; f != nil; f = f.caller {
 		if f.fn == c.fn && (f.call == nil || f.call.at == k.at) {
-			recursions, isUnrolled = recursions+1, isUnrolled || f.call != nil
+			recursions++
 		}
 	}
 	if recursions > 0 && c.home.outer == nil || recursions > 1 {
-		if isUnrolled { // The calls that are under way return all that this one could.
-			return opaque(c.fn.Name)
-		}
 		return in.passed(c.fn.Name, k.valuesAndReceiver()...)
 	}
 	if in.frame.calls >= maxCalls || !in.hasBudget() {

@@ -174,6 +174,17 @@ func isParent(v *value) bool {
 	return whole && strings.TrimRight(text, `/\`) == ".."
 }
 
+// hasKeyOrText is contains for the operator, which also asks for a key. A member that is missing can do no harm.
+func (in *interpreter) hasKeyOrText(all, needle *value) *value {
+	answer := in.contains(all, needle)
+	if needle.kind != constant || all.kind != unknown || all.has(anElement) || !isOutsideInput(all) {
+		return answer
+	}
+	return answer.proving(func(p *proof) {
+		p.ifFalse = append(p.ifFalse, safeFacts(in.member(all, needle.text, ir.Span{}), everything)...)
+	})
+}
+
 // contains asks whether a list, a table or a text holds the needle.
 func (in *interpreter) contains(all, needle *value) *value {
 	if isUntrusted(needle) {
@@ -209,11 +220,7 @@ func (in *interpreter) contains(all, needle *value) *value {
 		if all.kind == concat && all.path&model.Normalised != 0 {
 			lacks &^= noParent // The join has already followed every "..".
 		}
-		absent := safeFacts(all, lacks)
-		if len(texts) == 1 && lacks == 0 && all.kind == unknown && isOutsideInput(all) { // It may be a key.
-			absent = safeFacts(in.member(all, texts[0], ir.Span{}), everything)
-		}
-		return newAnswer(nil, absent)
+		return newAnswer(nil, safeFacts(all, lacks))
 	}
 	if all.kind == concat || slices.ContainsFunc(taintsOf(all), func(t taint) bool { return t.untrusted() && t.source != model.Listing }) {
 		return newAnswer(nil, nil)

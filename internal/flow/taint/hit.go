@@ -33,6 +33,8 @@ type hit struct {
 	// unproven is set where nothing untrusted is seen to do harm. The hit then fails only if its root may be given anything.
 	unproven bool
 	freedom  freedom
+	// isOfFolder is set for a call that only lists or makes a folder.
+	isOfFolder bool
 	// isUploadName is set when the value is the name of an uploaded file.
 	isUploadName bool
 	// isCommand is set when a script starts with the value.

@@ -11,7 +11,7 @@ import (
 
 func (in *interpreter) index(owner, key *value, at ir.Span) *value {
 	owner = in.forcedIfUntrusted(owner)
-	in.run.noteNextCharacter(owner, key)
+	in.noteNextCharacter(owner, key, at)
 	if isUntrusted(key) {
 		owner = in.forced(owner)
 	}
@@ -66,10 +66,7 @@ func (in *interpreter) nth(owner *value, place int, at ir.Span) *value {
 	}
 	v := in.element(owner).each(func(e *value) *value {
 		e = e.clone()
-		e.taints, e.later = in.rename(slices.Clone(e.taints), strconv.Itoa(place)), nil
-		for _, t := range e.taints {
-			t.isPiece = e.has(segment)
-		}
+		e.taints, e.later = in.atPlace(e, place), nil
 		isPiece := e.from != nil && e.from.effect == model.Splits && !e.has(remainder)
 		switch {
 		case place == -1 && isPiece:
@@ -85,6 +82,21 @@ func (in *interpreter) nth(owner *value, place int, at ir.Span) *value {
 		v.from = &derivation{effect: model.Cuts, operands: []*value{owner, nil, nil}, at: in.site(at)}
 	}
 	return v
+}
+
+// atPlace returns the taints of the element at a place. What was cut at one text is not what was cut at another.
+func (in *interpreter) atPlace(element *value, place int) []taint {
+	taints, key := slices.Clone(element.taints), originKey{name: strconv.Itoa(place)}
+	if element.has(segment) {
+		key.cutAt = "/"
+	} else if element.from != nil && element.from.effect == model.Splits {
+		key.cutAt = "at " + element.from.operands[1].text
+	}
+	for i, t := range taints {
+		key.parent, key.source = t.origin, t.source
+		taints[i].origin = in.memberOrigin(key)
+	}
+	return taints
 }
 
 // result returns one of a call's several results.
@@ -112,8 +124,17 @@ func (in *interpreter) result(all *value, number string) *value {
 			return opaque("err")
 		default:
 			other := &value{text: v.text, taints: in.derived(number, v)}
+			for i, t := range other.taints {
+				if first := t.parent; first != nil && first.parent != nil && strings.HasSuffix(first.name, "()") {
+					// A check of the first result says nothing of the others.
+					other.taints[i].origin = in.memberOrigin(originKey{parent: first.parent, name: first.name, source: t.source, cutAt: number})
+					other.taints[i].guessed = first.guessed
+				}
+			}
 			if v.symbol != nil && v.symbol.members[digits] != nil {
-				other.symbol = v.symbol.members[digits]
+				if other.symbol = v.symbol.members[digits]; other.symbol.isInput {
+					other.taints = nil // Its members are sources of their own.
+				}
 				in.applySymbol(other, ir.Span{})
 			}
 			return other

@@ -55,6 +55,8 @@ type frame struct {
 	yields           *value
 	// jumps is the innermost loop or switch.
 	jumps *jumps
+	// trying is where the innermost try of the function started, while its body runs.
+	trying *fork
 	// given are the arguments, by slot.
 	given []*value
 	// captured is set when a closure may outlive the call.

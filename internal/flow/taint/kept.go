@@ -27,14 +27,17 @@ func keptOn(owner *value, name string) (keptMember, bool) {
 // keepForRequest stores a value for the rest of the request. Each function has its own copy of the object, so the run holds it.
 func (in *interpreter) keepForRequest(owner *value, name string, v *value, at ir.Span) {
 	key, ok := keptOn(owner, name)
-	if !ok {
+	if !ok || len(in.run.kept) >= maxItems && in.run.kept[key] == nil {
 		return
 	}
 	if in.run.kept == nil {
 		in.run.kept = map[keptMember]*cell{}
 	}
 	if in.run.kept[key] == nil {
-		in.run.kept[key] = &cell{value: in.formerInput(owner, name, at)}
+		in.run.kept[key] = &cell{}
+		if key.input != nil {
+			in.run.kept[key].value = in.unknownMember(owner, name, at)
+		}
 	}
 	in.set(in.run.kept[key], in.checked(v))
 	if isUntrusted(v) && key.input == nil {

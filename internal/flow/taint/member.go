@@ -90,6 +90,9 @@ func (in *interpreter) recordMember(owner *value, name string, at ir.Span) *valu
 		}
 		return v
 	}
+	if promoted := promotedField(o, name); promoted != nil && in.language.DetachedMethods {
+		return promoted
+	}
 	var v *value
 	if rest := o.rest.value; rest != nil {
 		v = rest.each(func(alt *value) *value {
@@ -109,6 +112,16 @@ func (in *interpreter) recordMember(owner *value, name string, at ir.Span) *valu
 		v = opaque(name).with(absent)
 	}
 	return in.declaredMember(o.class, owner, v, name, at)
+}
+
+// promotedField returns a field of a struct that is embedded in another, where it has the name of its type.
+func promotedField(outer *object, name string) *value {
+	for _, m := range outer.members[:min(len(outer.members), maxAlternatives)] {
+		if inner := m.value; inner != nil && inner.kind == record && inner.text == m.name && inner.object.get(name) != nil {
+			return inner.object.get(name)
+		}
+	}
+	return nil
 }
 
 func (in *interpreter) unknownMember(owner *value, name string, at ir.Span) *value {

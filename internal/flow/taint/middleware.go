@@ -88,10 +88,13 @@ func (in *interpreter) passMiddleware(h handler, k *call) {
 			args = append(args, &item{value: opaque("")})
 		}
 		args = append(args, &item{value: newNative(func(next *call) *value {
-			if len(next.args) > 0 {
+			if len(next.args) > 0 && next.node != nil { // It passes an error on. A promise's value is none.
 				return newNull()
 			}
-			way := wayOn{learnt: in.facts.since(start), replaced: in.run.replacedInput()}
+			way := wayOn{learnt: in.facts.since(start)}
+			if len(ways) < maxAlternatives && in.hasBudget() {
+				way.replaced = in.run.replacedInput()
+			}
 			if passed = common(passed, way.learnt); len(ways) == 0 {
 				passed = way.learnt
 			}
@@ -127,6 +130,10 @@ type wayOn struct {
 
 // keepReplaced makes the replaced parts of the request what they are on the ways to the handler.
 func (in *interpreter) keepReplaced(ways []wayOn) {
+	if len(ways) > maxAlternatives || !in.hasBudget() {
+		return
+	}
+	in.steps += len(in.run.kept) * len(ways)
 	for at, before := range in.run.replacedInput() {
 		var now *value
 		for _, way := range ways {

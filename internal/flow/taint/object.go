@@ -182,7 +182,7 @@ func (in *interpreter) element(v *value) *value {
 }
 
 func (in *interpreter) unknownElement(v *value) *value {
-	e := &value{text: v.text, taints: taintsOf(v), symbol: v.symbol, typ: v.typ, path: v.path, marks: v.marks & (segment | inert)}
+	e := &value{text: v.text, taints: taintsOf(v), symbol: v.symbol, typ: v.typ, path: v.path, marks: v.marks&(segment|inert) | anElement}
 	if v.later != nil {
 		e.later = v.later.then(in.element)
 	}

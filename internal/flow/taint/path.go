@@ -17,8 +17,11 @@ func (in *interpreter) applyToPath(effect model.Effect, op *operation) *value {
 		if isResolved(path, in.forced(a)) {
 			v.path |= model.LinksResolved
 		}
+		if op.operand(0).isSlash() {
+			return sanitized(v, notAbsolute)
+		}
 		return v
-	case model.Parent: // The last element holds no slash, and may hold anything else.
+	case model.Parent: // The last element is a base name, and may hold a command.
 		return retaint(a, func(t taint) taint { return in.partOf(t, noShellSyntax) })
 	case model.BaseName:
 		if a.kind == constant {

@@ -249,7 +249,7 @@ func (in *interpreter) checkArguments(program string, launcher coderule.Launcher
 // checkPaths reports input that was joined to a root, in a path that a program is given.
 func (in *interpreter) checkPaths(args []*item, name string, k *call) {
 	for _, arg := range args {
-		if arg.value.path&model.FilePath == 0 || !isUntrusted(arg.value) {
+		if start, _ := arg.value.prefix(); arg.value.path&model.FilePath == 0 || strings.Contains(start, "://") || !isUntrusted(arg.value) {
 			continue
 		}
 		for _, t := range in.unsafe(in.forcedParts(arg.value), traversal) {

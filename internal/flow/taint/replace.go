@@ -34,12 +34,12 @@ func (in *interpreter) replace(v, old, replacement *value) *value {
 			}
 		} else if e := in.expression(alt); e != nil {
 			safe |= lackingAll(func(char string) bool {
-				return gone(char) && e.compiled.ReplaceAllString("ab", "") == "ab" && !strings.Contains(e.compiled.ReplaceAllString("a"+char+"b", ""), char)
+				return gone(char) && !strings.Contains(e.compiled.ReplaceAllString(strings.ReplaceAll("x_a_1__.b/_c", "_", char), ""), char)
 			})
 			safe |= leadingSafety(func(char string) bool {
 				return e.compiled.ReplaceAllString(char+char+char+"a", "") == "a" && gone(char)
 			})
-			if with != "" && !strings.Contains(e.compiled.ReplaceAllLiteralString("../.../..../....//a/..", with), "..") ||
+			if with != "" && !strings.ContainsAny(with, `$\`) && !strings.Contains(e.compiled.ReplaceAllLiteralString("a/../.../..../....//b", with), "..") ||
 				v.path&model.Normalised != 0 && e.compiled.ReplaceAllString("../../a", "") == "a" {
 				safe |= noParent
 			}

@@ -70,7 +70,7 @@ func (in *interpreter) reportUse(sink model.Sink, name string, t taint, v *value
 	h := in.newHit(UntrustedPath, name, k, t)
 	h.slight = in.isFreePath(t, v, sink, name) || h.slight || in.isSegment(t.origin) || in.isLonePiece(t, v) || isTopFolder(t, name) || in.isVetted(t, traversal)
 	if !sink.Extracts {
-		h.freedom = in.freedomOf(t, v)
+		h.freedom, h.isOfFolder = in.freedomOf(t, v), sink.OnlyFolder
 	}
 	switch {
 	case sink.Danger != model.Traversal:
@@ -99,9 +99,9 @@ func (in *interpreter) reportUse(sink model.Sink, name string, t taint, v *value
 func makesLink(sink string) bool { return hasAny(words(sink), "symlink") }
 
 // isMemberOfGuess reports whether a value is a field of what an unknown function made of input. Most such fields are the function's own.
-// Past the depth at which origins are told apart, any value may be one.
+// Past the depth at which origins are told apart, a guess stands for its fields too.
 func isMemberOfGuess(o *origin) bool {
-	if o.depth == maxOriginDepth {
+	if o = o.whole(); o.depth == maxOriginDepth && o.guessed {
 		return true
 	}
 	isMember := false

@@ -236,6 +236,7 @@ type originKey struct {
 	name    string
 	source  model.Source
 	removed safety
+	cutAt   string
 }
 
 // memberOrigin returns the one origin for a member of another, or for a source if there is no parent.
@@ -245,7 +246,7 @@ func (in *interpreter) memberOrigin(key originKey) *origin {
 	}
 	o := in.origins[key]
 	if o == nil {
-		o = &origin{parent: key.parent, name: key.name, source: key.source, removed: key.removed}
+		o = &origin{parent: key.parent, name: key.name, source: key.source, removed: key.removed, isPiece: key.cutAt == "/"}
 		if key.parent != nil {
 			o.depth = key.parent.depth
 		}

@@ -49,7 +49,7 @@ func (in *interpreter) applyToText(effect model.Effect, op *operation) *value {
 		in.markAsPart(start)
 		return tupleOf(start, sanitized(&value{text: op.name, taints: in.derived("last", a)}, safe))
 	case model.Replaces:
-		if count := op.given(3); count != nil && count.kind == number && count.text != "0" && !strings.HasPrefix(count.text, "-") && len(op.operand(1).text) == 1 {
+		if count := op.given(3); count != nil && count.kind == number && count.text != "0" && !strings.HasPrefix(count.text, "-") && (len(op.operand(1).text) == 1 || op.operand(1).isText("..")) {
 			return in.concatenate(op.at, blurred(a), op.operand(2)) // Later ones are left in place.
 		}
 		old := in.forced(op.operand(1))

@@ -24,7 +24,7 @@ const (
 
 // toolServer is what the tools of one file are seen to do with paths.
 type toolServer struct {
-	// free are those that take a whole path.
+	// free are those that take any file.
 	free     []Place
 	confines bool
 }
@@ -58,7 +58,7 @@ func (a *analysis) noteFileTools(r *run) {
 		a.serverIn(r.root.path).confines = true
 	}
 	for _, h := range r.hits {
-		if h.freedom == wholePath {
+		if h.freedom != confinedPath && !h.isOfFolder {
 			if server := a.serverIn(h.reader.Path); len(server.free) < fewestFileTools && !slices.Contains(server.free, h.reader) {
 				server.free = append(server.free, h.reader)
 			}

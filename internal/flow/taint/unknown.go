@@ -1,10 +1,18 @@
 package taint
 
-import "slices"
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
 
 // passThrough is what a call does of which nothing is known.
 func (in *interpreter) passThrough(callee *value, k *call) *value {
 	operands := slices.DeleteFunc(k.values(), func(v *value) bool { return v.kind == function })
+	if slices.ContainsFunc(operands, isSQL) {
+		operands = nil
+	}
 	receiver := k.receiver
 	switch ofMatch := receiver != nil && isMatch(receiver); { // Python's ways to read groups
 	case ofMatch && k.name == "group" && len(operands) == 1:
@@ -49,6 +57,24 @@ func (in *interpreter) passThrough(callee *value, k *call) *value {
 		return join(functions[0], v)
 	}
 	return v
+}
+
+var sqlStatement = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?is)^\s*(select\s.*\sfrom\s|insert\s+into\s|delete\s+from\s|update\s+\S*\s+set\s)`)
+})
+
+// isSQL reports whether a text that holds input is a database's statement, whose result comes from the database.
+func isSQL(v *value) bool {
+	if v.kind != concat || v.parts[0].kind != constant || !strings.Contains(v.parts[0].text, " ") || !isUntrusted(v) {
+		return false
+	}
+	var text strings.Builder
+	for _, part := range v.parts {
+		if part.kind == constant {
+			text.WriteString(part.text)
+		}
+	}
+	return sqlStatement().MatchString(text.String())
 }
 
 // markAsGuess notes that the result of a call is only assumed to hold its arguments.

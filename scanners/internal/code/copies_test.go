@@ -105,14 +105,16 @@ func TestParentsThatAreTakenOut(t *testing.T) {
 		pythonRoute("for a dot", "a = a.replace('..', '.')", pythonOpenFails),
 		pythonRoute("until none is left", "while '..' in a: a = a.replace('..', '')", pythonOpen),
 		pythonRoute("until the loop gives up", "while '..' in a:", "    a = a.replace('..', '')", "    if len(a) > 9: break", pythonOpenFails),
-		nodeRoute("by recursion", "const strip = (s) => s.includes('..') ? strip(s.replace('..', '')) : s; a = strip(a); "+nodeRead),
-		nodeRoute("a recursion that keeps them", "const up = (s, n) => n ? up(s + 'x', n - 1) : s; a = up(a, 9); "+nodeReadFails),
+		pythonRoute("from a copy", "b = a", "while '..' in b: b = b.replace('..', '')", pythonOpenFails),
+		nodeRoute("only the first", "a = a.replace('..', '_'); "+nodeReadFails),
+		nodeRoute("and put back", `a = a.replace(/\.\./g, '$&'); `+nodeReadFails),
 	})
 }
 
 func TestResultsOfStatements(t *testing.T) {
 	scantest.Run(t, Scanners, []scantest.Case{
 		nodeRoute("SQL", "a = ask(`SELECT name FROM t WHERE id = ${a}`); "+nodeRead),
+		nodeRoute("a sentence", "a = ask(`Update ${a}`); "+nodeReadFails),
 		nodeRoute("another text", "a = ask(`selected ${a}`); "+nodeReadFails),
 	})
 }

@@ -39,7 +39,7 @@ func TestLoopsThatCheck(t *testing.T) {
 	scantest.Run(t, Scanners, []scantest.Case{
 		goRoute("over constants", `for _, c := range []string{"/", ".."} { a = strings.ReplaceAll(a, c, "_") }; `+goOpen),
 		goRoute("over what may be nothing", `for range others() { a = strings.ReplaceAll(a, "/", "_") }; `+goOpenFails),
-		nodeRoute("with a counter", `for (let i = 0; i < a.length; i++) if (!/^\w+$/.test(a[i])) return; a.forEach((n) => fs.rmSync(n))`),
+		nodeRoute("over what a filter has left", "for (const name of ['x', 'y'].filter(wanted)) a = name; "+nodeReadFails),
 		pythonRoute("for a root", append(roots("continue"), "open(p)")...),
 		pythonRoute("that also accepts failure", append(roots("ok = True"), "«open(p)»")...),
 	})

@@ -11,8 +11,10 @@ func netHTTP() model.Library {
 		{Names: "net/http.ServeFile", Sinks: servesFile("2")},
 		// The parser of forms keeps only the base name of an upload.
 		{Names: "mime/multipart.FileHeader", Sanitizes: model.Traversal},
+		{Names: "mime/multipart.FileHeader.Filename", Source: model.Request, Sanitizes: model.Traversal},
 		// An upload's content counts once it is decoded.
 		{Names: "net/http.Request.FormFile", Source: model.Request, Sanitizes: model.Traversal | model.Shell | model.Option},
+		{Names: "net/http.Request.FormFile.1", Is: "mime/multipart.FileHeader"},
 		{Names: "net/http.{Get,Post,PostForm,Head} net/http.{Client,DefaultClient}.{Get,Post,Do}", Returns: "net/http.Response", Does: model.Fresh},
 		{Names: "net/http.Response.{Body,Header}", Source: model.Reply},
 		{Names: "net/http.NewRequest{,WithContext}{,.URL} net/http.{Error,Redirect,NotFound} net/http.ResponseWriter.*", Does: model.Fresh},

@@ -14,7 +14,7 @@ func builtIns() model.Library {
 		{Names: "Buffer.{isBuffer,byteLength} Object.is", Sanitizes: model.Everything},
 		{Names: "String String.raw structuredClone Promise.{resolve,all,allSettled} Object.{freeze,seal,create} Set Buffer.from", Does: model.Same},
 		{Names: "Promise.{race,any}", Does: model.Gets, Of: of("0")},
-		{Names: "Array.from", Does: model.Same},
+		{Names: "Array.from", Does: model.Maps},
 		{Names: "Promise", Does: model.Promises},
 		{Names: "decodeURIComponent decodeURI unescape atob", Does: model.Decodes},
 		// It leaves quotes and parentheses alone, but no separator, space, "$" or ";".

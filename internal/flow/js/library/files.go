@@ -39,7 +39,7 @@ func documents() model.Library {
 		{Names: "xlsx.readFile exceljs.Workbook.{xlsx,csv}.{read,write}File", Sinks: opens("0")},
 		{Names: "xlsx.writeFile", Sinks: opens("1")},
 		{Names: "?.{screenshot,pdf}", Sinks: opensPath("0.path")},
-		// A bundler confines an import that is written as a template.
+		// An import that is written as a template is left out, since it is usually a bundler's, which confines it.
 		{Names: "require import", Sinks: opensPath("0")},
 	}
 }

@@ -85,7 +85,7 @@ func encoder(encoding js.Node) string {
 // That does not matter for a longer text, which is a placeholder, or for a pattern that is tied to the start.
 func replacesOnce(pattern js.Node) bool {
 	if text, isText := constant(pattern); isText {
-		return len(text) == 1
+		return len(text) == 1 || text == ".."
 	}
 	source := pattern.Source()
 	return pattern.Kind() == js.Regexp && !strings.Contains(source[strings.LastIndexByte(source, '/'):], "g") && source[1] != '^'

@@ -38,7 +38,7 @@ func (l *lowerer) provided(at ir.Span, function, route *py.Node) *ir.Node {
 			if stars != "" || !isText(param.X) || dependency(param.X, param.Y) != nil {
 				return
 			}
-			kind, inRoute := variable(l.routePatterns(), param.Text)
+			kind, inRoute := variable(l.routeVariables()[param.Text], param.Text)
 			if !inRoute {
 				kind = requestText
 			}
@@ -86,16 +86,23 @@ func isText(n *py.Node) bool {
 	}
 }
 
-// routePatternsIn returns the literals of a file that look like routes with variables, one after another.
-func routePatternsIn(body *py.Node) string {
-	var all strings.Builder
+// routeVariablesIn returns, by name, the ways in which the routes of a file write each variable, one after another.
+func routeVariablesIn(body *py.Node) map[string]string {
+	const longest = 400
+	all := map[string]string{}
 	py.Walk(body, func(n *py.Node) bool {
-		if text := textOf(n); strings.HasPrefix(text, "/") && strings.Contains(text, "{") {
-			all.WriteString(text)
+		if text := textOf(n); strings.HasPrefix(text, "/") {
+			for _, rest := range strings.Split(text, "{")[1:] {
+				written, _, _ := strings.Cut(rest, "}")
+				name, _, _ := strings.Cut(written, ":")
+				if written = "{" + written + "}"; len(all[name]) < longest && !strings.Contains(all[name], written) {
+					all[name] += written
+				}
+			}
 		}
 		return true
 	})
-	return all.String()
+	return all
 }
 
 // readOf returns the part of a request that has a name.

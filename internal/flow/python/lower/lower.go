@@ -13,9 +13,9 @@ import (
 type lowerer struct {
 	*ir.Builder
 	context
-	groups        func() map[string]string
-	definitions   func() map[string]*py.Node
-	routePatterns func() string
+	groups         func() map[string]string
+	definitions    func() map[string]*py.Node
+	routeVariables func() map[string]string
 }
 
 // context is what the code around a statement or an expression means for it.
@@ -41,7 +41,7 @@ func File(path, text string, matters func(line string) bool) *ir.File {
 	parsed := py.Parse(text)
 	l := &lowerer{Builder: ir.NewBuilder(path, text), groups: sync.OnceValue(func() map[string]string { return namedGroups(text) })}
 	l.definitions = sync.OnceValue(func() map[string]*py.Node { return definitionsIn(parsed.Body) })
-	l.routePatterns = sync.OnceValue(func() string { return routePatternsIn(parsed.Body) })
+	l.routeVariables = sync.OnceValue(func() map[string]string { return routeVariablesIn(parsed.Body) })
 	for _, err := range parsed.Errors {
 		if !err.TooDeep && !matters(text[err.LineStart:err.LineEnd]) {
 			continue
