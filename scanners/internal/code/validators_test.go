@@ -100,6 +100,9 @@ func TestPythonFrameworksOwnValues(t *testing.T) {
 		return "from fastapi import Depends, Header\ndef check(" + checked + ": str):\n    if not " + checked + ".isalnum(): raise ValueError\n" +
 			"@app.get('/', dependencies=[Depends(check)])\ndef f(" + declared + "): " + use
 	}
+	modelled := func(route, use string) string {
+		return "import flask_openapi3\n@api.get('" + route + "')\ndef f(path: Where):\n    a = path.a\n    " + use
+	}
 	serialized := func(test, use string) string {
 		return "from rest_framework import serializers, viewsets\nclass S(serializers.Serializer):\n    a = serializers.CharField()\n" +
 			"    def validate(self, data):\n        if " + test + ": raise ValueError\n        return data\n" +
@@ -113,6 +116,8 @@ func TestPythonFrameworksOwnValues(t *testing.T) {
 		program("a dependency checks it", guarded("a", "a: str", pythonOpen)),
 		program("a dependency checks another", guarded("b", "a: str", pythonOpenFails)),
 		program("a header of the same name", guarded("a", "a: str = Header()", pythonOpenFails)),
+		program("a model of segments", modelled("/<a>", pythonOpen)),
+		program("a model of a whole path", modelled("/<path:a>", pythonOpenFails)),
 		program("validate checks it", serialized("not data['a'].isalnum()", pythonOpen)),
 		program("validate on a serializer that is made", serialized("False", "pass")+"\ndef g(request):\n    a = S(data=request.data).validated_data['a']\n    "+pythonOpenFails),
 		program("validate checks its length", serialized("len(data['a']) > 9", pythonOpenFails)),

@@ -42,6 +42,7 @@ func (l *lowerer) function(def *py.Node, isMethod bool) *ir.Node {
 		fn.Params, fn.Result = declared, result
 		injected := inner.declareParams(fn, params)
 		injected = append(injected, inner.routeDependencies(def)...)
+		injected = append(injected, inner.routeSegments(def))
 		inner.declareLocals(def.Y)
 		fn.Body = ir.New(ir.Block, at, append(injected, inner.block(def.Y))...)
 		if inner.entered != nil {

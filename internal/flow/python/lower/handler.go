@@ -111,6 +111,23 @@ func variable(pattern, name string) (string, bool) {
 	}
 }
 
+// routeSegments lowers what is known of the model named path, in which flask-openapi3 passes a route's variables.
+func (l *lowerer) routeSegments(def *py.Node) *ir.Node {
+	isModel := func(param *py.Node) bool {
+		return param.Text == "path" && param.X.Is(py.Name) && l.typeOf(param.X) != nil
+	}
+	if !slices.ContainsFunc(def.List, isModel) {
+		return nil
+	}
+	r, _ := routeOf(def)
+	if _, isVariable := variable(r.pattern, "path"); isVariable || !strings.Contains(r.pattern, "<") ||
+		!strings.Contains(l.File.Text, "flask_openapi") || strings.Contains(l.File.Text, "<path:") {
+		return nil
+	}
+	at := span(def)
+	return ir.New(ir.Assign, at, l.Name("path", at), call(at, fromLibrary(at, "<web>.segments"), l.Name("path", at)))
+}
+
 // convention is what the shape of a function says about its parameters.
 type convention struct {
 	route   route
