@@ -53,8 +53,9 @@ type Fixer struct {
 type file struct {
 	source
 	text string
-	// assigned holds the values that each variable is given, once one is asked about.
-	assigned map[string][]string
+	// assigned holds the values that each variable is given, once one is asked about, and composite the answers.
+	assigned  map[string][]string
+	composite map[string]bool
 }
 
 // Fix returns nil unless the finding is at the sink itself: a wrapper has other callers.

@@ -127,14 +127,17 @@ var (
 // isCompositeVariable goes by names alone, and so errs towards no fix.
 func (f *file) isCompositeVariable(name string) bool {
 	if f.assigned == nil {
-		f.assigned = map[string][]string{}
+		f.assigned, f.composite = map[string][]string{}, map[string]bool{}
 		for _, parts := range assignment().FindAllStringSubmatch(f.text, -1) {
 			f.assigned[parts[1]] = append(f.assigned[parts[1]], parts[2])
 		}
 	}
-	return slices.ContainsFunc(f.assigned[name], func(value string) bool {
-		return prepared().MatchString(value) || shellText().MatchString(value) || isUntrimmed(value)
-	})
+	if _, known := f.composite[name]; !known {
+		f.composite[name] = slices.ContainsFunc(f.assigned[name], func(value string) bool {
+			return prepared().MatchString(value) || shellText().MatchString(value) || isUntrimmed(value)
+		})
+	}
+	return f.composite[name]
 }
 
 // isUntrimmed recognises a program's output or a file's text, whose last line end the shell would have dropped.

@@ -116,6 +116,8 @@ func (in *interpreter) evalArguments(k *call, nodes []*ir.Node) {
 			in.copyMembers(k.named, v, func(at *cell, member *value) { at.value = member })
 		case arg != nil && arg.Op == ir.Spread:
 			k.args = append(k.args, in.spread(v)...)
+		case v.has(results) && len(nodes) == 1:
+			k.args = append(k.args, v.items()...) // Go hands all of a call's results on.
 		default:
 			k.args = append(k.args, &item{value: v, branch: in.branch})
 		}

@@ -75,6 +75,9 @@ func (in *interpreter) get(a *value, op *operation) *value {
 		return in.nth(a, -1, op.at)
 	}
 	v := in.index(a, op.operand(1), op.at)
+	if op.name == "setdefault" && a.kind == record && op.given(2) != nil && v.has(absent) {
+		in.setMember(a, op.operand(1), op.operand(2), op.at)
+	}
 	switch fallback := op.given(2); {
 	case fallback == nil:
 		return v

@@ -213,6 +213,11 @@ func (in *interpreter) evalTry(n *ir.Node) {
 	if n.Arg(1) != nil {
 		in.arrive(&f, nil)
 		changes := in.changesSince(&f, nil)
+		for _, c := range in.undo[f.undo:] {
+			if c.frame == frame && c.value != nil && len(changes) < maxItems && isUntrusted(c.value) {
+				changes = append(changes, c) // The body may have failed before it replaced this.
+			}
+		}
 		in.enter(&f)
 		for _, c := range changes {
 			in.store(c.at, cell{value: join(c.at.value, c.value), items: joinItems(c.at.items, c.items)})

@@ -10,6 +10,7 @@ import (
 func TestChecksThatAHandlerUndoes(t *testing.T) {
 	scantest.Run(t, Scanners, []scantest.Case{
 		nodeRoute("assigned before the check", "let p; try { p = a; if (p.includes('..')) throw new Error() } catch { log() }; fs.rmSync(«'/srv/' + p»)"),
+		nodeRoute("replaced later in the body", "let p = 'x'; try { p = a; work(); p = 'y' } catch { «fs.rmSync(p)» }"),
 		pythonRoute("a swallowed conversion", "try:", "    b = a", "    int(b)", "except ValueError: pass", "open(«'/srv/' + b»)"),
 		nodeRoute("final blocks within one another",
 			strings.Repeat("try { if (a.includes('..')) return } finally { ", 60)+nodeReadFails+strings.Repeat(" }", 60)),
@@ -30,6 +31,10 @@ func TestValuesThatAreStored(t *testing.T) {
 		nodeRoute("at a list's place", "const all = ['sh', '-c', '']; all[2] = a; «execFile(all[0], all.slice(1))»"),
 		nodeRoute("for the next round", "let last = null; for (const name of a) { if (last) «fs.rmSync(last)»; last = name }"),
 		nodeRoute("by Array.from", "Array.from(a, (name) => «fs.rmSync(name)»)"),
+		nodeRoute("by a replacement that keeps it", `a = a.replace(/[^a-z]/g, (c) => wanted(c) ? c : '_'); `+nodeReadFails),
+		pythonRoute("in a default list", "all = {}", "all.setdefault('x', []).append(a)", "«open(all['x'][0])»"),
+		pythonRoute("in a buffer", "import io", "text = io.StringIO()", "text.write(a)", "«os.system('ls ' + text.getvalue())»"),
+		goRoute("as one of several results", `two := func() (string, string) { return "x", a }; func(_, name string) { «os.Open(name)» }(two())`),
 		pythonRoute("in a copy of the request", "copy = dict(request.json)", "copy['a'] = 'x'", "«open(request.json['a'])»"),
 		pythonRoute("by a dataclass", "class Place:", "    name: str", "    def __post_init__(self): self.path = self.name", "«open(Place(a).path)»"),
 		pythonRoute("as an argument, and no complaint", "args = []", "if a: args.append(a)", "if not args: return", "«os.system('ls ' + a)»"),

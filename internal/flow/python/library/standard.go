@@ -43,6 +43,7 @@ func encodings() model.Library {
 		{Names: "json.dumps", Does: model.QuotesJSON, Of: of("0")},
 		// A stream stands where a path could.
 		{Names: "io.{BytesIO,StringIO} django.core.files.base.ContentFile", Sanitizes: model.Traversal},
+		{Names: "io.StringIO.{write,writelines}", Does: model.Pushes, Of: of("this", "0")},
 		{Names: "io.StringIO.{read,readline,readlines,getvalue}", Does: model.Decodes, Of: of("this")},
 		{Names: "urllib.parse.{urlparse,urlsplit}.{scheme,netloc,hostname}", Sanitizes: model.Traversal},
 		{Names: "google.protobuf.json_format.{Parse,ParseDict}", Fills: "1"},
