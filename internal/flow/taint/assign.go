@@ -48,7 +48,7 @@ func (in *interpreter) assignMember(target *ir.Node, owner, key, v *value) {
 	isCopy := target.Arg(0) == nil || target.Arg(0).Op != ir.Field
 	in.setMember(owner, key, v, target.Span)
 	for _, alt := range owner.alternatives() {
-		if key.kind == constant && alt.kind == unknown && !(isCopy && isOutsideInput(alt)) {
+		if key.kind == constant && alt.kind == unknown && (!isCopy || !isOutsideInput(alt)) {
 			in.keepForRequest(alt, key.text, v, target.Span)
 		}
 	}

@@ -65,7 +65,9 @@ func (in *interpreter) applyToText(effect model.Effect, op *operation) *value {
 				args = append(args[:1], (&call{args: in.groups(match, op.at).items()}).values()...)
 			}
 			filling := in.perhaps(func() *value { return in.invoke(replacement, op.with(args...)) })
-			if filling.may(func(alt *value) bool { return alt.kind == unknown && slices.Equal(alt.taints, match.taints) && len(alt.taints) > 0 }) {
+			if filling.may(func(alt *value) bool {
+				return alt.kind == unknown && slices.Equal(alt.taints, match.taints) && len(alt.taints) > 0
+			}) {
 				return blurred(a) // It may leave what it finds.
 			}
 			replacement = &value{taints: slices.DeleteFunc(taintsOf(filling), func(t taint) bool { return holdsOrigin(match, t.origin) })}
