@@ -22,9 +22,9 @@ func (in *interpreter) assign(target *ir.Node, v *value) {
 	case ir.Exports:
 		in.set(&in.frame.module.exports, v)
 	case ir.Field:
-		in.assignMember(target, in.evalOwner(target.Arg(0), v), newConstant(target.Text), v)
+		in.setMember(in.evalOwner(target.Arg(0), v), newConstant(target.Text), v, target.Span)
 	case ir.Index:
-		in.assignMember(target, in.evalOwner(target.Arg(0), v), in.eval(target.Arg(1)), v)
+		in.setMember(in.evalOwner(target.Arg(0), v), in.eval(target.Arg(1)), v, target.Span)
 	default:
 	}
 }
@@ -40,18 +40,6 @@ func (in *interpreter) evalOwner(n *ir.Node, stored *value) *value {
 		in.set(outer.object.slot(n.Text), owner)
 	}
 	return owner
-}
-
-// assignMember is setMember for the program's own assignment, which may be to the request.
-func (in *interpreter) assignMember(target *ir.Node, owner, key, v *value) {
-	// A variable may hold a copy of the request's input.
-	isCopy := target.Arg(0) == nil || target.Arg(0).Op != ir.Field
-	in.setMember(owner, key, v, target.Span)
-	for _, alt := range owner.alternatives() {
-		if key.kind == constant && alt.kind == unknown && (!isCopy || !isOutsideInput(alt)) {
-			in.keepForRequest(alt, key.text, v, target.Span)
-		}
-	}
 }
 
 func (in *interpreter) setMember(owner, key, v *value, at ir.Span) {
@@ -84,6 +72,9 @@ func (in *interpreter) setMember(owner, key, v *value, at ir.Span) {
 		if key.kind == constant && o.get(key.text) == nil {
 			// This is not undone, so that the paths which assign nothing bring it to where they meet this one.
 			o.slot(key.text).value = in.formerInput(alt, key.text, at)
+		}
+		if key.kind == constant && alt.object == nil {
+			in.keepForRequest(alt, key.text, v, at)
 		}
 		if key.kind != constant {
 			in.set(&o.rest, join(o.rest.value, in.checked(v)))

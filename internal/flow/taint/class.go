@@ -204,7 +204,8 @@ func (in *interpreter) instantiate(c *value, k *call) *value {
 			at.value = in.typed(at.value, in.evalIn(c.object.home, field.Type), k.at)
 		}
 	}
-	if finish := in.classMember(c, "__post_init__", 0); finish != nil && isUntrusted(instance) {
+	if finish := in.classMember(c, "__post_init__", 0); finish != nil && finish.kind == function && finish.closure.fn != nil &&
+		len(finish.closure.fn.Ready().Params) == 0 && isUntrusted(instance) {
 		in.invoke(bound(finish, instance), k.with())
 	}
 	return instance

@@ -38,9 +38,6 @@ func (in *interpreter) applyToCollection(effect model.Effect, op *operation) *va
 		return in.get(a, op)
 	case model.Sets:
 		in.setMember(a, op.operand(1), op.operand(2), op.at)
-		if key := op.operand(1); key.kind == constant && a.kind == unknown && !isOutsideInput(a) {
-			in.keepForRequest(a, key.text, op.operand(2), op.at)
-		}
 	case model.Merges:
 		return in.mergeInto(a, op)
 	case model.Extended:

@@ -105,8 +105,8 @@ func (in *interpreter) noteNextCharacter(path, place *value, at ir.Span) {
 	const reach = 80
 	r, text := in.run, in.frame.module.Text
 	if n := len(r.tests); n > 0 && place.from != nil && place.from.effect == model.Length {
-		after := text[min(int(at.End), len(text)):min(int(at.End)+reach, len(text))]
-		if !strings.Contains(after, `'/'`) && !strings.Contains(after, `"/"`) && !hasAny(words(after), "sep", "separator") {
+		near := text[max(int(at.Start)-reach/2, 0):min(int(at.End)+reach, len(text))]
+		if !strings.Contains(near, `'/'`) && !strings.Contains(near, `"/"`) && !hasAny(words(near), "sep", "separator", "slash") {
 			return
 		}
 		if last := r.tests[n-1]; last.flaw == byCharacters && last.subject == path && place.from.operands[0] != path {

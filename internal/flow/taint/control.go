@@ -1,6 +1,7 @@
 package taint
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/pawl/pawl/internal/flow/ir"
@@ -207,14 +208,14 @@ func (in *interpreter) leave(result *value) {
 // evalTry lets the handler and the final block start from what the body changed, but not from what it checked.
 func (in *interpreter) evalTry(n *ir.Node) {
 	f, frame, outer := in.fork(), in.frame, in.frame.trying
-	frame.trying = &f
+	frame.trying = cmp.Or(outer, &f)
 	in.eval(n.Arg(0))
 	frame.trying = outer
 	if n.Arg(1) != nil {
 		in.arrive(&f, nil)
 		changes := in.changesSince(&f, nil)
 		for _, c := range in.undo[f.undo:] {
-			if c.frame == frame && c.value != nil && len(changes) < maxItems && isUntrusted(c.value) {
+			if c.frame == frame && c.value != nil && len(changes) < maxItems && isUntrusted(c.value) && !sharesOrigin(c.value, c.at.value) {
 				changes = append(changes, c) // The body may have failed before it replaced this.
 			}
 		}

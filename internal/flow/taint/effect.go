@@ -47,7 +47,7 @@ func (in *interpreter) applyFunction(effect model.Effect, op *operation) *value 
 				return v.proving(func(p *proof) { p.tests = answer.tests() })
 			})
 		}
-		return newList(in.filtered(kept(newList(in.spread(a))).items(), ofOthers)).with(remainder)
+		return newList(in.filtered(kept(newList(in.spread(a))).items(), ofOthers)).with(filtered)
 	case model.Some:
 		return in.someElement(a, ask())
 	case model.Every:
@@ -130,7 +130,10 @@ func (in *interpreter) perhapsChecking(run func() *value) *value {
 // mapItems keeps the order of a short list, which may be a program's arguments.
 func (in *interpreter) mapItems(a *value, op *operation, ask func() *value) *value {
 	const short = 12
-	if a.kind != list || len(a.items()) > short || len(a.items()) == 0 || op.given(1) == nil {
+	if op.given(1) == nil {
+		return in.applyToText(model.Same, op)
+	}
+	if a.kind != list || len(a.items()) > short || len(a.items()) == 0 {
 		return listOf(ask())
 	}
 	var items []*item

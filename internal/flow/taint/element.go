@@ -146,6 +146,6 @@ func apartFromCuts(safe safety, piece *value, t taint) safety {
 // isFilledWithConstants reports whether a list is sure to have an element, and has only constants.
 func (in *interpreter) isFilledWithConstants(all *value) bool {
 	items := all.items()
-	return len(items) > 0 && !all.has(remainder) && !items[0].many && all.object.rest.value == nil &&
+	return len(items) > 0 && !all.has(filtered) && !items[0].many && all.object.rest.value == nil &&
 		(items[0].branch == nil || items[0].branch.encloses(in.branch)) && in.element(all).constants() != nil
 }

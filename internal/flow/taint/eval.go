@@ -59,7 +59,11 @@ func (in *interpreter) evalNode(n *ir.Node) *value {
 	case ir.Field:
 		return in.property(in.eval(n.Arg(0)), n.Text, n.Span)
 	case ir.Index:
-		return in.index(in.eval(n.Arg(0)), in.eval(n.Arg(1)), n.Span)
+		owner, key := in.eval(n.Arg(0)), in.eval(n.Arg(1))
+		if key.kind == number && key.text == "0" && n.Arg(1).Op == ir.Local && in.frame.jumps.depth() > 0 && owner.kind == unknown {
+			return in.nth(owner, maxItems, n.Span) // A loop's counter does not stay at the first place.
+		}
+		return in.index(owner, key, n.Span)
 	case ir.Result:
 		return in.result(in.eval(n.Arg(0)), n.Text)
 	case ir.Slice:

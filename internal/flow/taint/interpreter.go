@@ -55,7 +55,7 @@ type frame struct {
 	yields           *value
 	// jumps is the innermost loop or switch.
 	jumps *jumps
-	// trying is where the innermost try of the function started, while its body runs.
+	// trying is where the outermost try of the function started, while its body runs.
 	trying *fork
 	// given are the arguments, by slot.
 	given []*value

@@ -44,7 +44,7 @@ func (in *interpreter) callLibrary(s *symbol, callee *value, k *call) *value {
 	case s.Fills != "":
 		v = in.fill(s, callee, k)
 	case s.Does != model.Passes && s.Does != model.Fresh:
-		v = in.apply(s.Does, op)
+		v = asCopy(in.apply(s.Does, op), k.name)
 	case source != "":
 		v = in.sourceResult(s, callee, k)
 		in.callBack(k, v)

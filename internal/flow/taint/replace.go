@@ -1,10 +1,36 @@
 package taint
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pawl/pawl/internal/flow/model"
 )
+
+func (in *interpreter) applyReplacement(text *value, op *operation) *value {
+	old, replacement, count := op.operand(1), op.operand(2), op.given(3)
+	if count != nil && count.kind == number && count.text != "0" && !strings.HasPrefix(count.text, "-") && (len(old.text) == 1 || old.isText("..")) {
+		return in.concatenate(op.at, blurred(text), replacement) // Later ones are left in place.
+	}
+	if old = in.forced(old); op.name == "sub" { // Python's takes a pattern as a text.
+		old = in.withFlags(old, op)
+	}
+	if replacement.kind != function || !carriesInput(replacement) {
+		return in.replace(text, old, replacement)
+	}
+	match := &value{text: "match", taints: in.derived("match()", text)}
+	args := []*value{match, match}
+	if in.expression(old) != nil {
+		match.from = &derivation{effect: model.Matches, operands: []*value{old}}
+		args = append(args[:1], (&call{args: in.groups(match, op.at).items()}).values()...)
+	}
+	filling := in.perhaps(func() *value { return in.invoke(replacement, op.with(args...)) })
+	pasted := &value{taints: slices.DeleteFunc(taintsOf(filling), func(t taint) bool { return holdsOrigin(match, t.origin) })}
+	if len(match.taints) > 0 && filling.may(func(alt *value) bool { return alt.kind == unknown && slices.Equal(alt.taints, match.taints) }) {
+		return &value{text: text.text, taints: taintsOf(text, pasted)} // It may leave what it finds.
+	}
+	return in.replace(text, old, pasted)
+}
 
 // replace works out which characters a replacement removes or escapes. Taking out ".." sanitizes nothing.
 func (in *interpreter) replace(v, old, replacement *value) *value {
@@ -39,7 +65,8 @@ func (in *interpreter) replace(v, old, replacement *value) *value {
 			safe |= leadingSafety(func(char string) bool {
 				return e.compiled.ReplaceAllString(char+char+char+"a", "") == "a" && gone(char)
 			})
-			if with != "" && !strings.ContainsAny(with, `$\`) && !strings.Contains(e.compiled.ReplaceAllLiteralString("a/../.../..../....//b", with), "..") ||
+			keepsParent := func(text string) bool { return strings.Contains(e.compiled.ReplaceAllLiteralString(text, with), "..") }
+			if with != "" && !strings.ContainsAny(with, `$\`) && !slices.ContainsFunc([]string{"../a", "a/..", "a/../.../..../....//b"}, keepsParent) ||
 				v.path&model.Normalised != 0 && e.compiled.ReplaceAllString("../../a", "") == "a" {
 				safe |= noParent
 			}

@@ -49,30 +49,7 @@ func (in *interpreter) applyToText(effect model.Effect, op *operation) *value {
 		in.markAsPart(start)
 		return tupleOf(start, sanitized(&value{text: op.name, taints: in.derived("last", a)}, safe))
 	case model.Replaces:
-		if count := op.given(3); count != nil && count.kind == number && count.text != "0" && !strings.HasPrefix(count.text, "-") && (len(op.operand(1).text) == 1 || op.operand(1).isText("..")) {
-			return in.concatenate(op.at, blurred(a), op.operand(2)) // Later ones are left in place.
-		}
-		old := in.forced(op.operand(1))
-		if op.name == "sub" { // Python's takes a pattern as a text.
-			old = in.withFlags(old, op)
-		}
-		replacement := op.operand(2)
-		if replacement.kind == function && carriesInput(replacement) { // It may fill a template.
-			match := &value{text: "match", taints: in.derived("match()", a)}
-			args := []*value{match, match}
-			if in.expression(old) != nil {
-				match.from = &derivation{effect: model.Matches, operands: []*value{old}}
-				args = append(args[:1], (&call{args: in.groups(match, op.at).items()}).values()...)
-			}
-			filling := in.perhaps(func() *value { return in.invoke(replacement, op.with(args...)) })
-			if filling.may(func(alt *value) bool {
-				return alt.kind == unknown && slices.Equal(alt.taints, match.taints) && len(alt.taints) > 0
-			}) {
-				return blurred(a) // It may leave what it finds.
-			}
-			replacement = &value{taints: slices.DeleteFunc(taintsOf(filling), func(t taint) bool { return holdsOrigin(match, t.origin) })}
-		}
-		return in.replace(a, old, replacement)
+		return in.applyReplacement(a, op)
 	case model.ReplacesPairs:
 		for pairs := in.forced(op.operand(1)).items(); len(pairs) > 1; pairs = pairs[2:] {
 			a = in.replace(a, pairs[0].value, pairs[1].value)

@@ -10,7 +10,7 @@ import (
 // passThrough is what a call does of which nothing is known.
 func (in *interpreter) passThrough(callee *value, k *call) *value {
 	operands := slices.DeleteFunc(k.values(), func(v *value) bool { return v.kind == function })
-	if slices.ContainsFunc(operands, isSQL) {
+	if len(operands) > 0 && isSQL(operands[0]) {
 		operands = nil
 	}
 	receiver := k.receiver
@@ -60,7 +60,7 @@ func (in *interpreter) passThrough(callee *value, k *call) *value {
 }
 
 var sqlStatement = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?is)^\s*(select\s.*\sfrom\s|insert\s+into\s|delete\s+from\s|update\s+\S*\s+set\s)`)
+	return regexp.MustCompile(`(?is)^\s*(select\s.*\sfrom\s|insert\s+into\s|delete\s+from\s|update\s.{0,80}\sset\s)`)
 })
 
 // isSQL reports whether a text that holds input is a database's statement, whose result comes from the database.
@@ -68,10 +68,11 @@ func isSQL(v *value) bool {
 	if v.kind != concat || v.parts[0].kind != constant || !strings.Contains(v.parts[0].text, " ") || !isUntrusted(v) {
 		return false
 	}
+	const enough = 400
 	var text strings.Builder
 	for _, part := range v.parts {
 		if part.kind == constant {
-			text.WriteString(part.text)
+			text.WriteString(part.text[:min(len(part.text), enough-text.Len())])
 		}
 	}
 	return sqlStatement().MatchString(text.String())

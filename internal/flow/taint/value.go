@@ -61,12 +61,13 @@ type value struct {
 	process *process
 }
 
-type marks uint16
+type marks uint32
 
 const (
 	absent        marks = 1 << iota // a member or argument that was not given
 	segment                         // one of the pieces of a text that was cut at slashes
-	remainder                       // a piece of a text that may be all the rest of it, or what a filter has left of a list
+	remainder                       // a piece of a text that may be all the rest of it
+	filtered                        // what a filter has left of a list, which may be nothing
 	anElement                       // any element or character of an unknown value
 	failure                         // an error that is not nil
 	getter                          // a function that runs when its member is read

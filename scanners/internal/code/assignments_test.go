@@ -35,6 +35,7 @@ func TestInputThatMiddlewareReplaces(t *testing.T) {
 	const replaces = "req.query[key] = path.basename(req.query[key]); "
 	scantest.Run(t, Scanners, []scantest.Case{
 		route("always", replaces+"next()", "fs.rmSync(x.query.a)"),
+		route("through another name", "const { query } = req; query.a = path.basename(query.a); next()", "fs.rmSync(x.query.a)"),
 		route("another field", replaces+"next()", "«fs.rmSync(x.query.b)»"),
 		route("unless it is missing", "if (!req.query.a) return next(); "+replaces+"next()", "fs.rmSync(x.query.a)"),
 		route("not for everyone", "if (req.user) return next(); "+replaces+"next()", "«fs.rmSync(x.query.a)»"),

@@ -11,6 +11,8 @@ func TestChecksThatAHandlerUndoes(t *testing.T) {
 	scantest.Run(t, Scanners, []scantest.Case{
 		nodeRoute("assigned before the check", "let p; try { p = a; if (p.includes('..')) throw new Error() } catch { log() }; fs.rmSync(«'/srv/' + p»)"),
 		nodeRoute("replaced later in the body", "let p = 'x'; try { p = a; work(); p = 'y' } catch { «fs.rmSync(p)» }"),
+		nodeRoute("cleaned in the body", "let p; try { p = a; p = path.basename(p); work() } catch { fs.rmSync(p) }"),
+		nodeRoute("made in an inner body", "let p; try { if (a.includes('..')) return; try { p = '/srv/' + a } finally { done() } } finally { fs.rmSync(p) }"),
 		pythonRoute("a swallowed conversion", "try:", "    b = a", "    int(b)", "except ValueError: pass", "open(«'/srv/' + b»)"),
 		nodeRoute("final blocks within one another",
 			strings.Repeat("try { if (a.includes('..')) return } finally { ", 60)+nodeReadFails+strings.Repeat(" }", 60)),
@@ -32,6 +34,8 @@ func TestValuesThatAreStored(t *testing.T) {
 		nodeRoute("for the next round", "let last = null; for (const name of a) { if (last) «fs.rmSync(last)»; last = name }"),
 		nodeRoute("by Array.from", "Array.from(a, (name) => «fs.rmSync(name)»)"),
 		nodeRoute("by a replacement that keeps it", `a = a.replace(/[^a-z]/g, (c) => wanted(c) ? c : '_'); `+nodeReadFails),
+		nodeRoute("by one that keeps or pastes", `«exec(template.replace(/<(\w+)>/g, (all, key) => key === 'a' ? a : all))»`),
+		nodeRoute("by Array.from, in order", "execFile('git', Array.from(['log', '--', a]))"),
 		pythonRoute("in a default list", "all = {}", "all.setdefault('x', []).append(a)", "«open(all['x'][0])»"),
 		pythonRoute("in a buffer", "import io", "text = io.StringIO()", "text.write(a)", "«os.system('ls ' + text.getvalue())»"),
 		goRoute("as one of several results", `two := func() (string, string) { return "x", a }; func(_, name string) { «os.Open(name)» }(two())`),
@@ -45,6 +49,8 @@ func TestPiecesThatAreToldApart(t *testing.T) {
 	scantest.Run(t, Scanners, []scantest.Case{
 		pythonRoute("cut at different texts", "if not a.split('/')[0].isalnum(): return", "a = a.split('?')[0]", pythonOpenFails),
 		goRoute("before and after a cut", `first, rest, _ := strings.Cut(a, ":"); if first != "x" { return }; «os.Open(rest)»`),
+		nodeRoute("the first place and a counter's", "if (a[0].includes('..')) return; for (let i = 0; i < a.length; i++) fs.rmSync(«'/srv/' + a[i]»)"),
+		nodeRoute("dots at the start and after a slash", `a = a.replace(/\/\.+/g, '/_'); `+nodeReadFails),
 		pythonRoute("a text and its characters", "if not '0' <= a <= '9': return", pythonOpenFails),
 		pythonRoute("all but digits taken out", `a = re.sub(r'\D', '', a)`, pythonOpen),
 		goRoute("an upload's name in a command", `_, h, _ := r.FormFile("f"); «exec.Command("sh", "-c", "ls "+h.Filename)»`),
