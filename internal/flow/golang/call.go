@@ -28,17 +28,13 @@ func (l *lowerer) libraryCall(e *ast.CallExpr, call *ir.Node) *ir.Node {
 	case name == "strings.Map" && len(args) == 2:
 		return l.mappedText(at, args[0], args[1])
 	case name == "errors.Join" && !e.Ellipsis.IsValid():
-		return anyOf(at, args)
+		return l.joinedErrors(at, args)
 	case name == "strings.LastIndexAny" && len(args) == 2 && args[1] != nil && args[1].Op == ir.String && strings.Trim(args[1].Text, `\`) == "/":
 		return ir.New(ir.Call, at, member(at, "strings", "LastIndex"), args[0], ir.NewText(ir.String, at, "/"))
 	case strings.HasPrefix(name, "k8s.io/apimachinery/pkg/util/validation.IsDNS"): // They return a list of complaints.
 		complaints := l.Temp(at)
 		complain := ir.New(ir.If, at, ir.New(ir.Not, at, call), ir.New(ir.Append, at, complaints, ir.NewText(ir.String, at, "invalid")))
 		return ir.New(ir.Block, at, ir.New(ir.Assign, at, complaints, ir.New(ir.List, at)), complain, complaints)
-	case callee.Text == "Var" && len(args) == 2 && args[1] != nil && args[1].Op == ir.String:
-		if typ := admittedBy(at, args[1].Text); typ != nil && typ.Op == ir.Scalar {
-			return ir.New(ir.Call, at, builtin(at, "harmless"), args[0])
-		}
 	case name == "github.com/gorilla/mux.Vars":
 		return l.routeVariables(call)
 	case callee.Text == "FindAllStringSubmatch":
@@ -49,6 +45,16 @@ func (l *lowerer) libraryCall(e *ast.CallExpr, call *ir.Node) *ir.Node {
 		args[0] = decoded(args[0])
 	}
 	return call
+}
+
+// joinedErrors lowers errors.Join, whose arguments all run before any is looked at.
+func (l *lowerer) joinedErrors(at ir.Span, args []*ir.Node) *ir.Node {
+	var steps, errs []*ir.Node
+	for _, arg := range args {
+		err := l.Temp(at)
+		steps, errs = append(steps, ir.New(ir.Assign, at, err, arg)), append(errs, err)
+	}
+	return ir.New(ir.Block, at, append(steps, anyOf(at, errs))...)
 }
 
 func method(at ir.Span, receiver *ir.Node, name string, arg *ir.Node) *ir.Node {

@@ -160,35 +160,8 @@ func (l *lowerer) rangeLoop(s *ast.RangeStmt, at ir.Span) *ir.Node {
 		key = element // An iterator.
 	}
 	defines := s.Tok == token.DEFINE
-	repeat := ir.Loop
-	if l.onlyReplaces(s) {
-		repeat = ir.Block
-	}
-	return ir.New(ir.Block, at, setAll, ir.New(repeat, at,
+	return ir.New(ir.Block, at, setAll, ir.New(ir.Loop, at,
 		ir.New(ir.Assign, at, l.target(s.Key, defines), key), ir.New(ir.Assign, at, l.target(s.Value, defines), element), l.block(at, s.Body.List)))
-}
-
-// onlyReplaces recognises a loop whose body is "text = strings.ReplaceAll(text, key, value)". Run once on any key, it replaces
-// them all, whereas a loop might not run at all.
-func (l *lowerer) onlyReplaces(loop *ast.RangeStmt) bool {
-	if len(loop.Body.List) != 1 {
-		return false
-	}
-	s, ok := loop.Body.List[0].(*ast.AssignStmt)
-	if !ok || s.Tok != token.ASSIGN {
-		return false
-	}
-	call, ok := s.Rhs[0].(*ast.CallExpr)
-	if !ok || l.qualified(call.Fun) != "strings.ReplaceAll" || len(call.Args) != 3 {
-		return false
-	}
-	return isSameName(call.Args[0], s.Lhs[0]) && isSameName(call.Args[1], loop.Key)
-}
-
-func isSameName(a, b ast.Expr) bool {
-	first, isName := a.(*ast.Ident)
-	second, ok := b.(*ast.Ident)
-	return isName && ok && first.Name == second.Name
 }
 
 func isBlank(e ast.Expr) bool {

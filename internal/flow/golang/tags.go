@@ -8,55 +8,61 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pawl/pawl/internal/flow/golang/library"
 	"github.com/pawl/pawl/internal/flow/ir"
 )
 
-// taggedType returns the type of the texts that the validator's rules in a field's tag admit, or nil if that is any.
-func taggedType(at ir.Span, tag *ast.BasicLit) *ir.Node {
-	if tag == nil {
+// taggedType returns a type that vets a field for what the validator's rules in its tag keep out, or nil if that is nothing.
+// A tag proves nothing: no validator may run, it may skip the struct, or its error may be ignored.
+func (l *lowerer) taggedType(field *ast.Field) *ir.Node {
+	if field.Tag == nil || len(field.Names) == 0 {
 		return nil
 	}
-	text, _ := strconv.Unquote(tag.Value)
-	return admittedBy(at, reflect.StructTag(text).Get("binding")+","+reflect.StructTag(text).Get("validate"))
-}
-
-// admittedBy reads a list of go-playground/validator's rules. All must hold, and one of the choices between a rule's bars.
-func admittedBy(at ir.Span, rules string) (typ *ir.Node) {
-	if before, ofKeys, found := strings.Cut(rules, ",keys,"); found { // Those of a map's keys say nothing of its values.
-		_, after, _ := strings.Cut(ofKeys, "endkeys")
-		rules = before + after
+	text, _ := strconv.Unquote(field.Tag.Value)
+	rules := strings.Split(reflect.StructTag(text).Get("binding")+","+reflect.StructTag(text).Get("validate"), ",")
+	if _, isList := field.Type.(*ast.ArrayType); !isList && slices.Contains(rules, "dive") {
+		return nil // A map's keys and values have rules of their own, and one type cannot tell them apart.
 	}
-	for rule := range strings.SplitSeq(rules, ",") {
-		if !slices.ContainsFunc(strings.Split(rule, "|"), admitsDanger) {
-			return ir.New(ir.Scalar, at)
-		}
+	at := l.at(field.Tag)
+	call := func(name string, args ...*ir.Node) *ir.Node {
+		return ir.New(ir.Call, at, append([]*ir.Node{builtin(at, name)}, args...)...)
+	}
+	anyText := call("text")
+	schema := anyText
+	for _, rule := range rules {
 		if pattern := patternOf(rule); pattern != "" {
-			if typ == nil {
-				typ = ir.New(ir.Call, at, builtin(at, "text"))
-			}
-			typ = ir.New(ir.Call, at, builtin(at, "matching"), typ, ir.NewText(ir.Regexp, at, pattern))
+			schema = call("matching", schema, ir.NewText(ir.Regexp, at, pattern))
 		}
 	}
-	return typ
+	if schema == anyText {
+		return nil
+	}
+	return call("accepts", schema, call(library.RPCInput)) // As a type, an answer gives what it shows of any input.
 }
 
+// admitsDanger reports whether one of go-playground/validator's rules admits more than names, numbers or listed values.
 func admitsDanger(rule string) bool {
 	name, _, _ := strings.Cut(rule, "=")
-	name, _, _ = strings.Cut(name, "_")
+	name, _, _ = strings.Cut(name, "_rfc")
 	switch strings.TrimRight(name, "0123456789") {
-	case "oneof", "oneofci", "uuid", "ulid", "alpha", "alphanum", "alphaunicode", "alphanumunicode", "numeric", "number", "boolean", "hexadecimal",
-		"hostname", "fqdn", "dns", "ip", "ipv", "cidr", "cidrv", "mac", "semver", "md", "sha", "datetime":
+	case "eq", "oneof", "oneofci", "uuid", "ulid", "alpha", "alphanum", "alphaunicode", "alphanumunicode", "numeric", "number", "boolean", "hexadecimal",
+		"hostname", "hostname_port", "fqdn", "dns", "ip", "ip_addr", "ipv", "cidr", "cidrv", "mac", "semver", "md", "sha", "datetime":
 		return false
 	default:
 		return true
 	}
 }
 
-// patternOf returns a pattern that the texts which pass a rule match, or "".
+// patternOf returns a pattern that keeps out the same dangers as a rule, or "". Bars separate a rule's choices.
 func patternOf(rule string) string {
+	rule = strings.TrimPrefix(rule, "required|") // Only gookit/validate's rules start so, and its bars mean "and".
 	switch name, argument, _ := strings.Cut(rule, "="); {
+	case !slices.ContainsFunc(strings.Split(rule, "|"), admitsDanger):
+		return `^\w*$`
 	case strings.Contains(rule, "|"):
 		return ""
+	case name == "alphaspace" || name == "alphanumspace":
+		return `^[\w ]*$`
 	case name == "url" || name == "http_url":
 		return `^[a-zA-Z]`
 	case name == "excludes" && argument == "..":

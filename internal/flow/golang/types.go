@@ -19,7 +19,7 @@ func (l *lowerer) class(name string, typ ast.Expr) *ir.Node {
 	if fields, ok := typ.(*ast.StructType); ok {
 		for _, field := range fields.Fields.List {
 			declared := l.typ(field.Type)
-			if tagged := taggedType(c.Span, field.Tag); tagged != nil && (declared == nil || tagged.Op == ir.Scalar) {
+			if tagged := l.taggedType(field); tagged != nil && (declared == nil || declared.Op != ir.Scalar) {
 				declared = tagged
 			}
 			for _, name := range field.Names {

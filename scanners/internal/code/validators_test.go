@@ -7,18 +7,33 @@ import (
 )
 
 func TestGoValidatorTags(t *testing.T) {
-	tagged := func(tag, use string) scantest.Case {
-		return goImporting(tag, `"encoding/json"`, "var q struct{ N string `"+tag+"` }; json.NewDecoder(r.Body).Decode(&q); a = q.N; "+use)
+	decoded := func(fields, use string) scantest.Case {
+		c := goImporting(fields, `"encoding/json"; "os/exec"`, "var q Q; json.NewDecoder(r.Body).Decode(&q); "+use)
+		c.Text += "type Q struct{ " + fields + " }\n"
+		return c
 	}
+	tagged := func(tag string) scantest.Case { return decoded("N string `"+tag+"`", "a = q.N; "+goOpenFails) }
+	warned := func(c scantest.Case) scantest.Case { return warns(c.Name, c.Path, c.Text, c.Files) }
+	const shell = `«exec.Command("sh", "-c", "ping " + q.N)»`
 	scantest.Run(t, Scanners, []scantest.Case{
-		tagged(`binding:"required,hostname_rfc1123"`, goOpen),
-		tagged(`validate:"ip|fqdn"`, goOpen),
-		tagged(`validate:"excludesall=/\\"`, goOpen),
-		tagged(`validate:"excludesall=!?"`, goOpenFails),
-		tagged(`validate:"uuid4|filepath"`, goOpenFails),
-		tagged(`validate:"http_url"`, goOpenFails),
-		tagged(`validate:"dive,keys,alpha,endkeys,required"`, goOpenFails),
-		tagged(`json:"uuid" binding:"required"`, goOpenFails),
+		warned(tagged(`binding:"required,hostname_rfc1123"`)),
+		warned(tagged(`validate:"ip|fqdn"`)),
+		warned(tagged(`validate:"excludesall=/\\"`)),
+		warned(tagged(`binding:"uuid|eq=latest"`)),
+		warned(tagged(`validate:"required|uuid"`)),
+		warned(tagged(`binding:"alphanumspace"`)),
+		warned(decoded("N string `validate:\"hostname\"`", shell)),
+		warned(decoded("L []struct{ N string `binding:\"ip\"` }", "a = q.L[0].N; "+goOpenFails)),
+		warned(decoded("L []string `binding:\"dive,ip\"`", "a = q.L[0]; "+goOpenFails)),
+		decoded("N int `binding:\"oneof=1 2\"`", "a = string(q.N); "+goOpen),
+		decoded("N string `validate:\"excludesall=/\"`", shell),
+		decoded("N map[string]string `binding:\"dive,ip\"`", "for a := range q.N { "+goOpenFails+" }"),
+		decoded("N map[string]string `binding:\"dive,keys,alpha,endkeys\"`", "for _, a := range q.N { "+goOpenFails+" }"),
+		tagged(`validate:"excludesall=!?"`),
+		tagged(`validate:"uuid4|filepath"`),
+		tagged(`validate:"http_url"`),
+		tagged(`binding:"ip_or_url"`),
+		tagged(`json:"uuid" binding:"required"`),
 	})
 }
 
@@ -27,20 +42,18 @@ func TestGoLibraryChecks(t *testing.T) {
 		check = `check := func(s string) error { if strings.Contains(s, "..") { return errors.New("bad") }; return nil }; `
 		names = `"k8s.io/apimachinery/pkg/util/validation"`
 	)
-	replaces := func(pairs string) string {
-		return "for old, with := range map[string]string{" + pairs + "} { a = strings.ReplaceAll(a, old, with) }; "
-	}
 	scantest.Run(t, Scanners, []scantest.Case{
 		goImporting("joined errors", `"errors"; "strings"`, check+`if err := errors.Join(check("b"), check(a)); err != nil { return }; `+goOpen),
 		goImporting("joined errors of others", `"errors"; "strings"`, check+`if err := errors.Join(check("b"), check("c")); err != nil { return }; `+goOpenFails),
 		goImporting("no complaints", names, "if all := validation.IsDNS1123Label(a); len(all) > 0 { return }; "+goOpen),
 		goImporting("complaints ignored", names, "if all := validation.IsDNS1123Label(a); len(all) > 0 { println(1) }; "+goOpenFails),
-		goRoute("one variable's rule", `if err := rules.Var(a, "required,alphanum"); err != nil { return }; `+goOpen),
-		goRoute("one variable's lax rule", `if err := rules.Var(a, "required"); err != nil { return }; `+goOpenFails),
+		goImporting("a joined call runs after a failure", `"errors"; "strings"`, check+`println(errors.Join(check(a), os.Remove(«"/srv/" + a»)))`),
+		goRoute("any method named Var", `a = rules.Var(a, "ip"); `+goOpenFails),
+		goRoute("a rule that has failed", `if rules.Var(a, "uuid") != nil { `+goOpenFails+" }"),
 		goRoute("after the last separator", "if i := strings.LastIndexAny(a, `/\\`); i >= 0 { a = a[i+1:] }; "+goOpen),
 		goRoute("after the last colon", `if i := strings.LastIndexAny(a, ":"); i >= 0 { a = a[i+1:] }; `+goOpenFails),
-		goRoute("a table of replacements", replaces(`":": "_", "/": "-"`)+goOpen),
-		goRoute("a table without the slash", replaces(`":": "_", "*": "-"`)+goOpenFails),
+		goRoute("a table that may lack the slash", `m := map[string]string{" ": "_"}; if strict() { m = map[string]string{"/": "_"} }; `+
+			"for old, with := range m { a = strings.ReplaceAll(a, old, with) }; "+goOpenFails),
 		goRoute("only Localize's error", "if _, err := filepath.Localize(a); err != nil { return }; "+goOpen),
 		goRoute("none of Localize's results", "_, _ = «filepath.Localize(a)»"),
 	})
@@ -51,10 +64,8 @@ func TestZodRefinements(t *testing.T) {
 		return nodeRoute(name, "const { z } = require('zod'); { const a = "+schema+".parse(req.query.b); "+use+" }")
 	}
 	scantest.Run(t, Scanners, []scantest.Case{
-		parsed("an issue", "z.string().superRefine((s, c) => { if (s.includes('..')) c.addIssue({}) })", nodeRead),
-		parsed("another issue", "z.string().superRefine((s, c) => { if (s.length > 9) c.addIssue({}) })", nodeReadFails),
-		parsed("no issue", "z.string().superRefine((s, c) => { if (s.includes('..')) return false })", nodeReadFails),
-		parsed("an early return", "z.string().superRefine((s, c) => { if (s.length > 9) return; if (s.includes('..')) c.addIssue({}) })", nodeReadFails),
+		nodeRoute("an issue does not throw", "const { z } = require('zod'); z.string().superRefine((s, c) => { if (a.includes('..')) c.addIssue({}); "+nodeReadFails+" }).parse(a)"),
+		parsed("a refinement or any text", "z.union([z.string().superRefine((s, c) => { if (s.includes('..')) c.addIssue({}) }), z.string()])", nodeReadFails),
 		parsed("a pipe", "z.string().trim().pipe(z.string().uuid())", nodeRead),
 		parsed("a lax pipe", "z.string().trim().pipe(z.string().min(1))", nodeReadFails),
 		parsed("a date", "z.string().date()", nodeRead),
@@ -64,12 +75,15 @@ func TestZodRefinements(t *testing.T) {
 
 func TestEntryNamesThatLibrariesCheck(t *testing.T) {
 	const admZip = "const Zip = require('adm-zip'); for (const e of new Zip('a.zip').getEntries()) "
-	yauzl := func(options, use string) string {
-		return "require('yauzl').open('a.zip', {" + options + "}, (_, zip) => zip.on('entry', e => { const a = e.fileName; " + use + " }))"
+	yauzl := func(name, use string) string {
+		return "require('yauzl').open('a.zip', options, (_, zip) => zip.on('entry', e => { const a = e." + name + "; " + use + " }))"
 	}
 	scantest.Run(t, Scanners, []scantest.Case{
-		nodeRoute("yauzl", yauzl("", nodeRead)),
-		nodeRoute("yauzl without decoding", yauzl("decodeStrings: false", nodeReadFails)),
+		nodeRoute("yauzl with unknown options", yauzl("fileName.toString()", nodeReadFails)),
+		nodeRoute("yauzl's name with a part removed", yauzl("fileName.replace('package/', '')", nodeReadFails)),
+		nodeRoute("yauzl's name for a link", yauzl("fileName", "fs.symlinkSync(target, «'/srv/' + a»)")),
+		nodeRoute("another library beside yauzl", "require('yauzl'); other.on('entry', e => { const a = e.entryName; "+nodeReadFails+" })"),
+		nodeRoute("yauzl in a comment", "/* yauzl */ other.on('entry', e => { const a = e.fileName; "+nodeReadFails+" })"),
 		nodeRoute("adm-zip's base name", admZip+"{ const a = e.name; "+nodeRead+" }"),
 		nodeRoute("adm-zip's whole name", admZip+"{ const a = e.entryName; "+nodeReadFails+" }"),
 	})
@@ -86,40 +100,37 @@ func TestPythonChoicesAndSearches(t *testing.T) {
 		pythonRoute("an element is found", "a = next((n for n in request.json['all'] if n.endswith('.md')), None)", pythonOpenFails),
 		pythonRoute("nothing is found", "a = next((n for n in ('b', 'c') if n == a), a)", pythonOpenFails),
 		pythonRoute("a record", "a = db.session.get(Note, a).file", pythonOpen),
-		pythonRoute("a session's default", "a = session.get(LAST_FILE, a)", pythonOpenFails),
+		pythonRoute("a session's default", "a = session.get(Keys.Path, a)", pythonOpenFails),
 	})
 }
 
 func TestPythonFrameworksOwnValues(t *testing.T) {
 	program := func(name, text string) scantest.Case { return fails(name, "a.py", text+"\n", pythonProgram) }
 	const (
-		aiohttp = "from aiohttp.web import Request\n@route('GET', '/a')\nasync def f(request: Request, jobs: Jobs):\n    a = "
-		agent   = "from pydantic_ai import RunContext\n@agent.tool\ndef f(ctx: RunContext[Needs], name: str):\n    a = "
+		agent     = "from pydantic_ai import RunContext\n@agent.tool\ndef f(ctx: RunContext[Needs], name: str):\n    a = "
+		refuse    = "if '/' in a: raise ValueError"
+		dependent = "@app.get('/', dependencies=[Depends(check)])\n"
+		route     = "def f(a: str): " + pythonOpenFails
 	)
-	guarded := func(checked, declared, use string) string {
-		return "from fastapi import Depends, Header\ndef check(" + checked + ": str):\n    if not " + checked + ".isalnum(): raise ValueError\n" +
-			"@app.get('/', dependencies=[Depends(check)])\ndef f(" + declared + "): " + use
+	check := func(params, body string) string {
+		return "from fastapi import Depends\ndef check(" + params + "):\n    " + body + "\n"
 	}
-	modelled := func(route, use string) string {
-		return "import flask_openapi3\n@api.get('" + route + "')\ndef f(path: Where):\n    a = path.a\n    " + use
-	}
-	serialized := func(test, use string) string {
-		return "from rest_framework import serializers, viewsets\nclass S(serializers.Serializer):\n    a = serializers.CharField()\n" +
-			"    def validate(self, data):\n        if " + test + ": raise ValueError\n        return data\n" +
-			"class V(viewsets.ModelViewSet):\n    serializer_class = S\n    def perform_create(self, serializer):\n        a = serializer.validated_data['a']\n        " + use
+	serialized := func(validate, before string) string {
+		return "from rest_framework import serializers\nclass S(serializers.Serializer):\n    a = serializers.CharField()\n" +
+			"    def validate(self, data):\n        " + validate + "\n        return data\n" +
+			"def f(request):\n    s = S(data=request.data)\n    " + before + "\n    a = s.validated_data['a']\n    " + pythonOpenFails
 	}
 	scantest.Run(t, pythonOnly, []scantest.Case{
-		program("an injected service", aiohttp+"jobs.folder\n    "+pythonOpen),
-		program("the request beside it", aiohttp+"request.query['a']\n    "+pythonOpenFails),
+		program("a request under another name", "from aiohttp.web import Request as Req\n@routes.route('GET', '/a')\nasync def f(r: Req):\n    a = r.query['a']\n    "+pythonOpenFails),
+		program("a body after a verb", "from pydantic import BaseModel\nclass B(BaseModel):\n    a: str\n@router.route('POST', '/a')\ndef f(b: B):\n    a = b.a\n    "+pythonOpenFails),
 		program("an agent's context", agent+"ctx.deps.folder\n    "+pythonOpen),
 		program("the argument beside it", agent+"name\n    "+pythonOpenFails),
-		program("a dependency checks it", guarded("a", "a: str", pythonOpen)),
-		program("a dependency checks another", guarded("b", "a: str", pythonOpenFails)),
-		program("a header of the same name", guarded("a", "a: str = Header()", pythonOpenFails)),
-		program("a model of segments", modelled("/<a>", pythonOpen)),
-		program("a model of a whole path", modelled("/<path:a>", pythonOpenFails)),
-		program("validate checks it", serialized("not data['a'].isalnum()", pythonOpen)),
-		program("validate on a serializer that is made", serialized("False", "pass")+"\ndef g(request):\n    a = S(data=request.data).validated_data['a']\n    "+pythonOpenFails),
-		program("validate checks its length", serialized("len(data['a']) > 9", pythonOpenFails)),
+		program("a second route without the dependency", check("a: str", refuse)+dependent+"@app.get('/b')\n"+route),
+		program("a direct call of a route", check("a: str", refuse)+dependent+route+"\n@app.get('/b')\ndef g(b: str): f(b)"),
+		program("a dependency that the request turns off", check("a: str, force: bool = False", "if force: return\n    "+refuse)+dependent+route),
+		program("a dependency that checks afterwards", check("a: str", "yield\n    "+refuse)+dependent+route),
+		program("a model of the path with any converter", "import flask_openapi3\n@api.get('/<everything:a>')\ndef f(path: Where):\n    a = path.a\n    "+pythonOpenFails),
+		program("validate decodes after its check", serialized("if '/' in data['a']: raise ValueError\n        data['a'] = unquote(data['a'])", "s.is_valid()")),
+		program("input stored after validate", serialized("if '/' in data['a']: raise ValueError", "s.validated_data['a'] = request.data['b']")),
 	})
 }

@@ -9,7 +9,7 @@ func builtins() model.Library {
 		{Names: "builtin.validate", Does: model.Validates},
 		{Names: "builtin.text", Does: model.Schema},
 		{Names: "builtin.matching", Does: model.Constrains},
-		{Names: "builtin.harmless", Checks: model.Everything},
+		{Names: "builtin.accepts", Does: model.Accepts},
 		{Names: "builtin.decode", Does: model.Decodes},
 		{Names: "builtin.int", Sanitizes: model.Everything},
 		{Names: "builtin.fail errors.New fmt.Errorf github.com/pkg/errors.{New,Errorf} google.golang.org/grpc/status.Error{,f}", Does: model.Fails},

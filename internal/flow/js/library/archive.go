@@ -4,18 +4,17 @@ import "github.com/pawl/pawl/internal/flow/model"
 
 // archives gives the names of entries. The libraries' own extraction confines them, unless it is told not to.
 func archives() model.Library {
-	const entry, checked, admZip = "(archive).Entry", "(archive).CheckedEntry", "adm-zip.IZipEntry"
+	const entry, admZip = "(archive).Entry", "adm-zip.IZipEntry"
 	gets := []model.Input{{Type: entry}}
 	return model.Library{
 		{Names: entry + ".{entryName,fileName,filename,path,name,linkname,linkpath}", Source: model.ArchiveEntry},
-		{Names: checked + ".{filename,path,name,linkname,linkpath} " + admZip + ".entryName", Source: model.ArchiveEntry},
+		{Names: admZip + ".entryName", Source: model.ArchiveEntry},
 		// adm-zip's name is a base name.
-		{Names: checked + ".fileName " + admZip + ".name", Source: model.ArchiveEntry, Sanitizes: model.Traversal},
-		{Names: "?.onCheckedEntry", Handler: on("entry", model.Input{Type: checked})},
+		{Names: admZip + ".name", Source: model.ArchiveEntry, Sanitizes: model.Traversal},
 		{Names: "adm-zip.getEntries", Returns: admZip},
 		{Names: "yauzl.Entry unzipper.{Entry,File} tar.ReadEntry tar-stream.Headers", Is: entry},
 		{Names: "?.getEntries unzipper.Open.{file,buffer,url}.files node-stream-zip.async.entries", Returns: entry},
-		{Names: entry + ".{getData,buffer} " + checked + ".buffer " + admZip + ".getData adm-zip.{readAsText,readFile}", Source: model.ArchiveEntry, Content: true},
+		{Names: entry + ".{getData,buffer} " + admZip + ".getData adm-zip.{readAsText,readFile}", Source: model.ArchiveEntry, Content: true},
 		{Names: "adm-zip.addLocal{File,Folder} archiver.{file,directory}", Sinks: opens("0")},
 		{Names: "unzipper.Parse tar-stream.extract.header", Returns: entry},
 		{Names: "adm-zip.forEach", Handler: &model.Handler{Func: "0", Params: []model.Input{{Type: admZip}}}},

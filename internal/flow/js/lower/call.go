@@ -44,8 +44,6 @@ func (l *lowerer) call(n js.Node) *ir.Node {
 		switch object := function.Arg(0); {
 		case name == "replace" && replacesOnce(n.Child(1)):
 			function.Text = "replaceFirst"
-		case name == "on" && l.getsCheckedEntries(n):
-			function.Text = "onCheckedEntry"
 		case name == "parse" && l.parsesForm(n):
 			return ir.New(ir.List, span, library(span, "(form).fields"), library(span, "(form).files"))
 		case name == "join" && len(args) == 1 && callee.Child(0).Kind() == js.Call && lastName(callee.Child(0).Child(0)) == "split" &&

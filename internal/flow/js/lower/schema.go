@@ -12,18 +12,6 @@ func namesSchema(n js.Node) bool {
 	return strings.HasPrefix(n.Source(), "z.") || strings.HasSuffix(lastName(n), "Schema")
 }
 
-// refinement lowers the function in zod's superRefine to one that returns its argument, and throws where it adds an issue.
-func (l *lowerer) refinement(n js.Node) *ir.Node {
-	span := at(n)
-	return l.Func("", span, func(fn *ir.Func) {
-		value := l.Temp(span)
-		refuse := l.Func("", span, func(fn *ir.Func) { fn.Body = ir.New(ir.Throw, span) })
-		check := ir.New(ir.Call, span, l.expression(n), value, ir.New(ir.Object, span, ir.NewText(ir.Named, span, "addIssue", refuse)))
-		fn.Params = []ir.Param{{Span: span, Var: value}}
-		fn.Body = ir.New(ir.Block, span, check, ir.New(ir.Return, span, value))
-	})
-}
-
 // parser lowers the schema in zod's pipe to a function that parses its argument.
 func (l *lowerer) parser(schema js.Node) *ir.Node {
 	span := at(schema)
@@ -42,8 +30,6 @@ func (l *lowerer) schemaCall(n, callee js.Node, name string) *ir.Node {
 	switch {
 	case callee.Kind() != js.Member:
 		return nil
-	case name == "superRefine" && n.Len() == 2:
-		return method("transform", l.refinement(n.Child(1)))
 	case name == "pipe" && n.Len() == 2 && namesSchema(n.Child(1)):
 		return method("transform", l.parser(n.Child(1)))
 	case (name == "date" || name == "time") && strings.HasPrefix(callee.Source(), "z.string("):

@@ -12,12 +12,6 @@ func (l *lowerer) parsesForm(call js.Node) bool {
 	return call.Len() == 2 && (request == "req" || request == "request") && strings.Contains(parser, "form") && strings.Contains(l.File.Text, "formidable")
 }
 
-// getsCheckedEntries recognises a listener for yauzl's entries. It refuses ".." and absolute names, unless it is told not to decode them.
-func (l *lowerer) getsCheckedEntries(call js.Node) bool {
-	event, _ := constant(call.Child(1))
-	return event == "entry" && strings.Contains(l.File.Text, "yauzl") && !strings.Contains(l.File.Text, "decodeStrings")
-}
-
 // findConnection gives a type to the socket in io.on("connection", socket => ...), wherever the server came from.
 func (l *lowerer) findConnection(call js.Node) {
 	if event, _ := constant(call.Child(1)); event == "connection" && lastName(call.Child(0).Child(0)) == "io" {

@@ -28,7 +28,6 @@ func web() model.Library {
 		{Names: "<web>.Text", Source: model.Request},
 		// One segment of an address cannot hold a slash.
 		{Names: "<web>.Segment", Source: model.Request, Sanitizes: model.Traversal},
-		{Names: "<web>.segments", Does: model.Same, Sanitizes: model.Traversal},
 		{Names: "<web>.Environ.{PATH_INFO,QUERY_STRING,REQUEST_URI}", Source: model.Request},
 		{Names: "<web>.Injected", Does: model.Fresh},
 		{Names: "<web>.Converted", Sanitizes: model.Everything},

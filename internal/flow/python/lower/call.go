@@ -23,7 +23,7 @@ func (l *lowerer) call(n *py.Node) *ir.Node {
 		return l.search(n)
 	case (l.isBuiltin(callee, "filter") || l.isBuiltin(callee, "map")) && len(n.List) == 2 && first.Is(py.Attribute) && l.isBuiltin(first.X, "str"):
 		return call(at, l.expr(callee), l.textMethod(first), l.expr(n.List[1]))
-	case name == "get" && getsRecord(n):
+	case name == "get" && getsRecord(callee):
 		return call(at, field(span(callee), l.expr(callee.X), "get_by_id"), l.exprs(n.List)...)
 	case name == "cast" && len(n.List) == 2 && argument(n, 1) != nil:
 		return l.typed(l.expr(n.List[1]), first)
@@ -98,14 +98,9 @@ func (l *lowerer) libraryCall(n *py.Node) *ir.Node {
 	return call(at, callee, args...)
 }
 
-// getsRecord tells SQLAlchemy's session.get(Model, key) from a dictionary's get with a default.
-func getsRecord(n *py.Node) bool {
-	model := lastName(argument(n, 0))
-	if !n.X.Is(py.Attribute) || argument(n, 1) == nil || model == "" || n.List[0].Kind == py.Call {
-		return false
-	}
-	owner := strings.ToLower(lastName(n.X.X))
-	return (strings.HasSuffix(owner, "session") || owner == "db") && 'A' <= model[0] && model[0] <= 'Z' && model != strings.ToUpper(model)
+// getsRecord tells Flask-SQLAlchemy's db.session.get(Model, key) from a dictionary's get with a default.
+func getsRecord(get *py.Node) bool {
+	return get.Is(py.Attribute) && get.X.Is(py.Attribute) && get.X.Text == "session" && lastName(get.X.X) == "db"
 }
 
 // parsesContent reports whether a function makes fields of a stream or of a file's content, which is no path by itself.

@@ -30,8 +30,7 @@ func provider(n *py.Node) *py.Node {
 }
 
 // provided lowers FastAPI's call of a dependency. One that the file defines gets its texts from the request, as a route does.
-// Those that the route reads too, if it is given, are the same values.
-func (l *lowerer) provided(at ir.Span, function, route *py.Node) *ir.Node {
+func (l *lowerer) provided(at ir.Span, function *py.Node) *ir.Node {
 	var args []*ir.Node
 	if def := l.definition(function); def.Kind == py.Def {
 		named(def.List, func(param *py.Node, stars string) {
@@ -43,9 +42,6 @@ func (l *lowerer) provided(at ir.Span, function, route *py.Node) *ir.Node {
 				kind = requestText
 			}
 			text := readOf(at, kind, param.Text)
-			if route != nil && isPlainText(param) && slices.ContainsFunc(route.List, func(own *py.Node) bool { return own.Text == param.Text && isPlainText(own) }) {
-				text = l.Name(param.Text, at)
-			}
 			if schema := l.fieldType(param.X, param.Y); schema != nil {
 				text = call(at, field(at, schema, "validate_python"), text)
 			}
@@ -53,25 +49,6 @@ func (l *lowerer) provided(at ir.Span, function, route *py.Node) *ir.Node {
 		})
 	}
 	return call(at, l.expr(function), args...)
-}
-
-// routeDependencies lowers the calls of the functions in a route's dependencies=[Depends(function)], which run before it.
-func (l *lowerer) routeDependencies(def *py.Node) (calls []*ir.Node) {
-	for _, decorator := range elements(def.Z) {
-		if all := argument(decorator, -1, "dependencies"); decorator.Is(py.Call) && all.Is(py.List) {
-			for _, n := range all.List {
-				if function := provider(n); l.definition(function).Is(py.Def) {
-					calls = append(calls, l.provided(span(n), function, def))
-				}
-			}
-		}
-	}
-	return calls
-}
-
-// isPlainText reports whether FastAPI finds a parameter in the address by its name, and not in a header, a form or under an alias.
-func isPlainText(param *py.Node) bool {
-	return param.Kind == py.Param && param.X.Is(py.Name) && param.X.Text == "str" && !param.Y.Is(py.Call)
 }
 
 // isText reports whether an annotation is str, which may be optional or annotated.

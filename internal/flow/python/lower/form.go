@@ -15,9 +15,6 @@ func (l *lowerer) formMembers(class *py.Node, members map[string]*ir.Node) []*ir
 		return submittedFields(class, members)
 	case hasBase(class, "Form"), hasBase(class, "Serializer"):
 		data := formData(class, members)
-		if members["validate"] != nil && hasBase(class, "Serializer") {
-			return []*ir.Node{ir.NewText(ir.Named, at, "validated_data", l.validatedData(at, data))}
-		}
 		return []*ir.Node{ir.NewText(ir.Named, at, "cleaned_data", data), ir.NewText(ir.Named, at, "validated_data", data)}
 	case hasBase(class, "Schema") && strings.Contains(l.File.Text, "marshmallow") && !slices.ContainsFunc(class.Y.List, isDef):
 		return []*ir.Node{ir.NewText(ir.Named, at, "load", l.schemaLoad(class))}
@@ -46,15 +43,6 @@ func formData(class *py.Node, members map[string]*ir.Node) *ir.Node {
 		}
 	}, "CharField")
 	return data
-}
-
-// validatedData returns a property that gives a serializer's data once its validate method has accepted all of it.
-func (l *lowerer) validatedData(at ir.Span, data *ir.Node) *ir.Node {
-	return call(at, ir.NewText(ir.Global, at, "property"), l.Later("validated_data", at, func(fn *ir.Func) {
-		given := l.Temp(at)
-		fn.Receiver = l.Temp(at)
-		fn.Body = ir.New(ir.Block, at, ir.New(ir.Assign, at, given, data), call(at, field(at, fn.Receiver, "validate"), given), ir.New(ir.Return, at, given))
-	}))
 }
 
 // submittedFields returns the fields of a Flask-WTF form, which fills itself from the request.

@@ -41,8 +41,6 @@ func (l *lowerer) function(def *py.Node, isMethod bool) *ir.Node {
 		}
 		fn.Params, fn.Result = declared, result
 		injected := inner.declareParams(fn, params)
-		injected = append(injected, inner.routeDependencies(def)...)
-		injected = append(injected, inner.routeSegments(def))
 		inner.declareLocals(def.Y)
 		fn.Body = ir.New(ir.Block, at, append(injected, inner.block(def.Y))...)
 		if inner.entered != nil {
@@ -99,7 +97,7 @@ func (l *lowerer) declareParams(fn *ir.Func, params []*py.Node) (injected []*ir.
 		at, param := span(n), &fn.Params[i]
 		param.Var = l.Declare(n.Text, at)
 		if provider := dependency(n.X, n.Y); provider != nil {
-			injected = append(injected, ir.New(ir.Assign, at, param.Var, l.typed(l.provided(at, provider, nil), n.X)))
+			injected = append(injected, ir.New(ir.Assign, at, param.Var, l.typed(l.provided(at, provider), n.X)))
 		}
 		i++
 	})

@@ -31,8 +31,6 @@ type route struct {
 	pattern string
 	// onlyVariables is set if the framework passes nothing but the pattern's variables, as Flask does.
 	onlyVariables bool
-	// onlyRequest is set for aiohttp's form, route("GET", pattern). A handler reads all input from its request.
-	onlyRequest bool
 }
 
 func routeOf(def *py.Node) (r route, found bool) {
@@ -46,7 +44,7 @@ func routeOf(def *py.Node) (r route, found bool) {
 		}
 		switch pattern := argument(decorator, 0, "path", "rule"); {
 		case name == "route" && namesVerbs(pattern) && argument(decorator, 1).Is(py.String):
-			r.pattern, r.onlyRequest = r.pattern+decorator.List[1].Text, true
+			r.pattern += decorator.List[1].Text // aiohttp's route("GET", pattern)
 		case pattern.Is(py.String) && (pattern.Text == "" || pattern.Text[0] == '/' || name == "route"):
 			r.pattern += pattern.Text
 		case pattern == nil || pattern.Kind == py.String || name == "patch": // mock.patch takes a dotted name
@@ -109,23 +107,6 @@ func variable(pattern, name string) (string, bool) {
 	default:
 		return "", false
 	}
-}
-
-// routeSegments lowers what is known of the model named path, in which flask-openapi3 passes a route's variables.
-func (l *lowerer) routeSegments(def *py.Node) *ir.Node {
-	isModel := func(param *py.Node) bool {
-		return param.Text == "path" && param.X.Is(py.Name) && l.typeOf(param.X) != nil
-	}
-	if !slices.ContainsFunc(def.List, isModel) {
-		return nil
-	}
-	r, _ := routeOf(def)
-	if _, isVariable := variable(r.pattern, "path"); isVariable || !strings.Contains(r.pattern, "<") ||
-		!strings.Contains(l.File.Text, "flask_openapi") || strings.Contains(l.File.Text, "<path:") {
-		return nil
-	}
-	at := span(def)
-	return ir.New(ir.Assign, at, l.Name("path", at), call(at, fromLibrary(at, "<web>.segments"), l.Name("path", at)))
 }
 
 // convention is what the shape of a function says about its parameters.
@@ -216,8 +197,6 @@ func (c convention) typeOf(param *py.Node, position int, declared *ir.Node) *ir.
 	case c.isRPC && isRequest:
 		name = requestText
 	case c.isRoute && c.route.onlyVariables && !inRoute && declared != nil && namesService(declared):
-		name = notInput
-	case c.route.onlyRequest && !inRoute && declared != nil && !strings.HasSuffix(declared.Text, "Request") && param.Text != "request" && param.Text != "req":
 		name = notInput
 	case declared != nil:
 		return declared
