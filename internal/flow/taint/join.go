@@ -90,7 +90,7 @@ func merge(a, b *value) *value {
 			return nil
 		}
 		return newList(joinItems(a.items(), b.items()))
-	case a.truth != b.truth || a.text != b.text || a.marks != b.marks || a.path != b.path || a.symbol != b.symbol ||
+	case a.truth != b.truth || a.text != b.text || a.marks != b.marks || a.path != b.path || a.safe != b.safe || a.symbol != b.symbol ||
 		a.object != b.object || a.closure != b.closure || a.module != b.module || a.typ != b.typ || a.later != b.later ||
 		a.from != b.from || a.process != b.process:
 		return nil

@@ -106,3 +106,14 @@ func TestLibrariesThatMakeValuesSafe(t *testing.T) {
 		nodeRoute("its format, and its address after the options", "execFile('yt-dlp', ['-f', a, '--', a])"),
 	})
 }
+
+func TestSchemasWithChoices(t *testing.T) {
+	parsed := func(name, schema, use string) scantest.Case {
+		return fails(name, "a.js", "import { z } from 'zod'; const word = z.string().regex(/^\\w+$/);"+nodeHandler("a = "+schema+".parse(a); "+use), nodeApp)
+	}
+	scantest.Run(t, Scanners, []scantest.Case{
+		parsed("a union with any text", "z.union([word, z.string()])", nodeReadFails),
+		parsed("or any text", "word.or(z.string())", nodeReadFails),
+		parsed("or a number", "word.or(z.number())", nodeRead),
+	})
+}
