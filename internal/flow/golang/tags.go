@@ -20,7 +20,7 @@ func (l *lowerer) taggedType(field *ast.Field) *ir.Node {
 	}
 	text, _ := strconv.Unquote(field.Tag.Value)
 	rules := strings.Split(reflect.StructTag(text).Get("binding")+","+reflect.StructTag(text).Get("validate"), ",")
-	if _, isList := field.Type.(*ast.ArrayType); !isList && slices.Contains(rules, "dive") {
+	if _, isMap := field.Type.(*ast.MapType); (isMap || slices.Contains(rules, "keys")) && slices.Contains(rules, "dive") {
 		return nil // A map's keys and values have rules of their own, and one type cannot tell them apart.
 	}
 	at := l.at(field.Tag)

@@ -137,6 +137,9 @@ type Sink struct {
 // Folder returns the sink of a call that lists or makes the folder in an argument.
 func Folder(arg Arg) []Sink { return []Sink{{Danger: Traversal, Arg: arg, OnlyFolder: true}} }
 
+// IfPath returns the sink of a call that opens an argument only if that is seen to be a file path.
+func IfPath(arg Arg) []Sink { return []Sink{{Danger: Traversal, Arg: arg, OnlyPaths: true}} }
+
 // Process describes a call that starts a program. The engine judges shells, wrappers such as sudo,
 // batch files and options. The result remembers the program, for WritesInput.
 type Process struct {

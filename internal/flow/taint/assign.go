@@ -21,10 +21,16 @@ func (in *interpreter) assign(target *ir.Node, v *value) {
 		in.set(in.frame.module.globals.slot(target.Text), v)
 	case ir.Exports:
 		in.set(&in.frame.module.exports, v)
-	case ir.Field:
-		in.setMember(in.evalOwner(target.Arg(0), v), newConstant(target.Text), v, target.Span)
-	case ir.Index:
-		in.setMember(in.evalOwner(target.Arg(0), v), in.eval(target.Arg(1)), v, target.Span)
+	case ir.Field, ir.Index:
+		owner, key := in.evalOwner(target.Arg(0), v), newConstant(target.Text)
+		if target.Op == ir.Index {
+			key = in.eval(target.Arg(1))
+		}
+		in.setMember(owner, key, v, target.Span)
+		// Only req.body.name itself is sure to be the request's: a variable may hold a copy.
+		if key.kind == constant && isOutsideInput(owner) && target.Arg(0).Op == ir.Field {
+			in.keepForRequest(owner, key.text, v, target.Span)
+		}
 	default:
 	}
 }
@@ -73,7 +79,7 @@ func (in *interpreter) setMember(owner, key, v *value, at ir.Span) {
 			// This is not undone, so that the paths which assign nothing bring it to where they meet this one.
 			o.slot(key.text).value = in.formerInput(alt, key.text, at)
 		}
-		if key.kind == constant && alt.object == nil {
+		if key.kind == constant && alt.object == nil && !isOutsideInput(alt) {
 			in.keepForRequest(alt, key.text, v, at)
 		}
 		if key.kind != constant {

@@ -20,6 +20,9 @@ func (in *interpreter) applyTest(effect model.Effect, op *operation) *value {
 		}
 		return in.hasPrefix(a, b, in.site(op.at), op.names())
 	case model.Contains:
+		if strings.HasPrefix(op.name, "has") {
+			return in.hasKeyOrText(a, b)
+		}
 		return in.contains(a, b)
 	case model.ContainsAny:
 		in.run.noteRestricted(a, false)
@@ -174,7 +177,7 @@ func isParent(v *value) bool {
 	return whole && strings.TrimRight(text, `/\`) == ".."
 }
 
-// hasKeyOrText is contains for the operator, which also asks for a key. A member that is missing can do no harm.
+// hasKeyOrText is contains for the operator, and for functions that ask for a key. A member that is missing can do no harm.
 func (in *interpreter) hasKeyOrText(all, needle *value) *value {
 	answer := in.contains(all, needle)
 	if needle.kind != constant || all.kind != unknown || all.has(anElement) || !isOutsideInput(all) {

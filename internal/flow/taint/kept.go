@@ -24,16 +24,6 @@ func keptOn(owner *value, name string) (keptMember, bool) {
 	return keptMember{owner: s, name: name}, s != nil && s.Keeps && s.member(name) == nil
 }
 
-// asCopy returns a function's result as no part of the request, if the function is one that copies such a part.
-func asCopy(v *value, function string) *value {
-	if v == nil || v.symbol == nil || v.symbol.Source != model.Request || !hasAny(words(function), "dict", "copy", "deepcopy", "clone") {
-		return v
-	}
-	v = v.clone()
-	v.symbol = nil
-	return v
-}
-
 // keepForRequest stores a value for the rest of the request. Each function has its own copy of the object, so the run holds it.
 func (in *interpreter) keepForRequest(owner *value, name string, v *value, at ir.Span) {
 	key, ok := keptOn(owner, name)

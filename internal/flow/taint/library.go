@@ -44,7 +44,10 @@ func (in *interpreter) callLibrary(s *symbol, callee *value, k *call) *value {
 	case s.Fills != "":
 		v = in.fill(s, callee, k)
 	case s.Does != model.Passes && s.Does != model.Fresh:
-		v = asCopy(in.apply(s.Does, op), k.name)
+		v = in.apply(s.Does, op)
+		if v != nil && isOutsideInput(v) && hasAny(words(k.name), "dict", "copy", "deepcopy", "clone") {
+			v = v.clone() // What is stored in a copy does not change the original.
+		}
 	case source != "":
 		v = in.sourceResult(s, callee, k)
 		in.callBack(k, v)

@@ -190,7 +190,7 @@ func (in *interpreter) checkProgram(word *value, name string, k *call) {
 		for _, t := range in.unsafe(start, option|shell) {
 			if isOutside(t.source) {
 				h := in.newHit(OptionValue, name, k, t)
-				h.slight = h.slight || in.isAdministrators(t) || in.isContent(t.origin)
+				h.slight = h.slight || in.isAdministrators(t) || in.isContent(t.origin) || in.isVetted(t, option) && in.isVetted(t, shell) && in.isVetted(t, traversal)
 				h.detail, h.at = ProgramName, in.handedOver(word, k, thinWrapper, false)
 				in.run.hits = append(in.run.hits, h)
 			}

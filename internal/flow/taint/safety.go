@@ -64,6 +64,9 @@ func (s safety) closure() safety {
 	if s&noShellSyntax == noShellSyntax {
 		s |= shell
 	}
+	if s&option != 0 {
+		s |= vettedOption
+	}
 	return s
 }
 

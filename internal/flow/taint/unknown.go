@@ -43,6 +43,9 @@ func (in *interpreter) passThrough(callee *value, k *call) *value {
 	if receiver != nil {
 		v.safe = receiver.safe
 	}
+	if k.name == "or" && len(k.args) == 1 { // A schema's choice.
+		v.safe &= in.ruledOut(k.args[0].value)
+	}
 	functions := slices.DeleteFunc(k.values(), func(v *value) bool { return v.kind != function && v.kind != class })
 	if len(functions) == 0 {
 		return v

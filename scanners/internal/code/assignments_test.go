@@ -23,6 +23,7 @@ func TestInputThatIsReplacedOnOnePath(t *testing.T) {
 		post("the body's default", "if (!req.body.a) req.body.a = 'x'; «fs.rmSync(req.body.a)»"),
 		post("through another name", "const o = req.body; if (other()) o.a = 'x'; «fs.rmSync(o.a)»"),
 		post("the body's field, always", "req.body.a = path.basename(req.body.a); fs.rmSync(req.body.a)"),
+		post("if it is there", "const o = req.body; if (Object.hasOwn(o, 'a')) o.a = path.basename(o.a); fs.rmSync(o.a)"),
 		post("an earlier copy", "const a = req.body.a; req.body.a = path.basename(a); «fs.rmSync(a)»"),
 		pythonRoute("a dictionary's default", "d = request.get_json()", "if 'a' not in d: d['a'] = 'x'", "«open(d['a'])»"),
 	})
@@ -35,7 +36,7 @@ func TestInputThatMiddlewareReplaces(t *testing.T) {
 	const replaces = "req.query[key] = path.basename(req.query[key]); "
 	scantest.Run(t, Scanners, []scantest.Case{
 		route("always", replaces+"next()", "fs.rmSync(x.query.a)"),
-		route("through another name", "const { query } = req; query.a = path.basename(query.a); next()", "fs.rmSync(x.query.a)"),
+		route("in a copy", "const { secret, ...copy } = req.query; copy.a = 'x'; next()", "«fs.rmSync(x.query.a)»"),
 		route("another field", replaces+"next()", "«fs.rmSync(x.query.b)»"),
 		route("unless it is missing", "if (!req.query.a) return next(); "+replaces+"next()", "fs.rmSync(x.query.a)"),
 		route("not for everyone", "if (req.user) return next(); "+replaces+"next()", "«fs.rmSync(x.query.a)»"),

@@ -51,7 +51,8 @@ func TestGoCallsKnownByType(t *testing.T) {
 	}
 	unmarked := strings.NewReplacer("«", "", "»", "").Replace
 	scantest.Run(t, Scanners, []scantest.Case{
-		fails("some file system", "a.go", goHandler(disk+serve, `serve(assets, r.FormValue("a"))`), goModule),
+		fails("one that may be the program's", "a.go",
+			goHandler(strings.Replace(disk, "os.Open(name)", "«os.Open(name + \"x\")»", 1)+serve, `serve(assets, r.FormValue("a"))`), goModule),
 		fails("the program's own", "a.go", goHandler(strings.Replace(disk, "os.Open(name)", "«os.Open(name + \"x\")»", 1)+serve, `serve(disk{}, r.FormValue("a"))`), goModule),
 		fails("a hardware address", "a.go", unmarked(parsed("net.ParseMAC")), goModule),
 		fails("a URL", "a.go", parsed("url.Parse"), goModule),

@@ -40,6 +40,7 @@ func TestValuesThatAreStored(t *testing.T) {
 		pythonRoute("in a buffer", "import io", "text = io.StringIO()", "text.write(a)", "«os.system('ls ' + text.getvalue())»"),
 		goRoute("as one of several results", `two := func() (string, string) { return "x", a }; func(_, name string) { «os.Open(name)» }(two())`),
 		pythonRoute("in a copy of the request", "copy = dict(request.json)", "copy['a'] = 'x'", "«open(request.json['a'])»"),
+		pythonRoute("in a copy of a variable", "d = request.json", "masked = d.copy()", "masked['a'] = 'x'", "«open(d['a'])»"),
 		pythonRoute("by a dataclass", "class Place:", "    name: str", "    def __post_init__(self): self.path = self.name", "«open(Place(a).path)»"),
 		pythonRoute("as an argument, and no complaint", "args = []", "if a: args.append(a)", "if not args: return", "«os.system('ls ' + a)»"),
 	})

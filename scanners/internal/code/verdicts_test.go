@@ -117,3 +117,19 @@ func TestSchemasWithChoices(t *testing.T) {
 		parsed("or a number", "word.or(z.number())", nodeRead),
 	})
 }
+
+func TestSetsOfInput(t *testing.T) {
+	scantest.Run(t, Scanners, []scantest.Case{
+		pythonRoute("unknown keys are refused", "d = request.get_json()", "if set(d) - {'a', 'b'}: return", "«open(d['a'])»"),
+		pythonRoute("as a subset", "if not set(request.args) <= {'a', 'b'}: return", pythonOpenFails),
+		pythonRoute("unknown names are refused", "all = request.json['all']", "if set(all) - {'x.txt', 'y.txt'}: return", "for a in all: "+pythonOpen),
+		pythonRoute("what two have in common", "for a in set(request.json['a']).intersection(request.json['b']): "+pythonOpenFails),
+	})
+}
+
+func TestUploadsInCommands(t *testing.T) {
+	scantest.Run(t, Scanners, []scantest.Case{
+		goRoute("the content", `file, _, _ := r.FormFile("f"); «exec.Command("sh", "-c", "echo "+textOf(file))»`),
+		goRoute("a header", `_, h, _ := r.FormFile("f"); «exec.Command("sh", "-c", "echo "+h.Header.Get("Content-Type"))»`),
+	})
+}

@@ -23,8 +23,7 @@ func files() model.Library {
 		{Names: "github.com/minio/minio-go.{Client,New}.F{Put,Get}Object", Sinks: opens("3")},
 		{Names: "os.ReadDir io/ioutil.ReadDir path/filepath.Glob", Source: model.Listing},
 		{Names: "os.{OpenInRoot,CreateTemp} os.Root.* os.OpenRoot.* io/fs.{ReadFile,ReadDir,Stat,Sub} io/ioutil.TempFile", Does: model.Fresh},
-		// A file system refuses a name that leaves it. One that the code is seen to make is followed instead.
-		{Names: "{io/fs.{FS,ReadFileFS,ReadDirFS,StatFS},embed.FS}.{Open,ReadFile,ReadDir,Stat}", Does: model.Fresh},
+		{Names: "embed.FS.{Open,ReadFile,ReadDir}", Does: model.Fresh},
 		{Names: in("os", "Getwd TempDir MkdirTemp UserHomeDir UserCacheDir UserConfigDir Executable Readlink"), Path: model.FilePath, Does: model.Fresh},
 		{Names: "os.PathSeparator path/filepath.Separator", Text: "/", Path: model.FilePath},
 		{Names: "os.DevNull", Text: "/dev/null"},

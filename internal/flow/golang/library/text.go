@@ -85,6 +85,7 @@ func checks() model.Library {
 	return model.Library{
 		{Names: "strconv.{Atoi,ParseInt,ParseUint,ParseFloat,ParseBool} encoding/hex.DecodeString net.Parse{IP,MAC,CIDR} net/netip.Parse{Addr,AddrPort,Prefix}", Checks: model.Everything, Sanitizes: model.Everything},
 		{Names: "github.com/{google,gofrs}/uuid.{Parse,FromString,Validate} unicode.Is{Letter,Digit,Number,Lower,Upper}", Checks: model.Everything, Sanitizes: model.Everything},
+		{Names: "unicode.{In,Is}", Checks: model.Everything, Sanitizes: model.Everything},
 		{Names: "github.com/Masterminds/semver.{Strict,}NewVersion golang.org/x/mod/semver.IsValid time.Parse{,Duration}", Checks: model.Everything, Sanitizes: model.Everything},
 		{Names: "github.com/opencontainers/go-digest.Parse github.com/oklog/ulid.ParseStrict github.com/rs/xid.FromString", Checks: model.Everything, Sanitizes: model.Everything},
 		{Names: "k8s.io/apimachinery/pkg/util/validation.IsDNS{1123Label,1123Subdomain,1035Label} golang.org/x/mod/module.CheckPath", Checks: model.Everything},

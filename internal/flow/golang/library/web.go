@@ -12,8 +12,9 @@ func netHTTP() model.Library {
 		// The parser of forms keeps only the base name of an upload.
 		{Names: "mime/multipart.FileHeader", Sanitizes: model.Traversal},
 		{Names: "mime/multipart.FileHeader.Filename", Source: model.Request, Sanitizes: model.Traversal},
-		// An upload's content counts once it is decoded.
-		{Names: "net/http.Request.FormFile", Source: model.Request, Sanitizes: model.Traversal | model.Shell | model.Option},
+		// An upload's content counts as a path once it is decoded.
+		{Names: "net/http.Request.FormFile mime/multipart.FileHeader.Open", Source: model.Request, Sanitizes: model.Traversal},
+		{Names: "mime/multipart.FileHeader.Header", Source: model.Request},
 		{Names: "net/http.Request.FormFile.1", Is: "mime/multipart.FileHeader"},
 		{Names: "net/http.{Get,Post,PostForm,Head} net/http.{Client,DefaultClient}.{Get,Post,Do}", Returns: "net/http.Response", Does: model.Fresh},
 		{Names: "net/http.Response.{Body,Header}", Source: model.Reply},

@@ -27,7 +27,7 @@ func archives() model.Library {
 		{Names: "tar.{x,extract}", Sinks: []model.Sink{{Danger: model.Traversal, Extracts: true, AnyArchive: true, If: "0.preservePaths|0.P"}}},
 		{Names: "tar.{x,extract} extract-zip decompress adm-zip.extractAllTo unzipper.Extract", Does: model.Fresh},
 		{Names: "adm-zip.{extractAllTo,extractAllToAsync,writeZip}", Sinks: opens("0")},
-		{Names: "adm-zip.extractEntryTo decompress", Sinks: opensPath("1")},
+		{Names: "adm-zip.extractEntryTo decompress", Sinks: model.IfPath("1")},
 		{Names: "tar.{x,extract} unzipper.Extract", Sinks: opens("0.cwd|0.C|0.path")},
 		{Names: "extract-zip", Sinks: opens("1.dir")},
 	}

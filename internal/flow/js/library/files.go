@@ -35,12 +35,12 @@ func fsExtra() model.Library {
 // documents are the libraries that read or write a file by its name.
 func documents() model.Library {
 	return model.Library{
-		{Names: "sharp jimp.{,Jimp.}read fluent-ffmpeg{,.input,.output,.save,.ffprobe}", Sinks: opensPath("0")},
+		{Names: "sharp jimp.{,Jimp.}read fluent-ffmpeg{,.input,.output,.save,.ffprobe}", Sinks: model.IfPath("0")},
 		{Names: "xlsx.readFile exceljs.Workbook.{xlsx,csv}.{read,write}File", Sinks: opens("0")},
 		{Names: "xlsx.writeFile", Sinks: opens("1")},
-		{Names: "?.{screenshot,pdf}", Sinks: opensPath("0.path")},
+		{Names: "?.{screenshot,pdf}", Sinks: model.IfPath("0.path")},
 		// An import that is written as a template is left out, since it is usually a bundler's, which confines it.
-		{Names: "require import", Sinks: opensPath("0")},
+		{Names: "require import", Sinks: model.IfPath("0")},
 	}
 }
 

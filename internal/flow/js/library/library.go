@@ -28,11 +28,6 @@ func opens(args ...model.Arg) []model.Sink {
 	return sinks
 }
 
-// opensPath is opens for an argument that may also be content, a stream or a name.
-func opensPath(arg model.Arg) []model.Sink {
-	return []model.Sink{{Danger: model.Traversal, Arg: arg, OnlyPaths: true}}
-}
-
 // probes marks the first argument as a path about which a call only asks.
 func probes() []model.Sink { return []model.Sink{{Danger: model.Traversal, Arg: "0", Probes: true}} }
 

@@ -15,7 +15,6 @@ func schemas() model.Library {
 		{Names: "zod.preprocess", Does: model.Converts, Of: of("1")},
 		{Names: "?.catch", Does: model.Converts, Of: of("this")},
 		{Names: "?.extend", Does: model.Extended},
-		{Names: "?.or", Does: model.Merges, Of: of("this", "0")},
 		{Names: "?.transform", Does: model.Transforms, Of: of("this", "0")},
 		{Names: "?.{uuid,cuid,cuid2,ulid,ip,datetime}", Sanitizes: model.Everything},
 		{Names: "?.{regex,refine}", Does: model.Constrains, Of: of("this", "0")},

@@ -50,11 +50,6 @@ func opens(paths ...model.Arg) []model.Sink {
 	return sinks
 }
 
-// opensPath is opens for an argument that may also be content, a stream or an address.
-func opensPath(path model.Arg) []model.Sink {
-	return []model.Sink{{Danger: model.Traversal, Arg: path, OnlyPaths: true}}
-}
-
 func probes(path model.Arg) []model.Sink {
 	return []model.Sink{{Danger: model.Traversal, Arg: path, Probes: true}}
 }

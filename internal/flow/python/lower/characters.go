@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,19 +14,37 @@ func isSetOfValue(n *py.Node) bool {
 	return n.Is(py.Call) && lastName(n) == "set" && len(n.List) == 1 && n.List[0].Kind != py.String
 }
 
+// testedSet lowers a set whose elements are tested. Those of set(mapping) are its keys, which say nothing of its values.
+func (l *lowerer) testedSet(n *py.Node) *ir.Node {
+	const reach = 2000
+	if !isSetOfValue(n) {
+		return l.expr(n)
+	}
+	at, text, of := span(n), l.File.Text, span(n.List[0])
+	name, after := text[of.Start:of.End], text[of.End:min(int(of.End)+reach, len(text))]
+	isMapping := slices.Contains([]string{"args", "form", "GET", "POST", "query_params"}, lastName(n.List[0])) && n.List[0].Kind == py.Attribute ||
+		slices.ContainsFunc([]string{`["`, `['`, ".get(", ".values()", ".items()"}, func(use string) bool { return strings.Contains(after, name+use) })
+	if isMapping {
+		return ir.New(ir.Key, at, l.expr(n.List[0]))
+	}
+	return l.expr(n)
+}
+
 // overlap lowers the intersection of two sets to the question whether there is any. What it holds is in the known one.
 func (l *lowerer) overlap(at ir.Span, a, b *py.Node) *ir.Node {
 	if !isSetOfValue(a) {
 		a, b = b, a
 	}
-	known := ir.New(ir.Element, at, call(at, fromLibrary(at, "itertools.chain"), ir.New(ir.List, at), l.expr(b)))
-	return call(at, fromLibrary(at, "<python>.overlaps"), l.expr(a), known)
+	other := l.Temp(at)
+	known := ir.New(ir.Element, at, call(at, fromLibrary(at, "itertools.chain"), ir.New(ir.List, at), ir.New(ir.Assign, at, other, l.expr(b))))
+	overlaps := call(at, fromLibrary(at, "<python>.overlaps"), l.expr(a), known)
+	return ir.New(ir.If, at, overlaps, ir.New(ir.Or, at, other, ir.New(ir.True, at)), ir.New(ir.Nil, at))
 }
 
 // difference lowers a set less another. It holds elements of the first, and is empty only if the second has them all.
 func (l *lowerer) difference(at ir.Span, a, b *py.Node) *ir.Node {
 	all := l.Temp(at)
-	isSubset := ir.New(ir.In, at, ir.New(ir.Assign, at, all, l.expr(a)), l.expr(b))
+	isSubset := ir.New(ir.In, at, ir.New(ir.Assign, at, all, l.testedSet(a)), l.expr(b))
 	return ir.New(ir.If, at, isSubset, ir.New(ir.Nil, at), ir.New(ir.Or, at, all, ir.New(ir.True, at)))
 }
 

@@ -127,10 +127,10 @@ func (l *lowerer) operation(at ir.Span, operator string, operands []*py.Node) *i
 	if len(operands) == 2 && operator == "-" && isSetOfValue(operands[0]) {
 		return l.difference(at, operands[0], operands[1])
 	}
-	args := l.exprs(operands)
 	if operator == "<=" && operands[0].Kind == py.Call && lastName(operands[0]) == "set" {
-		operator = "in" // a subset
+		return ir.New(ir.In, at, l.testedSet(operands[0]), l.expr(operands[1])) // a subset
 	}
+	args := l.exprs(operands)
 	whole := func(n *ir.Node) *ir.Node {
 		n.Span = at
 		return n
