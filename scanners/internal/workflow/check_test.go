@@ -210,3 +210,25 @@ func TestGrepVouchesForNoList(t *testing.T) {
 		{name: "each name", on: "pull_request_target", steps: steps + `for f in $FILES; do if echo "$f" | grep -qE '^docs/[a-z]+$'; then eval "lint $f"; fi; done`},
 	})
 }
+
+func TestCheckOfTheWholeCoversItsPieces(t *testing.T) {
+	const check = `[[ $REF =~ ^[0-9.]+$ ]] || exit 1; `
+	expectChecked(t, []string{
+		`A=${REF%%.*}; ` + check + `eval "make $A"`,
+		`V=${REF#v}; A="$(echo "$V" | cut -d. -f1)"; echo "$V" | grep -qE '^[0-9.]+$' || exit 1; eval "make $A"; «eval "make $REF"»`,
+		`A=${REF#*.}; B=$(awk -F. '{print $1}' <<< "$A"); ` + check + `eval "make $B"`,
+		`IFS=. read -r A B <<< "$REF"; ` + check + `eval "make $A $B"`,
+		`A=${REF%%.*}; «eval "make $A"»; ` + check,
+		`A=${REF%%.*}; [[ $REF =~ ^[0-9.]+$ ]] || echo odd; «eval "make $A"»`,
+		`A=${REF%%.*}; REF=${REF#*.}; ` + check + `«eval "make $A"»`,
+		`A=${REF%%.*}; if [ -f a ]; then REF=${REF#*.}; fi; ` + check + `«eval "make $A"»`,
+		`A=${REF%%.*}; if [ -f a ]; then A=${BODY%%.*}; fi; ` + check + `«eval "make $A"»`,
+		`A=${BODY%%.*}${REF%%.*}; ` + check + `«eval "make $A"»`,
+		`A=$BODY; A+=${REF%%.*}; ` + check + `«eval "make $A"»`,
+		`echo "$BODY" > b; A=$(grep "$REF" b); ` + check + `«eval "make $A"»`,
+		`read -r A <<< "$BODY $REF"; ` + check + `«eval "make $A"»`,
+		`A=${REF%%.*}; [[ $A =~ ^[0-9]+$ ]] || exit 1; «eval "make $REF"»`,
+		`A=$(echo "$BODY" | head -1); echo "$BODY" | grep -qE '^[0-9]+$' || exit 1; «eval "make $A"»`,
+		`A=${REF%%.*}; for i in 1 2; do if [[ $REF =~ ^[0-9]+$ ]]; then «eval "make $A"»; fi; REF=1; done`,
+	})
+}

@@ -136,3 +136,15 @@ func TestForkCodeWithNoCheckout(t *testing.T) {
 		{name: "a label", on: target, job: head, steps: own + "- run: docker build --label source=https://example.com/commit/$HEAD ."},
 	})
 }
+
+func TestRunThatExcludesAForksOnlyEvent(t *testing.T) {
+	after := func(name, triggers string) []example {
+		return []example{{
+			name: name, on: "{workflow_run: {workflows: [ci]}}", job: "if: github.event.workflow_run.event != 'pull_request'",
+			steps: "- uses: actions/checkout@v5\n  with:\n    ref: «${{ github.event.workflow_run.head_sha }}»\n- run: make",
+			files: map[string]string{".github/workflows/ci.yml": "name: ci\n" + example{on: triggers, steps: "- run: make"}.text()},
+		}}
+	}
+	expect(t, forkCode, finding.Warning, after("no other", "[push, pull_request]"))
+	expect(t, forkCode, finding.Error, after("another event", "[push, pull_request, pull_request_review]"))
+}

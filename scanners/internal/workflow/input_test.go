@@ -136,6 +136,8 @@ func FuzzScript(f *testing.F) {
 	f.Add("const { a: b } = await github.rest.pulls.get({}); core.setOutput(`a${b.map(x => x[0])}`, /[^a]/g)")
 	f.Add("$a = Get-Content \"$env:TEXT\"\n\"a=${env:a} %a% ${{ env.TEXT }}\" >> $env:GITHUB_ENV\nwith open(f'{a}') as b: b.write(1)")
 	f.Add(`echo "$TEXT" | awk -F, '{ n++; print "A=" $1, n }' | sudo -u a xargs -I{} python -c {}; tar czf a.tgz -C b .; wget -O- a | pwsh -c b`)
+	f.Add("for (const {a: {b}} of c) { o[b] = process.env.A; o.x = b }; async function f(a) { spawn(a, {shell: true}); github.rest.pulls.get(a) }")
+	f.Add("for a in os.environ['A']: print(a, file=open(a))\npython3 -c 'print(1)'; node -p a; B=${A%.*}; read c <<< $B")
 	f.Fuzz(func(t *testing.T, script string) { runInEveryLanguage(t, script) })
 }
 
@@ -151,9 +153,9 @@ func runInEveryLanguage(t *testing.T, script string) {
 func TestScrambledScripts(t *testing.T) {
 	vocabularies := []string{
 		`git~gh~pr~repo~clone~api~fetch~remote~add~checkout~worktree~branch~apply~log~-C~-c~--~-b~-v~-n~-e~-i~-p~--arg~--json~jq~sed~tr~grep~` +
-			`printf~echo~read~cd~cp~tar~exit~sudo~npx~sh~pip~install~claude~curl~-o~head~tee~FETCH_HEAD~"$TEXT"~""~%s~%~s/~|~;~&&~[~=~]~>> $GITHUB_ENV~` +
+			`printf~echo~read~cd~cp~tar~exit~sudo~npx~sh~pip~install~claude~curl~-o~head~tee~node~python~<<<~a=${TEXT%b}~FETCH_HEAD~"$TEXT"~""~%s~%~s/~|~;~&&~[~=~]~>> $GITHUB_ENV~` +
 			"'a<<b'~${{ env.TEXT }}~\n",
-		"if~else~(~)~{~}~[~]~.~,~=~+=~=>~===~!~?~:~`~${~'~f\"~/~\\~a~const~return~of~as~includes~core.setOutput(~process.env.TEXT~eval~path.join~${{ env.TEXT }}~\n",
+		"if~else~(~)~{~}~[~]~.~,~=~+=~=>~===~!~?~:~`~${~'~f\"~/~\\~a~const~return~of~as~for~in~function~await~shell~file~print(~spawn(~github.a(~includes~core.setOutput(~process.env.TEXT~eval~path.join~${{ env.TEXT }}~\n",
 		`$~$env:~${env:~%~=~"~'~é~İ~TEXT~$env:GITHUB_ENV~%GITHUB_ENV%~echo ~Get-Content ~iex ~}~${{ env.TEXT }}`,
 	}
 	random := rand.New(rand.NewPCG(1, 2))

@@ -142,6 +142,12 @@ func (t *task) passThrough(action string) {
 	at := t.step.Uses.Text.Place()
 	e := evaluator{t.scope, at}
 	t.outputs.fields["token"] = value{text: unknown, credential: storedSecret}
+	switch _, name, _ := strings.Cut(action, "/"); {
+	case strings.Contains(name, "issue") && strings.Contains(name, "parse"):
+		action = "issue-ops/parser" // There are many of these, and all return parts of the body.
+	case action == "step-security/changed-files":
+		action = "tj-actions/changed-files"
+	}
 	switch action {
 	case "dawidd6/action-checkout-pr":
 		ref := e.fetched().taints[0]
@@ -151,7 +157,8 @@ func (t *task) passThrough(action string) {
 		if t.input("bundler-cache").text == "true" {
 			t.execute(t.input("working-directory").text, true, at)
 		}
-	case "xt0rted/pull-request-comment-branch", "gotson/pull-request-comment-branch", "alessbell/pull-request-comment-branch":
+	case "xt0rted/pull-request-comment-branch", "gotson/pull-request-comment-branch", "alessbell/pull-request-comment-branch",
+		"eficode/resolve-pr-refs":
 		t.outputs.taints = e.fetched().taints
 	case "octokit/request-action":
 		if isThreadURL(t.input("route").text) {
@@ -162,18 +169,19 @@ func (t *task) passThrough(action string) {
 	case "tj-actions/branch-names":
 		t.outputs.fields["current_branch"], t.outputs.fields["head_ref_branch"] = e.github("head_ref"), e.github("head_ref")
 	case "tj-actions/changed-files", "jitterbit/get-changed-files", "ana06/get-changed-files":
-		names := e.sourced("the name of a changed file", source{"pull_request", nameList, nothing}, opaque())
-		if strings.HasPrefix(action, "tj-") && t.input("safe_output").text != "false" {
-			names = names.with(maybeSanitized) // It escapes some of the shell's characters.
-		}
-		if !t.privileged() && (t.event != "" || !t.externallyTriggered) {
-			names = names.with(fromOwnJob)
-		}
+		names := t.changedFiles(e, strings.HasPrefix(action, "tj-") && t.input("safe_output").text != "false")
 		for _, name := range []string{"all", "added", "modified", "added_modified", "all_changed_files",
 			"all_changed_and_modified_files", "all_modified_files", "added_files", "modified_files", "deleted_files"} {
 			t.outputs.fields[name] = names
 		}
-	case "stefanbuck/github-issue-parser", "issue-ops/parser":
+	case "dorny/paths-filter":
+		if format := t.input("list-files").text; format == "json" || format == "csv" {
+			for line := range strings.Lines(t.input("filters").text) {
+				filter, _, _ := strings.Cut(line, ":")
+				t.outputs.fields[strings.ToLower(filter)+"_files"] = t.changedFiles(e, false)
+			}
+		}
+	case "issue-ops/parser":
 		t.outputs.taints = e.member(e.eventField("issue"), "body").via(at, "the action parses it").taints
 	case "juliangruber/read-file-action":
 		t.outputs.fields["content"] = t.read(t.input("path").text, at)
@@ -187,6 +195,18 @@ func (t *task) passThrough(action string) {
 			t.outputs.fields[name] = echoed
 		}
 	}
+}
+
+// changedFiles returns the names of a pull request's files. An action may escape some of the shell's characters in them.
+func (t *task) changedFiles(e evaluator, escaped bool) value {
+	names := e.sourced("the name of a changed file", source{"pull_request", nameList, nothing}, opaque())
+	if escaped {
+		names = names.with(maybeSanitized)
+	}
+	if !t.privileged() && (t.event != "" || !t.externallyTriggered) {
+		names = names.with(fromOwnJob)
+	}
+	return names
 }
 
 // inputText returns the outsiders' text in all of the step's inputs.

@@ -199,7 +199,13 @@ func (sh *bash) test(test syntax.TestExpr) []value {
 func (sh *bash) assignAll(assigns []*syntax.Assign, last bool) {
 	for _, a := range assigns {
 		if a.Name != nil && !a.Naked {
-			sh.assignOne(a, sh.assigned(a), sh.copied(a.Value), last)
+			v, whole := sh.assigned(a), ""
+			if last && !a.Append && a.Index == nil && slices.ContainsFunc(v.taints, isText) {
+				whole = sh.wholeOf(a.Value)
+			}
+			if sh.assignOne(a, v, sh.copied(a.Value), last); !sh.arrays[a.Name.Value] {
+				sh.notePiece(a.Name.Value, whole)
+			}
 		}
 	}
 }

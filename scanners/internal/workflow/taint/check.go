@@ -59,6 +59,7 @@ func (sh *bash) checkedCommand(stmt *syntax.Stmt, stdin []value) []value {
 // loop walks a loop once. It forgets the flags, since a later turn may find others.
 func (sh *bash) loop(command syntax.Command, stdin []value) []value {
 	sh.forgetConstants()
+	sh.forgetPieces()
 	sh.setStatus(shell.AnyStatus)
 	var ended []route
 	defer func(outer *[]route) { sh.targets.loop = outer }(sh.targets.loop)
@@ -117,6 +118,9 @@ func (sh *bash) concludeCall(stmt *syntax.Stmt, args []*syntax.Word) {
 		}
 	case "true", ":", "echo", "printf":
 		sh.setStatus(shell.Success)
+	case "read":
+		sh.noteSplit(stmt, args[1:])
+		sh.setStatus(shell.AnyStatus)
 	case "false":
 		sh.setStatus(shell.Failure)
 	case "[", "test":

@@ -71,18 +71,22 @@ func (sh *bash) holdsText(name string) bool {
 	return slices.ContainsFunc(v.taints, isText)
 }
 
-// vouch makes a variable safe on the current routes, with its copies. A test of an array sees only its first item.
+// vouch makes a variable safe on the current routes, with its copies and pieces. A test of an array sees only its first item.
 func (sh *bash) vouch(name string, level safety) {
 	if !sh.holdsText(name) || sh.arrays[name] {
 		return
 	}
 	key := sh.key(name)
+	// A piece of one line may come from another line than the one that grep matched.
+	coversAll := level == safe || !slices.ContainsFunc(sh.script.variable(name, sh.text.Place()).taints, func(t taint) bool { return t.shape > oneLine })
 	sh.update(func(r route) route {
 		original := cmp.Or(r.about(key).copyOf, key)
 		for _, f := range append([]fact{r.about(original)}, r.facts...) {
 			if f.key == original || f.copyOf == original {
 				f.safety, sh.checked[f.key] = max(f.safety, level), true
-				r = sh.withRoom(r).with(f)
+				if r = sh.withRoom(r).with(f); coversAll {
+					r = sh.vouchForPieces(r, f.key)
+				}
 			}
 		}
 		return r

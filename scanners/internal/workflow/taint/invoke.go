@@ -3,6 +3,7 @@ package taint
 import (
 	"strings"
 
+	"github.com/pawl/pawl/internal/parse/shell"
 	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/workflow/model"
 )
@@ -35,18 +36,20 @@ func (p *program) invoke(name string, receiver value, open int, at model.Place) 
 	args := p.arguments(open, receiver)
 	first, second := concat(args[0]...), concat(args[1]...)
 	e := evaluator{p.scope, at}
-	if p.effect(name, receiver, args, at) {
+	if p.effect(name, receiver, args, open, at) {
 		return opaque()
 	}
 	switch method := name[strings.LastIndexByte(name, '.')+1:]; {
 	case method == "getenv", receiver.context == "script.env":
-		return e.processEnv(first.text)
+		return p.environ(e, first.text)
+	case method == "get" && strings.HasPrefix(receiver.context, "github.event") && first.known():
+		return p.property(e, receiver, first.text)
 	case method == "open":
 		return first
-	case method == "readFileSync", method == "readFile":
-		return p.read(first.text, at)
+	case method == "readFileSync", method == "readFile", name == "json.load", name == "require" && strings.HasSuffix(first.text, ".json"):
+		return p.load(first.text, e)
 	case method == "read":
-		return p.read(receiver.text, at)
+		return p.load(receiver.text, e)
 	case method == "getInput":
 		return p.input(strings.ToLower(first.text))
 	case method == "stringify", method == "dumps":
@@ -55,6 +58,9 @@ func (p *program) invoke(name string, receiver value, open int, at model.Place) 
 		}
 		return e.flatten(first).with(encoded)
 	case method == "parse", method == "loads":
+		if len(args[0]) == 1 && args[0][0].context != "" {
+			return args[0][0]
+		}
 		return first.withoutText().with(decoded)
 	case method == "Number", method == "parseInt", method == "parseFloat", method == "int", method == "encodeURIComponent":
 		return first.withoutText().with(sanitized)
@@ -70,19 +76,49 @@ func (p *program) invoke(name string, receiver value, open int, at model.Place) 
 	case method == "find", method == "filter":
 		return receiver
 	case strings.HasPrefix(name, "github."), strings.HasPrefix(name, "octokit."):
-		if fetchesThread(name + " " + p.place(open, min(open+10, p.after(open))).Source()) {
+		if fetchesThread(name + " " + p.parsed.masked[p.tokens[open].start:p.tokens[min(open+10, p.after(open), len(p.tokens))-1].end]) {
 			return e.fetched()
 		}
 		return opaque()
 	case strings.Contains(name, ".") && len(receiver.taints) > 0, method == "String", method == "str", method == "join", method == "from":
 		return concat(receiver, first, second).withoutText()
+	case name == "re.sub" && removesUnsafe(strings.TrimPrefix(strings.TrimSuffix(first.text, "+"), unknown)):
+		return concat(second, concat(args[2]...).with(sanitized)).withoutText()
 	default:
-		return concat(first, second).withoutText().with(maybeSanitized)
+		// The receiver is a function of the script's own, with all that its body mentions.
+		return concat(receiver, first, second, concat(args[2]...)).withoutText().with(maybeSanitized)
 	}
 }
 
+// load reads a file. The event's is an object, so that each member is judged by itself.
+func (p *program) load(name string, e evaluator) value {
+	if name == eventFile {
+		return e.github("event")
+	}
+	return p.read(name, e.at)
+}
+
+// option returns the index of the value that the call at an index gives a named option, or -1.
+func (p *program) option(open int, name string) int {
+	p.work.Spend(p.after(open) - open)
+	for i := open; i < p.after(open); i++ {
+		if p.sign(i) == name && (p.sign(i+1) == "=" || p.sign(i+1) == ":") && i+2 < len(p.tokens) {
+			return i + 2
+		}
+	}
+	return -1
+}
+
+// runsInShell reports whether a call gives its first argument to a shell.
+func (p *program) runsInShell(name, method string, open int) bool {
+	if strings.HasPrefix(name, "subprocess.") || shell.Among(method, "spawn spawnSync execFile execFileSync") {
+		return shell.Among(p.sign(p.option(open, "shell")), "True true") || method == "getoutput"
+	}
+	return method == "execSync" || shell.Among(name, "eval Function exec exec.exec exec.getExecOutput os.system os.popen cp.exec child_process.exec require.exec")
+}
+
 // effect handles the calls that have an effect, and reports whether this was one.
-func (p *program) effect(name string, receiver value, args [][]value, at model.Place) bool {
+func (p *program) effect(name string, receiver value, args [][]value, open int, at model.Place) bool {
 	first, second := concat(args[0]...), concat(args[1]...)
 	switch method := name[strings.LastIndexByte(name, '.')+1:]; {
 	case name == "core.setOutput":
@@ -98,15 +134,23 @@ func (p *program) effect(name string, receiver value, args [][]value, at model.P
 		p.addPath(first, at)
 	case strings.HasPrefix(method, "writeFile"), strings.HasPrefix(method, "appendFile"):
 		p.write(first.text, args[1], method[0] == 'a', at)
+	case name == "sys.stdout.write", name == "process.stdout.write":
+		p.stdout = append(p.stdout, args[0]...)
 	case method == "write":
 		p.write(receiver.text, args[0], true, at)
 	case method == "downloadArtifact":
 		p.archive = p.untrustedArtifact(at)
-	case name == "eval", name == "Function", name == "exec", name == "exec.exec", name == "exec.getExecOutput",
-		method == "execSync", name == "os.system", name == "os.popen":
+	case name == "print" && p.option(open, "file") >= 0:
+		file, _ := p.chain(p.option(open, "file"))
+		p.write(file.text, append(args[0], literal("\n")), true, at)
+	case name == "print", name == "console.log":
+		p.stdout = append(append(p.stdout, args[0]...), literal("\n"))
+	case shell.IsShell(first.text) && strings.HasPrefix(second.text, "-c") && (strings.Contains(method, "xec") || strings.HasPrefix(method, "spawn")):
+		p.evaluated(second, at)
+	case p.runsInShell(name, method, open):
 		p.evaluated(first, at)
 		newBash(p.script).runCode(first, nil, nil, command{at: at})
-	case name == "require", name == "import":
+	case (name == "require" || name == "import") && !strings.HasSuffix(first.text, ".json"):
 		if strings.HasPrefix(first.text, ".") || strings.HasPrefix(first.text, "/") {
 			p.execute(first.text, true, at)
 		}

@@ -3,6 +3,7 @@ package taint
 import (
 	"cmp"
 	"maps"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -12,7 +13,7 @@ import (
 	"github.com/pawl/pawl/scanners/internal/workflow/model"
 )
 
-// inner is shell code that a command holds in an argument, or runs from a file. All of it is placed at that command.
+// inner is code that a command holds in an argument, or runs from a file. All of it is placed at that command.
 type inner struct {
 	code string
 	at   model.Place
@@ -25,10 +26,12 @@ func (sh *bash) interpret(c command) []value {
 	switch code, _ := shell.CodeOf(c.name(), c.words(1)); code.From {
 	case shell.Stdin:
 		sh.evaluated(concat(c.stdin...), c.at)
+		return sh.runInline(concat(c.stdin...), c)
 	case shell.Inline:
 		if sh.evaluated(c.valueOf(code.Word), c.at); shell.IsShell(c.name()) {
 			return sh.runCode(c.valueOf(code.Word), nil, c.tail(code.Args).args, c)
 		}
+		return sh.runInline(c.valueOf(code.Word), c)
 	case shell.Module:
 		sh.execute(".", true, c.at) // Python looks for the module in the working directory first.
 	case shell.File:
@@ -85,6 +88,11 @@ func (sh *bash) startsCommand(c command) {
 	case "awk", "gawk":
 		if a := shell.ToolNamed("awk").Parse(c.words(1)); len(a.Operands) > 0 && !a.Has("-f") {
 			sh.evaluated(c.valueOf(a.Operands[0]), c.at)
+		}
+	case "sed":
+		// GNU sed has a command that starts a shell. Scripts escape the text for sed in too many ways to follow.
+		if operands := c.operands(); len(operands) > 0 && slices.ContainsFunc(operands[0].taints, isUntrustedText) && !c.hasLetter("f") {
+			sh.evaluated(operands[0].with(maybeSanitized), c.at)
 		}
 	case "ssh":
 		if a := shell.ToolNamed("ssh").Parse(c.words(1)); len(a.Operands) > 1 {

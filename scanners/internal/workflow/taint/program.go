@@ -14,6 +14,11 @@ type program struct {
 	tokens []token
 	// depth counts the open brackets, and callbacks the calls among them.
 	depth, callbacks int
+	// exported are the variables of the shell that started the program, and stdout is what the program prints.
+	exported map[string]value
+	stdout   []value
+	// mayCheck is set for a command's code that tests some text. Such tests are not followed.
+	mayCheck bool
 }
 
 // maxProgramDepth bounds the recursion into brackets.
@@ -47,6 +52,9 @@ func (p *program) sign(i int) string {
 func (p *program) after(i int) int { return max(i, p.tokens[i].close) + 1 }
 
 func (p *program) place(from, to int) model.Place {
+	if p.inner != nil {
+		return p.inner.at
+	}
 	return p.text.At(p.tokens[from].start, p.tokens[max(from, min(to, len(p.tokens))-1)].end)
 }
 
@@ -76,9 +84,19 @@ func (p *program) statement(from, to int) []value {
 		p.depth++
 		defer func() { p.depth-- }()
 		return p.ifStatement(from, to)
+	case first == "async" && p.sign(from+1) == "function":
+		return p.statement(from+1, to)
+	case first == "function" && p.sign(from+2) == "(" && p.sign(p.after(from+2)) == "{":
+		body := p.after(from + 2)
+		p.vars[p.sign(from+1)] = p.bracket(body).withoutText()
+		return p.statement(p.after(body), to)
 	case first == "throw", first == "core" && p.sign(from+2) == "setFailed":
 		p.fails = p.fails || p.branches == 0 && !p.mayHaveExited
-	case slices.Contains([]string{"if", "else", "for", "while", "do", "case", "default"}, first):
+	case first == "for" && !p.tooDeep():
+		p.depth, p.branches = p.depth+1, p.branches+1
+		defer func() { p.depth, p.branches = p.depth-1, p.branches-1 }()
+		return p.statement(p.loopHead(from+1, to), to)
+	case slices.Contains([]string{"if", "else", "while", "do", "case", "default"}, first):
 		p.branches++
 		defer func() { p.branches-- }()
 	}
@@ -95,7 +113,7 @@ func (p *program) statement(from, to int) []value {
 			}
 			p.mayHaveExited = p.mayHaveExited || p.callbacks == 0
 			return []value{v}
-		case "=", "+=", "of":
+		case "=", "+=":
 			if i > from {
 				v := p.value(i+1, to)
 				if p.sign(i) == "+=" {
@@ -114,6 +132,30 @@ func (p *program) statement(from, to int) []value {
 	return p.expression(from, to)
 }
 
+// loopHead gives a loop's variable an item of what the loop runs over, and returns the index of the body.
+func (p *program) loopHead(from, to int) (body int) {
+	if p.sign(from) == "await" {
+		from++
+	}
+	keyword, end := "in", from
+	if p.parsed.language == model.Python {
+		for end < to && p.sign(end) != ":" {
+			end = p.after(end)
+		}
+	} else if p.sign(from) == "(" {
+		keyword, from, end = "of", from+1, p.tokens[from].close
+	}
+	for i := from; i < min(end, to); i = p.after(i) {
+		if i > from && p.sign(i) == keyword {
+			at := p.place(from, end)
+			p.bindPattern(from, i, evaluator{p.scope, at}.member(p.value(i+1, min(end, to)), "*"), at)
+			return end + 1
+		}
+	}
+	p.statements(from, min(end, to))
+	return end + 1
+}
+
 // bindPattern assigns to the name or the destructuring pattern that ends before an index.
 func (p *program) bindPattern(from, to int, v value, at model.Place) {
 	for slices.Contains([]string{"const", "let", "var"}, p.sign(from)) {
@@ -122,22 +164,50 @@ func (p *program) bindPattern(from, to int, v value, at model.Place) {
 	if p.sign(from) != "{" && p.sign(from) != "[" {
 		if p.tokens[to-1].kind == nameToken && p.sign(to-2) != "." {
 			p.assign(p.sign(to-1), v, at)
+		} else if p.tokens[from].kind == nameToken && len(v.taints) > 0 {
+			p.assignMember(from, to, v, at)
 		}
 		return
 	}
 	for i := from + 1; i < to; i++ {
+		if p.sign(i+1) == ":" && p.sign(i+2) == "{" && !p.tooDeep() {
+			p.depth++
+			p.bindPattern(i+2, min(to, p.after(i+2)), p.property(evaluator{p.scope, at}, v, p.sign(i)), at)
+			p.depth, i = p.depth-1, p.after(i+2)-1
+			continue
+		}
 		if p.tokens[i].kind != nameToken || p.sign(i-1) == ":" {
 			continue
 		}
 		name, member := p.sign(i), "*"
 		if p.sign(from) == "{" {
-			member = strings.ToLower(name)
+			member = name
 		}
 		if p.sign(i+1) == ":" {
 			name = p.sign(i + 2)
 		}
-		p.assign(name, evaluator{p.scope, at}.member(v, member), at)
+		p.assign(name, p.property(evaluator{p.scope, at}, v, member), at)
 	}
+}
+
+// assignMember follows object.name = v and object[key] = v. Under a key that is not known, any member may be v.
+func (p *program) assignMember(from, to int, v value, at model.Place) {
+	name, key := p.sign(from), literal(p.sign(from+2))
+	target := p.root(from)
+	switch {
+	case target.context != "":
+		return
+	case p.sign(from+1) == "[" && p.after(from+1) == to:
+		key = p.bracket(from + 1)
+	case p.sign(from+1) != "." || from+3 != to:
+		return
+	}
+	if target.text = unknown; !key.known() {
+		p.assign(name, either(target, v.withoutText()), at)
+		return
+	}
+	p.work.Spend(len(target.fields))
+	p.vars[name] = either(target, object(map[string]value{strings.ToLower(key.text): v.via(at, "it goes into a member of an object")}))
 }
 
 func (p *program) value(from, to int) value {
@@ -159,12 +229,14 @@ func (p *program) expression(from, to int) []value {
 		switch t := p.tokens[i]; {
 		case t.kind == textToken:
 			parts, i = append(parts, unescape(p.source(t.start, t.end))...), i+1
-		case t.kind == nameToken && isKeyword(t.text), t.kind == nameToken && p.sign(i+1) == ":" && p.sign(i-1) != "?":
+		case t.kind == nameToken && isKeyword(t.text), t.kind == nameToken && i+1 < to && p.sign(i+1) == ":" && p.sign(i-1) != "?":
 			i++
 		case t.kind == nameToken, t.close > 0:
 			var v value
 			v, i = p.chain(i)
-			p.work.Spend(len(v.text) / bytesPerUnit)
+			if p.work.Spend(len(v.text) / bytesPerUnit); p.mayCheck {
+				v = v.with(maybeSanitized)
+			}
 			parts = append(parts, v)
 		case t.text == "?":
 			parts, tests, i = append(parts[:kept], opaque()), false, i+1
@@ -243,7 +315,7 @@ func (p *program) root(i int) value {
 	if t.kind != nameToken {
 		return p.bracket(i)
 	}
-	if pasted := p.pastedIn(t.start, t.end); len(pasted) > 0 {
+	if pasted := p.pastedIn(t.start, t.end); len(pasted) > 0 && p.inner == nil {
 		return concat(pasted...).with(decoded)
 	}
 	if v, ok := p.vars[t.text]; ok {
@@ -271,7 +343,7 @@ func (p *program) property(e evaluator, v value, name string) value {
 	case "script.process.env", "script.os.environ":
 		return value{text: unknown, context: "script.env"}
 	case "script.env." + name:
-		v = e.processEnv(name)
+		v = p.environ(e, name)
 	default:
 		v = e.member(v, strings.ToLower(name))
 	}

@@ -83,7 +83,7 @@ func buildsWith(c command) bool {
 		return verb == "build" || verb == "buildx" && c.arg(2) != "create" || verb == "compose"
 	case "make", "gmake", "cmake", "ctest", "ninja", "meson", "bazel", "bazelisk", "just", "task", "mage", "mise", "nix", "nix-build",
 		"nix-shell", "yarn", "deno", "lerna", "nx", "turbo", "gulp", "grunt", "jest", "vitest", "eslint", "prettier", "webpack", "vite",
-		"poetry", "pipenv", "pdm", "hatch", "uv", "tox", "nox", "pytest", "pylint", "mypy", "pre-commit", "mkdocs", "sphinx-build",
+		"poetry", "pipenv", "pdm", "hatch", "uv", "pixi", "tox", "nox", "pytest", "pylint", "mypy", "pre-commit", "mkdocs", "sphinx-build",
 		"cargo", "mvn", "gradle", "sbt", "ant", "dotnet", "msbuild", "bundle", "rake", "rspec", "rubocop", "jekyll", "fastlane", "pod",
 		"composer", "phpunit", "mix", "swift", "xcodebuild", "flutter", "dart", "stack", "cabal", "zig", "goreleaser",
 		"terraform", "tofu", "terragrunt", "pulumi", "cdk", "serverless", "ansible-playbook", "docker-compose":

@@ -31,6 +31,8 @@ type fact struct {
 	isConstant bool
 	// copyOf is the key of a variable that holds the same text.
 	copyOf string
+	// pieceOf is the key of the variable from which all of its untrusted text was cut.
+	pieceOf string
 }
 
 // route stands for some of the ways to the current command.
@@ -65,13 +67,16 @@ func (r route) with(f fact) route {
 
 // without drops what the route knows about a variable that has changed.
 func (r route) without(key string) route {
-	if !slices.ContainsFunc(r.facts, func(f fact) bool { return f.key == key || f.copyOf == key }) {
+	if !slices.ContainsFunc(r.facts, func(f fact) bool { return f.key == key || f.copyOf == key || f.pieceOf == key }) {
 		return r
 	}
 	r.facts = slices.DeleteFunc(slices.Clone(r.facts), func(f fact) bool { return f.key == key })
 	for i := range r.facts {
 		if r.facts[i].copyOf == key {
 			r.facts[i].copyOf = ""
+		}
+		if r.facts[i].pieceOf == key {
+			r.facts[i].pieceOf = ""
 		}
 	}
 	return r
@@ -90,6 +95,9 @@ func (r route) merged(other route) route {
 		}
 		if f.copyOf != g.copyOf {
 			f.copyOf = ""
+		}
+		if f.pieceOf != g.pieceOf {
+			f.pieceOf = ""
 		}
 		if f != (fact{key: f.key}) {
 			both.facts = append(both.facts, f)

@@ -24,6 +24,8 @@ type scenario struct {
 	unlikely bool
 	// namedBranch is set when the run that this one follows was on a branch that the workflow names.
 	namedBranch bool
+	// runEvents are the events by which an outsider can have started that run.
+	runEvents []string
 }
 
 // privileged reports whether the run is known to get the repository's secrets and cache.
@@ -67,10 +69,20 @@ func scenariosOf(trigger model.Trigger, workflows func() []*model.File) []scenar
 	case "issue_comment", "discussion_comment", "pull_request_review", "pull_request_review_comment":
 		return []scenario{both, onMaintainers, byMaintainer}
 	case "workflow_run":
-		both.unlikely = !followsExternalRun(trigger.Workflows, workflows())
-		both.namedBranch = trigger.NamedBranches
-		byMaintainer.unlikely, byMaintainer.namedBranch = both.unlikely, both.namedBranch
-		return []scenario{both, byMaintainer}
+		both.namedBranch, byMaintainer.namedBranch = trigger.NamedBranches, trigger.NamedBranches
+		// A fork can also bring a workflow of the same name, with any trigger.
+		ownWorkflow := both
+		ownWorkflow.unlikely, ownWorkflow.runEvents = true, externalEvents()
+		events := externalEventsOf(trigger.Workflows, workflows())
+		if len(events) == 0 {
+			byMaintainer.unlikely, byMaintainer.runEvents = true, externalEvents()
+			return []scenario{ownWorkflow, byMaintainer}
+		}
+		both.runEvents, byMaintainer.runEvents = events, events
+		if len(events) == len(externalEvents()) {
+			return []scenario{both, byMaintainer}
+		}
+		return []scenario{both, byMaintainer, ownWorkflow}
 	case "commit_comment", "fork", "gollum", "watch":
 		return []scenario{both}
 	case "push", "merge_group":
@@ -80,13 +92,15 @@ func scenariosOf(trigger model.Trigger, workflows func() []*model.File) []scenar
 	}
 }
 
-// followsExternalRun reports whether an outsider can start one of the named workflows.
-// One that is not in the tree is taken to be open to them.
-func followsExternalRun(names []string, workflows []*model.File) bool {
-	return len(names) == 0 || slices.ContainsFunc(names, func(name string) bool {
-		i := slices.IndexFunc(workflows, func(f *model.File) bool { return f.Name == name })
-		return i < 0 || slices.ContainsFunc(workflows[i].Triggers, func(t model.Trigger) bool {
-			return t.Event == "workflow_run" || slices.Contains(externalEvents(), t.Event)
+// externalEventsOf returns the events by which an outsider can start one of the named workflows.
+// One that is not in the tree, or that follows another, is taken to have them all.
+func externalEventsOf(names []string, workflows []*model.File) []string {
+	return slices.DeleteFunc(externalEvents(), func(event string) bool {
+		return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool {
+			named := slices.DeleteFunc(slices.Clone(workflows), func(f *model.File) bool { return f.Name != name })
+			return len(named) == 0 || slices.ContainsFunc(named, func(f *model.File) bool {
+				return slices.ContainsFunc(f.Triggers, func(t model.Trigger) bool { return t.Event == "workflow_run" || t.Event == event })
+			})
 		})
 	})
 }

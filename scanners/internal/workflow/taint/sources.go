@@ -221,7 +221,11 @@ func (e evaluator) withOutsiderFacts(path string, v value) value {
 		isIdentity && strings.HasSuffix(parent, ".user") && !strings.Contains(parent, ".base."):
 		v.role = outsider
 	case path == "workflow_run.event":
-		v.oneOf = externalEvents()
+		if v.oneOf = e.runEvents; v.oneOf == nil {
+			v.oneOf = externalEvents()
+		} else if len(v.oneOf) == 1 {
+			return literal(v.oneOf[0])
+		}
 	case !e.externallyTriggered:
 	case isIdentity && (parent == "sender" || strings.HasSuffix(parent, "actor")):
 		v.role = outsideActor
