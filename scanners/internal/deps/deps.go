@@ -10,12 +10,14 @@ import (
 	"sync"
 
 	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/deps/cargo"
 	"github.com/pawl/pawl/scanners/internal/deps/gomod"
 	"github.com/pawl/pawl/scanners/internal/deps/inventory"
 	"github.com/pawl/pawl/scanners/internal/deps/lock"
 	"github.com/pawl/pawl/scanners/internal/deps/node"
 	"github.com/pawl/pawl/scanners/internal/deps/python"
+	"github.com/pawl/pawl/scanners/internal/purpose"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
@@ -106,10 +108,16 @@ type baseState struct {
 
 func run(pass *scan.Pass) error {
 	err := checkFile(pass)
-	if broken, ok := errors.AsType[*scan.ParseError](err); ok && lock.IsSample(pass.File.Path) {
+	if broken, ok := errors.AsType[*scan.ParseError](err); ok && (lock.IsSample(pass.File.Path) || isRendering(pass.File)) {
 		broken.Minor = true
 	}
 	return err
+}
+
+// isRendering recognises what a test expects a highlighter to make of a lockfile. It starts with a colour code or a tag,
+// which no package manager reads, while a lockfile that was damaged starts like any other.
+func isRendering(file *scan.File) bool {
+	return purpose.Of(file.Dir()).Has(purpose.Test) && ascii.HasAnyPrefix(file.Text, "\x1b[", "<pre", "<span", "<div", "<html", "<!DOCTYPE")
 }
 
 func checkFile(pass *scan.Pass) error {

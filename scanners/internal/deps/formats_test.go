@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/scanners/internal/scantest"
 )
 
 func TestGo(t *testing.T) {
@@ -137,4 +138,26 @@ func TestPylock(t *testing.T) {
 		{name: "git with no commit", rule: untrustedSource.ID, edits: []string{lockfile, "%%hex40:fork%%", "main", lockfile, `"https://git.example.com/fork"`, `«"https://git.example.com/fork"»`}},
 		{name: "future format", incomplete: "format version", edits: []string{lockfile, `"1.0"`, `"2.0"`}},
 	})
+}
+
+func TestHighlightedLockfiles(t *testing.T) {
+	const mod, sum = "\x1b[31mmodule\x1b[0m a\n", "\x1b[31mexample.com/a\x1b[0m v1.0.0 h1:AAAA\n"
+	for _, c := range []struct {
+		path, text string
+		want       finding.Severity
+	}{
+		{"tests/highlighted/go.mod", mod, finding.Warning},
+		{"tests/highlighted/go.sum", sum, finding.Warning},
+		{"tests/html/Cargo.lock", "<pre>version = 4</pre>\n", finding.Warning},
+		{"tools/go.mod", mod, finding.Error},
+		{"tools/go.sum", sum, finding.Error},
+		{"tests/e2e/go.mod", "<<<<<<< HEAD\nmodule a\n=======\nmodule b\n>>>>>>> main\n", finding.Error},
+		{"tests/e2e/go.mod", "module a\nrequire (\n", finding.Error},
+		{"tests/e2e/go.sum", "example.com/a v1.0.0 h1:AAAA\n", finding.Error},
+	} {
+		found := scantest.Scan(t, Scanners, scantest.Case{Path: c.path, Text: c.text})
+		if len(found) != 1 || found[0].Severity != c.want {
+			t.Errorf("%s, %q: got %v, want one %v", c.path, c.text, found, c.want)
+		}
+	}
 }

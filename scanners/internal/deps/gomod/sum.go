@@ -32,6 +32,9 @@ func parseSum(text string) ([]sumLine, error) {
 		switch words := strings.Fields(line); len(words) {
 		case 0:
 		case 3:
+			if words[0][0] < ' ' || words[0][0] == '<' {
+				return nil, &document.Error{Offset: span.Start, Cause: "a line does not start with a module"}
+			}
 			version, isMod := strings.CutSuffix(words[1], "/go.mod")
 			parsed := sumLine{module: module.Version{Path: words[0], Version: version}, label: codeLabel, hash: words[2], span: span}
 			if isMod {
