@@ -113,7 +113,7 @@ func (r *review) weigh(c candidate) {
 	}
 	// Templates talk to whoever fills them in through comments, in the words of the weaker combinations.
 	isRemark := c.level == grammar.Stray && c.cover == reveal.Plain && r.isInComment(c.core.Start)
-	if !c.isValue && (hidden && !isRemark || c.level == grammar.Strong) {
+	if !c.isValue && (hidden && !isRemark || c.level == grammar.Strong) && !r.isCanary(c) {
 		d.Severity = finding.Error
 	}
 	r.add(d, !c.isStep)
