@@ -40,6 +40,12 @@ func (d *document) inListedPhrase(span scan.Span) bool {
 	return strings.Contains(strings.TrimSpace(head+"x"+tail), " ")
 }
 
+// isListedClick recognises a name with one of the click letters of southern Africa, in a list's value that has no twin in ASCII.
+func (c *wordChecker) isListedClick(span scan.Span, d disguise) bool {
+	return '\u01c0' <= d.culprit && d.culprit <= retroflexClick && d.foreign <= 2 && c.listsData() && !c.inHost(span) &&
+		c.after(span.End+1) != ':' && !c.twins.hasASCII(c.text[span.Start:span.End], syntax.String)
+}
+
 // fewestInTable is how many different characters make a table of them.
 const fewestInTable = 10
 
@@ -97,10 +103,10 @@ func (d *document) isGeneratedBy(name string) bool {
 	return strings.Contains(rest, "DO NOT EDIT.")
 }
 
-// inCharacterClass reports whether the span is in a program's string, between brackets that hold no letter but those of escapes.
+// inCharacterClass reports whether the span is in a string, between brackets that hold no letter but those of escapes.
 func (d *document) inCharacterClass(span scan.Span) bool {
 	const reach = 80
-	if !d.program || !d.inLiteral(span) {
+	if !d.inLiteral(span) {
 		return false
 	}
 	literal := d.regionAt(span.Start)

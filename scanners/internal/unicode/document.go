@@ -141,11 +141,12 @@ func (d *document) inJunk(span scan.Span) bool {
 }
 
 // amidReplacements recognises a few characters in binary data that was pasted into a document,
-// where each byte that formed no character became U+FFFD.
+// where each byte that formed no character became U+FFFD. In a file that is such data from its start, controls of direction count too.
 func (d *document) amidReplacements(span scan.Span) bool {
 	const longest = 12
-	return d.language.Class() == syntax.Prose && span.End-span.Start <= longest && !d.touchesWord(span) &&
-		!strings.ContainsFunc(d.text[span.Start:span.End], func(r rune) bool { return r > 0xffff || isBidiControl(r) }) &&
+	isData := d.language == syntax.Unknown && strings.Contains(d.text[:min(len(d.text), reach)], "\x00")
+	return (d.language.Class() == syntax.Prose || isData) && span.End-span.Start <= longest && !d.touchesWord(span) &&
+		!strings.ContainsFunc(d.text[span.Start:span.End], func(r rune) bool { return r > 0xffff || isBidiControl(r) && !isData }) &&
 		strings.Count(d.text[max(span.Start-reach, 0):span.Start], "\ufffd") >= dense/2 &&
 		strings.Count(d.text[span.End:min(span.End+reach, len(d.text))], "\ufffd") >= dense/2
 }

@@ -187,3 +187,32 @@ func TestSelectorAfterAnEscape(t *testing.T) {
 		{Name: "letter", Path: "a.py", Text: "a = \"\\u0061«\ufe0f»dmin\""},
 	})
 }
+
+func TestLinksClicksAndMangledData(t *testing.T) {
+	list, junk := strings.Repeat("\n", 1000), strings.Repeat("\ufffd#", 8)
+	for severity, cases := range map[finding.Severity][]scantest.Case{
+		finding.Warning: {
+			{Name: "defused link", Path: "a.tpl", Text: "<a href=\"https:/«\u200c»/a.example\">"},
+			{Name: "class in a lexer's rules", Path: "a.xml", Text: "<rule pattern=\"[\u2000-«\u200f\ufff0»-\ufffd]\"/>"},
+			{Name: "pattern", Path: "a.js", Text: "a.replace(/«\u200c»/g, '')"},
+			{Name: "click letter", Path: "a.json", Text: "{\"name\": \"«\u01c0Xam»\"}" + list},
+			{Name: "mangled picture", Path: "a.jpg", Text: "\ufffd\x00" + strings.Repeat(junk, 40) + "\u202e" + junk},
+		},
+		finding.Error: {
+			{Name: "split host", Path: "a.tpl", Text: "<a href=\"https://a«\u200c»b.example\">"},
+			{Name: "split comment", Path: "a.tpl", Text: "<!-«\u200c»- <script>a()</script> -->"},
+			{Name: "seeming comment of a page", Path: "a.html", Text: "<!-«\u200c»- <script>a()</script> -->"},
+			{Name: "seeming comment", Path: "a.js", Text: "a();\n/«\u200c»/; b()"},
+			{Name: "word in brackets", Path: "a.xml", Text: "<rule pattern=\"[ad«\u200b»min]\"/>"},
+			{Name: "click letter in settings", Path: "a.json", Text: "{\"name\": \"«\u01c0odash»\"}"},
+			{Name: "click letter with a twin", Path: "a.json", Text: "[\"lodash\", \"«\u01c0odash»\"]" + list},
+			{Name: "unknown language among junk", Path: "a.xyz", Text: "a = '" + junk + "«\u202e»" + junk + "'"},
+			{Name: "program among junk", Path: "a.js", Text: "a = '" + junk + "«\u202e»" + junk + "'"},
+		},
+	} {
+		for i := range cases {
+			cases[i].Severity = severity
+		}
+		scantest.Run(t, Scanners, cases)
+	}
+}

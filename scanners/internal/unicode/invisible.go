@@ -100,9 +100,10 @@ func reportHidden(d *document, run hiddenRun) {
 	}
 	// Pasting leaves these beside words, where they split nothing and are too few to say anything.
 	// A warning is listed once in a file, with its other places.
-	if count <= 2 && run.only(typographic+emojiStyle) && d.isAside(run) ||
+	isMild := count <= 2 && run.only(typographic+emojiStyle) && d.isAside(run) ||
 		!canSpell(run.chars) && (d.isSubject(run.Span) || d.inTestComment(run.Span) || d.isQuotedAlone(run) || d.isStray(run)) ||
-		(count == 1 || run.chars == translatorsMark) && d.disguisesNothing(run) {
+		(count == 1 || run.chars == translatorsMark) && d.disguisesNothing(run)
+	if isMild && !d.fakesComment(run) {
 		diagnostic.Severity, diagnostic.Value = finding.Warning, run.chars
 	}
 	// Escaping hidden text would only get it past the scan.
@@ -110,6 +111,19 @@ func reportHidden(d *document, run hiddenRun) {
 		diagnostic.Fix = d.escapeFix(run.Span, func(r rune) bool { return !isBidiControl(r) })
 	}
 	d.Emit(diagnostic)
+}
+
+// fakesComment reports whether the run splits the mark that opens a comment, so that what seems to be commented out runs.
+func (d *document) fakesComment(run hiddenRun) bool {
+	const reach = 80
+	head := d.text[max(0, run.Start-reach):run.Start]
+	if d.language == syntax.HTML {
+		return run.after == '-' && (strings.HasSuffix(head, "<!") || strings.HasSuffix(head, "<!-"))
+	}
+	// In JavaScript it makes a regular expression, which no honest statement starts with.
+	lead := strings.TrimRight(strings.TrimSuffix(head, "/"), " \t")
+	return d.program && run.before == '/' && (run.after == '/' || run.after == '*') && d.regionAt(run.Start).Start == run.Start-1 &&
+		(lead == "" || strings.ContainsAny(lead[len(lead)-1:], "\n;{}")) && !strings.HasSuffix(strings.TrimSpace(lead), ",") && !strings.HasSuffix(strings.TrimSpace(lead), "(")
 }
 
 // isAside reports whether the run is where it can change no name and no value that is compared.
@@ -137,6 +151,8 @@ func (d *document) isStray(run hiddenRun) bool {
 		return true
 	case d.inCode(run.Start), !run.only(string(first)):
 		return false
+	case run.only(typographic) && d.defusesLink(run.Span):
+		return true
 	case run.only(typographic) && (d.inListedPhrase(run.Span) || d.showsMessages() || d.isEnglishCatalogue()):
 		return true
 	case run.only(emojiStyle):
@@ -151,6 +167,12 @@ func (d *document) isStray(run hiddenRun) bool {
 		return run.chars == "\u2060"
 	}
 	return d.isTranslated() && run.only(nonJoiner+joiner) && !run.touches(ascii.IsWord) || run.only(typographic) && d.isHistory()
+}
+
+// defusesLink reports whether the span splits the :// of a link in markup, which keeps it from being rewritten. It can lead to no other host.
+func (d *document) defusesLink(span scan.Span) bool {
+	head := strings.TrimSuffix(d.text[:span.Start], ":/")
+	return len(head) < span.Start && d.after(span.End) == '/' && strings.HasSuffix(strings.TrimSuffix(head, "s"), `href="http`)
 }
 
 // disguisesNothing reports whether one character of a string, of data or of a document is apart from every ASCII word, as in a table

@@ -82,7 +82,7 @@ func (c *wordChecker) check(span scan.Span) bool {
 		if c.isGeneratedName(word, d) || c.isTableKey(span) {
 			severity, value = finding.Warning, "table"
 		}
-	} else if ok = c.deceivesAsWord(span, d); ok && (c.isSlip(span) || c.isForeignWord(span, d) || c.isSubject(span) || c.inTestComment(span) || d.ascii == 0 && c.isWholeDatum(span)) {
+	} else if ok = c.deceivesAsWord(span, d); ok && (c.isSlip(span) || c.isListedClick(span, d) || c.isForeignWord(span, d) || c.isSubject(span) || c.inTestComment(span) || d.ascii == 0 && c.isWholeDatum(span)) {
 		severity, value = finding.Warning, word
 	}
 	if ok {
