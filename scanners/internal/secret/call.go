@@ -78,6 +78,15 @@ func (s *search) checkSigningCall(hit scan.Hit) {
 	}
 }
 
+// checkWalletCall reads the key with which a program opens an Ethereum account. Development chains publish theirs, so it is a guess.
+func (s *search) checkWalletCall(hit scan.Hit) {
+	const length = 64
+	v, ok := assign.StringAt(s.text, hit.End)
+	if key := strings.TrimPrefix(s.slice(v.Span), "0x"); ok && len(key) == length && value.Hex(key) && value.Random(key) && !value.Sample(key) && !s.isTest() {
+		s.add(s.matchOf(positional(hit, assign.Argument{Value: v}, assign.Secret), generic, "possible key of a wallet"))
+	}
+}
+
 // checkCurlOption reads the options of libcurl and its bindings that take a credential. It reports whether the name is one.
 func (s *search) checkCurlOption(name scan.Span) bool {
 	option := s.slice(name)

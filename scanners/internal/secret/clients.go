@@ -29,7 +29,7 @@ func clientLiterals() []string {
 		"rabbitmq", "mosquitto_", "etcdctl", "smbclient", "rpcclient", "kinit ", "dsconf", "sshpass", "plink", "pscp ", "psexec", "ipmitool", "lftp ",
 		"wget ", "svn ", "twine ", "htpasswd ", "az sql ", "az vm ", "az postgres ", "az mysql ", "aws rds ", "aws redshift ", "aws docdb ", "gcloud sql ",
 		"kubectl create ", "helm repo ", "mc alias ", "openstack ", "ossutil", "net use ", "vault login ", "cf auth ", "doctl ", "dsquery", "dsadd", "dsmod",
-		"mssql-cli", "xfreerdp", "wlfreerdp", "net user ", "ldifde", "csvde", "sql -s ", "sqlcl ",
+		"mssql-cli", "xfreerdp", "wlfreerdp", "net user ", "ldifde", "csvde", "sql -s ", "sqlcl ", "signtool", "ngrok ",
 	}
 }
 
@@ -75,6 +75,10 @@ func clientNamed(name string) (client, bool) {
 		return client{verb: "-b", distance: 3}, true
 	case "xfreerdp", "xfreerdp3", "wlfreerdp":
 		return client{options: "/p:"}, true
+	case "signtool":
+		return client{options: "/p -p"}, true
+	case "ngrok":
+		return client{verb: "authtoken add-authtoken", distance: 1}, true
 	case "doctl":
 		return client{options: "-t --access-token"}, true
 	case "vault":

@@ -143,11 +143,11 @@ func (s *search) checkPasswordVariable(hit scan.Hit) {
 	}
 }
 
-// checkPipedPassword reads what echo hands to chpasswd, or to a command with --password-stdin.
+// checkPipedPassword reads what echo hands to chpasswd, to sudo -S, or to a command with --password-stdin.
 func (s *search) checkPipedPassword(hit scan.Hit) {
 	line := s.lineBefore(hit.Start, maxCommand)
 	echo := strings.LastIndex(line, "echo ")
-	if echo < 0 {
+	if echo < 0 || strings.HasPrefix(s.text[hit.Start:], "sudo -s") {
 		return
 	}
 	start := hit.Start - len(line) + echo + len("echo")
@@ -158,7 +158,7 @@ func (s *search) checkPipedPassword(hit scan.Hit) {
 	if span.End > hit.Start || !strings.HasPrefix(strings.TrimLeft(s.text[span.End:hit.Start], `"' `), "|") {
 		return
 	}
-	if s.text[hit.Start] != '-' {
+	if s.text[hit.Start] == 'c' {
 		span.Start += strings.IndexByte(s.slice(span), ':') + 1 // chpasswd takes user:password
 	}
 	s.addCommandPassword(span, "")

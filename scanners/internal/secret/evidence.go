@@ -17,7 +17,7 @@ const samples = purpose.Test | purpose.Example | purpose.Demo
 
 // weigh makes an error a warning where there is evidence that the secret guards nothing, and says what that is.
 func (s *search) weigh(m *match) {
-	if m.severity == finding.Warning || m.rule == generic || m.rule == custom || m.proof == genuine {
+	if s.raiseLogin(m); m.severity == finding.Warning || m.rule == generic && m.severity == 0 || m.rule == custom || m.proof == genuine {
 		return
 	}
 	place := s.purposeAt(m.Start)

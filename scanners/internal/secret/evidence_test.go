@@ -94,6 +94,7 @@ func TestOtherFilesDecideLevel(t *testing.T) {
 		{"test/certs/other.crt", certificate(t, "www.northwind.io", 2040), finding.Warning},
 		{"test/tls.js", `read("test/certs/web-key.pem")`, finding.Warning},
 		{"README.md", "See test/certs/web-key.pem", finding.Warning},
+		{"libs/a-1.0.dist-info/RECORD", "test/certs/web-key.pem,sha256=a,1", finding.Warning},
 		{".gitignore", "!test/certs/web-key.pem", finding.Warning},
 		{"src/server.js", `// like test/certs/web-key.pem` + "\n" + `read("certs/web-key.pem")`, finding.Warning},
 		{"compose.yaml", "# Use compose.dev.yaml for development.\nvolumes:\n  - ./test/certs:/certs", finding.Error},

@@ -127,14 +127,16 @@ func TestSQL(t *testing.T) {
 func TestConnectCalls(t *testing.T) {
 	check(t, generic, finding.Warning,
 		`a.py pymysql.connect(env("H", "a,b"), "loader", "`+pw+`", "stock")`,
-		`a.py cx_Oracle.connect("loader", "`+pw+`", "db1.eu.acme.io:1521/PROD")`,
 		"a.php mysqli_connect(\n  $host,\n  $c['user'],\n  '"+pw+"',\n  'stock'\n);",
 		`a.php new PDO($dsn, 'a', '`+pw+`', [PDO::ATTR_PERSISTENT => true]);`,
 		`a.pl DBI->connect($dsn, "a", "`+pw+`", { RaiseError => 1 });`,
 		`a.py ssh.connect(host, 22, "a", "`+pw+`")`,
-		`a.php new mysqli('db.acme.io', 'site', '«harbourlantern7»', 'stock');`,
 		`a.c PQsetdbLogin(host, "5432", NULL, NULL, "stock", "a", "`+pw+`");`,
 		`a.go smtp.PlainAuth("", user, "`+pw+`", host)`,
+	)
+	check(t, generic, finding.Error,
+		`a.py cx_Oracle.connect("loader", "`+pw+`", "db1.eu.acme.io:1521/PROD")`,
+		`a.php new mysqli('db.acme.io', 'site', '«harbourlantern7»', 'stock');`,
 	)
 	check(t, authHeader, finding.Error, `a.py cx_Oracle.connect("loader/`+pw+`@db.acme.io/PROD")`)
 	quiet(t,

@@ -129,7 +129,9 @@ func (s *search) underName(a assignment) string {
 
 func (s *search) matchOf(a assignment, rule *finding.Rule, what string) match {
 	m := match{Span: a.Span, rule: rule, what: what, context: scan.Span{Start: min(a.Start, a.name.Start), End: min(len(s.text), a.End+1)}}
-	s.coverPassphrase(&m, a.Form)
+	if s.coverPassphrase(&m, a.Form); rule == generic && a.meaning == assign.Password {
+		m.passwordName = a.name
+	}
 	switch ext := s.file.Ext(); {
 	case rule == generic && a.meaning == assign.Password && (ext == ".tf" || ext == ".hcl"):
 		m.id = idTerraform

@@ -15,7 +15,7 @@ const shortestToken, shortestHinted = 12, 20
 // looksSecret asks more of a value the less its name says.
 func (s *search) looksSecret(a assignment) bool {
 	text := s.slice(a.Span)
-	if a.meaning == assign.Password && value.Embellished(text) && !s.isTest() && !s.isManual() {
+	if a.meaning == assign.Password && (value.Embellished(text) || isAppPassword(text)) && !s.isTest() && !s.isManual() {
 		return true
 	}
 	if !value.Random(text) && (a.meaning != assign.Password || !value.Chosen(text) || s.isTest()) {

@@ -31,6 +31,8 @@ type match struct {
 	hash  bool
 	// named is set when only the name in front of a token says whose it is.
 	named bool
+	// passwordName is the setting or call that calls a guess a password.
+	passwordName scan.Span
 	// doubt ends the first half of the message when there is evidence that the secret guards nothing.
 	doubt string
 	// ifUnused is set when that evidence is void if something outside the tests uses the file.

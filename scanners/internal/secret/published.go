@@ -55,9 +55,9 @@ func (s *search) isPublicByDesign(m *match, place purpose.Set) bool {
 		// Sentry's older addresses have a second part, which it no longer checks.
 		const keyLength = 32
 		_, key, _ := strings.Cut(s.before(m.Start, len("://:")+keyLength), "://")
-		return len(key) == keyLength+1 && value.Hex(key[:keyLength]) && strings.Contains(m.host, "sentry") && value.Hex(s.slice(m.Span))
+		return len(key) == keyLength+1 && value.Hex(key[:keyLength]) && value.Hex(s.slice(m.Span)) && (strings.Contains(m.host, "sentry") || s.leadsToProjectNumber(m.Span))
 	case m.id == idGoogle:
-		return s.isDeclaredPublic(m.Span) || s.isForPublicData(place)
+		return s.isDeclaredPublic(m.Span) || s.isForPublicData(m.Span, place)
 	case m.id == idAlgolia:
 		// That host only searches. What fills the index needs a key that can write.
 		return s.isDeclaredPublic(m.Span) || s.fileMentions("-dsn.algolia.net", "docsearch") && !mentions(s.around(m.Span), "admin", "write", "scraper", "crawler")
@@ -65,6 +65,14 @@ func (s *search) isPublicByDesign(m *match, place purpose.Set) bool {
 		return s.isDeclaredPublic(m.Span)
 	}
 	return false
+}
+
+// leadsToProjectNumber reports whether a password is in a web address whose whole path is a number, as that of a Sentry of one's own is.
+func (s *search) leadsToProjectNumber(password scan.Span) bool {
+	rest := s.after(password.End, objectReach)
+	_, project, _ := strings.Cut(rest[:value.Span(rest, 0, isURLByte)], "/")
+	lead := s.before(password.Start, len("https://:")+password.End-password.Start)
+	return project != "" && strings.Trim(project, "0123456789") == "" && ascii.ContainsAny(lead, "http://", "https://")
 }
 
 // isVendoredForBrowsers recognises another project's script among the files that a site serves.
@@ -81,9 +89,10 @@ func (s *search) isDeclaredPublic(span scan.Span) bool {
 
 // isForPublicData reports whether a Google key is in a web page, another project's script or a test's saved data, or is one that YouTube's player or
 // Firebase's login gives to every client. With Gemini, the same key spends money.
-func (s *search) isForPublicData(place purpose.Set) bool {
+func (s *search) isForPublicData(key scan.Span, place purpose.Set) bool {
 	saved := s.file.Ext() == ".html" || s.file.Ext() == ".htm" || place.Has(purpose.Fixture) || s.isVendoredForBrowsers()
-	return (saved || s.fileMentions("youtubei/v1", "identitytoolkit", "securetoken.googleapis")) && !s.fileMentions("generativelanguage", "gemini", "genai")
+	return (saved || s.fileMentions("youtubei/v1", "identitytoolkit", "securetoken.googleapis")) && !s.fileMentions("generativelanguage", "genai", "generative-ai", "gemini-") &&
+		!mentions(s.around(key), "gemini")
 }
 
 // isFirebaseWebKey recognises the key in a web app's Firebase configuration. It is public,
@@ -105,8 +114,12 @@ func (s *search) isClientKey(key scan.Span) bool {
 		mentions(s.lineBefore(key.Start, longestAddress), "maps.googleapis.com/maps/api/js", "google.com/maps/embed")
 }
 
-// isInSignedLink recognises the parameters in which links to AWS and Amazon carry a key's id, but never its secret.
+// isInSignedLink recognises the parameters in which links and signed requests to AWS and Amazon carry a key's id, but never its secret.
 func (s *search) isInSignedLink(id scan.Span) bool {
+	const longestScope = 64
+	if scope := s.after(id.End, longestScope); strings.HasPrefix(scope, "/20") && strings.Contains(scope, "/aws4_request") {
+		return true
+	}
 	for _, name := range [...]string{"X-Amz-Credential=", "AWSAccessKeyId=", "SubscriptionId="} {
 		if lead, ok := strings.CutSuffix(s.before(id.Start, len(name)+len("&amp;")), name); ok {
 			return strings.HasSuffix(lead, "?") || strings.HasSuffix(lead, "&") || lead == "&amp;"

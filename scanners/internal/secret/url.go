@@ -7,6 +7,7 @@ import (
 
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/text/ascii"
+	"github.com/pawl/pawl/scanners/internal/purpose"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/secret/assign"
 	"github.com/pawl/pawl/scanners/internal/secret/value"
@@ -117,7 +118,8 @@ func (s *search) judgeLogin(user, password, host string) finding.Severity {
 		return finding.Error
 	case s.isTest() || len(password) < shortest || password == user || value.Stock(password) || strings.ContainsAny(password, "${}<>[]()"):
 		return 0
-	case !isLocal(host) && !isMadeUp(host) && !s.isManual() && strings.ContainsAny(password, "0123456789") && !strings.Contains(password, "123"):
+	case !isLocal(host) && !isMadeUp(host) && !s.isManual() && strings.ContainsAny(password, "0123456789") && !strings.Contains(password, "123"),
+		isHostedDatabase(host) && !s.isManual() && !s.purposes().Has(purpose.Template):
 		return finding.Error
 	case !isLocal(host) && !isMadeUp(host), value.Chosen(password):
 		return finding.Warning

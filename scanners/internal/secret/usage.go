@@ -69,6 +69,7 @@ func (s *search) pathAround(hit scan.Hit) (string, scan.Span) {
 func canUseCredentials(name string, purposes purpose.Set) bool {
 	base := strings.ToLower(path.Base(name))
 	return !purposes.Has(samples|purpose.Document) && !strings.HasSuffix(base, "ignore") && !strings.HasSuffix(base, ".txt") &&
+		!strings.HasSuffix(name, ".dist-info/RECORD") &&
 		!mentions(base, "pawl", "gitleaks", "baseline", "gitattributes", "gitguardian", "secret_scanning", "pre-commit", "manifest.in", "codeowners", ".sarif", "lock")
 }
 

@@ -138,7 +138,7 @@ func isSecretQualifier(word string) bool {
 	switch word {
 	case "api", "secret", "private", "priv", "access", "auth", "oauth", "signing", "sign", "encryption", "encrypt", "master", "app", "application",
 		"client", "account", "shared", "preshared", "subscription", "license", "licence", "hmac", "jwt", "admin", "service", "deploy", "consumer",
-		"refresh", "bearer", "bot", "webhook", "security", "fernet", "storage":
+		"refresh", "bearer", "bot", "webhook", "security", "fernet", "storage", "validation", "decryption":
 		return true
 	}
 	return false
