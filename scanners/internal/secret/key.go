@@ -47,18 +47,25 @@ func (s *search) checkArmour(hit scan.Hit) {
 	// A manual shows a key's first line or two, and then dots or nothing.
 	const longestExcerpt = 200
 	excerpt := body.elided && body.size < longestExcerpt || !closed && body.size < 2*shortestKeyBody
-	excerpt = excerpt || body.size < 2*shortestKeyBody && startsWithPublicPart(s.text[hit.End:body.end])
+	excerpt = excerpt || body.size < publicLead(s.text[hit.End:body.end])
 	if body.size < shortestKeyBody || !body.random || excerpt {
 		return
 	}
 	s.add(match{Span: scan.Span{Start: start, End: end}, rule: privateKey, what: "private key", id: idPrivateKey})
 }
 
-// startsWithPublicPart recognises the keys whose first lines hold no secret: OpenSSH's, and RSA's, which are over 255 bytes long.
-// An elliptic key of that length has its secret first, after version 1.
-func startsWithPublicPart(body string) bool {
-	body = strings.TrimLeft(body, "-\\nr \t\n")
-	return strings.HasPrefix(body, "b3BlbnNzaC1rZXktdjE") || strings.HasPrefix(body, "MII") && !strings.Contains(body, "IBAQQ")
+// publicLead returns how much of a key's base64 is sure to hold no secret: OpenSSH's fixed fields,
+// or the modulus of an RSA key of 1,024 bits or more. The keys that start with MIIB are smaller, or of another kind.
+func publicLead(body string) int {
+	const fields, modulus = 120, 180
+	switch body = strings.TrimLeft(body, "-\\nr \t\n"); {
+	case strings.HasPrefix(body, "b3BlbnNzaC1rZXktdjE"):
+		return fields
+	case strings.HasPrefix(body, "MII") && !strings.HasPrefix(body, "MIIB"):
+		return modulus
+	default:
+		return 0
+	}
 }
 
 // keyBody describes the lines of base64 in an armoured block.

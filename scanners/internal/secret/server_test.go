@@ -47,7 +47,7 @@ func TestLookalikesOfLeaks(t *testing.T) {
 	armour := func(body string) string {
 		return "-----BEGIN PRIVATE" + " KEY-----\n" + body + "\n-----END PRIVATE" + " KEY-----"
 	}
-	check(t, privateKey, finding.Error, "a.js "+armour("MIIE<alnum:90>"), "a.js «"+armour("MIIE<alnum:900>")+"»", "a.js «"+armour("MIIBUQIBAQQg<alnum:90>")+"»")
+	check(t, privateKey, finding.Error, "a.js "+armour("MIIE<alnum:130>"), "a.js «"+armour("MIIE<alnum:900>")+"»", "a.js «"+armour("MIIBUQIBAQQg<alnum:90>")+"»")
 	const id = "«AKIA" + "Q7ZK4XWJ3NVB6TYD»"
 	check(t, providerToken, finding.Warning, `a.py {"credential": "`+id+`/20200225/eu-west-1/s3/aws4_request"}`)
 	check(t, providerToken, finding.Error, `a.py {"credential": "`+id+`"}`)
