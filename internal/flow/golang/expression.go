@@ -108,7 +108,7 @@ func (l *lowerer) unary(e *ast.UnaryExpr, at ir.Span) *ir.Node {
 	case e.Op == token.NOT:
 		return ir.New(ir.Not, at, x)
 	case e.Op == token.AND:
-		return x
+		return indirect(x, true)
 	case e.Op == token.ARROW:
 		return ir.New(ir.Element, at, x)
 	case e.Op == token.SUB && x != nil && x.Op == ir.Number:

@@ -48,6 +48,12 @@ func (l *lowerer) function(fn *ir.Func, receiver *ast.FieldList, signature *ast.
 			p.Type = member(p.Span, "builtin", source)
 		}
 	}
+	for _, p := range append(fieldsOf(receiver), params...) {
+		if _, isPointer := p.typ.(*ast.StarExpr); !isPointer && body != nil && setsFieldOf(body, p.name) {
+			at := l.at(p.node)
+			prologue = append(prologue, ir.New(ir.Assign, at, l.Name(p.name, at), copied(at, l.Name(p.name, at))))
+		}
+	}
 	for i, r := range results {
 		if r.node != r.typ {
 			variable := l.Declare(r.name, l.at(r.node))
@@ -59,6 +65,29 @@ func (l *lowerer) function(fn *ir.Func, receiver *ast.FieldList, signature *ast.
 		return
 	}
 	fn.Body = ir.New(ir.Block, fn.Span, append(prologue, l.statements(body.List)...)...)
+}
+
+func copied(at ir.Span, value *ir.Node) *ir.Node {
+	return ir.New(ir.Call, at, builtin(at, "copy"), value)
+}
+
+// setsFieldOf reports whether a body assigns to a field of a variable. If that is a struct, it is not the caller's.
+func setsFieldOf(body *ast.BlockStmt, variable string) (sets bool) {
+	isField := func(e ast.Expr) bool {
+		field, ok := e.(*ast.SelectorExpr)
+		if !ok {
+			return false
+		}
+		owner, ok := field.X.(*ast.Ident)
+		return ok && owner.Name == variable
+	}
+	ast.Inspect(body, func(n ast.Node) bool {
+		s, isAssignment := n.(*ast.AssignStmt)
+		sets = sets || isAssignment && slices.ContainsFunc(s.Lhs, isField)
+		_, isExpression := n.(ast.Expr)
+		return !sets && !isExpression
+	})
+	return sets
 }
 
 // outside drops a type that is declared in a function, since a signature is evaluated outside its own.

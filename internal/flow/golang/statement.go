@@ -11,11 +11,33 @@ import (
 )
 
 func (l *lowerer) statements(list []ast.Stmt) []*ir.Node {
-	nodes := make([]*ir.Node, len(list))
-	for i, s := range list {
-		nodes[i] = l.statement(s)
+	const mostLabels = 64 // Each adds a level of nesting.
+	nodes, labels := make([]*ir.Node, 0, len(list)), 0
+	for _, s := range list {
+		if target, ok := s.(*ast.LabeledStmt); ok && labels < mostLabels {
+			// A goto leaves the statements before its label. One that goes back is not followed.
+			nodes, labels = []*ir.Node{ir.NewText(ir.Switch, l.at(s), "goto "+target.Label.Name, nodes...)}, labels+1
+		}
+		nodes = append(nodes, l.statement(s))
 	}
 	return nodes
+}
+
+func branch(s *ast.BranchStmt, at ir.Span) *ir.Node {
+	switch {
+	case s.Label == nil && s.Tok == token.BREAK:
+		return ir.New(ir.Break, at)
+	case s.Label == nil && s.Tok == token.CONTINUE:
+		return ir.New(ir.Continue, at)
+	case s.Label == nil:
+		return nil
+	case s.Tok == token.GOTO:
+		return ir.LeaveLabel(at, "goto "+s.Label.Name)
+	case s.Tok == token.CONTINUE:
+		return ir.ContinueLabel(at, s.Label.Name)
+	default:
+		return ir.LeaveLabel(at, s.Label.Name)
+	}
 }
 
 // block lowers statements in a scope of their own.
@@ -57,14 +79,9 @@ func (l *lowerer) statement(s ast.Stmt) *ir.Node {
 	case *ast.ReturnStmt:
 		return l.returnStatement(s)
 	case *ast.BranchStmt:
-		if s.Tok == token.BREAK && s.Label == nil {
-			return ir.New(ir.Break, at)
-		} else if s.Tok == token.BREAK || s.Tok == token.CONTINUE {
-			return ir.New(ir.Continue, at)
-		}
-		return nil
+		return branch(s, at)
 	case *ast.LabeledStmt:
-		return l.statement(s.Stmt)
+		return ir.Labelled(s.Label.Name, l.statement(s.Stmt))
 	case *ast.BlockStmt:
 		return l.block(at, s.List)
 	default:
@@ -118,28 +135,45 @@ func (l *lowerer) compound(s ast.Stmt, at ir.Span) *ir.Node {
 // clauses lowers the body of a switch or a select to a chain of conditions.
 func (l *lowerer) clauses(body *ast.BlockStmt, matches func(ast.Expr) *ir.Node) *ir.Node {
 	var arms []*ir.Node
-	var chain *ir.Node
+	var chain, open *ir.Node
 	for _, clause := range body.List {
 		at := l.at(clause)
 		switch clause := clause.(type) {
 		case *ast.CommClause:
 			arms = append(arms, ir.New(ir.If, at, nil, l.arm(at, append([]ast.Stmt{clause.Comm}, clause.Body...)), nil))
 		case *ast.CaseClause:
+			// Control falls through into one further arm, which bounds the cost of a long run.
+			own := l.arm(at, clause.Body)
+			if open != nil {
+				open.Args, open = append(open.Args, own), nil
+			}
+			if fallsThrough(clause) {
+				own = ir.New(ir.Block, at, own)
+				open = own
+			}
 			if clause.List == nil || matches == nil {
-				chain = l.arm(at, clause.Body)
+				chain = own
 				continue
 			}
 			conditions := make([]*ir.Node, len(clause.List))
 			for i, e := range clause.List {
 				conditions[i] = matches(e)
 			}
-			arms = append(arms, ir.New(ir.If, at, anyOf(at, conditions), l.arm(at, clause.Body), nil))
+			arms = append(arms, ir.New(ir.If, at, anyOf(at, conditions), own, nil))
 		}
 	}
 	for _, arm := range slices.Backward(arms) {
 		arm.Args[2], chain = chain, arm
 	}
 	return chain
+}
+
+func fallsThrough(clause *ast.CaseClause) bool {
+	if len(clause.Body) == 0 {
+		return false
+	}
+	last, isBranch := clause.Body[len(clause.Body)-1].(*ast.BranchStmt)
+	return isBranch && last.Tok == token.FALLTHROUGH
 }
 
 func anyOf(at ir.Span, conditions []*ir.Node) *ir.Node {
@@ -176,7 +210,15 @@ func (l *lowerer) target(e ast.Expr, defines bool) *ir.Node {
 	if name, ok := e.(*ast.Ident); ok && defines {
 		return l.Declare(name.Name, l.at(e))
 	}
-	return l.expr(e)
+	_, isPointer := e.(*ast.StarExpr)
+	return indirect(l.expr(e), isPointer)
+}
+
+func indirect(n *ir.Node, is bool) *ir.Node {
+	if n != nil {
+		n.Indirect = is
+	}
+	return n
 }
 
 func (l *lowerer) assignment(s *ast.AssignStmt) *ir.Node {
@@ -185,7 +227,7 @@ func (l *lowerer) assignment(s *ast.AssignStmt) *ir.Node {
 	case token.ASSIGN, token.DEFINE:
 		return l.assign(at, s.Lhs, s.Rhs, s.Tok == token.DEFINE)
 	case token.ADD_ASSIGN:
-		return ir.New(ir.Assign, at, l.expr(s.Lhs[0]), ir.New(ir.Add, l.at(s.Rhs[0]), l.expr(s.Lhs[0]), l.expr(s.Rhs[0])))
+		return ir.New(ir.Assign, at, l.target(s.Lhs[0], false), ir.New(ir.Add, l.at(s.Rhs[0]), l.expr(s.Lhs[0]), l.expr(s.Rhs[0])))
 	default:
 		return ir.New(ir.Assign, at, l.expr(s.Lhs[0]), ir.New(ir.Scalar, at, l.expr(s.Rhs[0])))
 	}
@@ -197,6 +239,9 @@ func (l *lowerer) assign(at ir.Span, targets, values []ast.Expr, defines bool) *
 	temps := make([]*ir.Node, len(values))
 	for i, e := range values {
 		v := l.expr(e)
+		if _, isPointer := e.(*ast.StarExpr); isPointer {
+			v = copied(l.at(e), v)
+		}
 		isSpread := len(values) < len(targets)
 		if isDropped := isSpread && slices.ContainsFunc(targets, isBlank) || i < len(targets) && isBlank(targets[i]); isDropped && !l.answersByError(e, targets) {
 			v = ir.New(ir.Discard, at, v)

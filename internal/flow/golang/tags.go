@@ -24,6 +24,11 @@ func (l *lowerer) taggedType(field *ast.Field) *ir.Node {
 		return nil // A map's keys and values have rules of their own, and one type cannot tell them apart.
 	}
 	at := l.at(field.Tag)
+	return passing(at, rules, ir.New(ir.Call, at, builtin(at, library.RPCInput))) // As a type, an answer gives what it shows of any input.
+}
+
+// passing returns the answer to whether a value passes a validator's rules, or nil if they keep nothing out.
+func passing(at ir.Span, rules []string, value *ir.Node) *ir.Node {
 	call := func(name string, args ...*ir.Node) *ir.Node {
 		return ir.New(ir.Call, at, append([]*ir.Node{builtin(at, name)}, args...)...)
 	}
@@ -37,7 +42,7 @@ func (l *lowerer) taggedType(field *ast.Field) *ir.Node {
 	if schema == anyText {
 		return nil
 	}
-	return call("accepts", schema, call(library.RPCInput)) // As a type, an answer gives what it shows of any input.
+	return call("accepts", schema, value)
 }
 
 // admitsDanger reports whether one of go-playground/validator's rules admits more than names, numbers or listed values.

@@ -22,6 +22,8 @@ func Overlaps(spans []Span, with Span) bool {
 // A nil *Node is allowed anywhere, and is an unknown value that does nothing.
 type Node struct {
 	Op Op
+	// Indirect marks an argument that is passed by its address, and the target of an Assign that is a pointer to write through.
+	Indirect bool
 	Span
 	Text string
 	Args []*Node
@@ -133,9 +135,9 @@ const (
 	If
 	// Loop runs Args any number of times. Start with If(Not(condition), Break), or assign an Element.
 	Loop
-	// Switch runs Args once, and is what a Break within it leaves. Its body is a chain of If.
+	// Switch runs Args once, and is what a Break within it leaves. Its body is a chain of If. Text is its label, if any.
 	Switch
-	// Break leaves the innermost Loop or Switch.
+	// Break leaves the innermost Loop or Switch that has the label Text, or that has none.
 	Break
 	// Continue starts the innermost Loop again.
 	Continue

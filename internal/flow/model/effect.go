@@ -11,6 +11,10 @@ const (
 	Same
 	// Decodes returns a with escapes decoded, which undoes earlier checks.
 	Decodes
+	// Unpacks returns what a spells in hex or base64. No check of a says anything of that.
+	Unpacks
+	// Copies returns a record with the same members as a, of its own.
+	Copies
 	// Fresh returns something that does not derive from the operands, such as a file's content.
 	Fresh
 	// Concatenates returns all operands as one text.

@@ -144,6 +144,9 @@ func (s *shaper) write(nodes ...*ir.Node) {
 
 func (s *shaper) node(n *ir.Node) {
 	s.WriteByte(byte(n.Op))
+	if n.Indirect {
+		s.WriteByte('&')
+	}
 	if !isIncidental(n) {
 		s.word(n.Text)
 	}

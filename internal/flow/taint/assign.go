@@ -16,7 +16,9 @@ func (in *interpreter) assign(target *ir.Node, v *value) {
 	}
 	switch target.Op {
 	case ir.Local:
-		in.set(in.local(target), v)
+		if in.set(in.local(target), v); target.Indirect {
+			in.writeThrough(target, v)
+		}
 	case ir.Global:
 		in.set(in.frame.module.globals.slot(target.Text), v)
 	case ir.Exports:

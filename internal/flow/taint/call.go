@@ -119,7 +119,7 @@ func (in *interpreter) evalArguments(k *call, nodes []*ir.Node) {
 		case v.has(results) && len(nodes) == 1:
 			k.args = append(k.args, v.items()...) // Go hands all of a call's results on.
 		default:
-			k.args = append(k.args, &item{value: v, branch: in.branch})
+			k.args = append(k.args, &item{value: v, branch: in.branch, pointee: in.pointeeOf(arg, v)})
 		}
 	}
 }

@@ -41,11 +41,11 @@ func (in *interpreter) evalControl(n *ir.Node) *value {
 		in.evalLoop(n)
 	case ir.Switch:
 		f := in.fork()
-		in.within(jumps{breaks: &f}, n.Args)
+		in.within(jumps{breaks: &f, label: n.Text}, n.Args)
 		in.arrive(&f, nil)
 		in.meet(&f)
 	case ir.Break, ir.Continue:
-		in.jump(n.Op)
+		in.jump(n)
 	case ir.Return:
 		in.evalReturn(n)
 	case ir.Yield:
@@ -162,13 +162,13 @@ func (in *interpreter) within(j jumps, body []*ir.Node) {
 	frame.jumps = j.outer
 }
 
-func (in *interpreter) jump(op ir.Op) {
+func (in *interpreter) jump(n *ir.Node) {
 	for j := in.frame.jumps; j != nil && !in.dead; j = j.outer {
 		target := j.breaks
-		if op == ir.Continue {
+		if n.Op == ir.Continue {
 			target = j.continues
 		}
-		if target != nil {
+		if target != nil && j.label == n.Text {
 			in.arrive(target, nil)
 			in.dead = true
 		}

@@ -147,6 +147,7 @@ func (in *interpreter) bind(c *closure, k *call) {
 			v = newRecord()
 		case len(args) > 0 && (!args[0].many || k.named == nil || k.named.object.get(p.Name) == nil):
 			if v = args[0].value; !args[0].many {
+				f.notePointee(p.Var, args[0].pointee)
 				args = args[1:]
 			}
 		case k.named != nil && !in.member(k.named, p.Name, p.Span).has(absent):

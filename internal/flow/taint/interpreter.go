@@ -59,6 +59,8 @@ type frame struct {
 	trying *fork
 	// given are the arguments, by slot.
 	given []*value
+	// pointees are the callers' variables that parameters point to, by slot.
+	pointees map[int32]*cell
 	// captured is set when a closure may outlive the call.
 	captured bool
 }
@@ -66,6 +68,7 @@ type frame struct {
 type jumps struct {
 	outer             *jumps
 	breaks, continues *fork
+	label             string
 	loops             int
 }
 

@@ -3,6 +3,7 @@ package taint
 import (
 	"slices"
 
+	"github.com/pawl/pawl/internal/flow/ir"
 	"github.com/pawl/pawl/internal/flow/model"
 )
 
@@ -124,26 +125,33 @@ func (in *interpreter) sourceResult(s *symbol, callee *value, k *call) *value {
 // fill makes a decoder's target hold what was decoded.
 func (in *interpreter) fill(s *symbol, callee *value, k *call) *value {
 	for _, target := range in.pick(k, s.Fills) {
-		content := &value{marks: spreadOut}
+		var content []taint
 		if s.Source != "" {
-			content.taints = in.sourced(s.Source, s.name, k.at)
+			content = in.sourced(s.Source, s.name, k.at)
 		} else {
 			others := slices.DeleteFunc(k.valuesAndReceiver(), func(v *value) bool { return v == target.value })
-			content.taints = in.passed(k.name, append(others, callee)...).taints
+			content = in.passed(k.name, append(others, callee)...).taints
 		}
-		switch v := target.value; v.kind {
-		case record:
-			in.set(&v.object.rest, content)
-			for _, m := range v.object.members {
-				in.set(&m.cell, nil)
-			}
-		case list:
-			in.push(nil, v, []*item{{value: &value{taints: content.taints}, many: true}})
-		default:
-			in.assign(k.nodeOf(s.Fills), &value{taints: content.taints, typ: v.typ, marks: v.marks & inert})
-		}
+		in.fillWith(k.nodeOf(s.Fills), target.value, content)
 	}
 	return opaque(k.name)
+}
+
+func (in *interpreter) fillWith(variable *ir.Node, target *value, content []taint) {
+	switch target.kind {
+	case record:
+		in.set(&target.object.rest, &value{marks: spreadOut, taints: content})
+		for _, m := range target.object.members {
+			in.set(&m.cell, nil)
+		}
+	case list:
+		in.push(nil, target, []*item{{value: &value{taints: content}, many: true}})
+	default:
+		filled := &value{taints: content, typ: target.typ, marks: target.marks & inert}
+		if in.assign(variable, filled); variable != nil && variable.Op == ir.Local {
+			in.writeThrough(variable, filled)
+		}
+	}
 }
 
 // callBack calls the functions among a library's arguments with a value.

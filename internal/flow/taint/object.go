@@ -41,6 +41,8 @@ type item struct {
 	many  bool
 	// branch is where it was added. It is in the list only if that branch was taken.
 	branch *branch
+	// pointee is the variable whose address an argument is.
+	pointee *cell
 }
 
 func (o *object) find(name string) *member {

@@ -20,11 +20,16 @@ func (in *interpreter) applyToText(effect model.Effect, op *operation) *value {
 			return op.named
 		}
 		return a
-	case model.Decodes:
+	case model.Copies:
+		return a.each(in.copyOf)
+	case model.Decodes, model.Unpacks:
 		return retaint(a, func(t taint) taint {
-			if t.untrusted() && t.safe != everything && in.facts.safetyOf(t) != everything {
+			if t.untrusted() && (effect == model.Unpacks || in.facts.safetyOf(t) != everything) {
 				t.origin = in.memberOrigin(originKey{parent: t.origin, name: "decoded", source: t.source})
 				t.decoded, t.safe = t.depth < maxOriginDepth, t.safe&notAbsolute
+				if effect == model.Unpacks {
+					t.safe = 0
+				}
 			}
 			return t
 		})

@@ -100,6 +100,7 @@ func (in *interpreter) callUnknown(callee *value, k *call) *value {
 	in.noteUnexplained(k)
 	in.noteHandedBack(callee, k)
 	in.checkListedShell(k)
+	in.fillByName(k)
 	v := in.lookedUp(in.passThrough(callee, k), k)
 	if v.kind != unknown || len(k.args) == 0 {
 		return v

@@ -11,6 +11,7 @@ func builtins() model.Library {
 		{Names: "builtin.matching", Does: model.Constrains},
 		{Names: "builtin.accepts", Does: model.Accepts},
 		{Names: "builtin.decode", Does: model.Decodes},
+		{Names: "builtin.copy", Does: model.Copies},
 		{Names: "builtin.int", Sanitizes: model.Everything},
 		{Names: "builtin.fail errors.New fmt.Errorf github.com/pkg/errors.{New,Errorf} google.golang.org/grpc/status.Error{,f}", Does: model.Fails},
 		{Names: "builtin." + ToolInput, Source: model.ToolArgument},
@@ -57,7 +58,9 @@ func text() model.Library {
 		{Names: "strconv.Quote", Does: model.QuotesJSON},
 		{Names: "?.Write{,String,Byte,Rune} ?.ReadFrom", Does: model.Pushes},
 		{Names: "?.{String,Bytes}", Does: model.JoinsList},
-		{Names: "net/url.{Path,Query}Unescape encoding/base64.{Raw,}{URL,Std}Encoding.DecodeString", Does: model.Decodes},
+		{Names: "net/url.{Path,Query}Unescape", Does: model.Decodes},
+		{Names: "encoding/base64.{Raw,}{URL,Std}Encoding.DecodeString encoding/base32.{Std,Hex}Encoding.DecodeString encoding/hex.DecodeString", Does: model.Unpacks},
+		{Names: "encoding/hex.DecodeString", Checks: model.Everything},
 		{Names: "encoding/base64.{Raw,}URLEncoding.DecodeString", Checks: model.Traversal},
 		{Names: "net/url.{Parse,ParseRequestURI}.{Host,Hostname,Port,Scheme}", Sanitizes: model.Traversal},
 		{Names: "encoding/{json,xml}.Unmarshal gopkg.in/yaml.{v2,v3}.Unmarshal sigs.k8s.io/yaml.Unmarshal", Fills: "1"},
@@ -83,7 +86,7 @@ func text() model.Library {
 
 func checks() model.Library {
 	return model.Library{
-		{Names: "strconv.{Atoi,ParseInt,ParseUint,ParseFloat,ParseBool} encoding/hex.DecodeString net.Parse{IP,MAC,CIDR} net/netip.Parse{Addr,AddrPort,Prefix}", Checks: model.Everything, Sanitizes: model.Everything},
+		{Names: "strconv.{Atoi,ParseInt,ParseUint,ParseFloat,ParseBool} net.Parse{IP,MAC,CIDR} net/netip.Parse{Addr,AddrPort,Prefix}", Checks: model.Everything, Sanitizes: model.Everything},
 		{Names: "github.com/{google,gofrs}/uuid.{Parse,FromString,Validate} unicode.Is{Letter,Digit,Number,Lower,Upper}", Checks: model.Everything, Sanitizes: model.Everything},
 		{Names: "unicode.{In,Is}", Checks: model.Everything, Sanitizes: model.Everything},
 		{Names: "github.com/Masterminds/semver.{Strict,}NewVersion golang.org/x/mod/semver.IsValid time.Parse{,Duration}", Checks: model.Everything, Sanitizes: model.Everything},

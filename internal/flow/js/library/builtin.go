@@ -16,7 +16,8 @@ func builtIns() model.Library {
 		{Names: "Promise.{race,any}", Does: model.Gets, Of: of("0")},
 		{Names: "Array.from", Does: model.Maps},
 		{Names: "Promise", Does: model.Promises},
-		{Names: "decodeURIComponent decodeURI unescape atob", Does: model.Decodes},
+		{Names: "decodeURIComponent decodeURI unescape", Does: model.Decodes},
+		{Names: "atob", Does: model.Unpacks},
 		// It leaves quotes and parentheses alone, but no separator, space, "$" or ";".
 		{Names: "encodeURIComponent", Sanitizes: model.Traversal | model.Shell},
 		{Names: "btoa (encode).base64.toString", Sanitizes: model.Shell | model.Option},

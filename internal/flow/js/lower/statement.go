@@ -37,13 +37,13 @@ func (l *lowerer) statement(n js.Node) *ir.Node {
 	case js.Try:
 		return ir.New(ir.Try, span, l.statement(n.Child(0)), l.catch(n.Child(1), n.Child(2)), l.statement(n.Child(3)))
 	case js.Labeled:
-		if body := n.Child(1); body.Kind() != js.Block {
-			return l.statement(body)
-		}
-		return ir.New(ir.Switch, span, l.statement(n.Child(1)))
+		return ir.Labelled(n.Child(0).Source(), l.statement(n.Child(1)))
 	case js.Break:
-		return ir.New(ir.Break, span)
+		return ir.LeaveLabel(span, n.Child(0).Source())
 	case js.Continue:
+		if label := n.Child(0); label.Exists() {
+			return ir.ContinueLabel(span, label.Source())
+		}
 		return ir.New(ir.Continue, span)
 	case js.Return:
 		if !n.Child(0).Exists() {

@@ -36,7 +36,8 @@ func concurrency() model.Library {
 func encodings() model.Library {
 	return model.Library{
 		{Names: "urllib.parse.{unquote,unquote_plus,unquote_to_bytes} urllib.unquote urllib.request.url2pathname html.unescape", Does: model.Decodes, Of: of("0")},
-		{Names: "base64.{b64decode,urlsafe_b64decode} os.path.expandvars", Does: model.Decodes, Of: of("0")},
+		{Names: "os.path.expandvars", Does: model.Decodes, Of: of("0")},
+		{Names: "base64.{b64,urlsafe_b64,standard_b64,b32,b16}decode binascii.{unhexlify,a2b_hex,a2b_base64} {bytes,bytearray}.fromhex", Does: model.Unpacks, Of: of("0")},
 		{Names: "base64.{urlsafe_b64encode,b32encode,b16encode} binascii.hexlify", Sanitizes: model.Traversal | model.Shell},
 		{Names: "base64.b64encode urllib.parse.{quote,urlencode}", Sanitizes: model.Shell},
 		{Names: "urllib.parse.quote_plus", Sanitizes: model.Traversal | model.Shell},
