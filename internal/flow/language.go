@@ -33,6 +33,9 @@ type Language struct {
 	// Open returns the language's view of one tree. Its methods are never called at once, so it can cache freely.
 	Open func(Tree) Workspace
 
+	// Handover says from the text around a name whether code may leave a value under it, or take one. See ir.Leave.
+	Handover func(before, name, after string) Handover
+
 	// Private reports whether a name of a function, class or method is not for other packages' use.
 	Private func(name string) bool
 	// ExportsGlobals is set when importers see every Global of a file, as in Go and Python.
@@ -42,6 +45,17 @@ type Language struct {
 	DetachedMethods bool
 	MayDeclare      func(text, name string) bool
 }
+
+// Handover is what code does with a name under which values pass between functions that do not call each other.
+type Handover uint8
+
+// The parts in a handover. The zero value is none.
+const (
+	Leaves Handover = iota + 1
+	Takes
+	// TakesNearby takes only what code in the same folder leaves.
+	TakesNearby
+)
 
 // MaxDepth is how deeply nodes can be nested.
 const MaxDepth = 2000

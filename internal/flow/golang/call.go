@@ -15,6 +15,9 @@ func (l *lowerer) libraryCall(e *ast.CallExpr, call *ir.Node) *ir.Node {
 	if callee == nil || callee.Op != ir.Field || len(args) == 0 {
 		return call
 	}
+	if lowered := l.handover(e, call); lowered != nil {
+		return lowered
+	}
 	write := func(text *ir.Node) *ir.Node { return method(at, args[0], "WriteString", text) }
 	switch name := l.qualified(ast.Unparen(e.Fun)); {
 	case strings.HasPrefix(name, "fmt.Fprint") && len(args) > 1:

@@ -110,7 +110,7 @@ func (l *lowerer) unary(e *ast.UnaryExpr, at ir.Span) *ir.Node {
 	case e.Op == token.AND:
 		return indirect(x, true)
 	case e.Op == token.ARROW:
-		return ir.New(ir.Element, at, x)
+		return take(l.channelKey(x), ir.New(ir.Element, at, x))
 	case e.Op == token.SUB && x != nil && x.Op == ir.Number:
 		return ir.NewText(ir.Number, at, "-"+x.Text)
 	default:

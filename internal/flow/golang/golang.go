@@ -18,6 +18,7 @@ var Language = &flow.Language{
 	Triggers:        triggers,
 	Focus:           focus,
 	Lower:           lowerFile,
+	Handover:        partInHandover,
 	Libraries:       library.All,
 	Open:            openWorkspace,
 	Private:         func(name string) bool { return !token.IsExported(name) },

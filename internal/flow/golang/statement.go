@@ -32,11 +32,11 @@ func branch(s *ast.BranchStmt, at ir.Span) *ir.Node {
 	case s.Label == nil:
 		return nil
 	case s.Tok == token.GOTO:
-		return ir.LeaveLabel(at, "goto "+s.Label.Name)
+		return ir.BreakLabel(at, "goto "+s.Label.Name)
 	case s.Tok == token.CONTINUE:
 		return ir.ContinueLabel(at, s.Label.Name)
 	default:
-		return ir.LeaveLabel(at, s.Label.Name)
+		return ir.BreakLabel(at, s.Label.Name)
 	}
 }
 
@@ -69,7 +69,8 @@ func (l *lowerer) statement(s ast.Stmt) *ir.Node {
 		}
 		return ir.New(ir.If, at, ir.New(ir.Scalar, at), ir.New(ir.Discard, at, l.expr(s.Call)))
 	case *ast.SendStmt:
-		return ir.New(ir.Append, at, l.expr(s.Chan), l.expr(s.Value))
+		channel := l.expr(s.Chan)
+		return ir.New(ir.Append, at, channel, leave(l.channelKey(channel), l.expr(s.Value)))
 	case *ast.IncDecStmt:
 		return ir.New(ir.Assign, at, l.expr(s.X), ir.New(ir.Scalar, at))
 	case *ast.AssignStmt:
@@ -192,6 +193,8 @@ func (l *lowerer) rangeLoop(s *ast.RangeStmt, at ir.Span) *ir.Node {
 	key, element := ir.New(ir.Key, at, all), ir.New(ir.Element, at, all)
 	if _, isCall := s.X.(*ast.CallExpr); isCall && s.Value == nil {
 		key = element // An iterator.
+	} else if s.Value == nil {
+		key = take(l.channelKey(setAll.Args[1]), key)
 	}
 	defines := s.Tok == token.DEFINE
 	return ir.New(ir.Block, at, setAll, ir.New(ir.Loop, at,

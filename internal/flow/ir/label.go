@@ -1,6 +1,6 @@
 package ir
 
-// Labelled returns a statement as one that LeaveLabel leaves and, if it ends in a loop, whose round ContinueLabel ends.
+// Labelled returns a statement as one that BreakLabel leaves and, if it ends in a loop, whose round ContinueLabel ends.
 func Labelled(label string, statement *Node) *Node {
 	if statement == nil {
 		return nil
@@ -19,8 +19,8 @@ func Labelled(label string, statement *Node) *Node {
 	return NewText(Switch, statement.Span, label, statement)
 }
 
-// LeaveLabel returns "break label".
-func LeaveLabel(at Span, label string) *Node { return NewText(Break, at, label) }
+// BreakLabel returns "break label".
+func BreakLabel(at Span, label string) *Node { return NewText(Break, at, label) }
 
 // ContinueLabel returns "continue label".
 func ContinueLabel(at Span, label string) *Node { return NewText(Break, at, "continue "+label) }

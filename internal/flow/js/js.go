@@ -21,6 +21,7 @@ var Language = &flow.Language{
 	Triggers:  triggerLiterals(),
 	Focus:     focus,
 	Lower:     lowerFile,
+	Handover:  partInHandover,
 	Libraries: library.All,
 	Open:      workspace.Open,
 	Private:   func(name string) bool { return strings.HasPrefix(name, "_") || strings.HasPrefix(name, "#") },

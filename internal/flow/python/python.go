@@ -20,6 +20,7 @@ var Language = &flow.Language{
 	Triggers:  literals(),
 	Focus:     focus,
 	Lower:     lowerFile,
+	Handover:  partInHandover,
 	Libraries: library.All,
 	Open:      open,
 	Private: func(name string) bool {

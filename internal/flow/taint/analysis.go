@@ -103,6 +103,9 @@ type analysis struct {
 	wanted map[string]bool
 	// producers are the functions that return a source, and whose callers have not been sought.
 	producers []*funcInfo
+	// mail holds the input that has been left for other code, by its key. IsTaking is set while that code is run.
+	mail     map[string]*mailbox
+	isTaking bool
 	// startFile is the one whose functions are being run.
 	startFile string
 	// steps counts the work done, and allowance is what the loaded files justify.
@@ -116,6 +119,8 @@ const (
 	maxOrigins = 100_000
 	// maxCallerRounds is how many callers up a parameter is traced.
 	maxCallerRounds = 4
+	// maxHandovers is how often in a row input is followed from where it is left to where it is taken.
+	maxHandovers = 2
 )
 
 // Analyze follows values from the files to start from.
@@ -129,26 +134,33 @@ func (e *Engine) Analyze(options Options) Result {
 		declarations: indexDeclared(options.Declared), expressions: map[string]*expression{},
 		kept: map[hitKey]int{}, passages: map[passage]bool{}, dropped: map[string]bool{}, problems: map[string]Problem{}, functions: map[Place]*funcInfo{},
 		interfaces: map[string]map[Place]bool{}, wanted: map[string]bool{}, bundles: map[string]bool{}, imported: map[string]bool{},
-		groups: map[string]map[string][]string{}, servers: map[string]*toolServer{}, allowance: 20 * stepsPerRun,
+		groups: map[string]map[string][]string{}, servers: map[string]*toolServer{}, mail: map[string]*mailbox{}, allowance: 20 * stepsPerRun,
 	}
 	for _, name := range coderule.Predicates(options.Predicates) {
 		a.predicates = append(a.predicates, coderule.PredicateName(name))
 	}
 	in := a.newInterpreter()
-	work := options.Starts
-	for round := 0; len(work) > 0; round++ {
+	runAll := func(work map[string][]ir.Span, run func(path string)) {
 		for _, path := range slices.Sorted(maps.Keys(work)) {
 			if in.loaded > maxLoaded || len(in.origins) > maxOrigins {
 				in = a.newInterpreter()
 			}
 			a.startFile = path
-			if !in.survives(path, func() { in.runFile(path, work[path], round > 0) }) {
+			if !in.survives(path, func() { run(path) }) {
 				in = a.newInterpreter()
 			}
 		}
+	}
+	work := options.Starts
+	for round := 0; len(work) > 0; round++ {
+		runAll(work, func(path string) { in.runFile(path, work[path], round > 0) })
 		if work = nil; round < maxCallerRounds {
 			work = in.seekCallers()
 		}
+	}
+	for range maxHandovers {
+		work = a.seekTakers()
+		runAll(work, func(path string) { in.runTakers(path, work[path]) })
 	}
 	result := Result{Findings: a.findings()}
 	for path, isDropped := range a.dropped {

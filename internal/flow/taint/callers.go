@@ -75,6 +75,10 @@ func (in *interpreter) notePassage(k *call) {
 
 // commit keeps what a run has found. The closure is the function that it started from, if any.
 func (in *interpreter) commit(r *run, c *closure) {
+	in.post(r)
+	if in.isTaking { // All else has been found, by runs that knew more of the root's arguments.
+		r.hits, r.tests, r.called, r.passages = slices.DeleteFunc(r.hits, func(h hit) bool { return !h.isTaken }), nil, nil, nil
+	}
 	for _, info := range r.called {
 		info.called = true
 	}

@@ -139,6 +139,8 @@ func (in *interpreter) isSettled(n *ir.Node) bool {
 		return n.Arg(0) != nil && (n.Arg(0).Text == "isArray" || n.Arg(0).Text == "isinstance") && in.isSettled(n.Arg(1))
 	case ir.String, ir.Nil, ir.True, ir.False:
 		return true
+	case ir.Take:
+		return len(n.Args) == 0
 	case ir.Local:
 		given := in.frame.given
 		return n.Up == 0 && int(n.Slot) < len(given) && given[n.Slot] != nil && given[n.Slot] == in.local(n).value &&

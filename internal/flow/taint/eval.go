@@ -107,6 +107,12 @@ func (in *interpreter) evalNode(n *ir.Node) *value {
 		return in.newClosure(n.Func)
 	case ir.ClassOf:
 		return in.newClass(n.Class)
+	case ir.Leave:
+		v := in.eval(n.Arg(0))
+		in.leaveUnder(n.Text, v, n.Span)
+		return v
+	case ir.Take:
+		return in.evalTake(n)
 	case ir.Super:
 		return in.receiver()
 	default:

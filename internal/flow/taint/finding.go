@@ -101,6 +101,7 @@ type StepKind uint8
 const (
 	Read StepKind = iota
 	Passed
+	Left
 	Joined
 	Used
 )

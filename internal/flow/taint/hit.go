@@ -37,6 +37,8 @@ type hit struct {
 	isOfFolder bool
 	// isUploadName is set when the value is the name of an uploaded file.
 	isUploadName bool
+	// isTaken is set for input that other code has left.
+	isTaken bool
 	// isCommand is set when a script starts with the value.
 	isCommand bool
 	// ruledOut is set in a branch that needs an option which the caller does not give.

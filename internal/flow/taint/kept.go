@@ -15,6 +15,9 @@ type keptMember struct {
 	name  string
 }
 
+// memberKey starts the key under which such a member is left for the handlers of other files.
+const memberKey = "member "
+
 // keptOn returns the key of such a member, or false for any other.
 func keptOn(owner *value, name string) (keptMember, bool) {
 	s := owner.symbol
@@ -42,6 +45,7 @@ func (in *interpreter) keepForRequest(owner *value, name string, v *value, at ir
 	in.set(in.run.kept[key], in.checked(v))
 	if isUntrusted(v) && key.input == nil {
 		in.inputsKept++
+		in.leaveUnder(memberKey+name, v, at)
 	}
 }
 
@@ -74,11 +78,15 @@ func (r *run) replacedInput() map[*cell]*value {
 
 // keptForRequest returns what was stored, or nil.
 func (in *interpreter) keptForRequest(owner *value, name string) *value {
-	if in.run.kept == nil {
+	if in.run.kept == nil && !in.isTaking {
 		return nil
 	}
-	if key, ok := keptOn(owner, name); ok && in.run.kept[key] != nil {
+	switch key, ok := keptOn(owner, name); {
+	case ok && in.run.kept[key] != nil && in.run.kept[key].value != nil:
 		return in.run.kept[key].value
+	case ok && key.input == nil:
+		return in.take(memberKey + name)
+	default:
+		return nil
 	}
-	return nil
 }

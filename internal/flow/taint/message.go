@@ -122,6 +122,8 @@ func (f *Finding) StepMessage(step Step) string {
 	switch {
 	case step.Kind == Read:
 		return describe(f.Source) + " enters here"
+	case step.Kind == Left:
+		return "it is left for other code to take"
 	case step.Kind == Joined:
 		return "it is joined to a root"
 	case step.Kind == Passed && step.Name != "":

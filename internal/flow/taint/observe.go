@@ -45,7 +45,7 @@ func (e *Engine) Observe(script Script, observer Observer) (problems []Problem) 
 		language: e.language, options: Options{Tree: tree, Focus: focus, Hits: focus}, tree: tree, symbols: e.symbols(), seed: maphash.MakeSeed(),
 		workspace: e.language.Open(tree), observer: observer, followsEveryCall: script.FollowsEveryCall, expressions: map[string]*expression{},
 		kept: map[hitKey]int{}, passages: map[passage]bool{}, dropped: map[string]bool{}, problems: map[string]Problem{}, functions: map[Place]*funcInfo{},
-		interfaces: map[string]map[Place]bool{}, allowance: 20 * stepsPerRun,
+		interfaces: map[string]map[Place]bool{}, mail: map[string]*mailbox{}, allowance: 20 * stepsPerRun,
 	}
 	in := a.newInterpreter()
 	for _, path := range slices.Sorted(maps.Keys(script.Focus)) {

@@ -44,6 +44,8 @@ type run struct {
 
 	// kept holds what has been stored on the request.
 	kept map[keptMember]*cell
+	// parcels are the input that has been left for other code.
+	parcels []parcel
 	// unchecked are the route's parameters whose callback refuses nothing.
 	unchecked   []string
 	precautions precautions

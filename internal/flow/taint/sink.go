@@ -242,7 +242,11 @@ func (in *interpreter) newHit(kind Kind, name string, k *call, t taint) hit {
 		}
 		calls = slices.Insert(calls, i, Step{Place: t.joined.place(), Kind: Joined})
 	}
-	h.steps = slices.Concat([]Step{{Place: t.read.place(), Kind: Read}}, calls, []Step{{Place: sink, Kind: Used}})
+	h.steps, h.isTaken = []Step{{Place: t.read.place(), Kind: Read}}, len(t.read.leftAt) > 0
+	for _, at := range t.read.leftAt {
+		h.steps = append(h.steps, Step{Place: at, Kind: Left})
+	}
+	h.steps = slices.Concat(h.steps, calls, []Step{{Place: sink, Kind: Used}})
 	return h
 }
 

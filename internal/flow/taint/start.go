@@ -58,7 +58,11 @@ func (in *interpreter) runFile(path string, spans []ir.Span, again bool) {
 			} else if c.handles && !again || c.invoked && fn.Name == "" && in.workspace.Role(path) == flow.Test {
 				continue
 			}
-			in.start(c, in.infoOf(m, fn), spans, func() *call { return in.unknownCall(c) })
+			root := in.infoOf(m, fn)
+			if in.isTaking {
+				root = &funcInfo{path: path}
+			}
+			in.start(c, root, spans, func() *call { return in.unknownCall(c) })
 			in.forget()
 		}
 	}

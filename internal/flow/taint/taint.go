@@ -74,6 +74,8 @@ type sighting struct {
 	fn *ir.Func
 	// isOpen is set for a join that only makes a relative path absolute, from the working folder.
 	isOpen bool
+	// leftAt is where the value was left for other code on its way from here.
+	leftAt []Place
 }
 
 // untrusted reports whether the taint is from a source, rather than from a parameter or an unknown call.

@@ -18,7 +18,7 @@ func (in *interpreter) isVetted(t taint, danger safety) bool {
 	case danger == traversal && slices.ContainsFunc(in.run.tests, func(test *containment) bool { return test.refusesSome(t) }):
 		return true
 	default:
-		return t.source == model.Request && t.read != nil && in.isVettedByRoute(t, danger)
+		return t.source == model.Request && t.read != nil && t.read.leftAt == nil && in.isVettedByRoute(t, danger)
 	}
 }
 

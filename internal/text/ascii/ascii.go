@@ -53,3 +53,13 @@ func HasAnyPrefix(text string, prefixes ...string) bool {
 	}
 	return false
 }
+
+// TrimQualifier drops the names and dots that a text ends in, such as the "a.b." before a member's name.
+func TrimQualifier(text string) string {
+	const longest = 100
+	end := len(text)
+	for end > max(len(text)-longest, 0) && (IsWord(text[end-1]) || text[end-1] == '.') {
+		end--
+	}
+	return text[:end]
+}

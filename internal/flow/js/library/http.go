@@ -1,9 +1,19 @@
 package library
 
-import "github.com/pawl/pawl/internal/flow/model"
+import (
+	"slices"
+	"strings"
+
+	"github.com/pawl/pawl/internal/flow/model"
+)
 
 // verbs are the methods with which routers register handlers.
 const verbs = "{get,post,put,patch,delete,del,head,options,all,use}"
+
+// IsRequestPart reports whether a framework gives its requests a member of that name.
+func IsRequestPart(name string) bool {
+	return slices.Contains(strings.Fields("query params body headers cookies url originalUrl path get header method file files ip request throw status"), name)
+}
 
 // body describes a listener for the pieces of a request's body.
 func body() *model.Handler {
@@ -48,7 +58,7 @@ func express() model.Library {
 		{Names: "express.{Router,Application,Express,IRouter,route} express-serve-static-core connect polka restify.createServer express-promise-router @tinyhttp/app.App", Is: "express"},
 		{Names: "express." + verbs, Handler: calls("0+", request, "express.Response")},
 		{Names: "express.param", Handler: &model.Handler{Func: "1", Params: []model.Input{{Type: request}, {Type: "express.Response"}, {}, {Source: model.Request}}}},
-		{Names: request + " express.Response.locals", Keeps: true},
+		{Names: request + " express.LikelyRequest express.Response.locals", Keeps: true},
 		{Names: "express-async-handler", Does: model.Same},
 		{Names: "next.NextApiRequest @vercel/node.VercelRequest", Is: request},
 		{Names: request + ".{query,params,body,headers,cookies,url,originalUrl,path,get,header,param,hostname,payload}", Source: model.Request},

@@ -40,6 +40,9 @@ func (l *lowerer) call(n js.Node) *ir.Node {
 		function = field(at(callee), function, "withFolders")
 	}
 	if callee.Kind() == js.Member && function != nil && function.Op == ir.Field {
+		if event := l.event(n, name, function, args); event != nil {
+			return event
+		}
 		l.markAbsolute(n, args)
 		switch object := function.Arg(0); {
 		case name == "replace" && replacesOnce(n.Child(1)):

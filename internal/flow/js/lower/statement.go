@@ -39,7 +39,7 @@ func (l *lowerer) statement(n js.Node) *ir.Node {
 	case js.Labeled:
 		return ir.Labelled(n.Child(0).Source(), l.statement(n.Child(1)))
 	case js.Break:
-		return ir.LeaveLabel(span, n.Child(0).Source())
+		return ir.BreakLabel(span, n.Child(0).Source())
 	case js.Continue:
 		if label := n.Child(0); label.Exists() {
 			return ir.ContinueLabel(span, label.Source())

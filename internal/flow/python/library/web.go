@@ -34,6 +34,7 @@ func web() model.Library {
 
 		{Names: "bottle.request sanic.{Request,request.Request} litestar.Request falcon.{Request,asgi.Request} pyramid.request.Request cherrypy.request", Is: request},
 		{Names: "<web>.Request.{" + requestParts + "} <web>.Request.url.{path,query}", Source: model.Request},
+		{Names: "<web>.Request{,.state}", Keeps: true},
 		{Names: "<web>.Request.META.REMOTE_ADDR", Sanitizes: model.Everything},
 		{Names: "<web>.Request.files.*", Returns: upload},
 		{Names: "<web>.Upload.{filename,raw_filename,content_type}", Source: model.Request},

@@ -57,6 +57,9 @@ func (c *climb) step(spans map[string][]ir.Span, level int) map[string][]ir.Span
 		if level == 0 {
 			c.enterCallees(name, file.text, own)
 		}
+		if level < maxLevels && !c.isTest(name) {
+			c.addLeavers(next, file, own)
+		}
 		if level == maxLevels || len(names) == 0 {
 			continue
 		}

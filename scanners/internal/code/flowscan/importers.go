@@ -142,6 +142,13 @@ func (p *project) allImporters(paths []string) []string {
 
 // indexNeighbours indexes the files that are nearest to some others.
 func (p *project) indexNeighbours(paths []string) {
+	others := p.nearest(paths)
+	// A test is never the caller that is sought.
+	p.index(slices.DeleteFunc(others[:min(len(others), maxNeighbours)], p.isTest))
+}
+
+// nearest returns the language's files, first those that share most folders with one of some others.
+func (p *project) nearest(paths []string) []string {
 	dirs := map[string]bool{}
 	for _, name := range paths {
 		for dir := path.Dir(name); !dirs[dir]; dir = path.Dir(dir) {
@@ -157,6 +164,5 @@ func (p *project) indexNeighbours(paths []string) {
 		depth[name] = len(dir)
 	}
 	slices.SortStableFunc(others, func(a, b string) int { return cmp.Compare(depth[b], depth[a]) })
-	// A test is never the caller that is sought.
-	p.index(slices.DeleteFunc(others[:min(len(others), maxNeighbours)], p.isTest))
+	return others
 }
