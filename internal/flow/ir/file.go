@@ -69,7 +69,12 @@ type Param struct {
 	Default *Node
 	// Rest collects the remaining positional arguments, and Keywords the remaining named ones.
 	Rest, Keywords bool
+	// IsInjected is set if the body starts by giving the parameter its value.
+	IsInjected bool
 }
+
+// Setter follows the name of a property in that of the method which runs when it is assigned to.
+const Setter = " setter"
 
 // Class is a class, a struct, or an interface that declares fields.
 type Class struct {

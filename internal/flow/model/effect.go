@@ -143,6 +143,10 @@ const (
 	Promises
 	// Invokes calls a with the other operands, and returns its result: to_thread, setTimeout.
 	Invokes
+	// Enters returns what the context manager a gives to the body of a "with".
+	Enters
+	// Injects calls a as a framework calls a route's dependency: what the call's keywords leave open comes from the request.
+	Injects
 	// Binds returns a with the other operands, and the call's keywords, as its first arguments: partial.
 	Binds
 	// Exits ends the program or the request, and does not return.

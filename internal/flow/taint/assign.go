@@ -28,6 +28,12 @@ func (in *interpreter) assign(target *ir.Node, v *value) {
 		if target.Op == ir.Index {
 			key = in.eval(target.Arg(1))
 		}
+		if target.Op == ir.Field && isInstance(owner) && !in.language.DetachedMethods && isUntrusted(v) {
+			if setter := in.classMember(owner.object.class, target.Text+ir.Setter, 0); setter != nil {
+				in.invoke(bound(setter, owner), &call{at: target.Span, args: itemsOf([]*value{v})})
+				return
+			}
+		}
 		in.setMember(owner, key, v, target.Span)
 		// Only req.body.name itself is sure to be the request's: a variable may hold a copy.
 		if key.kind == constant && isOutsideInput(owner) && target.Arg(0).Op == ir.Field {

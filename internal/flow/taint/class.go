@@ -149,6 +149,17 @@ func (in *interpreter) constructor(c *value) *value {
 	return nil
 }
 
+func (in *interpreter) entered(manager *value, op *operation) *value {
+	if isInstance(manager) && isUntrusted(manager) {
+		for _, name := range [...]string{"__enter__", "__aenter__"} {
+			if method := in.classMember(manager.object.class, name, 0); method != nil {
+				return in.invoke(bound(method, manager), op.with())
+			}
+		}
+	}
+	return manager
+}
+
 func newInstance(c *value) *value {
 	v := newRecord()
 	v.text, v.object.class = c.text, c

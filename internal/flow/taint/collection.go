@@ -59,6 +59,11 @@ func (in *interpreter) applyToCollection(effect model.Effect, op *operation) *va
 }
 
 func (in *interpreter) get(a *value, op *operation) *value {
+	takesFirst := op.name == "shift" || op.name == "pop" && op.operand(1).kind == number && op.operand(1).text == "0"
+	if items := a.items(); takesFirst && len(items) > 1 && !items[0].many && items[0].branch.encloses(in.branch) && in.frame.jumps.depth() == 0 {
+		in.store(&a.object.rest, cell{items: items[1:]})
+		return items[0].value
+	}
 	if op.given(1) == nil {
 		if items := a.items(); op.name == "shift" && len(items) == 1 && in.frame.jumps.depth() == 0 {
 			first := items[0].value.clone()

@@ -71,6 +71,10 @@ func (in *interpreter) applyFunction(effect model.Effect, op *operation) *value 
 		return join(result, nil)
 	case model.Invokes:
 		return in.invoke(a, &call{at: op.at, node: op.node, name: a.text, args: op.rest(), named: op.named})
+	case model.Enters:
+		return in.entered(a, op)
+	case model.Injects:
+		return in.inject(op.operand(0), op)
 	case model.Binds:
 		return in.partial(a, op)
 	case model.Exits:
@@ -167,13 +171,23 @@ func (in *interpreter) partial(fn *value, op *operation) *value {
 func (in *interpreter) constrained(schema *value, op *operation) *value {
 	sample, rule := opaque("value"), in.forced(op.operand(1))
 	var answer *value
-	if rule.kind == function {
+	if run, thorough := in.run, in.run.thorough; rule.kind == function {
+		run.thorough = true
+		defer func() { run.thorough = thorough }()
 		answer = in.perhaps(func() *value { return in.invoke(rule, op.with(sample)) })
 	} else {
 		answer = in.matches(rule, sample, model.Matches, op)
 	}
 	shown, _ := answer.shows(truthy)
-	schema = schema.clone()
+	if schema = in.copyOf(schema); schema.kind == record {
+		for _, field := range schema.object.members[:min(len(schema.object.members), maxAlternatives)] {
+			if safe := safetyIn(shown, in.derived(field.name, sample)[0].origin); safe != 0 && field.value != nil {
+				field.value = in.forced(field.value).clone()
+				field.value.safe |= safe
+			}
+		}
+		return schema
+	}
 	schema.safe |= safetyIn(shown, sample.taints[0].origin)
 	return schema
 }

@@ -1,6 +1,7 @@
 package taint
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -103,6 +104,25 @@ func (in *interpreter) handlerArgument(c *closure, p ir.Param, input model.Input
 		v = sanitized(v, safeFrom(v.symbol.Sanitizes))
 	}
 	return v
+}
+
+// inject calls a route's dependency, which reads the request through its parameters as the route does.
+func (in *interpreter) inject(dependency *value, op *operation) *value {
+	k := &call{at: op.at, name: dependency.text, named: newRecord()}
+	if dependency = in.forced(dependency); dependency.kind != function || dependency.closure.fn == nil {
+		return in.invoke(dependency, k)
+	}
+	c := dependency.closure
+	for _, p := range c.fn.Ready().Params {
+		switch known := in.option(cmp.Or(op.named, k.named), p.Name, op.at); {
+		case p.Rest || p.Keywords || p.IsInjected:
+		case known != nil:
+			k.named.object.slot(p.Name).value = known
+		default:
+			k.named.object.slot(p.Name).value = in.handlerArgument(c, p, model.Input{Source: model.Request})
+		}
+	}
+	return in.invoke(dependency, k)
 }
 
 // register notes the functions that a call hands to a framework, and returns the first. It is nil if there is none.

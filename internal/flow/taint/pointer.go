@@ -56,8 +56,8 @@ func (in *interpreter) copyOf(v *value) *value {
 			own.object.slot(m.name).value = m.value
 		}
 		in.steps += len(v.object.members) / 4
-	} else if in.overlays[v] != nil {
-		return v
+	} else if overlay := in.overlays[v]; overlay != nil {
+		in.overlays[own], in.overlaid = overlay, append(in.overlaid, own)
 	}
 	return own
 }

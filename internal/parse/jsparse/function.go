@@ -109,7 +109,7 @@ func (p *parser) modifiers() Flags {
 		case "get":
 			flag, sameLine = Getter, false
 		case "set":
-			sameLine = false
+			flag, sameLine = Setter, false
 		case "private", "protected":
 			flag = Private
 		case "async", "public", "readonly", "abstract", "override", "declare", "accessor":

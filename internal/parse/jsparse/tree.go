@@ -89,6 +89,7 @@ const (
 	Field                      // Param of a constructor that also declares a field
 	Arrow                      // Function
 	Rest                       // Param
+	Setter                     // Property
 
 	Var       Flags = 1 // Declaration
 	Const     Flags = 2 // Declaration

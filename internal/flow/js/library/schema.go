@@ -10,7 +10,7 @@ func schemas() model.Library {
 		{Names: "zod.url ?.url", Sanitizes: model.Option}, // An address starts with its scheme.
 		{Names: "zod.{number,int,bigint,boolean,date,enum,nativeEnum,literal,uuid,ipv4,ipv6} zod.iso.{date,time,datetime}", Sanitizes: model.Everything},
 		{Names: "zod.{object,strictObject,looseObject,array,optional,nullable}", Does: model.Same, Of: of("0")},
-		{Names: "?.{optional,nullable,nullish,describe,default,min,max,nonempty,strict,passthrough,partial,required,pick,omit,superRefine,int,positive,nonnegative,meta}", Does: model.Same, Of: of("this")},
+		{Names: "?.{optional,nullable,nullish,describe,default,min,max,nonempty,strict,passthrough,partial,required,pick,omit,int,positive,nonnegative,meta}", Does: model.Same, Of: of("this")},
 		{Names: "zod.{union,discriminatedUnion}", Does: model.Gets, Of: of("last")},
 		{Names: "zod.preprocess", Does: model.Converts, Of: of("1")},
 		{Names: "?.catch", Does: model.Converts, Of: of("this")},
@@ -18,6 +18,7 @@ func schemas() model.Library {
 		{Names: "?.transform", Does: model.Transforms, Of: of("this", "0")},
 		{Names: "?.{uuid,cuid,cuid2,ulid,ip,datetime}", Sanitizes: model.Everything},
 		{Names: "?.{regex,refine}", Does: model.Constrains, Of: of("this", "0")},
+		{Names: "(schema).refuse", Does: model.Exits},
 		{Names: "(schema).accepts", Does: model.Accepts},
 		{Names: "?.{parse,parseAsync}", Does: model.Validates, Of: of("this", "0")},
 	}

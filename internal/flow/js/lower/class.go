@@ -110,12 +110,22 @@ func (l *lowerer) fieldType(property js.Node) *ir.Node {
 	if property.Kind() != js.Property {
 		return nil
 	}
+	var narrowed *ir.Node
 	for decorator := range property.Child(3).Children() {
 		switch decoratorName(decorator) {
 		case "IsUUID", "IsEnum", "IsIn", "IsInt", "IsNumber", "IsNumberString", "IsBoolean", "IsAlpha", "IsAlphanumeric",
-			"IsHexadecimal", "IsMongoId", "IsDateString", "IsISO8601", "IsSemVer", "IsIP", "IsFQDN", "IsHash", "Matches":
+			"IsHexadecimal", "IsMongoId", "IsDateString", "IsISO8601", "IsSemVer", "IsIP", "IsFQDN", "IsHash":
 			return ir.New(ir.Scalar, at(decorator))
+		case "Matches":
+			span := at(decorator)
+			if narrowed == nil {
+				narrowed = ir.New(ir.Call, span, library(span, "zod.string"))
+			}
+			narrowed = ir.New(ir.Call, span, field(span, narrowed, "regex"), l.expression(decorator.Child(1)))
 		}
+	}
+	if narrowed != nil {
+		return narrowed
 	}
 	return l.typ(property.Child(2))
 }

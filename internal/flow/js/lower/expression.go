@@ -171,6 +171,9 @@ func (l *lowerer) object(n js.Node) *ir.Node {
 // member returns the member of an object or class that a property with that value makes.
 func member(property js.Node, value *ir.Node) *ir.Node {
 	span := at(property)
+	if property.Has(js.Setter) {
+		return ir.NewText(ir.Named, span, keyOf(property)+ir.Setter, value)
+	}
 	if property.Has(js.Getter) {
 		value = ir.New(ir.Call, span, ir.NewText(ir.Global, span, "property"), value)
 	}

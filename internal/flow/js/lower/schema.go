@@ -22,6 +22,18 @@ func (l *lowerer) parser(schema js.Node) *ir.Node {
 	})
 }
 
+// raisesNoIssue lowers the function in zod's superRefine to a predicate.
+func (l *lowerer) raisesNoIssue(refinement js.Node) *ir.Node {
+	span := at(refinement)
+	return l.Func("", span, func(fn *ir.Func) {
+		value := l.Temp(span)
+		context := ir.New(ir.Object, span, ir.NewText(ir.Named, span, "addIssue", library(span, "(schema).refuse")))
+		passes := ir.New(ir.Block, span, ir.New(ir.Call, span, l.expression(refinement), value, context), ir.New(ir.Return, span, ir.New(ir.True, span)))
+		fn.Params = []ir.Param{{Span: span, Var: value}}
+		fn.Body = ir.New(ir.Try, span, passes, ir.New(ir.Return, span, ir.New(ir.False, span)))
+	})
+}
+
 // schemaCall lowers the methods of zod that the tables cannot describe. It returns nil for any other call.
 func (l *lowerer) schemaCall(n, callee js.Node, name string) *ir.Node {
 	method := func(name string, args ...*ir.Node) *ir.Node {
@@ -32,6 +44,8 @@ func (l *lowerer) schemaCall(n, callee js.Node, name string) *ir.Node {
 		return nil
 	case name == "pipe" && n.Len() == 2 && namesSchema(n.Child(1)):
 		return method("transform", l.parser(n.Child(1)))
+	case name == "superRefine" && n.Len() == 2:
+		return method("refine", l.raisesNoIssue(n.Child(1)))
 	case (name == "date" || name == "time") && strings.HasPrefix(callee.Source(), "z.string("):
 		return method("datetime")
 	default:

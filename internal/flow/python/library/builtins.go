@@ -29,6 +29,7 @@ func builtins() model.Library {
 		{Names: "<python>.bytes", Sanitizes: model.Traversal},
 		{Names: "<python>.constrain", Does: model.Constrains},
 		{Names: "<python>.transform", Does: model.Transforms},
+		{Names: "<python>.enter", Does: model.Enters},
 		{Names: "<python>.decode", Does: model.Decodes},
 		{Names: "<python>.replace", Does: model.ReplacesPairs},
 		{Names: "<python>.overlaps", Does: model.ContainsAny},

@@ -27,6 +27,7 @@ func concurrency() model.Library {
 		{Names: "?.{run_in_executor,call_later}", Does: model.Invokes, Of: of("1+")},
 		{Names: "?.{map,imap,imap_unordered}", Does: model.Maps, Of: of("1", "0")},
 		{Names: "threading.Thread multiprocessing.Process", Does: model.Invokes, Of: of("target=", "args=*")},
+		{Names: "threading.Timer", Does: model.Invokes, Of: of("1|function=", "args=*|2*")},
 		{Names: "?.{apply_async,add_job}", Does: model.Invokes, Of: of("0", "args=*|1*")},
 		{Names: "?.delay", Does: model.Invokes}, // a Celery task
 		{Names: "?.result", Does: model.Same, Of: of("this")},

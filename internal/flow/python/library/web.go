@@ -25,6 +25,7 @@ func web() model.Library {
 	return model.Library{
 		{Names: "<web>.route", Handler: &model.Handler{Func: "0", Rest: requestInput}},
 		{Names: "<web>.before", Handler: &model.Handler{Func: "0", Precedes: true}},
+		{Names: "<web>.wrapped", Handler: &model.Handler{Func: "0"}},
 		{Names: "<web>.Text", Source: model.Request},
 		// One segment of an address cannot hold a slash.
 		{Names: "<web>.Segment", Source: model.Request, Sanitizes: model.Traversal},

@@ -10,6 +10,9 @@ import (
 )
 
 func (l *lowerer) call(n *py.Node) *ir.Node {
+	if lowered := l.formCall(n); lowered != nil {
+		return lowered
+	}
 	at, callee, first := span(n), n.X, argument(n, 0)
 	switch name := lastName(callee); {
 	case l.isBuiltin(callee, "super"):
@@ -99,6 +102,9 @@ func (l *lowerer) libraryCall(n *py.Node) *ir.Node {
 		args[0] = call(span(first), fromLibrary(span(first), "<python>.decode"), args[0])
 	case isAlone && (name == "save" || name == "to_json" || name == "read_json") && spellsPath(first):
 		args[0] = call(span(first), fromLibrary(span(first), "os.fspath"), args[0])
+	case slices.Contains([]string{"Thread", "Process", "Timer", "apply_async", "add_job"}, name) && argument(n, -1, "kwargs") != nil:
+		keywords := slices.IndexFunc(args, func(arg *ir.Node) bool { return arg.Op == ir.Named && arg.Text == "kwargs" })
+		args[keywords] = ir.NewText(ir.Spread, at, "**", args[keywords].Arg(0))
 	case slices.Contains([]string{"mkdtemp", "mkstemp", "NamedTemporaryFile", "TemporaryDirectory"}, name) && startsWithText(argument(n, -1, "prefix")):
 		// To climb from there, a folder would have to start with that text.
 		args = slices.DeleteFunc(args, func(arg *ir.Node) bool { return arg.Op == ir.Named && arg.Text == "prefix" })

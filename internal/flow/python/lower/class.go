@@ -34,6 +34,10 @@ func (l *lowerer) classOf(n *py.Node) *ir.Node {
 			return false
 		}
 	})
+	if run := body.members["run"]; run != nil && body.members["start"] == nil && (hasBase(n, "Thread") || hasBase(n, "Process")) {
+		class.Members = append(class.Members, ir.NewText(ir.Named, at, "start", run))
+	}
+	l.addModelValidators(class, n, body.members)
 	class.Members = append(class.Members, l.formMembers(n, body.members)...)
 	block.Args = append(block.Args, &ir.Node{Op: ir.ClassOf, Span: at, Class: class})
 	return block
@@ -49,8 +53,10 @@ func (l *lowerer) member(class *ir.Class, n *py.Node) *ir.Node {
 	}
 	switch {
 	case n.Kind == py.Def && hasDecorator(n, "overload"):
-	case n.Kind == py.Def && hasDecorator(n, "setter", "deleter"):
-		define(n.Text+" setter", l.function(n, true))
+	case n.Kind == py.Def && hasDecorator(n, "setter"):
+		define(n.Text+ir.Setter, l.function(n, true))
+	case n.Kind == py.Def && hasDecorator(n, "deleter"):
+		define(n.Text+" deleter", l.function(n, true))
 	case n.Kind == py.Def:
 		define(n.Text, l.function(n, true))
 		addValidator(class, n, l.members[n.Text])
@@ -69,20 +75,6 @@ func (l *lowerer) member(class *ir.Class, n *py.Node) *ir.Node {
 		return l.statement(n)
 	}
 	return nil
-}
-
-// addValidator narrows the fields that a method's @field_validator names.
-func addValidator(class *ir.Class, def *py.Node, method *ir.Node) {
-	for _, decorator := range elements(def.Z) {
-		if name := lastName(decorator); name != "field_validator" && name != "validator" {
-			continue
-		}
-		for i, declared := range class.Fields {
-			if slices.ContainsFunc(decorator.List, func(n *py.Node) bool { return n.Kind == py.String && (n.Text == declared.Name || n.Text == "*") }) {
-				class.Fields[i].Type = validated(declared.Type, method)
-			}
-		}
-	}
 }
 
 // namedTuple lowers namedtuple("Name", "a b") to a class.

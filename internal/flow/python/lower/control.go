@@ -80,9 +80,9 @@ func (l *lowerer) with(n *py.Node) *ir.Node {
 		manager := item
 		if item.Kind == py.As {
 			manager = item.X
-			block.Args = append(block.Args, l.assign(item.Y, l.expr(manager)))
+			block.Args = append(block.Args, l.assign(item.Y, l.enter(manager)))
 		} else {
-			block.Args = append(block.Args, l.expr(manager))
+			block.Args = append(block.Args, l.enter(manager))
 		}
 		name := lastName(manager)
 		mustRaise = mustRaise || name == "raises" || strings.HasPrefix(name, "assertRaises")
@@ -94,4 +94,13 @@ func (l *lowerer) with(n *py.Node) *ir.Node {
 	}
 	block.Args = append(block.Args, body)
 	return block
+}
+
+// enter lowers a context manager to what it gives the body. Only a class of the project has code of its own for that.
+func (l *lowerer) enter(manager *py.Node) *ir.Node {
+	at, name := span(manager), lastName(manager)
+	if manager.Is(py.Call) && name == strings.ToLower(name) {
+		return l.expr(manager)
+	}
+	return call(at, fromLibrary(at, "<python>.enter"), l.expr(manager))
 }

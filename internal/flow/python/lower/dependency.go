@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -29,38 +30,37 @@ func provider(n *py.Node) *py.Node {
 	return nil
 }
 
-// provided lowers FastAPI's call of a dependency. One that the file defines gets its texts from the request, as a route does.
-func (l *lowerer) provided(at ir.Span, function *py.Node) *ir.Node {
-	var args []*ir.Node
-	if def := l.definition(function); def.Kind == py.Def {
-		named(def.List, func(param *py.Node, stars string) {
-			if stars != "" || !isText(param.X) || dependency(param.X, param.Y) != nil {
-				return
-			}
-			kind, inRoute := variable(l.routeVariables()[param.Text], param.Text)
-			if !inRoute {
-				kind = requestText
-			}
-			text := readOf(at, kind, param.Text)
-			if schema := l.fieldType(param.X, param.Y); schema != nil {
-				text = call(at, field(at, schema, "validate_python"), text)
-			}
-			args = append(args, ir.NewText(ir.Named, at, param.Text, text))
-		})
+// provided lowers FastAPI's call of a dependency. A parameter that the route has too is the same part of the request.
+func (l *lowerer) provided(at ir.Span, function *py.Node, shared []ir.Param) *ir.Node {
+	const most = 32
+	args := []*ir.Node{l.expr(function)}
+	variables := l.routeVariables()
+	for _, name := range slices.Sorted(maps.Keys(variables))[:min(len(variables), most)] {
+		if kind, inRoute := variable(variables[name], name); inRoute {
+			args = append(args, ir.NewText(ir.Named, at, name, readOf(at, kind, name)))
+		}
 	}
-	return call(at, l.expr(function), args...)
+	for _, param := range shared {
+		if !param.IsInjected {
+			args = append(args, ir.NewText(ir.Named, at, param.Name, param.Var))
+		}
+	}
+	return call(at, fromLibrary(at, "<web>.inject"), args...)
 }
 
-// isText reports whether an annotation is str, which may be optional or annotated.
-func isText(n *py.Node) bool {
-	switch name := lastName(n); {
-	case n.Is(py.Index) && (name == "Optional" || name == "Union" || name == "Annotated"):
-		return slices.ContainsFunc(elements(n.Y), isText)
-	case n.Is(py.Binary):
-		return slices.ContainsFunc(n.List, isText)
-	default:
-		return name == "str"
+// routeDependencies lowers the dependencies that a route's decorator lists, which run for their checks.
+func (l *lowerer) routeDependencies(def *py.Node, shared []ir.Param) (calls []*ir.Node) {
+	for _, decorator := range elements(def.Z) {
+		if !decorator.Is(py.Call) || !argument(decorator, -1, "dependencies").Is(py.List) {
+			continue
+		}
+		for _, listed := range argument(decorator, -1, "dependencies").List {
+			if function := provider(listed); function != nil {
+				calls = append(calls, l.provided(span(listed), function, shared))
+			}
+		}
 	}
+	return calls
 }
 
 // routeVariablesIn returns, by name, the ways in which the routes of a file write each variable, one after another.

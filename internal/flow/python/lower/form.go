@@ -14,7 +14,7 @@ func (l *lowerer) formMembers(class *py.Node, members map[string]*ir.Node) []*ir
 	case hasBase(class, "FlaskForm"):
 		return submittedFields(class, members)
 	case hasBase(class, "Form"), hasBase(class, "Serializer"):
-		data := formData(class, members)
+		data := l.formData(class, members)
 		return []*ir.Node{ir.NewText(ir.Named, at, "cleaned_data", data), ir.NewText(ir.Named, at, "validated_data", data)}
 	case hasBase(class, "Schema") && strings.Contains(l.File.Text, "marshmallow") && !slices.ContainsFunc(class.Y.List, isDef):
 		return []*ir.Node{ir.NewText(ir.Named, at, "load", l.schemaLoad(class))}
@@ -35,11 +35,11 @@ func eachField(class *py.Node, visit func(at ir.Span, name string, field *py.Nod
 }
 
 // formData returns what a Django form or a REST framework serializer accepts.
-func formData(class *py.Node, members map[string]*ir.Node) *ir.Node {
+func (l *lowerer) formData(class *py.Node, members map[string]*ir.Node) *ir.Node {
 	data := ir.New(ir.Object, span(class))
 	eachField(class, func(at ir.Span, name string, field *py.Node) {
-		if argument(field, -1, "validators", "read_only") == nil && members["clean_"+name] == nil && members["validate_"+name] == nil {
-			data.Args = append(data.Args, ir.NewText(ir.Named, at, name, readOf(at, requestText, name)))
+		if argument(field, -1, "validators", "read_only") == nil {
+			data.Args = append(data.Args, ir.NewText(ir.Named, at, name, l.hooked(class, members, name, readOf(at, requestText, name))))
 		}
 	}, "CharField")
 	return data

@@ -40,7 +40,7 @@ func (l *lowerer) function(def *py.Node, isMethod bool) *ir.Node {
 			inner.entered = l.Temp(at)
 		}
 		fn.Params, fn.Result = declared, result
-		injected := inner.declareParams(fn, params)
+		injected := append(inner.declareParams(fn, params), inner.routeDependencies(def, fn.Params)...)
 		inner.declareLocals(def.Y)
 		fn.Body = ir.New(ir.Block, at, append(injected, inner.block(def.Y))...)
 		if inner.entered != nil {
@@ -94,12 +94,13 @@ func (l *lowerer) declareParams(fn *ir.Func, params []*py.Node) (injected []*ir.
 	})
 	i = 0
 	named(params, func(n *py.Node, _ string) {
-		at, param := span(n), &fn.Params[i]
-		param.Var = l.Declare(n.Text, at)
-		if provider := dependency(n.X, n.Y); provider != nil {
-			injected = append(injected, ir.New(ir.Assign, at, param.Var, l.typed(l.provided(at, provider), n.X)))
-		}
+		fn.Params[i].Var, fn.Params[i].IsInjected = l.Declare(n.Text, span(n)), dependency(n.X, n.Y) != nil
 		i++
+	})
+	named(params, func(n *py.Node, _ string) {
+		if provider, at := dependency(n.X, n.Y), span(n); provider != nil {
+			injected = append(injected, ir.New(ir.Assign, at, l.Name(n.Text, at), l.typed(l.provided(at, provider, fn.Params), n.X)))
+		}
 	})
 	return injected
 }
@@ -135,6 +136,13 @@ func (l *lowerer) decorated(def *py.Node, value *ir.Node) *ir.Node {
 	block := ir.New(ir.Block, at, ir.New(ir.Assign, at, kept, value))
 	for _, decorator := range decorators {
 		block.Args = append(block.Args, call(decorator.Span, decorator, kept))
+	}
+	if awaitsDecorator(def) {
+		wrapped := kept
+		for _, decorator := range slices.Backward(decorators[1:]) {
+			wrapped = call(decorator.Span, decorator, wrapped)
+		}
+		block.Args = append(block.Args, call(at, fromLibrary(at, wrappedRoute), wrapped))
 	}
 	block.Args = append(block.Args, kept)
 	return block

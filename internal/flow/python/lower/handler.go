@@ -14,6 +14,7 @@ import (
 const (
 	anyRoute     = "<web>.route"
 	beforeRoutes = "<web>.before"
+	wrappedRoute = "<web>.wrapped"
 	anyRequest   = "<web>.Request"
 	requestText  = "<web>.Text"
 	segment      = "<web>.Segment"
@@ -53,6 +54,15 @@ func routeOf(def *py.Node) (r route, found bool) {
 		r.onlyVariables, found = name == "route", true
 	}
 	return r, found
+}
+
+// awaitsDecorator reports whether a route has a parameter that only one of its decorators can fill.
+func awaitsDecorator(def *py.Node) bool {
+	r, _ := routeOf(def)
+	return r.onlyVariables && r.pattern != "" && len(elements(def.Z)) > 1 && slices.ContainsFunc(def.List, func(param *py.Node) bool {
+		_, inRoute := variable(r.pattern, param.Text)
+		return param.Kind == py.Param && param.Y == nil && !inRoute && param.Text != "self" && param.Text != "request"
+	})
 }
 
 func namesVerbs(n *py.Node) bool {
