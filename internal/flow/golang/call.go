@@ -38,9 +38,9 @@ func (l *lowerer) libraryCall(e *ast.CallExpr, call *ir.Node) *ir.Node {
 		complaints := l.Temp(at)
 		complain := ir.New(ir.If, at, ir.New(ir.Not, at, call), ir.New(ir.Append, at, complaints, ir.NewText(ir.String, at, "invalid")))
 		return ir.New(ir.Block, at, ir.New(ir.Assign, at, complaints, ir.New(ir.List, at)), complain, complaints)
-	case callee.Text == "Var" && len(args) == 2 && args[1] != nil && args[1].Op == ir.String && name == "": // go-playground/validator's
+	case callee.Text == "Var" && len(args) == 2 && args[1] != nil && args[1].Op == ir.String && name == "" && args[0] != nil && args[0].Op != ir.Call: // go-playground/validator's
 		if passes := passing(at, strings.Split(args[1].Text, ","), args[0]); passes != nil {
-			return ir.New(ir.If, at, passes, ir.New(ir.Nil, at), ir.New(ir.Call, at, builtin(at, "fail")))
+			return ir.New(ir.If, at, passes, ir.New(ir.Nil, at), ir.New(ir.Or, at, ir.New(ir.Unknown, at, args[0]), ir.New(ir.Call, at, builtin(at, "fail"))))
 		}
 	case name == "github.com/gorilla/mux.Vars":
 		return l.routeVariables(call)

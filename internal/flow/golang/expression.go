@@ -80,6 +80,9 @@ func (l *lowerer) owner(e *ast.SelectorExpr) *ir.Node {
 		slices.Contains([]string{"URL", "FormValue", "PostFormValue", "PathValue", "Form"}, e.Sel.Name) {
 		return ir.New(ir.Typed, x.Span, x, member(x.Span, "net/http", "Request"))
 	}
+	if x != nil && x.Op == ir.Local && e.Sel.Name == "Payload" && l.imports["ssh"] == "golang.org/x/crypto/ssh" {
+		return ir.New(ir.Typed, x.Span, x, member(x.Span, l.imports["ssh"], "Request"))
+	}
 	return x
 }
 

@@ -18,7 +18,7 @@ var triggers = append([]string{
 	"http.Request", "gin.Context", "echo.Context", "fiber.Ctx", "app.RequestContext", "fasthttp.RequestCtx", "restful.Request",
 	"macaron.Context", "iris.Context", "buffalo.Context", ".Request.", ".Req.", ".URL.Query()", ".FormValue(", `.Param("`, `.Params("`, `.Query("`, ".Ctx.Input.",
 	"Request) (", "Server) error", "StreamingServer[", ".Unimplemented", "connect.Request[", ".CallToolRequest", ".CallToolParams", ".ReadResourceRequest", ".GetPromptRequest", "mcp.AddTool(", "RegisterTool(",
-	"ssh.Session", ".ReadJSON(", ".ReadMessage()", ".Body)", "Content-Disposition",
+	"ssh.Session", ".Payload", `"net/rpc"`, "package rpc", ".ReadJSON(", ".ReadMessage()", ".Body)", "Content-Disposition",
 }, archiveImports...)
 
 var archiveImports = []string{`/tar"`, `/zip"`, "mholt/archive", "/rardecode", "/sevenzip", `cpio"`}
@@ -35,6 +35,10 @@ func focus(name, text string, hits []ir.Span) (spans []ir.Span) {
 		case trigger == ".Unimplemented":
 			if name, _, _ := strings.Cut(text[hit.End:], "\n"); !s.inTest && strings.HasSuffix(strings.TrimRight(name, " }\r"), "Server") {
 				return []ir.Span{ir.At(0, len(text))} // Any method may be a service's.
+			}
+		case trigger == `"net/rpc"` || trigger == "package rpc":
+			if !s.inTest && servesRPC(s.header()) {
+				return []ir.Span{ir.At(0, len(text))}
 			}
 		case s.matters(trigger, int(hit.Start), int(hit.End)):
 			spans = append(spans, hit)
@@ -107,6 +111,8 @@ func (s *sifter) matters(trigger string, start, end int) bool {
 		return strings.Contains(s.header(), `net/http"`) && !isWordByte((after + " ")[0]) && s.usesRequest(before, end) && (!s.inTest || s.around(start, "filepath.Join("))
 	case ".Request.", ".Req.", ".req.":
 		return !s.inTest && (strings.HasPrefix(after, "URL") || strings.HasPrefix(after, "Form") || strings.HasPrefix(after, "PathValue"))
+	case ".Payload":
+		return !s.inTest && strings.Contains(s.header(), `crypto/ssh"`)
 	case `.Query("`:
 		return !s.inTest && !strings.Contains(after[:strings.IndexByte(after+`"`, '"')], " ")
 	default:

@@ -44,7 +44,9 @@ func (l *lowerer) function(fn *ir.Func, receiver *ast.FieldList, signature *ast.
 			p.Var = l.Temp(p.Span)
 		}
 		if i == input {
-			prologue = append(prologue, ir.New(ir.Assign, p.Span, p.Var, ir.New(ir.Typed, p.Span, p.Var, l.typ(params[i].typ))))
+			if declared := l.typ(params[i].typ); declared != nil {
+				prologue = append(prologue, ir.New(ir.Assign, p.Span, p.Var, ir.New(ir.Typed, p.Span, p.Var, declared)))
+			}
 			p.Type = member(p.Span, "builtin", source)
 		}
 	}
@@ -127,6 +129,9 @@ func (l *lowerer) inputOf(name string, receiver *ast.FieldList, params, results 
 	if len(params) == 1 && receiver != nil && isStream(l.qualified(params[0].typ)) {
 		return 0, library.RPCStream
 	}
+	if len(params) == 2 && len(results) == 1 && receiver != nil && l.fn.returnsError && token.IsExported(name) && l.isRPCMethod(params) {
+		return 0, library.RPCInput
+	}
 	if len(params) < 2 || l.qualified(params[0].typ) != "context.Context" || len(results) < 2 {
 		return -1, ""
 	}
@@ -148,6 +153,18 @@ func (l *lowerer) inputOf(name string, receiver *ast.FieldList, params, results 
 		return -1, ""
 	}
 	return 1, library.RPCInput
+}
+
+// isRPCMethod reports whether a method has the form that net/rpc serves: arguments, and a pointer that is named as their reply.
+func (l *lowerer) isRPCMethod(params []field) bool {
+	_, isPointer := params[1].typ.(*ast.StarExpr)
+	header, _, _ := strings.Cut(l.File.Text, "\nfunc ")
+	return isPointer && slices.Contains([]string{"reply", "result", "res", "resp", "response", "out"}, params[1].name) &&
+		l.qualified(params[0].typ) != "context.Context" && servesRPC(header)
+}
+
+func servesRPC(header string) bool {
+	return strings.Contains(header, `"net/rpc"`) || strings.Contains("\n"+header, "\npackage rpc\n")
 }
 
 // isStream reports whether a type is the server's end of a gRPC stream, such as Files_UploadServer.

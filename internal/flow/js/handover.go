@@ -12,13 +12,14 @@ import (
 func partInHandover(before, name, after string) flow.Handover {
 	head := strings.TrimRight(ascii.TrimQualifier(before), "'\"`")
 	isOnRequest := hasAnySuffix(before, "req.", "request.", "ctx.", "locals.", "ctx.state.", "req as any).", "c.var.", "c.get('", `c.get("`) && !library.IsRequestPart(name)
-	rest, _, _ := strings.Cut(after[:min(len(after), 80)], "\n")
+	_, source, _ := strings.Cut(after[:min(len(after), 80)], "} = ")
+	source = source[:strings.IndexAny(source+";", "; \r\n")]
 	switch {
 	case hasAnySuffix(head, ".emit(", "c.set("), isOnRequest && strings.HasPrefix(after, " = "):
 		return flow.Leaves
 	case isOnRequest, hasAnySuffix(head, ".on(", ".once(", ".addListener("):
 		return flow.Takes
-	case hasAnySuffix(before, "{ ", ", ") && hasAnySuffix(strings.TrimRight(rest, ";\r"), "} = req", "} = res.locals", "} = ctx.state") && !library.IsRequestPart(name):
+	case hasAnySuffix(before, "{ ", ", ") && (source == "req" || source == "res.locals" || source == "ctx.state") && !library.IsRequestPart(name):
 		return flow.Takes
 	default:
 		return 0

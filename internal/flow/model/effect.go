@@ -146,6 +146,7 @@ const (
 	// Enters returns what the context manager a gives to the body of a "with".
 	Enters
 	// Injects calls a as a framework calls a route's dependency: what the call's keywords leave open comes from the request.
+	// In a function that the program itself has called, it returns b.
 	Injects
 	// Binds returns a with the other operands, and the call's keywords, as its first arguments: partial.
 	Binds
@@ -168,6 +169,8 @@ const (
 	Schema Effect = iota + Arguments + 1
 	// Constrains returns the schema a, narrowed by the pattern or the predicate b.
 	Constrains
+	// Refines is Constrains for a function that refuses a value by calling addIssue of its second argument.
+	Refines
 	// Transforms returns the schema a, whose values are passed through the function b.
 	Transforms
 	// Validates returns b, as it is after passing the schema a.

@@ -129,6 +129,8 @@ type Sink struct {
 	OnlyPaths bool
 	// OnlyFolder marks a call that only lists or makes a folder. Given a whole path, as by a folder picker, it gives a warning.
 	OnlyFolder bool
+	// Clears marks a call that removes a folder with all that is in it, for which even a name without a slash can be too much: "..".
+	Clears bool
 	// Probes marks a call that only asks whether a file exists, or for its size. It is not reported
 	// by itself, but a containment test before it guards file access.
 	Probes bool
@@ -136,6 +138,9 @@ type Sink struct {
 
 // Folder returns the sink of a call that lists or makes the folder in an argument.
 func Folder(arg Arg) []Sink { return []Sink{{Danger: Traversal, Arg: arg, OnlyFolder: true}} }
+
+// Tree returns the sink of a call that removes the folder in an argument, and all that is in it.
+func Tree(arg Arg) []Sink { return []Sink{{Danger: Traversal, Arg: arg, Clears: true}} }
 
 // IfPath returns the sink of a call that opens an argument only if that is seen to be a file path.
 func IfPath(arg Arg) []Sink { return []Sink{{Danger: Traversal, Arg: arg, OnlyPaths: true}} }

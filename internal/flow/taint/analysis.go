@@ -106,6 +106,8 @@ type analysis struct {
 	// mail holds the input that has been left for other code, by its key. IsTaking is set while that code is run.
 	mail     map[string]*mailbox
 	isTaking bool
+	// keepsUploadsFolders says whether any file tells multer to, once that has been asked.
+	keepsUploadsFolders truth
 	// startFile is the one whose functions are being run.
 	startFile string
 	// steps counts the work done, and allowance is what the loaded files justify.

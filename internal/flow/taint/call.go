@@ -74,6 +74,9 @@ func (in *interpreter) callMethod(k *call, target *ir.Node) *value {
 	if receiver.may(func(alt *value) bool { return alt.later != nil }) && in.isWorthLoading(receiver, k) {
 		receiver = in.forced(receiver)
 	}
+	if report := in.validateWithJoi(receiver, k); report != nil {
+		return report
+	}
 	// A method of any text is called once on all alternatives, so that a comparison sees one result.
 	isOfText := receiver.kind == choice && in.anyMethod(k) != nil
 	if !receiver.may(func(alt *value) bool {

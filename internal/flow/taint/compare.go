@@ -53,10 +53,13 @@ func (in *interpreter) equal(a, b *value, n *ir.Node) *value {
 	}
 	if isUntrusted(b) || a.kind != choice && sharesOrigin(a, b) {
 		// A value that is equal to its sanitized form is as safe.
-		return newAnswer(slices.Concat(safeFacts(a, in.leastSafety(b)), safeFacts(b, in.leastSafety(a)), addsNothing(a, b), addsNothing(b, a)), nil)
+		return newAnswer(slices.Concat(safeFacts(a, in.asSafeAs(b)), safeFacts(b, in.asSafeAs(a)), addsNothing(a, b), addsNothing(b, a)), nil)
 	}
 	var differs safety
 	for _, text := range b.constants() {
+		if text == ".." {
+			in.run.noteRestricted(a, false)
+		}
 		if a.has(segment) && text == ".." || len(text) == 1 && text != "." && text != "-" && isCharacter(n) {
 			differs |= lacking(text)
 		}
@@ -71,6 +74,14 @@ func (in *interpreter) equal(a, b *value, n *ir.Node) *value {
 		same = in.asCharacter(b.text)
 	}
 	return newAnswer(safeFacts(a, same), safeFacts(a, differs))
+}
+
+// asSafeAs returns what a value is safe from if it is equal to v. One that a server or a folder has named is no longer only the client's choice.
+func (in *interpreter) asSafeAs(v *value) safety {
+	if taints := taintsOf(v); isUntrusted(v) && !slices.ContainsFunc(taints, func(t taint) bool { return isOutside(t.source) }) {
+		return in.leastSafety(v) | asVetted(everything)
+	}
+	return in.leastSafety(v)
 }
 
 // leastSafety returns what all of v is safe from, apart from what only its place in a text gives it.

@@ -40,6 +40,8 @@ type containment struct {
 	refuses bool
 	// excludes is set when it does so for a path that is inside.
 	excludes bool
+	// isUsedOutside is set when a file call gets the path where the test has found it outside.
+	isUsedOutside bool
 	// leaves is set when the function that the run started from goes no further with such a path.
 	leaves bool
 	// isElsewhere is set while the test is in an arm that does not lead to the current node.

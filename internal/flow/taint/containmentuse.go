@@ -16,6 +16,7 @@ func (in *interpreter) noteAccess(path *value) {
 		}) {
 			test.use = guardsFile
 		}
+		test.isUsedOutside = test.isUsedOutside || path == test.subject && slices.Contains(in.run.deciding, test) && len(in.unsafe(path, traversal)) > 0
 	}
 }
 
@@ -105,6 +106,8 @@ func (in *interpreter) containmentHit(test *containment) (hit, bool) {
 		h.fails = false // It only turns too much away.
 	}
 	h.unproven = !in.isExploitable(test, h.detail)
+	// Only a link gets past a test that is right as far as text goes. That a caller in another file is itself not called is no sign of one.
+	h.fails = h.fails && (!h.unproven || h.detail == NoSeparator || h.detail == NotNormalised || in.run.root.path == h.at.Path)
 	h.open = h.fails && (test.use < guardsFile || test.rootIsGiven) && !test.asserted
 	return h, true
 }
@@ -127,7 +130,8 @@ func (in *interpreter) isExploitable(test *containment, detail Detail) bool {
 	switch detail {
 	case NoSeparator:
 		// Code that ends the path in a separator has given its roots one too.
-		return (hasInput || test.refuses && in.workspace.Role(test.at.in.Path) == flow.Shipped) && !test.subject.may(hasFinalSeparator)
+		return (hasInput && (test.refuses || test.leaves || test.use == returned || test.use == guardsFile && !test.isUsedOutside) ||
+			test.refuses && in.workspace.Role(test.at.in.Path) == flow.Shipped) && !test.subject.may(hasFinalSeparator)
 	case NotNormalised:
 		// A library's callers count on a test that turns their paths away from its files.
 		return hasInput || test.use == guardsFile && (test.refuses || test.leaves) && in.isInLibrary(in.run.root.path) &&

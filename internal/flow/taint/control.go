@@ -197,6 +197,9 @@ func (in *interpreter) evalReturn(n *ir.Node) {
 // leave ends a path through the current function.
 func (in *interpreter) leave(result *value) {
 	f := in.frame
+	if f.caller == nil && !in.dead {
+		in.run.lastFacts = in.facts
+	}
 	if !in.dead && !f.captured {
 		in.arriveWithout(&f.returns, result, f)
 	} else {

@@ -91,7 +91,7 @@ func (in *interpreter) applyFunction(effect model.Effect, op *operation) *value 
 		in.assume(shown)
 	case model.Schema:
 		return opaque(op.name)
-	case model.Constrains:
+	case model.Constrains, model.Refines:
 		return in.constrained(a, op)
 	case model.Transforms:
 		return in.transformed(a, op)
@@ -165,49 +165,4 @@ func (in *interpreter) partial(fn *value, op *operation) *value {
 		}
 		return in.invoke(fn, &whole)
 	})
-}
-
-// constrained returns a schema that is narrowed by a pattern or a predicate.
-func (in *interpreter) constrained(schema *value, op *operation) *value {
-	sample, rule := opaque("value"), in.forced(op.operand(1))
-	var answer *value
-	if run, thorough := in.run, in.run.thorough; rule.kind == function {
-		run.thorough = true
-		defer func() { run.thorough = thorough }()
-		answer = in.perhaps(func() *value { return in.invoke(rule, op.with(sample)) })
-	} else {
-		answer = in.matches(rule, sample, model.Matches, op)
-	}
-	shown, _ := answer.shows(truthy)
-	if schema = in.copyOf(schema); schema.kind == record {
-		for _, field := range schema.object.members[:min(len(schema.object.members), maxAlternatives)] {
-			if safe := safetyIn(shown, in.derived(field.name, sample)[0].origin); safe != 0 && field.value != nil {
-				field.value = in.forced(field.value).clone()
-				field.value.safe |= safe
-			}
-		}
-		return schema
-	}
-	schema.safe |= safetyIn(shown, sample.taints[0].origin)
-	return schema
-}
-
-// transformed returns a schema that is safe from what a function checks or removes.
-func (in *interpreter) transformed(schema *value, op *operation) *value {
-	sample, run, thorough := opaque("value"), in.run, in.run.thorough
-	run.thorough = true
-	defer func() { run.thorough = thorough }()
-	result := in.perhaps(func() *value { return in.checked(in.forced(in.invoke(in.forced(op.operand(1)), op.with(sample)))) })
-	safe := everything
-	for _, t := range taintsOf(result) {
-		if t.within(sample.taints[0].origin) {
-			safe &= t.safe.closure()
-		}
-	}
-	schema = schema.clone()
-	if safe&^in.ruledOut(schema).closure()&(traversal|shell|option) != 0 {
-		schema.marks |= converting
-	}
-	schema.safe |= safe
-	return schema
 }

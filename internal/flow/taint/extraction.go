@@ -1,8 +1,11 @@
 package taint
 
 import (
+	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pawl/pawl/internal/flow"
 	"github.com/pawl/pawl/internal/flow/model"
@@ -25,7 +28,7 @@ func (p *precautions) note(learnt []fact) {
 // reportEntries reports a call that trusts the entries of an archive, wherever that came from.
 func (in *interpreter) reportEntries(name string, k *call, mayBeZip bool) {
 	h := in.newHit(UntrustedPath, name, k, taint{origin: &origin{source: model.ArchiveEntry}})
-	h.detail, h.slight = Extraction, mayBeZip
+	h.detail, h.slight = Extraction, mayBeZip || in.unpacksDownload(in.frame.module)
 	in.run.hits = append(in.run.hits, h)
 }
 
@@ -51,6 +54,29 @@ func (in *interpreter) weighed(h hit, p precautions) (hit, bool) {
 	}
 	return h, true
 }
+
+// unpacksDownload reports whether an archive's entries are read by code that fetches a release, with no input from a client on the way.
+// Whoever makes such an archive can already replace the program in it.
+func (in *interpreter) unpacksDownload(reader *module) bool {
+	for f := in.frame; f != nil; f = f.caller {
+		if slices.ContainsFunc(f.given, func(v *value) bool { return v != nil && holds(v, isClientsInput) }) {
+			return false
+		}
+	}
+	return in.isInProject(reader.Path) && (hasAny(words(reader.Path), "updater", "selfupdate", "autoupdate") ||
+		slices.Contains([]string{"update", "upgrade"}, path.Base(path.Dir(reader.Path))) || releaseAddress().MatchString(reader.Text))
+}
+
+func isClientsInput(v *value) bool {
+	return v.symbol != nil && v.symbol.member("headers") != nil || v.symbol != nil && v.symbol.member("Header") != nil && v.symbol.member("URL") != nil ||
+		slices.ContainsFunc(v.taints, func(t taint) bool { return isOutside(t.source) && t.source != model.ArchiveEntry })
+}
+
+// releaseAddress finds the address of a download whose host, and on a forge whose project, the program spells out.
+var releaseAddress = sync.OnceValue(func() *regexp.Regexp {
+	const forge, other = `(?:api\.)?github\.com/(?:repos/)?[\w.-]+/[\w.-]+/[^"'\s]*(?:releases|tarball|archive/)`, `[\w.-]+/[^"'\s]*\.(?:tar\.\w+|tgz|zip)["']`
+	return regexp.MustCompile(`["']https://(?:` + forge + `|` + other + `)`)
+})
 
 // namedFileIn returns the source of a file's name if one of the arguments is an archive's entry or an upload, or else "".
 func namedFileIn(args []*item) model.Source {

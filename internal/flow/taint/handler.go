@@ -108,6 +108,9 @@ func (in *interpreter) handlerArgument(c *closure, p ir.Param, input model.Input
 
 // inject calls a route's dependency, which reads the request through its parameters as the route does.
 func (in *interpreter) inject(dependency *value, op *operation) *value {
+	if direct := in.frame.call; direct != nil && direct.node != nil {
+		return op.operand(1) // The framework has no part in a call by the program.
+	}
 	k := &call{at: op.at, name: dependency.text, named: newRecord()}
 	if dependency = in.forced(dependency); dependency.kind != function || dependency.closure.fn == nil {
 		return in.invoke(dependency, k)
@@ -121,6 +124,9 @@ func (in *interpreter) inject(dependency *value, op *operation) *value {
 		default:
 			k.named.object.slot(p.Name).value = in.handlerArgument(c, p, model.Input{Source: model.Request})
 		}
+	}
+	if findWord(c.text(), "yield", nil) { // Some of it runs only after the route.
+		return in.element(in.perhaps(func() *value { return in.invoke(dependency, k) }))
 	}
 	return in.invoke(dependency, k)
 }

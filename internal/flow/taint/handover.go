@@ -1,8 +1,6 @@
 package taint
 
 import (
-	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -15,9 +13,9 @@ import (
 
 const (
 	// maxKeys is how many keys are followed in a tree, and maxParcels how many values under each.
-	maxKeys, maxParcels = 64, 4
-	// maxTakers is in how many files a key is followed.
-	maxTakers = 48
+	maxKeys, maxParcels = 64, 8
+	// largestMessage is the most members that an object has which is made only to be handed over.
+	largestMessage = 8
 )
 
 // mailbox holds the input that has been left under one key.
@@ -25,6 +23,8 @@ type mailbox struct {
 	parcels []parcel
 	// isNew is set while its takers have not been run on all of that.
 	isNew bool
+	// isContested is set if other code stores something else under the key, which may be what a taker gets.
+	isContested bool
 }
 
 // parcel is a value that holds nothing of the files that were loaded when it was left, since those are let go.
@@ -40,17 +40,24 @@ type parcel struct {
 func (in *interpreter) leaveUnder(key string, v *value, at ir.Span) {
 	r := in.run
 	isInput := func(t taint) bool { return isOutside(t.source) && t.read != nil }
-	if r.root == nil || len(r.parcels) == maxKeys || in.workspace.Role(r.root.path) == flow.Test || !slices.ContainsFunc(taintsOf(v), isInput) {
+	if r.root == nil || len(r.parcels) >= maxKeys || in.workspace.Role(r.root.path) == flow.Test || !slices.ContainsFunc(taintsOf(v), isInput) {
 		return
 	}
-	v = in.forced(v)
-	p := parcel{key: key, at: in.site(at).place(), value: in.packed(v, in.site(at).place(), 0)}
-	if v.kind == record && v.object.class != nil {
-		if c := in.forced(v.object.class); c.kind == class {
-			p.class, p.classFile = c.text, c.object.home.module.Path
+	for _, alt := range in.forced(v).alternatives() {
+		if !slices.ContainsFunc(taintsOf(alt), isInput) {
+			continue
 		}
+		p := parcel{key: key, at: in.site(at).place(), value: in.packed(alt, in.site(at).place(), 0)}
+		if alt.kind == record && alt.object.class != nil {
+			if c := in.forced(alt.object.class); c.kind == class {
+				p.class, p.classFile = c.text, c.object.home.module.Path
+			}
+			if len(alt.object.members) > largestMessage { // It holds a request's whole state, which other code goes on changing.
+				p.value = doubted(p.value)
+			}
+		}
+		r.parcels = append(r.parcels, p)
 	}
-	r.parcels = append(r.parcels, p)
 }
 
 // packed returns a copy of the texts in a value, with what is known of their safety here.
@@ -149,7 +156,7 @@ func (a *analysis) post(r *run) {
 		walk(p.value, func(v *value) bool {
 			for i, t := range v.taints {
 				isOpen = isOpen || isOutside(t.source) && !t.safe.covers(traversal|shell|option)
-				v.taints[i].safe |= safetyIn(r.vetted, t.origin)
+				v.taints[i].safe |= safetyIn(r.vetted, t.origin) | asVetted(r.lastFacts.safetyOf(t))
 			}
 			return true
 		})
@@ -170,65 +177,32 @@ func (in *interpreter) take(key string) (all *value) {
 	}
 	for _, p := range in.mail[key].parcels {
 		v := p.value
+		if strings.HasPrefix(key, memberKey) && p.at.Path == in.frame.module.Path && in.frame.caller == nil && len(in.frame.module.middleware)+len(in.mounted) > 0 {
+			continue // Its own file says which routes it runs for.
+		}
 		if p.class != "" && in.load(p.classFile) != nil {
 			v = in.copyOf(v)
 			v.object.class = in.ownGlobal(in.load(p.classFile), p.class)
+		}
+		if in.mail[key].isContested {
+			v = doubted(v)
 		}
 		all = join(all, v)
 	}
 	return all
 }
 
+// doubted vets the input in a parcel's value, which no other holds.
+func doubted(v *value) *value {
+	walk(v, func(inner *value) bool {
+		for i := range inner.taints {
+			inner.taints[i].safe |= asVetted(everything)
+		}
+		return true
+	})
+	return v
+}
+
 func (in *interpreter) evalTake(n *ir.Node) *value {
 	return join(in.take(n.Text), in.evalIfGiven(n.Arg(0)))
-}
-
-// seekTakers returns, for each file, the places that may take input which is new.
-func (a *analysis) seekTakers() map[string][]ir.Span {
-	type sought struct {
-		name    string
-		folders []string
-		files   int
-	}
-	var names []*sought
-	for _, key := range slices.Sorted(maps.Keys(a.mail)) {
-		if box := a.mail[key]; box.isNew {
-			_, name, _ := strings.Cut(key, " ")
-			name, _, _ = strings.Cut(name, "\n")
-			s := &sought{name: name}
-			for _, p := range box.parcels {
-				s.folders = append(s.folders, path.Dir(p.at.Path))
-			}
-			names, box.isNew = append(names, s), false
-		}
-	}
-	if len(names) == 0 {
-		return nil
-	}
-	takers, all := map[string][]ir.Span{}, a.tree.Paths()
-	for _, file := range all {
-		isNear := func(s *sought) bool { return slices.Contains(s.folders, path.Dir(file)) }
-		if !a.language.Owns(file) || len(all) > maxSearched && !slices.ContainsFunc(names, isNear) || a.workspace.Role(file) == flow.Test {
-			continue
-		}
-		text, _ := a.tree.Read(file)
-		for _, s := range names {
-			spans := slices.DeleteFunc(Mentions(text, s.name), func(at ir.Span) bool {
-				part := a.language.Handover(text[:at.Start], s.name, text[at.End:])
-				return part != flow.Takes && (part != flow.TakesNearby || !isNear(s))
-			})
-			if len(spans) > 0 && s.files < maxTakers {
-				takers[file], s.files = append(takers[file], spans...), s.files+1
-			}
-		}
-		slices.SortFunc(takers[file], func(a, b ir.Span) int { return int(a.Start - b.Start) })
-	}
-	return takers
-}
-
-// runTakers runs the functions of a file that overlap a span, and its top level, for what they do with input that was left.
-func (in *interpreter) runTakers(file string, spans []ir.Span) {
-	in.isTaking = true
-	defer func() { in.isTaking = false }()
-	in.runFile(file, spans, true)
 }

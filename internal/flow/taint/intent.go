@@ -94,6 +94,29 @@ func isTopFolder(t taint, sink string) bool {
 	return t.source == model.ArchiveEntry && t.whole().name == "0" && t.whole().depth == 1 && !hasAny(words(sink), "open", "write", "create", "symlink", "link")
 }
 
+// isUploadsBaseName reports whether input is the name of a file from multer, which takes the folder off it unless it is told to keep that.
+func (a *analysis) isUploadsBaseName(t taint) bool {
+	o := t.origin
+	for ; o.parent != nil; o = o.parent {
+		if o.decoded {
+			return false
+		}
+	}
+	if !strings.HasSuffix(o.name, ".originalname") || !a.isInProject(t.read.in.Path) {
+		return false
+	}
+	if a.keepsUploadsFolders == either {
+		a.keepsUploadsFolders = truthOf(len(a.tree.Paths()) > maxSearched || slices.ContainsFunc(a.tree.Paths(), func(file string) bool {
+			if !a.language.Owns(file) {
+				return false
+			}
+			text, _ := a.tree.Read(file)
+			return strings.Contains(text, "preservePath")
+		}))
+	}
+	return a.keepsUploadsFolders == falsy
+}
+
 // isTestServer reports whether outside input is read by a project's test, mock or benchmark. People do run its examples and scripts.
 func (a *analysis) isTestServer(h hit) bool {
 	if !isOutside(h.source) || h.source == model.Declared {
@@ -102,5 +125,10 @@ func (a *analysis) isTestServer(h hit) bool {
 	role := a.workspace.Role(h.root.path)
 	servesTests := role == flow.Tool && hasAny(words(path.Dir(h.root.path)), "playground", "bench", "benchmark", "benchmarks",
 		"test", "tests", "testdata", "e2e", "mock", "mocks", "fake", "fakes")
+	if !servesTests && a.language.DetachedMethods {
+		text, _ := a.tree.Read(h.root.path)
+		imports, _, _ := strings.Cut(text, "\nfunc ")
+		servesTests = strings.Contains(imports, "\t\"testing\"\n")
+	}
 	return (role == flow.Test || servesTests) && a.isInProject(h.root.path)
 }

@@ -46,6 +46,8 @@ type run struct {
 	kept map[keptMember]*cell
 	// parcels are the input that has been left for other code.
 	parcels []parcel
+	// lastFacts are those where the root last returned, which is usually after all of its checks.
+	lastFacts *facts
 	// unchecked are the route's parameters whose callback refuses nothing.
 	unchecked   []string
 	precautions precautions

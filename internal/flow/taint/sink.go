@@ -50,6 +50,29 @@ func (in *interpreter) checkSink(sink model.Sink, name string, k *call) {
 				in.reportUse(sink, name, t, v, k)
 			}
 		}
+		if sink.Clears {
+			in.checkParent(sink, name, v, k)
+		}
+	}
+}
+
+// checkParent warns of a folder that is cleared, whose name is input that holds no slash but may be "..".
+func (in *interpreter) checkParent(sink model.Sink, name string, path *value, k *call) {
+	pieces := path.pieces()
+	last := len(pieces) - 1
+	if last == 0 || pieces[last].kind != unknown || !strings.HasSuffix(pieces[last-1].text, "/") {
+		return
+	}
+	for _, t := range pieces[last].taints {
+		safe := in.facts.safetyOf(t) &^ notAbsolute
+		isName := safe&(noSlash|noParent|traversal) == noSlash && pieces[last].has(fragment) || safe == traversal && t.parent == nil && strings.HasPrefix(t.name, "<web>.Segment")
+		if isOutside(t.source) && isName && safe&vettedPath == 0 && !in.run.restricts(t, shell) && t.joined != nil {
+			before := len(in.run.hits)
+			in.reportUse(sink, name, t, path, k)
+			for i := range in.run.hits[before:] {
+				in.run.hits[before+i].slight = true
+			}
+		}
 	}
 }
 
@@ -69,6 +92,7 @@ const shortWrapper = 4
 func (in *interpreter) reportUse(sink model.Sink, name string, t taint, v *value, k *call) {
 	h := in.newHit(UntrustedPath, name, k, t)
 	h.slight = in.isFreePath(t, v, sink, name) || h.slight || in.isSegment(t.origin) || in.isLonePiece(t, v) || isTopFolder(t, name) || in.isVetted(t, traversal)
+	h.slight = h.slight || in.isUploadsBaseName(t) || t.source == model.ArchiveEntry && t.read != nil && in.unpacksDownload(t.read.in)
 	if !sink.Extracts {
 		h.freedom, h.isOfFolder = in.freedomOf(t, v), sink.OnlyFolder
 	}

@@ -23,16 +23,7 @@ func (in *interpreter) applyToText(effect model.Effect, op *operation) *value {
 	case model.Copies:
 		return a.each(in.copyOf)
 	case model.Decodes, model.Unpacks:
-		return retaint(a, func(t taint) taint {
-			if t.untrusted() && (effect == model.Unpacks || in.facts.safetyOf(t) != everything) {
-				t.origin = in.memberOrigin(originKey{parent: t.origin, name: "decoded", source: t.source})
-				t.decoded, t.safe = t.depth < maxOriginDepth, t.safe&notAbsolute
-				if effect == model.Unpacks {
-					t.safe = 0
-				}
-			}
-			return t
-		})
+		return in.decoded(a, effect)
 	case model.Concatenates:
 		return in.concatenate(op.at, op.values...)
 	case model.Printf, model.Braces:
@@ -80,6 +71,20 @@ func (in *interpreter) applyToText(effect model.Effect, op *operation) *value {
 	default:
 		return nil
 	}
+}
+
+// decoded returns a text of which earlier checks say nothing. One that left no room for an escape outlasts Decodes.
+func (in *interpreter) decoded(v *value, how model.Effect) *value {
+	return retaint(v, func(t taint) taint {
+		if !t.untrusted() && rootOf(t.origin).name != sampleName || how == model.Decodes && in.facts.safetyOf(t) == everything {
+			return t
+		}
+		t.origin = in.memberOrigin(originKey{parent: t.origin, name: "decoded", source: t.source})
+		if t.decoded, t.safe = t.depth < maxOriginDepth, t.safe&notAbsolute; how == model.Unpacks {
+			t.safe = 0
+		}
+		return t
+	})
 }
 
 // leadingSafety returns what a value is safe from if it starts with none of some characters.

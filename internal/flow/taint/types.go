@@ -68,7 +68,7 @@ func (in *interpreter) claimedAs(v, typ *value, at ir.Span) *value {
 		return in.typed(v, typ, at)
 	}
 	if safe := in.ruledOut(in.forced(typ)); safe != 0 {
-		return sanitized(v, safe&(traversal|option)|asVetted(safe))
+		return sanitized(v, safe.closure()&(traversal|option)|asVetted(safe))
 	}
 	return v.each(func(alt *value) *value {
 		if alt.kind == unknown && alt.typ == nil {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/pawl/pawl/internal/flow/model"
 )
 
 // passThrough is what a call does of which nothing is known.
@@ -104,6 +106,9 @@ func (in *interpreter) callUnknown(callee *value, k *call) *value {
 	v := in.lookedUp(in.passThrough(callee, k), k)
 	if v.kind != unknown || len(k.args) == 0 {
 		return v
+	}
+	if hasAny(words(k.name), "unquote", "unescape", "urldecode") {
+		return in.decoded(v, model.Decodes)
 	}
 	switch purpose, safe := purposeOf(k.name); purpose {
 	case cleans:

@@ -135,6 +135,23 @@ func (in *interpreter) vettedBySchema(input, schema *value) (vetted []fact) {
 	return vetted
 }
 
+// validateWithJoi makes a call of a Joi schema's validate, which returns its argument and any error. It returns nil for any other.
+func (in *interpreter) validateWithJoi(schema *value, k *call) *value {
+	isJoi := func(v *value) bool { return v.symbol != nil && strings.HasPrefix(v.symbol.name, "joi.") }
+	if k.name != "validate" && k.name != "validateAsync" || len(k.args) == 0 || schema.kind == list || !holds(schema, isJoi) || isInstance(schema) {
+		return nil
+	}
+	input := k.args[0].value
+	vetted := in.vettedBySchema(input, schema)
+	if k.name == "validateAsync" {
+		in.assume(vetted)
+		return input
+	}
+	report := newRecord()
+	report.object.slot("value").value, report.object.slot("error").value = input, newAnswer(nil, vetted)
+	return report
+}
+
 // conditionalCheck is input that was checked only where a condition held.
 type conditionalCheck struct {
 	condition string
@@ -150,12 +167,27 @@ func (in *interpreter) textOf(n *ir.Node) string {
 
 // recallChecks vets the input that was checked under the same condition before. It is not proved safe,
 // since the condition's variables may have changed.
-func (in *interpreter) recallChecks(condition *ir.Node) {
+func (in *interpreter) recallChecks(condition *ir.Node, is bool) {
 	for _, known := range in.run.conditionalChecks {
-		if known.condition == in.textOf(condition) {
+		if known.condition == in.statementOf(condition, is) {
 			in.assume(known.vetted)
 		}
 	}
+}
+
+// statementOf returns one text for all the ways to write that a condition is true, or false: a != b, and not a == b.
+func (in *interpreter) statementOf(condition *ir.Node, is bool) string {
+	for condition != nil && condition.Op == ir.Not {
+		condition, is = condition.Arg(0), !is
+	}
+	text := in.textOf(condition)
+	if condition != nil && condition.Op == ir.Equal && in.textOf(condition.Arg(0)) != "" {
+		text = in.textOf(condition.Arg(0)) + " == " + in.textOf(condition.Arg(1))
+	}
+	if !is {
+		return "not " + text
+	}
+	return text
 }
 
 // rememberChecks notes the checks that an arm has made since it started from some facts.
@@ -172,7 +204,7 @@ func (in *interpreter) rememberChecks(condition *ir.Node, start *facts) {
 	}
 	for conditions := []*ir.Node{condition}; len(vetted) > 0 && len(conditions) > 0; conditions = conditions[1:] {
 		if n := conditions[0]; strings.TrimSpace(in.textOf(n)) != "" {
-			in.run.conditionalChecks = append(in.run.conditionalChecks, conditionalCheck{condition: in.textOf(n), vetted: vetted})
+			in.run.conditionalChecks = append(in.run.conditionalChecks, conditionalCheck{condition: in.statementOf(n, true), vetted: vetted})
 			if n.Op == ir.Or {
 				conditions = append(conditions, n.Args...)
 			}

@@ -1,6 +1,7 @@
 package code
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -269,5 +270,63 @@ func TestFirstNameOfArchive(t *testing.T) {
 	scantest.Run(t, Scanners, []scantest.Case{
 		warns("as the top folder", "a.py", first("os.listdir(p)"), nil),
 		fails("written", "a.py", first("open(p, 'wb')"), nil),
+	})
+}
+
+func TestArchivesThatAProgramFetches(t *testing.T) {
+	const unpacks = "import tarfile\nfrom flask import request\ndef unpack(name): «tarfile.open(name).extractall('/opt')»\n"
+	const release = "ADDRESS = 'https://github.com/a/b/releases/download/1/b'\n"
+	scantest.Run(t, pythonOnly, []scantest.Case{
+		warns("a fixed project's release", "a.py", unpacks+release, pythonProgram),
+		warns("an updater", "a/updater.py", unpacks, pythonProgram),
+		fails("any project's release", "a.py", unpacks+"ADDRESS = f'https://github.com/{owner}/{name}/releases/latest'\n", pythonProgram),
+		fails("a link in a comment", "a.py", unpacks+"# https://github.com/a/b/releases\n", pythonProgram),
+		fails("a client's archive too", "a.py", unpacks+release+"def f(): unpack('/up/' + str(request.view_args.get('a')).replace('/', ''))\n", pythonProgram),
+		fails("in no project", "a.py", unpacks+release, nil),
+	})
+}
+
+func TestFoldersThatAreCleared(t *testing.T) {
+	scantest.Run(t, Scanners, []scantest.Case{
+		asWarning(goRoute("a base name", `os.RemoveAll(«filepath.Join("/srv", filepath.Base(a))»)`)),
+		goRoute("a file", `os.Remove(filepath.Join("/srv", filepath.Base(a)))`),
+		goRoute("with a suffix", `os.RemoveAll(filepath.Join("/srv", filepath.Base(a)+".d"))`),
+		goRoute("not the parent", `if a = filepath.Base(a); a == ".." { return }; os.RemoveAll(filepath.Join("/srv", a))`),
+		asWarning(nodeRoute("recursively", "fs.rmSync(«path.join('/srv', path.basename(a))», { recursive: true })")),
+		nodeRoute("not recursively", "fs.rmSync(path.join('/srv', path.basename(a)))"),
+	})
+}
+
+func TestArmsThatDoNotRun(t *testing.T) {
+	const kinds = "const use = (o) => { if (o.kind === 'file') «fs.rmSync(o.a)» }; "
+	const checked = `b := r.FormValue("b"); if b != "1" { if strings.Contains(a, "..") { return } }; `
+	scantest.Run(t, Scanners, []scantest.Case{
+		asWarning(nodeRoute("another kind", kinds+"use({ kind: 'link', a })")),
+		nodeRoute("that kind", kinds+"use({ kind: 'file', a })"),
+		nodeRoute("any kind", kinds+"use({ kind: req.query.kind, a })"),
+		asWarning(goRoute("checked unless it leaves", checked+`if b == "1" { return }; `+goOpenFails)),
+		goRoute("checked if it leaves", checked+`if b != "1" { return }; `+goOpenFails),
+		asWarning(nodeRoute("not among a folder's names", "if (!fs.readdirSync('/srv').find((n) => n.toLowerCase() === a.toLowerCase())) return; "+nodeReadFails)),
+		asWarning(goRoute("a validator's rule", `if err := rules.Var(a, "required,alphanum"); err != nil { return }; `+goOpenFails)),
+	})
+}
+
+func TestFurtherGoServers(t *testing.T) {
+	const method = "func (s *S) Drop(a string, reply *int) error { %s; return nil }\n"
+	scantest.Run(t, Scanners, []scantest.Case{
+		fails("net/rpc", "a.go", "package a\nimport (\"net/rpc\"; \"os\")\n"+fmt.Sprintf(method, goOpenFails), goModule),
+		fails("its form elsewhere", "a.go", "package a\nimport \"os\"\n"+fmt.Sprintf(method, goOpen), goModule),
+		fails("an SSH request", "a.go", "package a\nimport (\"golang.org/x/crypto/ssh\"; \"os\")\nfunc f(all <-chan *ssh.Request) { for req := range all { a := string(req.Payload); "+
+			goOpenFails+" } }\n", goModule),
+	})
+}
+
+func TestNamesOfUploads(t *testing.T) {
+	const use = "fs.rmSync(«'/srv/' + req.file.originalname»)"
+	scantest.Run(t, Scanners, []scantest.Case{
+		asWarning(nodeRoute("as multer leaves it", use)),
+		beside(nodeRoute("with its folders", use), "b.js", "multer({ preservePath: true })"),
+		nodeRoute("decoded", "fs.rmSync(«'/srv/' + decodeURIComponent(req.file.originalname)»)"),
+		nodeRoute("in a command", "«exec('ls ' + req.file.originalname)»"),
 	})
 }

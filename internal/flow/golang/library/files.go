@@ -6,7 +6,8 @@ func files() model.Library {
 	const clean = model.FilePath | model.Normalised
 	return model.Library{
 		{Names: "io/ioutil.{ReadFile,WriteFile} " + in("os", `Open OpenFile OpenRoot DirFS Create ReadFile WriteFile
-			Remove RemoveAll Truncate Chmod Chown Lchown Chtimes CopyFS`), Sinks: opens("0")},
+			Remove Truncate Chmod Chown Lchown Chtimes CopyFS`), Sinks: opens("0")},
+		{Names: "os.RemoveAll", Sinks: model.Tree("0")},
 		{Names: "os.{Rename,Link}", Sinks: opens("0", "1")},
 		// A link that leads out of the folder lets a later entry be written through it.
 		{Names: "os.Symlink", Sinks: opens("0", "1")},

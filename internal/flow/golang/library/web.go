@@ -91,6 +91,8 @@ func otherFrameworks() model.Library {
 func rpc() model.Library {
 	return model.Library{
 		{Names: "{connectrpc.com/connect,github.com/bufbuild/connect-go}.Request.Msg", Source: model.Request},
+		{Names: "golang.org/x/crypto/ssh.Request.Payload", Source: model.Request},
+		{Names: "golang.org/x/crypto/ssh.Unmarshal", Fills: "1"},
 		{Names: "github.com/{gliderlabs,charmbracelet}/ssh.Session.{Command,RawCommand,User}", Source: model.Request},
 		{Names: "github.com/gorilla/websocket.{Conn,Upgrader.Upgrade}.ReadJSON", Fills: "0", Source: model.Request},
 		{Names: "github.com/gorilla/websocket.{Conn,Upgrader.Upgrade}.ReadMessage {github.com/coder,nhooyr.io}/websocket.Accept.Read", Source: model.Request},

@@ -6,6 +6,7 @@ func fileSystem() model.Library {
 	return model.Library{
 		{Names: "fs.promises graceful-fs original-fs mz", Is: "fs"},
 		{Names: "fs.{readFile,writeFile,appendFile,open,unlink,rm,rmdir,truncate,chmod,chown}{,Sync} fs.create{Read,Write}Stream fs.openAsBlob", Sinks: opens("0")},
+		{Names: "fs.{rm,rmdir}{,Sync}", Sinks: []model.Sink{{Danger: model.Traversal, Arg: "0", If: "1.recursive", Clears: true}}},
 		// A file system is often passed around, and nothing else has these names.
 		{Names: "?.{readFile,writeFile,appendFile,unlink}Sync ?.create{Read,Write}Stream", Sinks: opens("0")},
 		{Names: "fs.{rename,copyFile,cp,symlink,link}{,Sync}", Sinks: opens("0", "1")},
@@ -21,11 +22,12 @@ func fileSystem() model.Library {
 func fsExtra() model.Library {
 	return model.Library{
 		{Names: "fs-extra", Is: "fs"},
-		{Names: "fs.{outputFile,outputJson,outputJSON,readJson,readJSON,writeJson,writeJSON,remove,emptyDir,ensureFile,createFile}{,Sync}", Sinks: opens("0")},
+		{Names: "fs.{outputFile,outputJson,outputJSON,readJson,readJSON,writeJson,writeJSON,ensureFile,createFile}{,Sync}", Sinks: opens("0")},
 		{Names: "fs.{ensureDir,mkdirp,mkdirs}{,Sync} {mkdirp,make-dir}{,.sync} mkdirp.mkdirp{,Sync}", Sinks: model.Folder("0")},
 		{Names: "fs.{copy,move,ensureLink,ensureSymlink}{,Sync}", Sinks: opens("0", "1")},
 		{Names: "fs.pathExists{,Sync}", Sinks: probes()},
-		{Names: "{rimraf,del,write-file-atomic}{,.sync} rimraf.rimraf{,Sync} del.delete{Async,Sync}", Sinks: opens("0")},
+		{Names: "fs.{remove,emptyDir}{,Sync} rimraf{,.sync} rimraf.rimraf{,Sync}", Sinks: model.Tree("0")},
+		{Names: "{del,write-file-atomic}{,.sync} del.delete{Async,Sync}", Sinks: opens("0")},
 		{Names: "jsonfile.{read,write}File{,Sync} shelljs.{cat,ls} ?.toFile", Sinks: opens("0")},
 		{Names: "shelljs.{rm,cp,mv,mkdir}", Sinks: opens("0+")},
 		{Names: "fstream.{Writer,Reader}", Sinks: opens("0.path|0")},

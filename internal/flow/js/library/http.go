@@ -48,7 +48,7 @@ func webRequest() model.Library {
 		{Names: "(address).normalise", Does: model.JoinsPath, Path: model.SlashPath | model.Normalised, Sanitizes: model.Option},
 		{Names: "URL.{hostname,host,origin}", Sanitizes: model.Traversal},
 		{Names: "URL.{port,protocol}", Sanitizes: model.Everything},
-		{Names: "URL.href", Sanitizes: model.Option},
+		{Names: "URL.{href,toString,toJSON}", Sanitizes: model.Option},
 	}
 }
 

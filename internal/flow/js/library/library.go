@@ -11,7 +11,7 @@ func All() []model.Library {
 		fileSystem(), fsExtra(), fileServers(), documents(), runtimes(),
 		childProcess(), execa(), shellLibraries(), quoting(), simpleGit(),
 		nodeHTTP(), webRequest(), express(), uploads(), fastify(), koa(), hono(), next(), remoteCalls(), nest(), otherServers(),
-		mcp(), fastMCP(), schemas(), validators(),
+		mcp(), fastMCP(), schemas(), joi(), validators(),
 		archives(), clients(), databases(),
 	}
 }

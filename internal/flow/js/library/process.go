@@ -76,7 +76,8 @@ func simpleGit() model.Library {
 		return &model.Process{Prefix: append([]string{"git"}, words...), Words: of("0+")}
 	}
 	return model.Library{
-		{Names: "simple-git.{simpleGit,SimpleGit,gitP} simple-git.{cwd,env,outputHandler}", Is: "simple-git"},
+		{Names: "simple-git.{simpleGit,SimpleGit,gitP} simple-git.{env,outputHandler}", Is: "simple-git"},
+		{Names: "simple-git.cwd", Returns: "simple-git", Sinks: model.Folder("0")},
 		{Names: "simple-git.*", Does: model.Fresh},
 		{Names: "simple-git.raw", Process: git()},
 		{Names: "simple-git.{clone,fetch,pull,push,diff,show,log,checkout,merge,rebase,reset,tag,branch,stash,remote,grep}", Process: git("$name")},

@@ -18,7 +18,7 @@ func schemas() model.Library {
 		{Names: "?.transform", Does: model.Transforms, Of: of("this", "0")},
 		{Names: "?.{uuid,cuid,cuid2,ulid,ip,datetime}", Sanitizes: model.Everything},
 		{Names: "?.{regex,refine}", Does: model.Constrains, Of: of("this", "0")},
-		{Names: "(schema).refuse", Does: model.Exits},
+		{Names: "?.superRefine", Does: model.Refines, Of: of("this", "0")},
 		{Names: "(schema).accepts", Does: model.Accepts},
 		{Names: "?.{parse,parseAsync}", Does: model.Validates, Of: of("this", "0")},
 	}
@@ -33,5 +33,19 @@ func validators() model.Library {
 		// What a signed token holds is the server's own.
 		{Names: "jsonwebtoken.verify jose.{jwtVerify,jwtDecrypt} next-auth.{decode,getToken,getServerSession}", Does: model.Fresh},
 		{Names: "valid-filename", Checks: model.Traversal},
+	}
+}
+
+// joi's methods have common names, so its schemas are known by their type.
+func joi() model.Library {
+	const text = "joi.Text"
+	return model.Library{
+		{Names: "@hapi/joi celebrate.Joi", Is: "joi"},
+		{Names: "joi.{string,any}", Does: model.Schema, Returns: text},
+		{Names: "joi.{number,boolean,date} " + text + ".{valid,equal,alphanum,token,hex,guid,uuid,hostname,domain,ip,isoDate}", Sanitizes: model.Everything},
+		{Names: "joi.object", Does: model.Same, Of: of("0")},
+		{Names: text + ".{required,optional,min,max,length,trim,lowercase,default,label,messages,custom,allow}", Does: model.Same, Of: of("this"), Returns: text},
+		{Names: text + ".{pattern,regex}", Does: model.Constrains, Of: of("this", "0"), Unless: "1.invert", Returns: text},
+		{Names: text + ".uri", Sanitizes: model.Option},
 	}
 }

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/pawl/pawl/internal/flow/ir"
@@ -111,21 +112,23 @@ func (l *lowerer) fieldType(property js.Node) *ir.Node {
 		return nil
 	}
 	var narrowed *ir.Node
+	narrow := func(method string, rule *ir.Node) {
+		span := at(property)
+		narrowed = ir.New(ir.Call, span, field(span, cmp.Or(narrowed, ir.New(ir.Call, span, library(span, "zod.string"))), method), rule)
+	}
 	for decorator := range property.Child(3).Children() {
 		switch decoratorName(decorator) {
 		case "IsUUID", "IsEnum", "IsIn", "IsInt", "IsNumber", "IsNumberString", "IsBoolean", "IsAlpha", "IsAlphanumeric",
 			"IsHexadecimal", "IsMongoId", "IsDateString", "IsISO8601", "IsSemVer", "IsIP", "IsFQDN", "IsHash":
 			return ir.New(ir.Scalar, at(decorator))
 		case "Matches":
-			span := at(decorator)
-			if narrowed == nil {
-				narrowed = ir.New(ir.Call, span, library(span, "zod.string"))
-			}
-			narrowed = ir.New(ir.Call, span, field(span, narrowed, "regex"), l.expression(decorator.Child(1)))
+			narrow("regex", l.expression(decorator.Child(1)))
+		case "Transform":
+			narrow("transform", l.transformer(decorator.Child(1)))
 		}
 	}
-	if narrowed != nil {
-		return narrowed
+	if declared := l.typ(property.Child(2)); declared != nil || narrowed == nil {
+		return declared
 	}
-	return l.typ(property.Child(2))
+	return narrowed
 }

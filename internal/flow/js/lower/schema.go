@@ -22,15 +22,13 @@ func (l *lowerer) parser(schema js.Node) *ir.Node {
 	})
 }
 
-// raisesNoIssue lowers the function in zod's superRefine to a predicate.
-func (l *lowerer) raisesNoIssue(refinement js.Node) *ir.Node {
-	span := at(refinement)
+// transformer lowers the function in class-transformer's @Transform to one of the value alone.
+func (l *lowerer) transformer(function js.Node) *ir.Node {
+	span := at(function)
 	return l.Func("", span, func(fn *ir.Func) {
 		value := l.Temp(span)
-		context := ir.New(ir.Object, span, ir.NewText(ir.Named, span, "addIssue", library(span, "(schema).refuse")))
-		passes := ir.New(ir.Block, span, ir.New(ir.Call, span, l.expression(refinement), value, context), ir.New(ir.Return, span, ir.New(ir.True, span)))
 		fn.Params = []ir.Param{{Span: span, Var: value}}
-		fn.Body = ir.New(ir.Try, span, passes, ir.New(ir.Return, span, ir.New(ir.False, span)))
+		fn.Body = ir.New(ir.Return, span, ir.New(ir.Call, span, l.expression(function), ir.New(ir.Object, span, ir.NewText(ir.Named, span, "value", value))))
 	})
 }
 
@@ -44,8 +42,6 @@ func (l *lowerer) schemaCall(n, callee js.Node, name string) *ir.Node {
 		return nil
 	case name == "pipe" && n.Len() == 2 && namesSchema(n.Child(1)):
 		return method("transform", l.parser(n.Child(1)))
-	case name == "superRefine" && n.Len() == 2:
-		return method("refine", l.raisesNoIssue(n.Child(1)))
 	case (name == "date" || name == "time") && strings.HasPrefix(callee.Source(), "z.string("):
 		return method("datetime")
 	default:

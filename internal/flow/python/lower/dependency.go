@@ -31,9 +31,9 @@ func provider(n *py.Node) *py.Node {
 }
 
 // provided lowers FastAPI's call of a dependency. A parameter that the route has too is the same part of the request.
-func (l *lowerer) provided(at ir.Span, function *py.Node, shared []ir.Param) *ir.Node {
+func (l *lowerer) provided(at ir.Span, function *py.Node, given *ir.Node, shared []ir.Param) *ir.Node {
 	const most = 32
-	args := []*ir.Node{l.expr(function)}
+	args := []*ir.Node{l.expr(function), given}
 	variables := l.routeVariables()
 	for _, name := range slices.Sorted(maps.Keys(variables))[:min(len(variables), most)] {
 		if kind, inRoute := variable(variables[name], name); inRoute {
@@ -48,16 +48,17 @@ func (l *lowerer) provided(at ir.Span, function *py.Node, shared []ir.Param) *ir
 	return call(at, fromLibrary(at, "<web>.inject"), args...)
 }
 
-// routeDependencies lowers the dependencies that a route's decorator lists, which run for their checks.
+// routeDependencies lowers the dependencies that a function's only route lists, which run for their checks.
 func (l *lowerer) routeDependencies(def *py.Node, shared []ir.Param) (calls []*ir.Node) {
-	for _, decorator := range elements(def.Z) {
-		if !decorator.Is(py.Call) || !argument(decorator, -1, "dependencies").Is(py.List) {
-			continue
-		}
-		for _, listed := range argument(decorator, -1, "dependencies").List {
-			if function := provider(listed); function != nil {
-				calls = append(calls, l.provided(span(listed), function, shared))
-			}
+	routes := slices.DeleteFunc(slices.Clone(elements(def.Z)), func(decorator *py.Node) bool {
+		return !decorator.Is(py.Call) || !isVerb(lastName(decorator)) && lastName(decorator) != "api_route"
+	})
+	if len(routes) != 1 || !argument(routes[0], -1, "dependencies").Is(py.List) {
+		return nil
+	}
+	for _, listed := range argument(routes[0], -1, "dependencies").List {
+		if function := provider(listed); function != nil {
+			calls = append(calls, l.provided(span(listed), function, ir.New(ir.Nil, span(listed)), shared))
 		}
 	}
 	return calls

@@ -99,7 +99,7 @@ func (l *lowerer) declareParams(fn *ir.Func, params []*py.Node) (injected []*ir.
 	})
 	named(params, func(n *py.Node, _ string) {
 		if provider, at := dependency(n.X, n.Y), span(n); provider != nil {
-			injected = append(injected, ir.New(ir.Assign, at, l.Name(n.Text, at), l.typed(l.provided(at, provider, fn.Params), n.X)))
+			injected = append(injected, ir.New(ir.Assign, at, l.Name(n.Text, at), l.typed(l.provided(at, provider, l.Name(n.Text, at), fn.Params), n.X)))
 		}
 	})
 	return injected

@@ -1,0 +1,83 @@
+package taint
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/pawl/pawl/internal/flow"
+	"github.com/pawl/pawl/internal/flow/ir"
+)
+
+// maxTakers is in how many files the input under one key is followed.
+const maxTakers = 48
+
+// soughtKey is a key whose takers are being sought.
+type soughtKey struct {
+	*mailbox
+	name string
+	// holdsOne is set where a value replaces the one before it, unlike on a channel.
+	holdsOne bool
+	files    int
+}
+
+func (k *soughtKey) isLeftNear(file string) bool {
+	return slices.ContainsFunc(k.parcels, func(p parcel) bool { return path.Dir(p.at.Path) == path.Dir(file) })
+}
+
+// takersIn returns the places in a file that may take what is under the key, and notes those that leave something else.
+func (k *soughtKey) takersIn(file, text string, language *flow.Language) (spans []ir.Span) {
+	for _, at := range Mentions(text, k.name) {
+		switch language.Handover(text[:at.Start], k.name, text[at.End:]) {
+		case flow.Takes:
+			spans = append(spans, at)
+		case flow.TakesNearby:
+			if k.isLeftNear(file) {
+				spans = append(spans, at)
+			}
+		case flow.Leaves:
+			k.isContested = k.isContested || k.holdsOne && !slices.ContainsFunc(k.parcels, func(p parcel) bool {
+				return p.at.Path == file && !strings.Contains(text[min(at.End, p.at.Start):max(at.End, p.at.Start)], "\n")
+			})
+		}
+	}
+	return spans
+}
+
+// seekTakers returns, for each file, the places that may take input which is new.
+func (a *analysis) seekTakers() map[string][]ir.Span {
+	var keys []*soughtKey
+	for _, key := range slices.Sorted(maps.Keys(a.mail)) {
+		if box := a.mail[key]; box.isNew {
+			kind, name, _ := strings.Cut(key, " ")
+			name, _, _ = strings.Cut(name, "\n")
+			keys, box.isNew = append(keys, &soughtKey{mailbox: box, name: name, holdsOne: kind == "member" || kind == "context"}), false
+		}
+	}
+	if len(keys) == 0 {
+		return nil
+	}
+	takers, all := map[string][]ir.Span{}, a.tree.Paths()
+	for _, file := range all {
+		isNear := func(k *soughtKey) bool { return k.isLeftNear(file) }
+		if !a.language.Owns(file) || len(all) > maxSearched && !slices.ContainsFunc(keys, isNear) || a.workspace.Role(file) == flow.Test {
+			continue
+		}
+		text, _ := a.tree.Read(file)
+		for _, k := range keys {
+			if spans := k.takersIn(file, text, a.language); len(spans) > 0 && k.files < maxTakers {
+				takers[file], k.files = append(takers[file], spans...), k.files+1
+			}
+		}
+		slices.SortFunc(takers[file], func(a, b ir.Span) int { return int(a.Start - b.Start) })
+	}
+	return takers
+}
+
+// runTakers runs the functions of a file that overlap a span, and its top level, for what they do with input that was left.
+func (in *interpreter) runTakers(file string, spans []ir.Span) {
+	in.isTaking = true
+	defer func() { in.isTaking = false }()
+	in.runFile(file, spans, true)
+}
