@@ -170,8 +170,17 @@ func (in *interpreter) typedParameter(v *value, p ir.Param, home *frame) *value 
 	if typ.symbol != nil && typ.symbol.source() != "" && in.frame.caller != nil && in.frame.call.node != nil && typ.symbol.members == nil {
 		return v
 	}
+	if in.frame.caller == nil && isGuessedType(typ.symbol, v.symbol) && v.symbol.Sanitizes == 0 {
+		return v
+	}
 	if in.frame.caller != nil && in.frame.call.node != nil {
 		return in.claimedAs(v, typ, p.Span)
 	}
 	return in.typed(v, typ, p.Span)
+}
+
+// isGuessedType reports whether a parameter's type is only a kind of input that its function's form suggests, where its registration gives one.
+func isGuessedType(declared, registered *symbol) bool {
+	isInput := func(s *symbol) bool { return s != nil && s.Source != "" && s.members == nil }
+	return isInput(declared) && isInput(registered)
 }

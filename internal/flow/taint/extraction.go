@@ -74,7 +74,7 @@ func isClientsInput(v *value) bool {
 
 // releaseAddress finds the address of a download whose host, and on a forge whose project, the program spells out.
 var releaseAddress = sync.OnceValue(func() *regexp.Regexp {
-	const forge, other = `(?:api\.)?github\.com/(?:repos/)?[\w.-]+/[\w.-]+/[^"'\s]*(?:releases|tarball|archive/)`, `[\w.-]+/[^"'\s]*\.(?:tar\.\w+|tgz|zip)["']`
+	const forge, other = `(?:api\.)?github\.com/(?:repos/)?[\w.-]+/[\w.-]+/[^"'\s]*(?:releases|tarball|archive/)`, `[\w.-]+/[^"'\s]*\.(?:tar\.\w+|tgz|zip)["']|(?:dl|downloads?|releases)\.[\w.-]+/`
 	return regexp.MustCompile(`["']https://(?:` + forge + `|` + other + `)`)
 })
 

@@ -128,7 +128,13 @@ func (a *analysis) isTestServer(h hit) bool {
 	if !servesTests && a.language.DetachedMethods {
 		text, _ := a.tree.Read(h.root.path)
 		imports, _, _ := strings.Cut(text, "\nfunc ")
-		servesTests = strings.Contains(imports, "\t\"testing\"\n")
+		servesTests = strings.Contains(imports, "\t\"testing\"\n") || isNamedForTests(path.Dir(h.root.path)) && !strings.Contains(imports, "package main") && !a.isImported(h.root.path)
 	}
 	return (role == flow.Test || servesTests) && a.isInProject(h.root.path)
+}
+
+// isNamedForTests reports whether a Go package is named as httptest is.
+func isNamedForTests(dir string) bool {
+	name, isTest := strings.CutSuffix(path.Base(dir), "test")
+	return isTest && !slices.Contains([]string{"la", "con", "at", "pro", "speed"}, name)
 }

@@ -330,3 +330,23 @@ func TestNamesOfUploads(t *testing.T) {
 		nodeRoute("in a command", "«exec('ls ' + req.file.originalname)»"),
 	})
 }
+
+func TestGoPackagesForTests(t *testing.T) {
+	const server = "package x\nimport (\"net/http\"; \"os\")\nfunc Serve(r *http.Request) { a := r.FormValue(\"a\"); " + goOpenFails + " }\n"
+	scantest.Run(t, Scanners, []scantest.Case{
+		warns("imported by no program", "internal/webtest/a.go", server, goModule),
+		beside(fails("imported by one", "internal/webtest/a.go", server, goModule), "main.go", "package main\nimport \"example.com/a/internal/webtest\"\nvar _ = webtest.Serve\n"),
+		fails("a word that ends so", "latest/a.go", server, goModule),
+	})
+}
+
+func TestDjangoViewsOfOtherFiles(t *testing.T) {
+	view := func(name, pattern, use string) scantest.Case {
+		return beside(fails(name, "views.py", "class Drop(View):\n    def delete(self, request, a): "+use+"\n", pythonProgram),
+			"urls.py", "from django.urls import re_path\nfrom views import Drop\nurlpatterns = [re_path(r'"+pattern+"', Drop.as_view())]\n")
+	}
+	scantest.Run(t, pythonOnly, []scantest.Case{
+		view("a wildcard", "^(?P<a>.*)", pythonOpenFails),
+		view("a word", `^(?P<a>\w+)`, pythonOpen),
+	})
+}

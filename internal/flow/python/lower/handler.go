@@ -239,13 +239,14 @@ func namesService(typ *ir.Node) bool {
 // djangoRoute lowers path(pattern, view). Only a "path" converter or a wildcard lets a variable hold a slash.
 func (l *lowerer) djangoRoute(n *py.Node) *ir.Node {
 	at, callee := span(n), l.expr(n.X)
-	if pattern := n.List[0].Text; strings.Contains(pattern, "<path:") || strings.Contains(pattern, ">.") || strings.Contains(pattern, "(.") {
+	pattern := n.List[0].Text
+	hasSlashes := strings.Contains(pattern, "<path:") || strings.Contains(pattern, ">.") || strings.Contains(pattern, "(.")
+	if hasSlashes {
 		callee = field(callee.Span, callee, "withSlashes")
 	}
 	args := l.exprs(n.List)
 	// All of a view's keywords get the same type, so its class is followed only for a lone variable.
-	if view, pattern := n.List[1], n.List[0].Text; lastName(view) == "as_view" && view.Is(py.Call) && view.X.Is(py.Attribute) &&
-		strings.Count(pattern, "<") == 1 && strings.Contains(pattern, "<path:") {
+	if view := n.List[1]; lastName(view) == "as_view" && view.Is(py.Call) && view.X.Is(py.Attribute) && strings.Count(pattern, "<") == 1 && hasSlashes {
 		args[1] = l.expr(view.X.X)
 	}
 	return call(at, callee, args...)
