@@ -94,9 +94,9 @@ type check struct {
 	base *baseState
 	// reported holds what has been said, since many needs can lead to one entry.
 	reported map[reportKey]bool
-	// superseded and added hold the answers of isSuperseded and addedEntries.
-	superseded func() bool
-	added      func() map[lock.Place]bool
+	// unused and added hold the answers of whyUnused and addedEntries.
+	unused func() string
+	added  func() map[lock.Place]bool
 }
 
 // baseState is the lockfile and its settings before the change.
@@ -123,7 +123,7 @@ func isRendering(file *scan.File) bool {
 func checkFile(pass *scan.Pass) error {
 	reader, kind := &lock.Reader{File: pass.File, Tree: pass.Tree}, formatOf(pass.File.Name())
 	c := check{Pass: pass, reported: map[reportKey]bool{}}
-	c.superseded, c.added = sync.OnceValue(c.isSuperseded), sync.OnceValue(c.addedEntries)
+	c.unused, c.added = sync.OnceValue(c.whyUnused), sync.OnceValue(c.addedEntries)
 	if kind.parse == nil {
 		return c.checkInventory(reader)
 	}

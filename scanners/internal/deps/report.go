@@ -21,7 +21,7 @@ type problem struct {
 	// key names the finding in a baseline.
 	key     string
 	message string
-	// fault keeps the findings of one kind apart from the rule's others in a report.
+	// fault names a cause. A report shows its findings as one, apart from the rule's others.
 	fault string
 }
 
@@ -38,11 +38,13 @@ func (c *check) report(o problem) {
 	}
 	c.reported[id] = true
 	stale := o.rule == drift || o.rule == missing || o.rule == extraneous
-	if stale && (isSideProject(c.File) || c.superseded() && !c.added()[o.at]) || (stale || o.rule == weakIntegrity) && lock.IsSample(c.File.Path) {
+	if stale && isSideProject(c.File) || (stale || o.rule == weakIntegrity) && lock.IsSample(c.File.Path) {
 		o.severity = finding.Warning
+	} else if stale && c.unused() != "" && !c.added()[o.at] {
+		o.severity, o.message = finding.Warning, o.message+", or delete this lockfile, since "+c.unused()
 	}
 	diagnostic := scan.Diagnostic{Rule: o.rule, Severity: o.severity, Span: o.at.Span, File: c.companion(o.at), Key: o.key, Message: o.message}
-	if stale || o.rule == weakIntegrity {
+	if stale || o.rule == weakIntegrity || o.fault != "" {
 		// One new lockfile fixes them all, so a report shows them as one. An error is not listed among warnings.
 		diagnostic.Value = cmp.Or(o.severity, o.rule.Severity).String() + o.fault
 	}

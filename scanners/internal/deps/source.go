@@ -112,10 +112,23 @@ func (c *check) reportHost(host string, entries []stray, expected hosts) {
 		fault = ", which the base does not use"
 	}
 	advice := "; add the host to deps.registry_hosts in .pawl.toml if you trust it, or delete the entry and run `" + c.Repair + "`"
+	if mirrored := c.mirrored(host, expected); len(mirrored) > 0 {
+		mirror := strconv.Itoa(len(mirrored)) + " packages come from " + quote(*expected.usual) + ", which is not a configured registry"
+		if len(entries) >= manyEntries {
+			// The key stays the rarer host, so that a baseline does not cover the next one.
+			c.report(problem{
+				rule: untrustedSource, at: mirrored[0], key: host,
+				message: mirror + ", and " + strconv.Itoa(len(entries)) + " from " + quote(host) + "; configure the one that you mean, and lock the others again",
+			})
+			return
+		}
+		fault = ", while " + mirror
+		advice = "; configure the one that you mean, and lock the others again"
+	}
 	if len(entries) < manyEntries && !doubtful {
 		for _, entry := range entries {
 			c.report(problem{
-				rule: untrustedSource, at: entry.at, key: host + " " + entry.Name,
+				rule: untrustedSource, at: entry.at, key: host + " " + entry.Name, fault: host,
 				message: describe(entry.Package) + " comes from " + quote(host) + fault + advice,
 			})
 		}
@@ -130,6 +143,21 @@ func (c *check) reportHost(host string, entries []stray, expected hosts) {
 		o.severity = finding.Warning
 	}
 	c.report(o)
+}
+
+// mirrored returns the entries on the usual host, if no setting names that one and the rarer host seems to be npm's public one.
+// Then the majority is as likely to be the mistake: a contributor's own mirror.
+func (c *check) mirrored(rarer string, expected hosts) (places []lock.Place) {
+	if c.Ecosystem != lock.NPM || !looksPublic(rarer) && rarer != yarnHost || expected.isNew(rarer) ||
+		expected.mostlyPublic || expected.usual == nil || expected.configured[*expected.usual] {
+		return nil
+	}
+	for _, p := range c.Packages {
+		if p.Origin == lock.FromRegistry && registryHost(p) == *expected.usual {
+			places = append(places, placeOf(p, &p.Artifacts[0]))
+		}
+	}
+	return places
 }
 
 // checkScopes finds dependency confusion: a scope has a registry of its own,

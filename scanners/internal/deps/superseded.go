@@ -2,48 +2,91 @@ package deps
 
 import (
 	"path"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/pawl/pawl/internal/parse/document"
+	"github.com/pawl/pawl/internal/parse/manifest"
 	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/deps/lock"
+	"github.com/pawl/pawl/scanners/internal/deps/node"
 )
 
-// lockfileOf returns the name of the lockfile that a value of "packageManager" stands for, or "".
-func lockfileOf(packageManager string) string {
-	switch tool, _, _ := strings.Cut(packageManager, "@"); tool {
-	case "npm":
-		return "package-lock.json"
-	case "pnpm":
-		return "pnpm-lock.yaml"
-	case "yarn", "bun":
-		return tool + ".lock"
-	default:
+// whyUnused returns the evidence that nothing installs from the lockfile, or "".
+func (c *check) whyUnused() string {
+	// A shrinkwrap has no installer here, since it is published with the package.
+	i := slices.IndexFunc(installers[:], func(each installer) bool { return each.lockfile == c.File.Name() })
+	if i < 0 {
 		return ""
+	}
+	own := installers[i]
+	declared, covers := c.declaredInstaller()
+	switch {
+	case covers && declared.name != own.name:
+		return "packageManager names " + declared.name
+	case own.name == "npm" && c.isNPMMember():
+		return "npm installs a workspace's member from the root"
+	case own.name == "npm" && node.IgnoresLockfile(&lock.Reader{File: c.File, Tree: c.Tree}) && firstWith(buildFiles(c.Tree), npmCleanInstall) == "":
+		return ".npmrc sets package-lock=false"
+	case declared.name == own.name:
+		return ""
+	default:
+		return c.otherInstall(own)
 	}
 }
 
-// isSuperseded reports whether the project says that it installs with another package manager, whose lockfile covers this folder.
-func (c *check) isSuperseded() bool {
-	if c.Ecosystem != lock.NPM || c.File.Name() == "npm-shrinkwrap.json" { // That one is published with the package.
-		return false
-	}
+// declaredInstaller returns the one that the nearest "packageManager" names, and whether its lockfile covers this folder.
+func (c *check) declaredInstaller() (declared installer, covers bool) {
 	for dir := range lock.Upward(c.File.Dir()) {
-		file, err := c.Tree.Open(path.Join(dir, "package.json"))
-		if err != nil {
-			continue
+		tool, _, _ := strings.Cut(c.packageJSON(dir).Get("packageManager").Text(), "@")
+		for _, each := range installers {
+			if each.name != tool || each.ecosystem != c.Ecosystem {
+				continue
+			}
+			other, err := c.Tree.Open(path.Join(dir, each.lockfile))
+			member, _ := lock.Relative(dir, c.File.Dir())
+			return each, err == nil && (dir == c.File.Dir() || ascii.ContainsAny(other.Text, "\n  "+member+":", "@workspace:"+member+`"`, `"`+member+`": {`))
 		}
-		root, _ := document.ParseJSON(file.Text) // One that does not parse declares nothing.
-		name := lockfileOf(root.Get("packageManager").Text())
-		if name == "" {
-			continue
+	}
+	return installer{}, false
+}
+
+// packageJSON returns nil for one that is absent or does not parse, and so declares nothing.
+func (c *check) packageJSON(dir string) *document.Node {
+	root, _ := lock.Load(&lock.Reader{File: c.File, Tree: c.Tree}, path.Join(dir, "package.json"), document.ParseJSON)
+	return root
+}
+
+// isNPMMember reports whether a workspace above has the folder, and no image or option installs it by itself.
+func (c *check) isNPMMember() bool {
+	folder := c.File.Dir()
+	alone := `workspaces[= ]false|--no-workspaces|--prefix[= ]\S*(\$|` + regexp.QuoteMeta(strings.ToValidUTF8(path.Base(folder), "")) + `)`
+	isItsImage := func(f buildFile) bool {
+		_, inside := lock.Relative(folder, path.Dir(f.path))
+		return f.isImage && (inside || strings.Contains(f.commands, path.Base(folder)))
+	}
+	for dir := range lock.Upward(folder) {
+		if member, _ := lock.Relative(dir, folder); member != "." && lock.Selects(manifest.NewPackageJSON(c.packageJSON(dir)).Workspaces, member) {
+			return !slices.ContainsFunc(buildFiles(c.Tree), isItsImage) && firstWith(buildFiles(c.Tree), alone) == ""
 		}
-		other, err := c.Tree.Open(path.Join(dir, name))
-		member, _ := lock.Relative(dir, c.File.Dir())
-		return err == nil && name != c.File.Name() &&
-			(dir == c.File.Dir() || ascii.ContainsAny(other.Text, "\n  "+member+":", "@workspace:"+member+`"`, `"`+member+`": {`))
 	}
 	return false
+}
+
+// otherInstall says where CI or an image installs from a lockfile beside this one, if nothing in the tree may use this one's tool.
+func (c *check) otherInstall(own installer) string {
+	for _, other := range installers {
+		if other == own || other.ecosystem != own.ecosystem || !c.Tree.IsFile(path.Join(c.File.Dir(), other.lockfile)) {
+			continue
+		}
+		all := buildFiles(c.Tree)
+		builds := slices.DeleteFunc(slices.Clone(all), func(f buildFile) bool { return !f.isCI && !f.isImage })
+		if name := firstWith(builds, other.installs); name != "" && firstWith(all, own.mayInstall) == "" {
+			return quote(name) + " installs with " + other.name
+		}
+	}
+	return ""
 }
 
 // addedEntries returns the places of the packages that the change brings in. Neglect of a lockfile does not explain those.

@@ -28,8 +28,9 @@ func Parse(r *lock.Reader) (*lock.Lockfile, error) {
 		}
 	}
 	g := graph{
-		Reader: r, named: map[string][]crate{}, patched: map[string]bool{}, checksums: map[string]*document.Node{},
-		out: &lock.Lockfile{Ecosystem: lock.Crates, Repair: "cargo update --workspace", ImplicitRegistry: true},
+		Reader: r, named: map[string][]crate{}, patched: map[string]bool{}, forks: map[string][]manifest.Spec{},
+		checksums: map[string]*document.Node{},
+		out:       &lock.Lockfile{Ecosystem: lock.Crates, Repair: "cargo update --workspace", ImplicitRegistry: true},
 	}
 	for _, raw := range root.Get("metadata").Entries() {
 		g.checksums[raw.Name()] = raw.Value
@@ -62,6 +63,8 @@ type graph struct {
 	checksums map[string]*document.Node
 	// patched has the crates that may come from elsewhere than their dependents say.
 	patched map[string]bool
+	// forks has the repositories that the patches of a crate name.
+	forks map[string][]manifest.Spec
 }
 
 type crate struct {
@@ -90,6 +93,8 @@ func (g *graph) add(entry *document.Node) error {
 	return lock.CheckSameName(len(g.named[p.Name]), p.At)
 }
 
+func isFromGit(p *lock.Package) bool { return p != nil && p.Origin == lock.FromGit }
+
 func isCratesIO(source string) bool {
 	return source == "registry+https://github.com/rust-lang/crates.io-index" || source == "sparse+https://index.crates.io/"
 }
@@ -101,6 +106,8 @@ func (g *graph) link(p *lock.Package, entry *document.Node) {
 		// A published crate can depend only on other published ones.
 		if p.Origin == lock.FromRegistry && !g.patched[name] {
 			need.Accepts = []manifest.Spec{{Source: manifest.Registry, Name: name}}
+		} else if p.Origin == lock.FromRegistry && isFromGit(target) {
+			need.Accepts = g.forks[name]
 		}
 		p.Needs = append(p.Needs, need)
 	}

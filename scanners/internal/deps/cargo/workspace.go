@@ -85,7 +85,11 @@ func (g *graph) belongsAbove() bool {
 func (g *graph) notePatches(root *document.Node, _ *scan.File) {
 	for _, registry := range root.Get("patch").Entries() {
 		for _, patch := range registry.Value.Entries() {
-			g.patched[cmp.Or(patch.Value.Get("package").Text(), patch.Name())] = true
+			name := cmp.Or(patch.Value.Get("package").Text(), patch.Name())
+			g.patched[name] = true
+			if repository := patch.Value.Get("git"); repository != nil {
+				g.forks[name] = append(g.forks[name], manifest.Spec{Source: manifest.Git, Name: name, Location: repository.Text()})
+			}
 		}
 	}
 }
@@ -147,6 +151,14 @@ func (g *graph) compareDependencies(p *lock.Package, m member) {
 		if candidates := recorded[d.Name]; len(candidates) > 0 {
 			need = slices.MaxFunc(candidates, func(a, b lock.Need) int { return fit(a, d, used) - fit(b, d, used) })
 			used[need.At] = true
+		}
+		if forks := g.forks[d.Name]; forks != nil && isFromGit(need.Target) {
+			// This need holds the crate to a repository, and the one below to its range.
+			fromFork := need
+			if fromFork.Accepts = forks; d.Source == manifest.Git {
+				fromFork.Accepts = append(slices.Clip(forks), d.Spec)
+			}
+			p.Needs = append(p.Needs, fromFork)
 		}
 		if g.patched[d.Name] {
 			d.Source = manifest.Elsewhere

@@ -40,6 +40,8 @@ type Lockfile struct {
 	Packages        []*Package
 	// Discrepancies are where the lockfile's copy of a manifest is out of date.
 	Discrepancies []Discrepancy
+	// Retargeted names the links that lead elsewhere than the manifests say.
+	Retargeted []Field
 	// Unrooted is set when it is not known what the project itself needs,
 	// so that no entry can be called unneeded.
 	Unrooted bool
@@ -160,6 +162,8 @@ type Need struct {
 	// MayBeUnlocked needs can lack an entry, and MayBeUninstalled ones a folder.
 	MayBeUnlocked, MayBeUninstalled bool
 	Development                     bool
+	// Published is set when a registry's manifest alone decides which package this is, although the lockfile does not quote it.
+	Published bool
 	// At is where the lockfile records the need, or where it should.
 	At Place
 	// Declared is where a manifest declares it, if one does.

@@ -49,6 +49,7 @@ func ParseNPM(r *lock.Reader) (*lock.Lockfile, error) {
 		t.readLegacy(root.Get("dependencies"), "")
 	}
 	t.link(root.Get("packages", "") != nil)
+	t.checkLinks()
 	// In older formats, these keys of package.json are another package manager's.
 	if len(t.projects) > 0 && root.Get("lockfileVersion").Text() == "4" {
 		t.comparePatches(t.projects[0])
@@ -166,19 +167,25 @@ func markBundled(p *lock.Package) {
 	}
 }
 
-// find resolves a key from a folder as Node does, and follows a link.
-func (t *npmTree) find(from, key string) *npmEntry {
+// lookUp resolves a key from a folder as Node does.
+func (t *npmTree) lookUp(from, key string) *npmEntry {
 	for {
-		entry := t.folders[strings.TrimPrefix(from+"/", "/")+modulesFolder+key]
-		switch {
-		case entry != nil && entry.linksTo == ".":
-			return cmp.Or(t.folders[""], entry)
-		case entry != nil && entry.linksTo != "":
-			return cmp.Or(t.folders[entry.linksTo], entry)
-		case entry != nil, from == "":
+		if entry := t.folders[strings.TrimPrefix(from+"/", "/")+modulesFolder+key]; entry != nil || from == "" {
 			return entry
 		}
 		from = from[:max(strings.LastIndexByte(from, '/'), 0)]
+	}
+}
+
+// find is lookUp, but follows a link.
+func (t *npmTree) find(from, key string) *npmEntry {
+	switch entry := t.lookUp(from, key); {
+	case entry == nil || entry.linksTo == "":
+		return entry
+	case entry.linksTo == ".":
+		return cmp.Or(t.folders[""], entry)
+	default:
+		return cmp.Or(t.folders[entry.linksTo], entry)
 	}
 }
 

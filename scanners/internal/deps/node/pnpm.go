@@ -91,9 +91,10 @@ func (d *pnpmDocument) splitKey(key string) (name, version string) {
 }
 
 func (d *pnpmDocument) readPackages() {
-	packages := map[string]*lock.Package{}
+	packages, peers := map[string]*lock.Package{}, map[*lock.Package]*document.Node{}
 	for _, raw := range d.root.Get("packages").Entries() {
-		packages[raw.Name()] = d.out.Add(d.newPackage(raw))
+		p := d.out.Add(d.newPackage(raw))
+		packages[raw.Name()], peers[p] = p, raw.Value.Get("peerDependencies")
 	}
 	graph := d.root.Get("packages").Entries()
 	if d.keys = packages; d.hasSnapshots() {
@@ -104,8 +105,8 @@ func (d *pnpmDocument) readPackages() {
 	}
 	for _, raw := range graph {
 		if p := d.keys[raw.Name()]; p != nil {
-			d.linkSection(p, raw.Value.Get("dependencies"), false)
-			d.linkSection(p, raw.Value.Get("optionalDependencies"), true)
+			d.linkSection(p, raw.Value.Get("dependencies"), peers[p], false)
+			d.linkSection(p, raw.Value.Get("optionalDependencies"), peers[p], true)
 		}
 	}
 }
@@ -150,10 +151,11 @@ func (d *pnpmDocument) newPackage(raw document.Entry) *lock.Package {
 	return p
 }
 
-func (d *pnpmDocument) linkSection(p *lock.Package, section *document.Node, optional bool) {
+func (d *pnpmDocument) linkSection(p *lock.Package, section, peers *document.Node, optional bool) {
 	for _, raw := range section.Entries() {
 		need := lock.Need{Key: raw.Name(), MayBeUninstalled: optional, At: lock.In(d.File, raw.Span())}
 		d.resolve(&need, raw.Value.Text())
+		need.Published = p.Origin == lock.FromRegistry && peers.Get(need.Key) == nil && d.overrides[need.Key] == nil && d.root.Get("pnpmfileChecksum") == nil
 		// A reference that is a plain version promises a registry's package.
 		if registry, version := cutRegistry(withoutPeers(raw.Value.Text())); isVersion(version) {
 			need.Accepts = []manifest.Spec{{Source: manifest.Registry, Name: need.Key, Index: registry}}

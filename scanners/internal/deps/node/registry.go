@@ -71,6 +71,17 @@ func npmrcEnables(r *lock.Reader, settings ...string) bool {
 	return false
 }
 
+// IgnoresLockfile reports whether the .npmrc beside the lockfile tells `npm install` not to read it.
+func IgnoresLockfile(r *lock.Reader) (ignores bool) {
+	text, _ := lock.Load(r, r.Path(".npmrc"), lock.Verbatim)
+	for line := range strings.Lines(text) {
+		if words := rcWords(line); len(words) > 1 && words[0] == "package-lock" {
+			ignores = words[1] == "false"
+		}
+	}
+	return ignores
+}
+
 // rcRegistries reads lines of the form `@scope:registry=URL` or `"@scope:registry" "URL"`.
 func rcRegistries(file *scan.File) []lock.Registry {
 	var registries []lock.Registry
