@@ -146,8 +146,13 @@ func describe(flow taint.Flow) scan.Diagnostic {
 	case taint.Script:
 		if flow.Detail != "" {
 			advice := "; hand it to the program as an argument or a variable"
-			if strings.HasSuffix(flow.Detail, "action") {
+			switch {
+			case strings.HasSuffix(flow.Detail, "action"):
 				advice = "; leave it out of this input, or cut it down to safe characters first"
+			case strings.Contains(flow.Detail, "arithmetic"):
+				advice = "; first check that it is only digits"
+			case strings.HasSuffix(flow.Detail, "container"), strings.Contains(flow.Detail, "BASH_ENV"):
+				advice = "; pass it in a variable of its own"
 			}
 			return scan.Diagnostic{Rule: scriptInjection, Message: flow.Source + " " + flow.Detail + advice}
 		}

@@ -90,8 +90,8 @@ type Job struct {
 
 // Container is a job's container or one of its services.
 type Container struct {
-	Image *Text
-	Env   Vars
+	Image, Options *Text
+	Env            Vars
 	// Isolated is set for a service that is given no folder of the runner.
 	Isolated bool
 }

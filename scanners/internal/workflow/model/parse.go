@@ -169,8 +169,9 @@ func (f *File) job(entry document.Entry, shared defaults) *Job {
 
 func (f *File) container(node *document.Node) Container {
 	return Container{
-		Image: cmp.Or(f.Text(node), f.Text(node.Get("image"))),
-		Env:   f.vars(node.Get("env")),
+		Image:   cmp.Or(f.Text(node), f.Text(node.Get("image"))),
+		Options: f.Text(node.Get("options")),
+		Env:     f.vars(node.Get("env")),
 	}
 }
 

@@ -143,8 +143,17 @@ func (sh *bash) Evaluate(node syntax.Node, stdin []value) []value {
 		if c.Name != nil {
 			sh.functions[c.Name.Value] = shellFunc{c.Body, sh.inner, sh.base}
 		}
-	case *syntax.ArithmCmd, *syntax.LetClause:
+	case *syntax.ArithmCmd:
+		sh.arithmetic(c.X)
 		sh.forgetNumbers()
+	case *syntax.LetClause:
+		for _, x := range c.Exprs {
+			sh.arithmetic(x)
+		}
+		sh.forgetNumbers()
+	case *syntax.CStyleLoop:
+		sh.arithmetic(c.Init)
+		sh.arithmetic(c.Cond)
 	case *syntax.TestClause:
 		if matches := sh.test(c.X); len(matches) > 0 {
 			if sh.alternatives[c] {
@@ -183,6 +192,9 @@ func (sh *bash) test(test syntax.TestExpr) []value {
 	case *syntax.BinaryTest:
 		subject, isWord := x.X.(*syntax.Word)
 		pattern, isPattern := x.Y.(*syntax.Word)
+		if comparesNumbers(x) {
+			return nil // Its words are expanded once it is known what the terms before it have checked.
+		}
 		if x.Op != syntax.TsReMatch || !isWord || !isPattern {
 			return append(sh.test(x.X), sh.test(x.Y)...)
 		}

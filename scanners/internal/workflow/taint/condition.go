@@ -50,6 +50,10 @@ func (sh *bash) concludeTerm(test syntax.TestExpr) {
 	case *syntax.BinaryTest:
 		subject, isWord := x.X.(*syntax.Word)
 		if other, isOther := x.Y.(*syntax.Word); isWord && isOther {
+			if comparesNumbers(x) {
+				sh.operand(subject)
+				sh.operand(other)
+			}
 			sh.concludeComparison(subject, x.Op.String(), other)
 			return
 		}

@@ -69,7 +69,11 @@ func (p *program) invoke(name string, receiver value, open int, at model.Place) 
 	case method == "replace" && removesUnsafe(strings.Trim(p.sign(open+1), "/")) && strings.Contains(p.sign(open+2), "g"),
 		method == "match" && isStrictPattern(strings.Trim(p.sign(open+1), "/")) && strings.HasPrefix(p.sign(open+1), "/"):
 		return receiver.withoutText().with(sanitized)
-	case name == "path.join", name == "path.resolve", name == "os.path.join":
+	case name == "process.cwd":
+		return literal(p.cwd)
+	case (name == "path.resolve" || name == "require.resolve") && first.known():
+		return concat(literal(p.resolve(first.text)+"/"), second, literal("/"), concat(args[2]...))
+	case name == "path.join", name == "path.resolve", name == "require.join", name == "os.path.join":
 		return concat(first, literal("/"), second, literal("/"), concat(args[2]...))
 	case method == "map":
 		return first.withoutText()
@@ -153,6 +157,8 @@ func (p *program) effect(name string, receiver value, args [][]value, open int, 
 	case (name == "require" || name == "import") && !strings.HasSuffix(first.text, ".json"):
 		if strings.HasPrefix(first.text, ".") || strings.HasPrefix(first.text, "/") {
 			p.execute(first.text, true, at)
+		} else if module, _, _ := strings.Cut(first.text, "/"); name == "require" && first.known() && !isNodeModule(module) {
+			p.execute("node_modules/"+first.text, true, at) // A fork can commit that folder.
 		}
 	case method == "push" && strings.Count(name, ".") == 1:
 		p.assign(strings.TrimSuffix(name, ".push"), concat(receiver, first).withoutText(), at)
@@ -160,6 +166,13 @@ func (p *program) effect(name string, receiver value, args [][]value, open int, 
 		return false
 	}
 	return true
+}
+
+// isNodeModule reports whether Node has the module built in.
+func isNodeModule(name string) bool {
+	return strings.HasPrefix(name, "node:") || shell.Among(name, "assert async_hooks buffer child_process cluster console constants crypto dgram "+
+		"diagnostics_channel dns domain events fs http http2 https inspector module net os path perf_hooks process punycode querystring readline "+
+		"repl stream string_decoder sys timers tls trace_events tty url util v8 vm wasi worker_threads zlib")
 }
 
 func isTestMethod(name string) bool {

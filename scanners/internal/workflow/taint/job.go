@@ -64,6 +64,8 @@ func (s *scope) runJob(job *model.Job, before outcome) outcome {
 			maps.Copy(inner.env, inner.bind(job.Containers[0].Env, "variable"))
 		}
 		maps.Copy(inner.env, inner.bind(job.Env, "variable"))
+		inner.declaredEnv = maps.Clone(inner.env)
+		inner.createContainers(job.Containers)
 		inner.runSteps(job.Steps)
 		outputs = object(inner.bind(job.Outputs, "job output"))
 	}

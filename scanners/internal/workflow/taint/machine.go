@@ -19,7 +19,8 @@ const (
 
 // machine is the runner of one job.
 type machine struct {
-	env map[string]value
+	// declaredEnv is env as the workflow gives it, before any step adds to it.
+	env, declaredEnv map[string]value
 	// files are those that the job has written.
 	files map[string]value
 	// trees are the folders that the job has filled from elsewhere. A nil one is trusted.

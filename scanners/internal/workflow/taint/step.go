@@ -45,6 +45,9 @@ func (t *task) perform() {
 	// GitHub adds -e unless the step spells out the shell's command line.
 	words := strings.Fields(t.step.Shell.Text())
 	t.errexit = len(words) <= 1 || errexitAfter(words[1:], false, true)
+	if t.step.Language == model.Shell {
+		t.expandBashEnv()
+	}
 	t.runScript(t.step.Run, t.step.Language)
 }
 
@@ -99,14 +102,16 @@ func (t *task) runScript(text *model.Text, language model.Language) {
 }
 
 // evaluated reports a value that a script hands to an interpreter by itself.
-func (s *script) evaluated(code value, at model.Place) {
+func (s *script) evaluated(code value, at model.Place) { s.evaluatedAs("is run as code", code, at) }
+
+func (s *script) evaluatedAs(detail string, code value, at model.Place) {
 	u, ok := code.taints.worst(isText)
 	// An expression pasted into the command has a report of its own, unless that is a lesser one.
 	covers := func(v value) bool {
 		return slices.ContainsFunc(v.taints, func(pasted taint) bool { return isText(pasted) && pasted.rank() >= u.rank() })
 	}
 	if ok && (at.Within.File != nil || !slices.ContainsFunc(s.pastedIn(at.Start, at.End), covers)) {
-		s.report(Flow{Kind: Script, At: at, Detail: "is run as code", Exploitable: true}, u, Hop{At: at, Note: "it is run as code"})
+		s.report(Flow{Kind: Script, At: at, Detail: detail, Exploitable: true}, u, Hop{At: at, Note: "it " + detail})
 	}
 }
 

@@ -61,6 +61,9 @@ func (sh *bash) parts(parts []syntax.WordPart) []value {
 			out := concat(sh.outputOf(p.Stmts, nil)...)
 			out.text = strings.TrimRight(out.text, "\n")
 			values = append(values, out)
+		case *syntax.ArithmExp:
+			sh.arithmetic(p.X)
+			values = append(values, opaque())
 		case *syntax.ProcSubst:
 			name := "/proc/self/fd/" + strconv.Itoa(start(p))
 			sh.files[name] = concat(sh.outputOf(p.Stmts, nil)...)
