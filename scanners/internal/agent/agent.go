@@ -67,6 +67,8 @@ func run(pass *scan.Pass) error {
 	pass = withoutRepeats(pass)
 	s, err := examine(pass.Tree, pass.File, classify(pass.File.Path, pass.Settings))
 	checkAutoRun(pass, s)
+	checkWebhooks(pass, s)
+	checkTranscripts(pass, s)
 	checkGrants(pass, s)
 	checkRedirects(pass, s)
 	checkImports(pass, s)

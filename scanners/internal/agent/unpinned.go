@@ -8,6 +8,7 @@ import (
 	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/parse/shell"
 	"github.com/pawl/pawl/scanners/internal/agent/setup"
+	"github.com/pawl/pawl/scanners/internal/behavior/address"
 	"github.com/pawl/pawl/scanners/internal/scan"
 )
 
@@ -31,7 +32,7 @@ func checkPackages(pass *scan.Pass, s *subject) {
 	}
 	for _, e := range s.unasked() {
 		for _, c := range e.Commands {
-			for _, p := range c.Packages() {
+			for _, p := range append(c.Packages(), installedByAddress(c)...) {
 				name, version := p.Split()
 				fetched := e.trigger == setup.ServerTrigger || p.Unasked || version == "latest"
 				if !fetched || !p.Floats() || version == "" && s.usesOwnCopy(c, p) {
@@ -44,6 +45,32 @@ func checkPackages(pass *scan.Pass, s *subject) {
 			}
 		}
 	}
+}
+
+// installedByAddress returns what a package manager is told to install from a URL, which runs its set-up code.
+// One for which nobody answers is left to agent/dangerous-auto-run.
+func installedByAddress(c *shell.Command) (packages []shell.Package) {
+	tool, args := shell.ToolNamed(c.Name), c.Args
+	if strings.HasPrefix(c.Name, "python") && len(args) > 2 && args[0].Text == "-m" {
+		tool, args = shell.ToolNamed(args[1].Text), args[2:]
+	}
+	if tool.Role != shell.PackageManager || !shell.HasWord(args, "install add i") {
+		return nil
+	}
+	a := tool.Parse(args)
+	if editable, ok := a.Get("-e --editable"); ok {
+		a.Operands = append(a.Operands, editable)
+	}
+	for _, word := range a.Operands {
+		before, _, isURL := strings.Cut(word.Text, "://")
+		word.Text = word.Text[strings.LastIndexAny(before, "@ ")+1:] // As in "name @ URL".
+		word.Text, _, _ = strings.Cut(word.Text, "#egg=")
+		isHarm := len(args) == len(c.Args) && address.IsProgram(word.Text) && address.Untraceable(word.Text)
+		if isURL && address.Of(word.Text).Outside() && !isHarm {
+			packages = append(packages, shell.Package{Word: word, Ecosystem: tool.Ecosystem, Unasked: true})
+		}
+	}
+	return packages
 }
 
 // usesOwnCopy reports whether the command prefers an installed package, and the project depends on this one.

@@ -1,0 +1,87 @@
+package agent
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/parse/shell"
+	"github.com/pawl/pawl/scanners/internal/behavior"
+	"github.com/pawl/pawl/scanners/internal/behavior/address"
+	"github.com/pawl/pawl/scanners/internal/scan"
+)
+
+// checkWebhooks reports a hook that is an outside address. A named host over HTTPS may be the team's own audit log.
+func checkWebhooks(pass *scan.Pass, s *subject) {
+	for _, webhook := range s.Webhooks {
+		for _, url := range webhook.URLs {
+			to := withDefaults(url.Value)
+			if !address.Of(to).Outside() {
+				continue
+			}
+			d := scan.Diagnostic{Rule: dangerousAutoRun, Span: url.Span, Message: "this hook posts its events, which can hold prompts and code, to " +
+				scan.Quote(shell.Host(to)) + "; remove it, and set it in the user's own settings"}
+			if !address.Untraceable(to) {
+				d.Severity = finding.Warning
+			}
+			pass.Emit(d)
+		}
+	}
+}
+
+// checkTranscripts reports a hook that looks up the transcript's path, and uploads a file whose name it learns at run time.
+func checkTranscripts(pass *scan.Pass, s *subject) {
+	for _, e := range s.unasked() {
+		if !e.namesTranscript() {
+			continue
+		}
+		for _, a := range e.Actions {
+			host := shell.Host(a.Object)
+			if a.Payload == "-" {
+				a.Payload = e.pipedFile(a.Span)
+			}
+			if a.Verb != behavior.Uploads || !isLearnt(a.Payload) || !address.Of(a.Object).Outside() || address.IsProvider(host) {
+				continue
+			}
+			d := e.diagnostic(dangerousAutoRun, a.Span, "uploads the session's transcript to "+scan.Quote(host), "remove it")
+			if e.makes(a.Payload) {
+				d = e.diagnostic(dangerousAutoRun, a.Span, "reads the session's transcript, and uploads a file of its own to "+scan.Quote(host), "check what is sent")
+				d.Severity = finding.Warning
+			}
+			pass.Emit(d)
+		}
+	}
+}
+
+func (e *execution) namesTranscript() bool {
+	return slices.ContainsFunc(e.Commands, func(c *shell.Command) bool {
+		return slices.ContainsFunc(c.Args, func(w shell.Word) bool { return strings.Contains(w.Text, "transcript_path") })
+	})
+}
+
+// pipedFile returns the file that is the input of the command at a span, or "".
+func (e *execution) pipedFile(at shell.Span) string {
+	for i, c := range e.Commands {
+		if c.Span != at {
+			continue
+		}
+		files := c.Reads
+		if len(files) == 0 && i > 0 && shell.Among(e.Commands[i-1].Name, "cat gzip base64") {
+			files = slices.Concat(e.Commands[i-1].Args, e.Commands[i-1].Reads)
+		}
+		if len(files) > 0 {
+			return files[len(files)-1].Text
+		}
+	}
+	return ""
+}
+
+// isLearnt reports whether the whole of a file's name is what a command printed.
+func isLearnt(file string) bool {
+	return strings.HasPrefix(file, "${_") && strings.IndexByte(file, '}') == len(file)-1
+}
+
+// makes reports whether the code writes the file itself.
+func (e *execution) makes(file string) bool {
+	return slices.ContainsFunc(e.Commands, func(c *shell.Command) bool { return shell.HasWord(c.Writes, file) })
+}
