@@ -67,8 +67,12 @@ func checkBidi(d *document, l line) {
 			Message: fmt.Sprintf("invisible %U can change the order in which this line is shown; delete or escape it",
 				d.after(offenders[0])),
 		}
-		if span := diagnostic.Span; d.isSubject(span) && d.movesNoCode(l, span) || d.keepsOrder(l, span) || d.steersTranslation(l, span) || d.inTableString(span) {
+		switch span := diagnostic.Span; {
+		case d.isSubject(span) && d.movesNoCode(l, span), d.keepsOrder(l, span), d.inTableString(span):
 			diagnostic.Severity = finding.Warning
+		case d.steersTranslation(l, span), d.embedsInRTL(l, span):
+			diagnostic.Severity = finding.Warning
+			diagnostic.Message = fmt.Sprintf("invisible %U steers right-to-left text, and moves no code; delete or escape it", d.after(span.Start))
 		}
 		diagnostic.Fix = d.escapeFix(diagnostic.Span, isBidiControl)
 		d.Emit(diagnostic)
@@ -112,7 +116,7 @@ func bidiOffenders(d *document, l line) []int {
 	return offenders
 }
 
-// steersTranslation reports whether, in a translation that is no program, each override starts a word in the direction that the word has anyway.
+// steersTranslation reports whether, in a translation that is no program, each override starts no word, or one in the direction that it has anyway.
 func (d *document) steersTranslation(l line, span scan.Span) bool {
 	const reach = 32
 	if !d.isTranslated() || !d.toleratesUnpaired(l) || l.rtl == 0 {
@@ -120,9 +124,12 @@ func (d *document) steersTranslation(l line, span scan.Span) bool {
 	}
 	for i, r := range d.text[span.Start:span.End] {
 		if r == rlo || r == lro {
-			rest := d.text[span.Start+i : min(l.End, span.Start+i+reach)]
-			first, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(rest, func(r rune) bool { return !ascii.IsWord(r) && !isRTL(r) }))
-			if isRTL(first) != (r == rlo) {
+			rest := d.text[span.Start+i+controlSize : min(l.End, span.Start+i+reach)]
+			if tag, ok := strings.CutPrefix(rest, "</"); ok && strings.HasPrefix(strings.TrimLeftFunc(tag, ascii.IsLetter), ">") {
+				rest = strings.TrimLeftFunc(tag, ascii.IsLetter) // The reader sees no tag.
+			}
+			first, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(rest, func(r rune) bool { return !ascii.IsWord(r) && !isRTL(r) && r != lro }))
+			if first != lro && isRTL(first) != (r == rlo) {
 				return false
 			}
 		}

@@ -85,6 +85,20 @@ func (d *document) inTableString(span scan.Span) bool {
 		!strings.ContainsFunc(unescaped(text), ascii.IsLetter) && !mimicsSyntax(text) && d.inCharacterTable(span, d.regionAt(span.Start).Span)
 }
 
+// inPackedData reports whether the span is in a string that stores numbers as characters, as maps do:
+// it has no space, has more than ASCII, and is near controls that no text has.
+func (d *document) inPackedData(span scan.Span) bool {
+	const reach, shortestLine = 128, 10_000
+	if l := d.lineAt(span.Start); !d.inLiteral(span) || l.End-l.Start < shortestLine {
+		return false
+	}
+	literal := d.regionAt(span.Start)
+	from, to := max(0, span.Start-reach), min(len(d.text), span.End+reach)
+	rest, near := d.text[max(literal.Start, from):span.Start]+d.text[span.End:min(literal.End, to)], d.text[from:to]
+	return !strings.Contains(rest, " ") && nextNonASCII(rest, 0) < len(rest) &&
+		strings.ContainsFunc(near, func(r rune) bool { return r > unicode.MaxASCII && unicode.IsControl(r) })
+}
+
 // isHistory recognises the lists of people and of changes, whose entries are copied from what others typed.
 // In a hidden folder, such a name is more likely that of an agent's command.
 func (d *document) isHistory() bool {

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/pawl/pawl/internal/finding"
 	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/purpose"
 	"github.com/pawl/pawl/scanners/internal/scan"
@@ -24,12 +25,14 @@ type document struct {
 	regions                       func() []syntax.Region
 	isTranslated                  func() bool
 	showsMessages                 func() bool
-	hasRTL                        func() bool
+	hasRTL, isBundle              func() bool
 	namesFolding                  func() bool
 	namesOddCharacters, listsData func() bool
 	purposes                      func() purpose.Set
 	testModules                   func() purpose.TestModules
 	lastLine                      line
+	// inert counts the characters that isInert has accepted.
+	inert int
 	// escapable holds the starts of the strings that have escapes, once a fix has needed them.
 	escapable map[int]bool
 }
@@ -50,9 +53,18 @@ func newDocument(pass *scan.Pass) *document {
 		testModules:  sync.OnceValue(func() purpose.TestModules { return purpose.TestModulesOf(file.Path, file.Text) }),
 	}
 	d.showsMessages = sync.OnceValue(d.holdsMessages)
+	d.isBundle = sync.OnceValue(d.readsAsBundle)
 	d.listsData = sync.OnceValue(d.isList)
 	d.namesOddCharacters = sync.OnceValue(func() bool { return namesOddCharacters(file.Text) })
 	return d
+}
+
+// Emit adds to a warning in a bundle that this is why it is no error.
+func (d *document) Emit(diagnostic scan.Diagnostic) {
+	if diagnostic.Severity == finding.Warning && diagnostic.Message != "" && d.inLiteral(diagnostic.Span) && d.isMinified(diagnostic.Start) {
+		diagnostic.Message = "in a bundle's string, " + diagnostic.Message
+	}
+	d.Pass.Emit(diagnostic)
 }
 
 func (d *document) regionAt(offset int) syntax.Region { return syntax.At(d.regions(), offset) }

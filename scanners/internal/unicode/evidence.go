@@ -53,14 +53,28 @@ func (d *document) inTestComment(span scan.Span) bool {
 	return d.program && d.purposes().Has(purpose.Test) && d.regionAt(span.Start).Kind == syntax.Comment
 }
 
-// isMinified goes by the line and not by the file's name: it is long, and dense with the punctuation of code.
+// readsAsBundle recognises a minifier's output however its lines are wrapped: much punctuation, and less white space than anyone types.
+// A picture in base64 has no spaces either, but lacks the punctuation.
+func (d *document) readsAsBundle() bool {
+	const shortest, bytesPerMark, bytesPerBlank = 50_000, 40, 16
+	count := func(parts ...string) (n int) {
+		for _, part := range parts {
+			n += strings.Count(d.text, part)
+		}
+		return n
+	}
+	size := len(d.text)
+	return d.language == syntax.JavaScript && size >= shortest && count(";", "{", `",`, "',")*bytesPerMark >= size && count(" ", "\t")*bytesPerBlank < size
+}
+
+// isMinified goes by content and not by the file's name: the line is long and dense with the punctuation of code, or the file is a bundle.
 func (d *document) isMinified(offset int) bool {
 	const shortestLine, bytesPerMark = 500, 40
 	l := d.lineAt(offset)
 	if d.File.Ext() == ".map" && strings.HasPrefix(d.text[l.Start:], `{"version":`) { // It holds the sources with their comments and indentation.
 		return l.End-l.Start >= shortestLine
 	}
-	return l.End-l.Start >= shortestLine && l.marks*bytesPerMark >= l.End-l.Start &&
+	return d.isBundle() || l.End-l.Start >= shortestLine && l.marks*bytesPerMark >= l.End-l.Start &&
 		(slices.Contains([]syntax.Language{syntax.JavaScript, syntax.CSS, syntax.HTML}, d.language) || d.File.Ext() == ".map")
 }
 

@@ -103,6 +103,13 @@ func reportHidden(d *document, run hiddenRun) {
 	isMild := count <= 2 && run.only(typographic+emojiStyle) && d.isAside(run) ||
 		!canSpell(run.chars) && (d.isSubject(run.Span) || d.inTestComment(run.Span) || d.isQuotedAlone(run) || d.isStray(run)) ||
 		(count == 1 || run.chars == translatorsMark) && d.disguisesNothing(run)
+	switch {
+	case isMild:
+	case !canSpell(run.chars) && d.inPackedData(run.Span):
+		isMild, diagnostic.Message = true, fmt.Sprintf("invisible %U is in a string of packed data; escape it", first)
+	case d.isInert(run):
+		isMild, diagnostic.Message = true, fmt.Sprintf("invisible %U is in no name, address or command, and spells nothing; delete or escape it", first)
+	}
 	if isMild && !d.fakesComment(run) {
 		diagnostic.Severity, diagnostic.Value = finding.Warning, run.chars
 	}
