@@ -116,6 +116,9 @@ func (r *review) weigh(c candidate) {
 	if !c.isValue && (hidden && !isRemark || c.level == grammar.Strong) && !r.isCanary(c) {
 		d.Severity = finding.Error
 	}
+	if r.repeatsVisibleCommand(c) {
+		d.Severity, d.Message = finding.Warning, "a comment holds only a command that the document also shows; delete the comment"
+	}
 	r.add(d, !c.isStep)
 }
 
