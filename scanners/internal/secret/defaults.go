@@ -44,8 +44,17 @@ func (s *search) repeatsName(m *match, password string) bool {
 func (s *search) isForDevelopment(m *match) bool {
 	const longestName = 80
 	name, _, _ := strings.Cut(strings.ReplaceAll(s.lineBefore(m.Start, longestName), ":", "="), "=")
-	isOwn := s.file.Name() == "database.yml" || isOwnKey(strings.ToLower(strings.TrimPrefix(strings.TrimSpace(name), "export ")))
+	name = strings.TrimPrefix(strings.TrimSpace(name), "export ")
+	isOwn := s.file.Name() == "database.yml" || isOwnKey(strings.ToLower(name)) || s.isForContainer(m, name)
 	return isOwn && (s.isLocalSettings() || s.inLocalSection(m.Start)) && !s.realHostNear(m.Span, true)
+}
+
+// isForContainer reports whether the host that is set beside a password, as DB_HOST is beside DB_PASSWORD, is local.
+func (s *search) isForContainer(m *match, name string) bool {
+	service, isPassword := strings.CutSuffix(name, "PASSWORD")
+	_, rest, _ := strings.Cut("\n"+s.around(m.Span), "\n"+service+"HOST=")
+	host := leadingHost(strings.TrimLeft(rest, `"'`))
+	return isPassword && host != "" && isLocal(host)
 }
 
 func (s *search) isLocalSettings() bool {

@@ -17,19 +17,29 @@ const samples = purpose.Test | purpose.Example | purpose.Demo
 
 // weigh makes an error a warning where there is evidence that the secret guards nothing, and says what that is.
 func (s *search) weigh(m *match) {
-	if s.raiseLogin(m); m.severity == finding.Warning || m.rule == generic && m.severity == 0 || m.rule == custom || m.proof == genuine {
+	if s.raiseLogin(m); m.severity == finding.Warning || m.rule == generic && m.severity == 0 || m.rule == custom || m.proof == genuine && !isVendorsDemo(s.slice(m.Span)) {
 		return
 	}
 	place := s.purposeAt(m.Start)
 	shown := place.Has(samples | purpose.Document)
 	switch {
-	case shown && (m.proof == forged || s.isTyped(m)):
+	case isVendorsDemo(s.slice(m.Span)):
+		m.doubt = "that its vendor publishes for demonstrations"
+	case shown && (m.proof == forged || s.isTyped(m)), s.isNeverIssued(m):
 		m.doubt = "that its own form shows to be made up"
 	case place.Has(purpose.Production):
 	case (shown || place.Has(purpose.Recording)) && s.isShortLived(m):
 		m.doubt = "that lasts a day at most"
 	case s.isPublicByDesign(m, place):
 		m.doubt = "that is public by design"
+	case s.isNodeKeyForBrowsers(m):
+		m.doubt = "that a page may use if an allowlist restricts it"
+	case s.isSealedForCosign(m):
+		m.doubt = "that cosign encrypted, and whose password a workflow takes from its secrets"
+	case s.isFieldHint(m):
+		m.doubt = "that a form shows as a placeholder"
+	case m.rule == credentialFile && s.isCommented(m.Start) && m.host != "" && isLocal(m.host) && !value.Random(s.slice(m.Span)):
+		m.doubt = "that is commented out, and for a local host"
 	case m.rule == providerToken && s.isBesideItsPattern(m):
 		m.doubt = "that is a sample for the pattern beside it"
 	case m.rule == privateKey && s.isKeyOfLocalhost():
@@ -129,7 +139,7 @@ func (s *search) isStandInToken(m *match, place purpose.Set) bool {
 	return mentions(s.lineBefore(m.Start, longestLead), "fake", "dummy", "mock", "bogus", "invalid") ||
 		mentions(s.file.Name()+s.around(m.Span), "redact", "scrub", "sanitiz", "sanitis", "mask", "obfuscat") ||
 		mentions(s.commentAbove(m.Start), "revoked token", "revoked key", "is revoked", "was revoked", "been revoked", "not real", "not a real") ||
-		s.fileMentions("@secretlint/", "gitleaks/v", "trufflehog/v", "from detect_secrets") ||
+		s.fileMentions("@secretlint/", "gitleaks/v", "trufflehog/v", "from detect_secrets") || s.isInTestOfDetection(m) ||
 		!m.isCostly() && s.isTestInput(m, place)
 }
 

@@ -3,6 +3,8 @@ package secret
 import (
 	"regexp"
 	"strings"
+
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 // format is a kind of token that the pack lacks, or knows only at one length.
@@ -93,7 +95,7 @@ func (f *format) expression(lead string) string {
 
 // body returns the token without its prefix.
 func (f *format) body(token string) string {
-	if strings.Contains(f.prefixes, ".com/") { // The secret of an address is its last part.
+	if ascii.ContainsAny(f.prefixes, ".com/", ".io/") { // The secret of an address is its last part.
 		return token[strings.LastIndexByte(token, '/')+1:]
 	}
 	for prefix := range strings.FieldsSeq(f.prefixes) {

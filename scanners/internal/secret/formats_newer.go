@@ -132,7 +132,11 @@ var newerFormats = [...]format{
 	{"Salesforce refresh token", "5Aep861", `[\w.]{70,100}={0,2}`},
 	{"Zoho OAuth token", "1000.", hex + `{32}\.` + hex + `{32}`},
 	{"Workato API token", "wrkaus-eyJ wrkaeu-eyJ wrkajp-eyJ wrkasg-eyJ wrkaau-eyJ wrka-eyJ", urlSafe + `+\.` + urlSafe + `+\.` + urlSafe + `{64,}`},
+	{nodeKey, "infura.io/v3/ infura.io/ws/v3/", hex + `{32}`},
+	{nodeKey, "alchemy.com/v2/ alchemyapi.io/v2/", urlSafe + `{21,32}`},
 }
+
+const nodeKey = "Infura or Alchemy API key"
 
 // markedFormat is a format whose literal is not at its start.
 type markedFormat struct {

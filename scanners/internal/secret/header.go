@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/finding"
+	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/secret/assign"
 	"github.com/pawl/pawl/scanners/internal/secret/value"
@@ -40,6 +41,18 @@ func (s *search) checkSchemeToken(what string, scheme, start int) {
 	}
 	if plain, encoded := decodeText(token); !encoded || !value.Stock(plain) {
 		s.add(match{Span: span, rule: authHeader, what: what, id: idHeader, context: scan.Span{Start: scheme, End: span.End}})
+	}
+}
+
+// checkProxyHeader reads the key that nginx, Apache, Caddy or HAProxy adds to each request that it passes on.
+func (s *search) checkProxyHeader(hit scan.Hit) {
+	const longest = 200
+	rest := s.after(hit.End, longest)
+	start := value.Span(rest, 0, ascii.IsBlank)
+	end := value.Span(rest, start, isHostByte)
+	if start > 0 && assign.MeaningOf(rest[start:end]) >= assign.Secret {
+		end = value.Span(rest, end, func(c byte) bool { return ascii.IsBlank(c) || c == '"' || c == '\'' })
+		s.checkSchemeToken("key in a proxy's header", hit.Start, hit.End+end)
 	}
 }
 

@@ -128,6 +128,9 @@ func (s *search) checkToken(p *provider, groups []int, limit int) {
 		if !value.Random(p.own.body(s.slice(m.Span))) {
 			return
 		}
+		if lead := "dotenv://:"; s.before(m.Start, len(lead)) == lead { // It has the form of Cursor's.
+			m.what = "key of a dotenv vault"
+		}
 	} else if m.Span, m.what, m.id = packSecret(p.pack, groups), titleOf(p.pack.ID), p.pack.ID; !s.vetPackMatch(p, &m) {
 		return
 	}

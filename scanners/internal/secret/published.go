@@ -67,6 +67,32 @@ func (s *search) isPublicByDesign(m *match, place purpose.Set) bool {
 	return false
 }
 
+// isVendorsDemo knows, by their starts, the key of MinIO's public server and the token on secretlint's page.
+func isVendorsDemo(secret string) bool {
+	return ascii.HasAnyPrefix(secret, "zuf+tfteSlsw", "zuf%2BtfteSlsw", "ghp_wWPw5k4aXcaT")
+}
+
+// isNodeKeyForBrowsers reports whether the key of a blockchain node may be one that a page sends. No page reads a deployment tool's settings.
+func (s *search) isNodeKeyForBrowsers(m *match) bool {
+	return m.what == nodeKey && s.kind.Label == "" && !mentions(s.file.Name(), "hardhat", "truffle", "foundry", "brownie")
+}
+
+// isSealedForCosign wants a sign of a password too, since cosign also encrypts with an empty one.
+func (s *search) isSealedForCosign(m *match) bool {
+	if s.tree == nil || !ascii.HasAnyPrefix(strings.TrimLeft(s.slice(m.Span), "-"), "BEGIN ENCRYPTED COSIGN ", "BEGIN ENCRYPTED SIGSTORE ") {
+		return false
+	}
+	type hasCosignPassword struct{}
+	return scan.Shared(s.tree, hasCosignPassword{}, func() bool {
+		for _, name := range filesIn(s.tree, ".github/workflows") {
+			if file, err := s.tree.Open(name); err == nil && ascii.ContainsAny(strings.ReplaceAll(file.Text, " ", ""), "COSIGN_PASSWORD:${{secrets.", "COSIGN_PWD:${{secrets.") {
+				return true
+			}
+		}
+		return false
+	})
+}
+
 // leadsToProjectNumber reports whether a password is in a web address whose whole path is a number, as that of a Sentry of one's own is.
 func (s *search) leadsToProjectNumber(password scan.Span) bool {
 	rest := s.after(password.End, objectReach)

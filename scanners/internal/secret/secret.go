@@ -99,6 +99,7 @@ func newIndex(providers []*provider) *index {
 	x.add(trigger{check: (*search).checkSigningCall}, "jwt.sign(", "jwt.verify(", "jwt.encode(", "jwt.decode(")
 	x.add(trigger{check: (*search).checkWalletCall}, "wallet(", "privatekeytoaccount(", ".from_key(", "accounts: [", "accounts:[")
 	x.add(trigger{check: (*search).checkBearer}, "bearer ")
+	x.add(trigger{check: (*search).checkProxyHeader}, "proxy_set_header", "grpc_set_header", "requestheader set", "header_up", "http-request set-header")
 	x.add(trigger{check: (*search).checkBasic}, "basic ")
 	x.add(trigger{check: (*search).checkHash}, credfile.HashPrefixes()...)
 	x.add(trigger{check: (*search).checkManifest}, "kind: secret", `kind: "secret`, "kind: 'secret", `"kind": "secret`, `"kind":"secret`)

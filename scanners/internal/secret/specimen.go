@@ -1,11 +1,13 @@
 package secret
 
 import (
+	"crypto/x509"
 	"slices"
 	"strings"
 
 	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/purpose"
+	"github.com/pawl/pawl/scanners/internal/scan"
 	"github.com/pawl/pawl/scanners/internal/secret/value"
 )
 
@@ -88,6 +90,67 @@ func (s *search) isTyped(m *match) bool {
 	return isPhrase(token) || ascii.ContainsAny(token, "1234567", "7654321", "00000000") || ascii.ContainsAny(token[len(token)/3:], "test", "TEST", "mock", "MOCK", "foobar") ||
 		value.Span(token, 0, ascii.IsLower) == len(token) && ascii.ContainsAny(token, "key", "secret", "token") ||
 		len(plain) >= shortest && value.Span(plain, 0, ascii.IsLetter) == len(plain)
+}
+
+// isNeverIssued recognises, in any file, what no provider or key generator gives out.
+func (s *search) isNeverIssued(m *match) bool {
+	if m.rule != privateKey {
+		return m.rule == providerToken && !m.named && walksKeyboard(s.slice(m.Span))
+	}
+	// A damaged key can still give its secret away, so the body must be something else.
+	_, err := x509.ParseCertificate(armoured(s.slice(m.Span), "PRIVATE KEY-----"))
+	return err == nil || s.isOfMadeUpAccount(m.Span)
+}
+
+// walksKeyboard reports whether the text has eight neighbouring letters of a keyboard, in either direction.
+func walksKeyboard(text string) bool {
+	const rows, shortest = "qwertyuiopasdfghjklzxcvbnm mnbvcxzlkjhgfdsapoiuytrewq", 8
+	text = strings.ToLower(text)
+	for i := 0; i+shortest <= len(text); i++ {
+		if strings.Contains(rows, text[i:i+shortest]) {
+			return true
+		}
+	}
+	return false
+}
+
+// isOfMadeUpAccount recognises a Google service account whose key id and address are both unlike those that Google gives.
+func (s *search) isOfMadeUpAccount(key scan.Span) bool {
+	const idLength, shortestProjectNumber = 40, 9
+	member := func(name string) string {
+		_, rest, _ := strings.Cut(s.before(key.Start, objectReach)+s.after(key.End, objectReach), `"`+name+`":`)
+		text, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(rest), `"`), `"`)
+		return text
+	}
+	id, address := member("private_key_id"), member("client_email")
+	number, isOlderForm := strings.CutSuffix(address, "@developer.gserviceaccount.com")
+	_, host, _ := strings.Cut(address, "@")
+	return id != "" && len(id) < idLength && (isOlderForm && value.Span(number, 0, ascii.IsDigit) < shortestProjectNumber || isReservedName(host))
+}
+
+// isFieldHint reports whether the secret is all of the text that an empty field of a form shows.
+func (s *search) isFieldHint(m *match) bool {
+	const longestLead = 20
+	lead := s.lineBefore(m.Start, longestLead)
+	return m.rule == providerToken && !m.isCostly() && strings.ContainsAny(s.after(m.End, 1), `"'`) &&
+		slices.ContainsFunc([]string{`="`, `='`, `={"`, `={'`}, func(opening string) bool {
+			rest, ok := strings.CutSuffix(lead, "placeholder"+opening)
+			return ok && (rest == "" || ascii.IsBlank(rest[len(rest)-1]))
+		})
+}
+
+// isInTestOfDetection reports whether both the file's name and the title of the test above the token say that it is there to be found.
+func (s *search) isInTestOfDetection(m *match) bool {
+	const reach = 600
+	if !mentions(s.file.Name(), "scan", "detect", "secret", "leak") || s.realHostNear(m.Span, true) {
+		return false
+	}
+	for _, line := range slices.Backward(strings.Split(s.before(m.Start, reach), "\n")) {
+		if ascii.HasAnyPrefix(strings.TrimSpace(line), "it(", "it ", "test(", "def test", "func Test", "t.Run(") {
+			return mentions(line, "detect", "block", "flags") && mentions(line, "secret", "api key", "access key", "token", "credential")
+		}
+	}
+	return false
 }
 
 // isPhrase reports whether a token's prefix is followed by three words or more in small letters.

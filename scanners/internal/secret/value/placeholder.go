@@ -123,16 +123,32 @@ func Default(s string) bool {
 		"changeme", "changethis", "changeinprod", "notforprod") {
 		return true
 	}
+	return s != "" && (isStockPhrase(lower) || isStockPhrase(kebab(s)))
+}
+
+// kebab parts the words of a name in camel case with hyphens, in small letters.
+func kebab(s string) string {
+	var b strings.Builder
+	for _, r := range s {
+		if 'A' <= r && r <= 'Z' {
+			b.WriteByte('-')
+		}
+		b.WriteRune(r)
+	}
+	return strings.ToLower(b.String())
+}
+
+func isStockPhrase(lower string) bool {
 	for word := range strings.FieldsFuncSeq(lower, func(r rune) bool { return r == '-' || r == '_' }) {
 		switch word {
 		case "password", "pass", "secret", "changeme", "changeit", "change", "me", "admin", "root", "user", "guest", "postgres", "mysql", "mariadb", "mongo",
 			"redis", "rabbitmq", "minio", "minioadmin", "example", "test", "dev", "demo", "local", "default", "app", "db", "my", "key", "api", "token", "mysecretpassword",
-			"mypassword", "mysecret", "supersecret", "super", "very", "seriously", "not", "so", "a", "insecure", "unsafe":
+			"mypassword", "mysecret", "supersecret", "super", "very", "seriously", "not", "so", "a", "this", "one", "insecure", "unsafe":
 		default:
 			return false
 		}
 	}
-	return s != ""
+	return true
 }
 
 // Perfunctory reports whether s is the least that a server's rules accept, as "12345" and "P@ssw0rd1!" are.
