@@ -175,7 +175,9 @@ func (l *lowerer) call(e *ast.CallExpr, at ir.Span) *ir.Node {
 		case callee.Op != ir.Global:
 		case isTextType(fun.Name) && len(args) == 1:
 			return args[0]
-		case isScalarType(fun.Name), slices.Contains([]string{"cap", "copy", "delete", "close", "min", "max", "clear", "recover"}, fun.Name):
+		case fun.Name == "copy" && len(args) == 2:
+			return ir.New(ir.Append, at, args[0], ir.New(ir.Spread, at, args[1]))
+		case isScalarType(fun.Name), slices.Contains([]string{"cap", "delete", "close", "min", "max", "clear", "recover"}, fun.Name):
 			return ir.New(ir.Scalar, at, args...)
 		case fun.Name == "panic":
 			return ir.New(ir.Throw, at, args...)
@@ -216,12 +218,15 @@ func (l *lowerer) composite(e *ast.CompositeLit, typ ast.Expr) *ir.Node {
 	}
 	for i, element := range e.Elts {
 		name := strconv.Itoa(i)
+		var computed *ir.Node
 		if pair, ok := element.(*ast.KeyValueExpr); ok {
 			name, element = "", pair.Value
 			if key, ok := pair.Key.(*ast.Ident); ok && !isMap {
 				name = key.Name
 			} else if key, ok := pair.Key.(*ast.BasicLit); ok {
 				name, _ = strconv.Unquote(key.Value)
+			} else {
+				computed = l.expr(pair.Key)
 			}
 		}
 		var v *ir.Node
@@ -231,7 +236,7 @@ func (l *lowerer) composite(e *ast.CompositeLit, typ ast.Expr) *ir.Node {
 			v = l.expr(element)
 		}
 		if node.Op == ir.Object {
-			v = ir.NewText(ir.Named, at, name, v)
+			v = ir.NewText(ir.Named, at, name, v, computed)
 		}
 		node.Args = append(node.Args, v)
 	}

@@ -36,6 +36,8 @@ type lowerer struct {
 type function struct {
 	results      []*ir.Node
 	returnsError bool
+	// channels are the parameters that are declared as such.
+	channels []string
 	// arms counts the conditions around the statement at hand.
 	arms int
 }

@@ -21,6 +21,9 @@ func (l *lowerer) function(fn *ir.Func, receiver *ast.FieldList, signature *ast.
 	params, results := fieldsOf(signature.Params), fieldsOf(signature.Results)
 	// Types come first, since a parameter may hide a package.
 	for _, p := range params {
+		if _, isChannel := p.typ.(*ast.ChanType); isChannel {
+			l.fn.channels = append(l.fn.channels, p.name)
+		}
 		_, isRest := p.typ.(*ast.Ellipsis)
 		fn.Params = append(fn.Params, ir.Param{Name: p.name, Span: l.at(p.node), Type: outside(l.typ(p.typ)), Rest: isRest})
 	}

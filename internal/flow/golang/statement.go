@@ -189,7 +189,9 @@ func (l *lowerer) rangeLoop(s *ast.RangeStmt, at ir.Span) *ir.Node {
 		setAll.Args[1] = ir.New(ir.Typed, at, setAll.Args[1], member(at, "archive/zip", "File"))
 	}
 	key, element := ir.New(ir.Key, at, all), ir.New(ir.Element, at, all)
-	if _, isCall := s.X.(*ast.CallExpr); isCall && s.Value == nil {
+	if name, isName := s.X.(*ast.Ident); isName && slices.Contains(l.fn.channels, name.Name) {
+		key = take(l.channelKey(setAll.Args[1]), element)
+	} else if _, isCall := s.X.(*ast.CallExpr); isCall && s.Value == nil {
 		key = element // An iterator.
 	} else if s.Value == nil {
 		key = take(l.channelKey(setAll.Args[1]), key)

@@ -80,7 +80,7 @@ const (
 	// a decorator, d(function), and a tagged template, tag(Concat). "await x" is x.
 	Call
 	// Named is Args[0] under the name Text: a keyword argument, or a member of an Object.
-	// A member with a computed name has the Text "".
+	// A member with a computed name has the Text "", and may have that name as Args[1].
 	Named
 	// Spread is ...Args[0] or *Args[0] in a Call, List or Object. With the Text "**" it spreads keywords.
 	Spread

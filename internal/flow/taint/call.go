@@ -77,6 +77,10 @@ func (in *interpreter) callMethod(k *call, target *ir.Node) *value {
 	if report := in.validateWithJoi(receiver, k); report != nil {
 		return report
 	}
+	if receiver.kind == function && slices.Contains([]string{"s", "si", "send", "kiq", "defer", "enqueue"}, k.name) && functionMember(receiver, k.name).has(absent) {
+		k.receiver = nil // A task of Celery, Dramatiq or the like is run with these arguments.
+		return in.invoke(receiver, k)
+	}
 	// A method of any text is called once on all alternatives, so that a comparison sees one result.
 	isOfText := receiver.kind == choice && in.anyMethod(k) != nil
 	if !receiver.may(func(alt *value) bool {

@@ -22,6 +22,9 @@ func (in *interpreter) applyToCollection(effect model.Effect, op *operation) *va
 		if !strings.HasPrefix(op.name, "Write") || !a.may(isOpenFile) {
 			in.push(op.nodeAt(0), a, added)
 		}
+		if op.name == "splice" { // It returns what it has taken out.
+			return newList(in.spread(a))
+		}
 	case model.Prepends:
 		if a.kind == list {
 			in.store(&a.object.rest, cell{items: bounded(slices.Concat(added, a.items()))})

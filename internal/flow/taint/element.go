@@ -1,8 +1,10 @@
 package taint
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/pawl/pawl/internal/flow/ir"
 	"github.com/pawl/pawl/internal/flow/model"
 )
 
@@ -30,6 +32,18 @@ func (in *interpreter) noteElement(v *value) {
 			return
 		}
 	}
+}
+
+// yieldedBy returns what a Go iterator gives to the body of a loop. Of two values, either may be meant.
+func (in *interpreter) yieldedBy(iterator *value, at ir.Span) (all *value) {
+	yield := newNative(func(k *call) *value {
+		for _, v := range k.values() {
+			all = join(all, in.checked(v))
+		}
+		return newAnswer(nil, nil)
+	})
+	in.perhaps(func() *value { return in.invoke(iterator, &call{at: at, args: itemsOf([]*value{yield})}) })
+	return cmp.Or(all, opaque(iterator.text))
 }
 
 func sourcedTaints(v *value) []taint {

@@ -73,6 +73,9 @@ func (in *interpreter) evalNode(n *ir.Node) *value {
 		if piece := in.bodyPiece(all, n.Span); piece != nil {
 			return piece
 		}
+		if all.kind == function && in.language.DetachedMethods {
+			return in.yieldedBy(all, n.Span)
+		}
 		in.noteElement(all)
 		if round := in.branch; round != nil && round.round != nil && in.isFilledWithConstants(all) {
 			round.round.isSure = true
@@ -171,6 +174,9 @@ func (in *interpreter) evalObject(n *ir.Node) *value {
 			in.copyMembers(v, inner, func(at *cell, member *value) { at.value = member })
 		case arg.Text == "":
 			v.object.rest.value = join(v.object.rest.value, inner)
+			if key := in.eval(arg.Arg(1)); isUntrusted(key) {
+				v.object.slot(computedKeys).value = join(v.object.get(computedKeys), in.checked(key))
+			}
 		default:
 			if inner.kind == function && inner.closure.self == nil && inner.closure.class == nil {
 				inner.closure.self = v

@@ -28,6 +28,8 @@ func (in *interpreter) index(owner, key *value, at ir.Span) *value {
 			return in.member(owner, key.text, at)
 		case owner.kind == imported:
 			return in.anyExport(owner.module, at)
+		case isInstance(owner) && isUntrusted(key) && !in.language.DetachedMethods:
+			return join(in.element(owner), methodsStartingAs(key, owner))
 		}
 		in.noteElement(owner)
 		v := in.element(owner)

@@ -56,6 +56,7 @@ func (in *interpreter) invokeOne(callee *value, k *call) *value {
 	if s != nil {
 		return in.callLibrary(s, callee, k)
 	}
+	in.checkNamedRunner(k)
 	return in.callUnknown(callee, k)
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pawl/pawl/internal/flow/coderule"
+	"github.com/pawl/pawl/internal/flow/model"
 )
 
 // checkRemote judges a command that a program hands to a shell on another machine, on a device or in a container.
@@ -48,6 +49,23 @@ func (in *interpreter) checkListedShell(k *call) {
 		if script := posixScript(words[1:]); len(script) == 1 && isUntrusted(script[0].value) {
 			in.checkScript(script[0].value, ScriptText, "(listed shell)", k)
 		}
+	}
+}
+
+// checkNamedRunner judges a call that cannot be traced, as of an injected function, if it is named and called as one that starts a program is.
+func (in *interpreter) checkNamedRunner(k *call) {
+	const name = "(runner)"
+	if len(k.args) == 0 || !hasAny(words(k.name), "exec", "spawn") || !slices.ContainsFunc(taintsOf(k.values()...), func(t taint) bool { return isOutside(t.source) }) {
+		return
+	}
+	first := k.args[0].value
+	start, _ := first.prefix()
+	switch program, _, isLine := strings.Cut(start, " "); {
+	case !isNotPlain(program):
+	case isLine && first.kind == concat:
+		in.checkScript(first, ScriptText, name, k)
+	case first.kind == constant && !isLine && len(k.args) > 1 && k.args[1].value.kind == list:
+		in.checkCommand(&process{entry: &symbol{name: name, Entry: model.Entry{Process: &model.Process{}}}, words: append(k.args[:1:1], k.args[1].value.items()...)}, k)
 	}
 }
 

@@ -1,6 +1,7 @@
 package code
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/pawl/pawl/scanners/internal/scantest"
@@ -71,5 +72,29 @@ func TestTextThatIsUnpacked(t *testing.T) {
 		pythonRoute("no room for an escape", "from urllib.parse import unquote", "if not a.isalnum(): return", "a = unquote(a)", pythonOpen),
 		goImporting("hex", `"encoding/hex"`, "b, err := hex.DecodeString(a); if err != nil { return }; a = string(b); "+goOpenFails),
 		goImporting("hex as a check", `"encoding/hex"`, "if _, err := hex.DecodeString(a); err != nil { return }; "+goOpen),
+	})
+}
+
+func TestFurtherWaysToACall(t *testing.T) {
+	const drop = "def drop(%s): open(«'/srv/' + n»)"
+	scantest.Run(t, Scanners, []scantest.Case{
+		goImporting("a shared map", `"sync"`, `var m sync.Map; m.Store("k", a); v, _ := m.Load("k"); «os.Open(v.(string))»`),
+		goImporting("a timer", `"time"`, "time.AfterFunc(time.Second, func() { "+goOpenFails+" })"),
+		goRoute("a copied list", `args := make([]string, 2); copy(args, []string{"log", a}); «exec.Command("git", args...)»`),
+		goRoute("an iterator", "all := func() func(func(string) bool) { return func(yield func(string) bool) { yield(a) } }; for a := range all() { "+goOpenFails+" }"),
+		goRoute("a map's key", "for a := range map[string]bool{a: true} { "+goOpenFails+" }"),
+		goRoute("the value beside it", `for _, a := range map[string]string{a: "x"} { `+goOpen+" }"),
+		goRoute("a channel as an argument", "ch := make(chan string, 1); ch <- a; func(in <-chan string) { for a := range in { "+goOpenFails+" } }(ch)"),
+		nodeRoute("an injected spawn", "«needs.spawn('git', ['checkout', a])»"),
+		nodeRoute("one with an end of options", "needs.spawn('git', ['checkout', '--', a])"),
+		nodeRoute("an injected exec", "«this.execAsync(`git log ${a}`)»"),
+		nodeRoute("a database's exec", "this.execSql(`vacuum ${a}`)"),
+		nodeRoute("a method that the client names", "class A { drop(n) { fs.rmSync(«'/srv/' + n») } }; new A()[req.query.b](a)"),
+		nodeRoute("what splice takes out", "«execFile('git', ['log', a].splice(0))»"),
+		pythonRoute("a method that the client names", "class A:", "    "+fmt.Sprintf(drop, "self, n"), "getattr(A(), 'dr' + request.args['b'])(a)"),
+		pythonRoute("one with another start", "class A:", "    def drop(self, n): open('/srv/' + n)", "getattr(A(), 'do_' + request.args['b'])(a)"),
+		pythonRoute("a task's signature", fmt.Sprintf(drop, "n"), "drop.s(a).apply_async()"),
+		pythonRoute("a bound task", "@app.task(bind=True)", fmt.Sprintf(drop, "self, n"), "drop.delay(a)"),
+		pythonRoute("a dictionary's key", "for a in {a: 1}.items(): open(«'/srv/' + a[0]»)"),
 	})
 }

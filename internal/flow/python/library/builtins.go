@@ -10,7 +10,7 @@ func builtins() model.Library {
 		{Names: "bool", Does: model.IsTrue},
 		{Names: "len", Does: model.Length},
 		{Names: "str bytes list tuple set frozenset sorted reversed iter aiter vars copy.copy copy.deepcopy contextlib.closing", Does: model.Same, Of: of("0")},
-		{Names: "dict", Does: model.Merges},
+		{Names: "dict types.SimpleNamespace", Does: model.Merges},
 		{Names: "next anext max min", Does: model.Gets, Of: of("0")},
 		{Names: "getattr", Does: model.Gets},
 		{Names: "setattr", Does: model.Sets},

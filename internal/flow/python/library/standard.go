@@ -22,7 +22,7 @@ func concurrency() model.Library {
 	return model.Library{
 		{Names: "asyncio.{run,create_task,ensure_future,wait_for,shield} asgiref.sync.{sync_to_async,async_to_sync}", Does: model.Same, Of: of("0")},
 		{Names: "?.{run_until_complete,create_task,enter_context,enter_async_context}", Does: model.Same, Of: of("0")},
-		{Names: "asyncio.to_thread anyio.run {anyio,trio}.to_thread.run_sync {starlette,fastapi}.concurrency.run_in_threadpool gevent.spawn", Does: model.Invokes},
+		{Names: "asyncio.to_thread anyio.run {anyio,trio}.to_thread.run_sync {starlette,fastapi}.concurrency.run_in_threadpool gevent.spawn atexit.register starlette.background.BackgroundTask", Does: model.Invokes},
 		{Names: "?.{submit,add_task,start_soon,call_soon,call_soon_threadsafe,async_add_executor_job}", Does: model.Invokes, Of: of("0+")},
 		{Names: "?.{run_in_executor,call_later}", Does: model.Invokes, Of: of("1+")},
 		{Names: "?.{map,imap,imap_unordered}", Does: model.Maps, Of: of("1", "0")},

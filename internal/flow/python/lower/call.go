@@ -72,7 +72,7 @@ func (l *lowerer) libraryCall(n *py.Node) *ir.Node {
 	}
 	switch queue := "queue " + lastName(receiver) + "\n" + path.Dir(l.File.Path); {
 	case !receiver.Is(py.Name) && !receiver.Is(py.Attribute):
-	case (name == "put" || name == "put_nowait") && first != nil && len(n.List) == 1:
+	case (name == "put" || name == "put_nowait" || name == "set" && lastName(l.definition(receiver)) == "ContextVar") && first != nil && len(n.List) == 1:
 		return call(at, l.expr(n.X), ir.NewText(ir.Leave, at, queue, l.expr(first)))
 	case (name == "get" || name == "get_nowait") && first == nil:
 		return ir.NewText(ir.Take, at, queue, call(at, l.expr(n.X), l.exprs(n.List)...))

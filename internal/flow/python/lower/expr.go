@@ -52,7 +52,7 @@ func (l *lowerer) expr(n *py.Node) *ir.Node {
 		if n.X.Kind == py.String {
 			return ir.NewText(ir.Named, at, n.X.Text, l.expr(n.Y))
 		}
-		return ir.New(ir.Named, at, ir.New(ir.Block, at, l.expr(n.X), l.expr(n.Y)))
+		return ir.New(ir.Named, at, l.expr(n.Y), l.expr(n.X))
 	case py.Comprehension:
 		return l.comprehension(n)
 	case py.Unary:

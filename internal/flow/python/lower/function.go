@@ -11,12 +11,19 @@ func hasDecorator(def *py.Node, names ...string) bool {
 	return slices.ContainsFunc(elements(def.Z), func(decorator *py.Node) bool { return slices.Contains(names, lastName(decorator)) })
 }
 
+// isBoundTask reports whether Celery gives a function its task as the first argument.
+func isBoundTask(def *py.Node) bool {
+	return slices.ContainsFunc(elements(def.Z), func(decorator *py.Node) bool {
+		return decorator.Is(py.Call) && lastName(argument(decorator, -1, "bind")) == "True"
+	})
+}
+
 // function returns the value of a def, with its decorators applied.
 func (l *lowerer) function(def *py.Node, isMethod bool) *ir.Node {
 	at := span(def)
 	params := def.List
 	var receiver *py.Node
-	if isMethod && len(params) > 0 && params[0].Kind == py.Param && !hasDecorator(def, "staticmethod") {
+	if (isMethod || isBoundTask(def)) && len(params) > 0 && params[0].Kind == py.Param && !hasDecorator(def, "staticmethod") {
 		receiver, params = params[0], params[1:]
 	}
 	// Types are evaluated outside the function, where the class's own names are not yet known to it.
