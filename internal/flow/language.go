@@ -35,6 +35,8 @@ type Language struct {
 
 	// Handover says from the text around a name whether code may leave a value under it, or take one. See ir.Leave.
 	Handover func(before, name, after string) Handover
+	// Getters are texts without which a file has no function that returns what it takes.
+	Getters []string
 
 	// Private reports whether a name of a function, class or method is not for other packages' use.
 	Private func(name string) bool

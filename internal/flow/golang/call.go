@@ -42,6 +42,8 @@ func (l *lowerer) libraryCall(e *ast.CallExpr, call *ir.Node) *ir.Node {
 		if passes := passing(at, strings.Split(args[1].Text, ","), args[0]); passes != nil {
 			return ir.New(ir.If, at, passes, ir.New(ir.Nil, at), ir.New(ir.Or, at, ir.New(ir.Unknown, at, args[0]), ir.New(ir.Call, at, builtin(at, "fail"))))
 		}
+	case (name == "unicode.In" || name == "unicode.Is") && slices.ContainsFunc(args, holdsPunctuation):
+		return ir.New(ir.Scalar, at, args...)
 	case name == "github.com/gorilla/mux.Vars":
 		return l.routeVariables(call)
 	case callee.Text == "FindAllStringSubmatch":
@@ -73,6 +75,13 @@ func decoded(text *ir.Node) *ir.Node {
 		return nil
 	}
 	return ir.New(ir.Call, text.Span, builtin(text.Span, "decode"), text)
+}
+
+func holdsPunctuation(table *ir.Node) bool {
+	if table != nil && table.Op == ir.Spread {
+		table = table.Arg(0)
+	}
+	return table != nil && table.Op == ir.Field && slices.Contains([]string{"PrintRanges", "GraphicRanges", "Punct", "P", "Symbol", "S", "Common"}, table.Text)
 }
 
 // namesBuffer tells a writer that keeps its text from a file, a hash or a connection.

@@ -54,7 +54,7 @@ func (l *lowerer) function(fn *ir.Func, receiver *ast.FieldList, signature *ast.
 		}
 	}
 	for _, p := range append(fieldsOf(receiver), params...) {
-		if _, isPointer := p.typ.(*ast.StarExpr); !isPointer && body != nil && setsFieldOf(body, p.name) {
+		if _, isPointer := p.typ.(*ast.StarExpr); !isPointer && body != nil && setsFieldOf(body, p.name) && !l.namesPointer(p.typ) {
 			at := l.at(p.node)
 			prologue = append(prologue, ir.New(ir.Assign, at, l.Name(p.name, at), copied(at, l.Name(p.name, at))))
 		}
@@ -74,6 +74,11 @@ func (l *lowerer) function(fn *ir.Func, receiver *ast.FieldList, signature *ast.
 
 func copied(at ir.Span, value *ir.Node) *ir.Node {
 	return ir.New(ir.Call, at, builtin(at, "copy"), value)
+}
+
+func (l *lowerer) namesPointer(typ ast.Expr) bool {
+	name, isName := typ.(*ast.Ident)
+	return isName && (strings.Contains(l.File.Text, "type "+name.Name+" = *") || strings.Contains(l.File.Text, "type "+name.Name+" *"))
 }
 
 // setsFieldOf reports whether a body assigns to a field of a variable. If that is a struct, it is not the caller's.
@@ -132,7 +137,7 @@ func (l *lowerer) inputOf(name string, receiver *ast.FieldList, params, results 
 	if len(params) == 1 && receiver != nil && isStream(l.qualified(params[0].typ)) {
 		return 0, library.RPCStream
 	}
-	if len(params) == 2 && len(results) == 1 && receiver != nil && l.fn.returnsError && token.IsExported(name) && l.isRPCMethod(params) {
+	if len(params) == 2 && len(results) == 1 && receiver != nil && l.fn.returnsError && token.IsExported(name) && l.isRPCMethod(receiver, params) {
 		return 0, library.RPCInput
 	}
 	if len(params) < 2 || l.qualified(params[0].typ) != "context.Context" || len(results) < 2 {
@@ -159,11 +164,12 @@ func (l *lowerer) inputOf(name string, receiver *ast.FieldList, params, results 
 }
 
 // isRPCMethod reports whether a method has the form that net/rpc serves: arguments, and a pointer that is named as their reply.
-func (l *lowerer) isRPCMethod(params []field) bool {
+func (l *lowerer) isRPCMethod(receiver *ast.FieldList, params []field) bool {
+	owner := strings.ToLower(l.File.Text[l.at(receiver).Start:l.at(receiver).End])
 	_, isPointer := params[1].typ.(*ast.StarExpr)
 	header, _, _ := strings.Cut(l.File.Text, "\nfunc ")
 	return isPointer && slices.Contains([]string{"reply", "result", "res", "resp", "response", "out"}, params[1].name) &&
-		l.qualified(params[0].typ) != "context.Context" && servesRPC(header)
+		l.qualified(params[0].typ) != "context.Context" && servesRPC(header) && !strings.Contains(owner, "client")
 }
 
 func servesRPC(header string) bool {

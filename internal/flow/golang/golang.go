@@ -19,6 +19,7 @@ var Language = &flow.Language{
 	Focus:           focus,
 	Lower:           lowerFile,
 	Handover:        partInHandover,
+	Getters:         []string{".Value(", "c.Get(", "ctx.Get(", ".MustGet(", "c.GetString(", ".Locals("},
 	Libraries:       library.All,
 	Open:            openWorkspace,
 	Private:         func(name string) bool { return !token.IsExported(name) },

@@ -21,13 +21,13 @@ func (l *lowerer) handover(e *ast.CallExpr, call *ir.Node) *ir.Node {
 	isFrameworks := owner.Op == ir.Local && slices.Contains([]string{"c", "ctx", "context", "gc", "ec"}, owner.Text)
 	switch name := call.Arg(0).Text; {
 	case len(args) == 3 && l.qualified(e.Fun) == "context.WithValue":
-		args[2] = leave(contextKey(args[1]), args[2])
+		args[2] = leave(l.contextKey(args[1], ""), args[2])
 		return call
 	case len(args) == 2 && isFrameworks && (name == "Set" || name == "Locals"):
-		args[1] = leave(contextKey(args[0]), args[1])
+		args[1] = leave(l.contextKey(args[0], ""), args[1])
 		return call
 	case len(args) == 1 && (name == "Value" || isFrameworks && slices.Contains(contextGetters, name)):
-		return take(contextKey(args[0]), call)
+		return take(l.contextKey(args[0], ""), call)
 	default:
 		return nil
 	}
@@ -36,16 +36,20 @@ func (l *lowerer) handover(e *ast.CallExpr, call *ir.Node) *ir.Node {
 var contextGetters = []string{"Value", "Get", "MustGet", "GetString", "GetStringSlice", "Locals"}
 
 // contextKey returns the key for a text, a constant, an empty struct or a converted text, or else "".
-func contextKey(key *ir.Node) string {
+func (l *lowerer) contextKey(key *ir.Node, converted string) string {
 	switch {
 	case key == nil:
 		return ""
-	case key.Op == ir.String, key.Op == ir.Global, key.Op == ir.Field && key.Arg(0) != nil && key.Arg(0).Op == ir.Import:
-		return "context " + key.Text
+	case key.Op == ir.String:
+		return ir.KeyOf("context", key.Text, "", "")
+	case key.Op == ir.Global:
+		return ir.KeyOf("context", key.Text, converted, path.Base(path.Dir(l.File.Path)))
+	case key.Op == ir.Field && key.Arg(0) != nil && key.Arg(0).Op == ir.Import:
+		return ir.KeyOf("context", key.Text, converted, path.Base(key.Arg(0).Text))
 	case key.Op == ir.Typed:
-		return contextKey(key.Arg(1))
-	case key.Op == ir.Call && len(key.Args) == 2 && key.Arg(1) != nil && key.Arg(1).Op != ir.Local && contextKey(key.Arg(0)) != "":
-		return contextKey(key.Arg(0)) + "\n" + key.Arg(1).Text
+		return l.contextKey(key.Arg(1), "")
+	case key.Op == ir.Call && len(key.Args) == 2 && key.Arg(1) != nil && key.Arg(1).Op != ir.Local:
+		return l.contextKey(key.Arg(0), key.Arg(1).Text)
 	default:
 		return ""
 	}
@@ -53,14 +57,18 @@ func contextKey(key *ir.Node) string {
 
 // channelKey knows a variable by its name within a declaration, and a field or a global by its name within a package.
 func (l *lowerer) channelKey(channel *ir.Node) string {
+	const longest = 200
+	header, _, _ := strings.Cut(l.File.Text[l.declared.Start:min(l.declared.End, l.declared.Start+longest)], "\n")
 	switch {
 	case channel == nil:
 		return ""
 	case channel.Op == ir.Local:
-		header, _, _ := strings.Cut(l.File.Text[l.declared.Start:min(l.declared.End, l.declared.Start+200)], "\n")
-		return "channel " + channel.Text + "\n" + l.File.Path + header
+		return ir.KeyOf("channel", channel.Text, l.File.Path+strings.ReplaceAll(header, "\t", " "), "")
+	case channel.Op == ir.Field && channel.Arg(0) != nil && strings.HasPrefix(header, "func ("+channel.Arg(0).Text+" "):
+		receiver, _ := functionName(header)
+		return ir.KeyOf("channel", channel.Text, path.Dir(l.File.Path), receiver)
 	case channel.Op == ir.Field || channel.Op == ir.Global:
-		return "channel " + channel.Text + "\n" + path.Dir(l.File.Path)
+		return ir.KeyOf("channel", channel.Text, path.Dir(l.File.Path), "")
 	default:
 		return ""
 	}

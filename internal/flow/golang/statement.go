@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
+	"strings"
 
 	"github.com/pawl/pawl/internal/flow/ir"
 )
@@ -134,21 +135,28 @@ func (l *lowerer) compound(s ast.Stmt, at ir.Span) *ir.Node {
 // clauses lowers the body of a switch or a select to a chain of conditions.
 func (l *lowerer) clauses(body *ast.BlockStmt, matches func(ast.Expr) *ir.Node) *ir.Node {
 	var arms []*ir.Node
-	var chain, open *ir.Node
+	const maxShared = 16
+	var open []*ir.Node
+	var chain *ir.Node
 	for _, clause := range body.List {
 		at := l.at(clause)
 		switch clause := clause.(type) {
 		case *ast.CommClause:
 			arms = append(arms, ir.New(ir.If, at, nil, l.arm(at, append([]ast.Stmt{clause.Comm}, clause.Body...)), nil))
 		case *ast.CaseClause:
-			// Control falls through into one further arm, which bounds the cost of a long run.
+			// Control falls through into one further arm that does anything, which bounds the cost of a long run.
 			own := l.arm(at, clause.Body)
-			if open != nil {
-				open.Args, open = append(open.Args, own), nil
+			if len(clause.Body) != 1 || !fallsThrough(clause) {
+				if len(open) > 0 && !slices.ContainsFunc(clause.Body, l.holdsFallthrough) {
+					for _, earlier := range open {
+						earlier.Args = append(earlier.Args, own)
+					}
+				}
+				open = nil
 			}
 			if fallsThrough(clause) {
 				own = ir.New(ir.Block, at, own)
-				open = own
+				open = append(open[max(0, len(open)-maxShared):], own)
 			}
 			if clause.List == nil || matches == nil {
 				chain = own
@@ -165,6 +173,12 @@ func (l *lowerer) clauses(body *ast.BlockStmt, matches func(ast.Expr) *ir.Node) 
 		arm.Args[2], chain = chain, arm
 	}
 	return chain
+}
+
+// holdsFallthrough finds a switch whose arms are shared too. Sharing those again would double the cost at each level.
+func (l *lowerer) holdsFallthrough(s ast.Stmt) bool {
+	_, isJump := s.(*ast.BranchStmt)
+	return !isJump && strings.Contains(l.File.Text[l.at(s).Start:l.at(s).End], "fallthrough")
 }
 
 func fallsThrough(clause *ast.CaseClause) bool {

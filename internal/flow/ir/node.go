@@ -102,7 +102,7 @@ const (
 	// ClassOf is the class Class.
 	ClassOf
 	// Leave leaves Args[0] under the key Text, for code that this does not call: on a channel, in a context, with an event.
-	// A key is a word that says what kind it is, a space, and the name by which the code mentions it. More may follow a new line.
+	// KeyOf makes it.
 	Leave
 	// Take is what any code leaves under the key Text, or Args[0]. With neither it is nil, and an If on it skips its first arm.
 	Take

@@ -22,6 +22,7 @@ var Language = &flow.Language{
 	Focus:     focus,
 	Lower:     lowerFile,
 	Handover:  partInHandover,
+	Getters:   []string{"return req.", "=> req.", "return res.locals."},
 	Libraries: library.All,
 	Open:      workspace.Open,
 	Private:   func(name string) bool { return strings.HasPrefix(name, "_") || strings.HasPrefix(name, "#") },

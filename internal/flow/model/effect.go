@@ -171,6 +171,8 @@ const (
 	Constrains
 	// Refines is Constrains for a function that refuses a value by calling addIssue of its second argument.
 	Refines
+	// Refuses marks a value as invalid without leaving the function that checks it.
+	Refuses
 	// Transforms returns the schema a, whose values are passed through the function b.
 	Transforms
 	// Validates returns b, as it is after passing the schema a.

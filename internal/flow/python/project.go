@@ -122,7 +122,8 @@ func (w *workspace) holdsSources() bool {
 func isTest(file string) bool {
 	name := strings.TrimSuffix(path.Base(file), path.Ext(file))
 	return strings.HasPrefix(name, "test_") || strings.HasSuffix(name, "_test") || name == "conftest" || name == "tests" ||
-		slices.ContainsFunc([]string{"/test/", "/tests/", "/testing/", "/testsuite/", "/__tests__/", "/e2e/", "_tests/"}, func(folder string) bool { return strings.Contains("/"+file, folder) })
+		slices.ContainsFunc([]string{"/test/", "/tests/", "/testing/", "/testsuite/", "/__tests__/", "/e2e/",
+			"/acceptance_tests/", "/integration_tests/", "/functional_tests/", "/unit_tests/"}, func(folder string) bool { return strings.Contains("/"+file, folder) })
 }
 
 // Role takes a script or a folder of them for a maintainer's only if it is not inside a package.

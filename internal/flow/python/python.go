@@ -21,6 +21,7 @@ var Language = &flow.Language{
 	Focus:     focus,
 	Lower:     lowerFile,
 	Handover:  partInHandover,
+	Getters:   []string{"return g.", "return request.state."},
 	Libraries: library.All,
 	Open:      open,
 	Private: func(name string) bool {

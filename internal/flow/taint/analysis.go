@@ -104,8 +104,9 @@ type analysis struct {
 	// producers are the functions that return a source, and whose callers have not been sought.
 	producers []*funcInfo
 	// mail holds the input that has been left for other code, by its key. IsTaking is set while that code is run.
-	mail     map[string]*mailbox
-	isTaking bool
+	mail         map[string]*mailbox
+	isTaking     bool
+	archiveSigns map[string]archiveSigns
 	// keepsUploadsFolders says whether any file tells multer to, once that has been asked.
 	keepsUploadsFolders truth
 	// startFile is the one whose functions are being run.
@@ -157,11 +158,14 @@ func (e *Engine) Analyze(options Options) Result {
 	for round := 0; len(work) > 0; round++ {
 		runAll(work, func(path string) { in.runFile(path, work[path], round > 0) })
 		if work = nil; round < maxCallerRounds {
-			work = in.seekCallers()
+			work = in.seekCallers(a.hits)
 		}
 	}
+	a.producers = nil
 	for range maxHandovers {
 		work = a.seekTakers()
+		runAll(work, func(path string) { in.runTakers(path, work[path]) })
+		work = in.seekCallers(nil) // Those of the functions that only return what they take.
 		runAll(work, func(path string) { in.runTakers(path, work[path]) })
 	}
 	result := Result{Findings: a.findings()}

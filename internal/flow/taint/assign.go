@@ -18,6 +18,8 @@ func (in *interpreter) assign(target *ir.Node, v *value) {
 	case ir.Local:
 		if in.set(in.local(target), v); target.Indirect {
 			in.writeThrough(target, v)
+		} else if target.Up == 0 {
+			delete(in.frame.pointees, target.Slot)
 		}
 	case ir.Global:
 		in.set(in.frame.module.globals.slot(target.Text), v)
@@ -28,10 +30,12 @@ func (in *interpreter) assign(target *ir.Node, v *value) {
 		if target.Op == ir.Index {
 			key = in.eval(target.Arg(1))
 		}
-		if target.Op == ir.Field && isInstance(owner) && !in.language.DetachedMethods && isUntrusted(v) {
+		if target.Op == ir.Field && isInstance(owner) && !in.language.DetachedMethods && (isUntrusted(v) || isUntrusted(owner)) {
 			if setter := in.classMember(owner.object.class, target.Text+ir.Setter, 0); setter != nil {
 				in.invoke(bound(setter, owner), &call{at: target.Span, args: itemsOf([]*value{v})})
-				return
+				if in.dead || sharesOrigin(v, owner) { // Otherwise it has gone where it cannot be seen.
+					return
+				}
 			}
 		}
 		in.setMember(owner, key, v, target.Span)

@@ -116,7 +116,7 @@ func (in *interpreter) commit(r *run, c *closure) {
 
 // seekCallers returns, for each file, the places that may call a function whose parameter reaches a sink,
 // or that returns a source.
-func (in *interpreter) seekCallers() map[string][]ir.Span {
+func (in *interpreter) seekCallers(open []hit) map[string][]ir.Span {
 	const mostFiles, mostFunctions, mostInTests = 48, 500, 3
 	sought := 0
 	calls := map[string][]ir.Span{}
@@ -124,7 +124,7 @@ func (in *interpreter) seekCallers() map[string][]ir.Span {
 	in.producers = nil
 	kinds := map[*funcInfo]Kind{}
 	reportable := map[*funcInfo]bool{}
-	for _, h := range in.hits {
+	for _, h := range open {
 		reportable[h.root] = reportable[h.root] || h.open && (h.kind != OptionValue || h.program != "")
 		if _, known := kinds[h.root]; h.open && !known && (!h.root.public || h.kind != ShellText || h.isCommand) {
 			wanted, kinds[h.root] = append(wanted, h.root), h.kind

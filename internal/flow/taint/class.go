@@ -154,7 +154,9 @@ func (in *interpreter) entered(manager *value, op *operation) *value {
 	if isInstance(manager) && isUntrusted(manager) {
 		for _, name := range [...]string{"__enter__", "__aenter__"} {
 			if method := in.classMember(manager.object.class, name, 0); method != nil {
-				return in.invoke(bound(method, manager), op.with())
+				if given := in.invoke(bound(method, manager), op.with()); given.kind != unknown || given.symbol != nil || isUntrusted(given) {
+					return given
+				}
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pawl/pawl/internal/flow/ir"
 	"github.com/pawl/pawl/internal/flow/model"
 )
 
@@ -63,6 +64,7 @@ func (in *interpreter) applyToCollection(effect model.Effect, op *operation) *va
 
 func (in *interpreter) get(a *value, op *operation) *value {
 	takesFirst := op.name == "shift" || op.name == "pop" && op.operand(1).kind == number && op.operand(1).text == "0"
+	takesFirst = takesFirst && op.nodeAt(0) != nil && op.nodeAt(0).Op == ir.Local && op.nodeAt(0).Up == 0
 	if items := a.items(); takesFirst && len(items) > 1 && !items[0].many && items[0].branch.encloses(in.branch) && in.frame.jumps.depth() == 0 {
 		in.store(&a.object.rest, cell{items: items[1:]})
 		return items[0].value

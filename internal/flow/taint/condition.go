@@ -53,7 +53,7 @@ func (in *interpreter) evalIf(n *ir.Node) *value {
 			in.assume(shown)
 			in.recallChecks(n.Arg(0), true)
 			ruledOut := in.run.ruledOut
-			if !possible && in.frame.caller != nil && in.readsOnlyGiven(n.Arg(0)) {
+			if !possible && in.isOptionLeftOut(n.Arg(0), condition) {
 				in.run.ruledOut++
 			}
 			before := len(in.run.tests)
@@ -151,17 +151,8 @@ func (in *interpreter) isSettled(n *ir.Node) bool {
 	}
 }
 
-// readsOnlyGiven reports whether a condition reads only the members of what the caller has passed, such as its options.
-// An arm that those rule out is doubtful. It is not skipped, since code that was not followed may have set them.
-func (in *interpreter) readsOnlyGiven(n *ir.Node) bool {
-	switch {
-	case n == nil:
-		return false
-	case n.Op == ir.Field:
-		return n.Arg(0) != nil && n.Arg(0).Op == ir.Local && in.isSettled(n.Arg(0))
-	case n.Op == ir.Equal:
-		return in.readsOnlyGiven(n.Arg(0)) && n.Arg(1) != nil && n.Arg(1).Op == ir.String
-	default:
-		return false
-	}
+// isOptionLeftOut reports whether a condition reads a member that is missing from the options that the caller wrote out.
+func (in *interpreter) isOptionLeftOut(n *ir.Node, condition *value) bool {
+	return n.Op == ir.Field && in.frame.caller != nil && n.Arg(0) != nil && n.Arg(0).Op == ir.Local && in.isSettled(n.Arg(0)) &&
+		!condition.may(func(alt *value) bool { return !alt.has(absent) })
 }

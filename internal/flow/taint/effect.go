@@ -93,6 +93,8 @@ func (in *interpreter) applyFunction(effect model.Effect, op *operation) *value 
 		return opaque(op.name)
 	case model.Constrains, model.Refines:
 		return in.constrained(a, op)
+	case model.Refuses:
+		in.dead = in.run.isSampling
 	case model.Transforms:
 		return in.transformed(a, op)
 	case model.Accepts:

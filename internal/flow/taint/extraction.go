@@ -1,7 +1,6 @@
 package taint
 
 import (
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/pawl/pawl/internal/flow"
 	"github.com/pawl/pawl/internal/flow/model"
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 // precautions are what a run is seen to do about the archives that it unpacks.
@@ -55,21 +55,52 @@ func (in *interpreter) weighed(h hit, p precautions) (hit, bool) {
 	return h, true
 }
 
-// unpacksDownload reports whether an archive's entries are read by code that fetches a release, with no input from a client on the way.
+// unpacksDownload reports whether an archive's entries are read by a program's code that fetches a release, far from any upload.
 // Whoever makes such an archive can already replace the program in it.
 func (in *interpreter) unpacksDownload(reader *module) bool {
+	if in.archiveSignsOf(reader) != fetchesRelease || in.isInLibrary(reader.Path) && !in.workspace.IsProgram(reader.Path) {
+		return false
+	}
 	for f := in.frame; f != nil; f = f.caller {
-		if slices.ContainsFunc(f.given, func(v *value) bool { return v != nil && holds(v, isClientsInput) }) {
+		if in.archiveSignsOf(f.module) == takesUploads || slices.ContainsFunc(f.given, func(v *value) bool { return v != nil && holds(v, isClientsInput) }) {
 			return false
 		}
 	}
-	return in.isInProject(reader.Path) && (hasAny(words(reader.Path), "updater", "selfupdate", "autoupdate") ||
-		slices.Contains([]string{"update", "upgrade"}, path.Base(path.Dir(reader.Path))) || releaseAddress().MatchString(reader.Text))
+	return true
 }
 
 func isClientsInput(v *value) bool {
-	return v.symbol != nil && v.symbol.member("headers") != nil || v.symbol != nil && v.symbol.member("Header") != nil && v.symbol.member("URL") != nil ||
-		slices.ContainsFunc(v.taints, func(t taint) bool { return isOutside(t.source) && t.source != model.ArchiveEntry })
+	return slices.ContainsFunc(v.taints, func(t taint) bool { return isOutside(t.source) && t.source != model.ArchiveEntry })
+}
+
+// archiveSigns is what a file's text says of where its archives come from.
+type archiveSigns uint8
+
+const (
+	noSigns archiveSigns = iota + 1
+	fetchesRelease
+	takesUploads
+)
+
+func (a *analysis) archiveSignsOf(m *module) archiveSigns {
+	if a.archiveSigns[m.Path] != 0 {
+		return a.archiveSigns[m.Path]
+	}
+	signs, lower := noSigns, strings.ToLower(m.Text)
+	switch {
+	case slices.ContainsFunc([]string{"upload", "multipart", "formfile", "request.files", "req.file"}, func(sign string) bool { return strings.Contains(lower, sign) }):
+		signs = takesUploads
+	case !a.isInProject(m.Path):
+	case hasAny(words(m.Path), "updater", "selfupdate", "autoupdate"), slices.ContainsFunc(releaseAddress().FindAllStringIndex(m.Text, maxAlternatives), func(at []int) bool {
+		return !ascii.HasAnyPrefix(lineUpTo(m.Text, at[0]), "#", "//", "*", ">>>")
+	}):
+		signs = fetchesRelease
+	}
+	if a.archiveSigns == nil {
+		a.archiveSigns = map[string]archiveSigns{}
+	}
+	a.archiveSigns[m.Path] = signs
+	return signs
 }
 
 // releaseAddress finds the address of a download whose host, and on a forge whose project, the program spells out.

@@ -112,10 +112,15 @@ func (in *interpreter) inject(dependency *value, op *operation) *value {
 		return op.operand(1) // The framework has no part in a call by the program.
 	}
 	k := &call{at: op.at, name: dependency.text, named: newRecord()}
-	if dependency = in.forced(dependency); dependency.kind != function || dependency.closure.fn == nil {
+	dependency = in.forced(dependency)
+	reader := dependency
+	if dependency.kind == class {
+		reader = in.constructor(dependency)
+	}
+	if reader == nil || reader.kind != function || reader.closure.fn == nil {
 		return in.invoke(dependency, k)
 	}
-	c := dependency.closure
+	c := reader.closure
 	for _, p := range c.fn.Ready().Params {
 		switch known := in.option(cmp.Or(op.named, k.named), p.Name, op.at); {
 		case p.Rest || p.Keywords || p.IsInjected:

@@ -6,16 +6,18 @@ import (
 
 	"github.com/pawl/pawl/internal/flow"
 	"github.com/pawl/pawl/internal/flow/ir"
+	"github.com/pawl/pawl/internal/flow/model"
 )
 
 // Middleware leaves input on a request or in its context, and a handler leaves it on a channel or with an event.
 // The code that takes it is not called from there. It is sought by the key's name, and run once the input is known.
 
 const (
-	// maxKeys is how many keys are followed in a tree, and maxParcels how many values under each.
-	maxKeys, maxParcels = 64, 8
-	// largestMessage is the most members that an object has which is made only to be handed over.
-	largestMessage = 8
+	// maxKeys is how many keys are followed in a tree.
+	maxKeys = 256
+	// maxParcels is how many values that are open to the same dangers are followed under each.
+	maxParcels = 8
+	memberKind = "member"
 )
 
 // mailbox holds the input that has been left under one key.
@@ -25,184 +27,99 @@ type mailbox struct {
 	isNew bool
 	// isContested is set if other code stores something else under the key, which may be what a taker gets.
 	isContested bool
+	// isCheckedOnTheWay is set if middleware tests what it takes, and goes on.
+	isCheckedOnTheWay bool
 }
 
-// parcel is a value that holds nothing of the files that were loaded when it was left, since those are let go.
-type parcel struct {
-	key   string
-	at    Place
-	value *value
-	// class is the name of a record's class, which classFile declares.
-	class, classFile string
+// holdsOne reports whether a value replaces the one before it under a key, unlike on a channel.
+func holdsOne(key string) bool {
+	kind, _ := ir.KindAndName(key)
+	return kind == memberKind || kind == "context"
 }
 
 // leaveUnder notes a value under a key, if it holds outside input.
-func (in *interpreter) leaveUnder(key string, v *value, at ir.Span) {
+func (in *interpreter) leaveUnder(text string, v *value, at ir.Span) {
 	r := in.run
-	isInput := func(t taint) bool { return isOutside(t.source) && t.read != nil }
-	if r.root == nil || len(r.parcels) >= maxKeys || in.workspace.Role(r.root.path) == flow.Test || !slices.ContainsFunc(taintsOf(v), isInput) {
+	holdsInput := func(v *value) bool {
+		return slices.ContainsFunc(taintsOf(v), func(t taint) bool { return isOutside(t.source) && t.read != nil })
+	}
+	if r.root == nil || len(r.parcels) >= maxKeys || in.workspace.Role(r.root.path) == flow.Test || !holdsInput(v) {
 		return
 	}
+	key, _ := ir.SplitKey(text)
+	for i := range r.parcels {
+		r.parcels[i].isDoubtful = r.parcels[i].isDoubtful || r.parcels[i].key == key && holdsOne(key)
+	}
+	// Each route may have its own middleware from a factory, as with a schema of its own.
+	maker := in.frame.outermost()
+	isOneOfMany := strings.HasPrefix(key, memberKind) && maker != in.frame && len(maker.fn.Params) > 0
 	for _, alt := range in.forced(v).alternatives() {
-		if !slices.ContainsFunc(taintsOf(alt), isInput) {
-			continue
-		}
-		p := parcel{key: key, at: in.site(at).place(), value: in.packed(alt, in.site(at).place(), 0)}
-		if alt.kind == record && alt.object.class != nil {
-			if c := in.forced(alt.object.class); c.kind == class {
-				p.class, p.classFile = c.text, c.object.home.module.Path
-			}
-			if len(alt.object.members) > largestMessage { // It holds a request's whole state, which other code goes on changing.
-				p.value = doubted(p.value)
-			}
-		}
-		r.parcels = append(r.parcels, p)
-	}
-}
-
-// packed returns a copy of the texts in a value, with what is known of their safety here.
-func (in *interpreter) packed(v *value, at Place, depth int) *value {
-	const deepest = 3
-	if v == nil {
-		return nil
-	}
-	v = in.forcedIfUntrusted(v)
-	own := &value{kind: v.kind, text: v.text, truth: v.truth, path: v.path, size: v.size, marks: v.marks & (inert | spreadOut | separator | segment | fragment)}
-	switch {
-	case v.kind == concat || v.kind == choice:
-		for _, part := range v.parts {
-			own.parts = append(own.parts, in.packed(part, at, depth))
-		}
-	case v.kind == list && depth < deepest:
-		own.object = &object{}
-		for _, it := range v.items()[:min(len(v.items()), maxAlternatives)] {
-			own.object.rest.items = append(own.object.rest.items, &item{value: in.packed(it.value, at, depth+1), many: it.many})
-		}
-	case v.kind == record && depth < deepest:
-		own.object = &object{rest: cell{value: in.packed(v.object.rest.value, at, depth+1)}}
-		for _, m := range v.object.members[:min(len(v.object.members), maxAlternatives)] {
-			own.object.slot(m.name).value = in.packed(m.value, at, depth+1)
-		}
-	case v.kind >= list:
-		return opaque(v.text)
-	default:
-		for _, t := range v.taints {
-			if isOutside(t.source) && t.read != nil {
-				own.taints = append(own.taints, in.packedTaint(t, at))
-			}
-		}
-		if v.typ != nil && len(own.taints) > 0 && depth < deepest {
-			return in.packedFields(v, own, at, depth)
+		if holdsInput(alt) {
+			p := in.newParcel(text, alt, in.site(at).place())
+			p.isDoubtful = p.isDoubtful || isOneOfMany
+			r.parcels, in.steps = append(r.parcels, p), in.steps+maxSize/10
 		}
 	}
-	return own
-}
-
-// packedFields makes a record of input that has a declared type, since its fields' types may rule dangers out.
-func (in *interpreter) packedFields(v, rest *value, at Place, depth int) *value {
-	typ := in.forced(v.typ)
-	var names []string
-	switch typ.kind {
-	case class:
-		for _, field := range typ.object.declaration.Fields {
-			names = append(names, field.Name)
-		}
-	case record:
-		for _, m := range typ.object.members {
-			names = append(names, m.name)
-		}
-	}
-	if len(names) == 0 {
-		return rest
-	}
-	own := newRecord()
-	own.object.rest.value = rest.with(spreadOut)
-	for _, name := range names[:min(len(names), maxAlternatives)] {
-		own.object.slot(name).value = in.packed(in.member(v, name, at.Span), at, depth+1)
-	}
-	return own
-}
-
-func (in *interpreter) packedTaint(t taint, at Place) taint {
-	safe := in.facts.safetyOf(t)
-	for _, danger := range [...]safety{traversal, shell, option} {
-		if in.isVetted(t, danger) {
-			safe |= asVetted(danger)
-		}
-	}
-	t.safe, t.read, t.joined = safe, t.read.detached(), t.joined.detached()
-	t.read.leftAt = append(slices.Clip(t.read.leftAt), at)
-	return t
-}
-
-func (s *sighting) detached() *sighting {
-	if s == nil {
-		return nil
-	}
-	own := *s
-	own.in, own.fn = &module{File: &ir.File{Path: s.in.Path, Text: s.in.Text}}, &ir.Func{Name: s.fn.Name, Span: s.fn.Span}
-	return &own
 }
 
 // post keeps what a run has left. Its later checks may have come before the taker runs.
 func (a *analysis) post(r *run) {
 	for _, p := range r.parcels {
-		box := a.mail[p.key]
+		p.noteMembers(r.vetted, func(safe safety) safety { return safe })
+		p.noteMembers(r.lastFacts.since(nil), asVetted)
+		box, dangers := a.mail[p.key], p.dangers()
+		if dangers == 0 || box != nil && slices.ContainsFunc(box.parcels, p.isLike) {
+			continue
+		}
 		if box == nil && len(a.mail) < maxKeys {
 			box = &mailbox{}
 			a.mail[strings.Clone(p.key)] = box
 		}
-		isOpen := false
-		walk(p.value, func(v *value) bool {
-			for i, t := range v.taints {
-				isOpen = isOpen || isOutside(t.source) && !t.safe.covers(traversal|shell|option)
-				v.taints[i].safe |= safetyIn(r.vetted, t.origin) | asVetted(r.lastFacts.safetyOf(t))
-			}
-			return true
-		})
-		if box != nil && isOpen && len(box.parcels) < maxParcels && !slices.ContainsFunc(box.parcels, p.isLike) {
-			box.parcels, box.isNew = append(box.parcels, p), true
+		if box == nil || len(slices.DeleteFunc(slices.Clone(box.parcels), func(q parcel) bool { return q.dangers() != dangers })) == maxParcels {
+			a.dropped[p.at.Path] = true
+			continue
 		}
+		box.parcels, box.isNew = append(box.parcels, p), true
 	}
-}
-
-func (p parcel) isLike(q parcel) bool {
-	return p.at == q.at && slices.EqualFunc(taintsOf(p.value), taintsOf(q.value), func(s, t taint) bool { return s.safe == t.safe && s.String() == t.String() })
 }
 
 // take returns what has been left under a key, or nil. Only the runs that are made for it see that, so that the order of files does not matter.
-func (in *interpreter) take(key string) (all *value) {
-	if !in.isTaking || in.mail[key] == nil {
+func (in *interpreter) take(text string) (all *value) {
+	key, holder := ir.SplitKey(text)
+	box := in.mail[key]
+	if !in.isTaking || box == nil {
 		return nil
 	}
-	for _, p := range in.mail[key].parcels {
-		v := p.value
-		if strings.HasPrefix(key, memberKey) && p.at.Path == in.frame.module.Path && in.frame.caller == nil && len(in.frame.module.middleware)+len(in.mounted) > 0 {
+	if !slices.Contains(in.run.taken, box) && holdsOne(key) {
+		in.run.taken = append(in.run.taken, box)
+	}
+	for _, p := range box.parcels {
+		if strings.HasPrefix(key, memberKind) && p.at.Path == in.frame.module.Path && in.frame.caller == nil && in.frame.module.hasMiddleware {
 			continue // Its own file says which routes it runs for.
 		}
-		if p.class != "" && in.load(p.classFile) != nil {
-			v = in.copyOf(v)
-			v.object.class = in.ownGlobal(in.load(p.classFile), p.class)
-		}
-		if in.mail[key].isContested {
-			v = doubted(v)
-		}
-		all = join(all, v)
+		all = join(all, in.unpack(p, box.isContested || holder != "" && p.holder != "" && holder != p.holder))
 	}
 	return all
 }
 
-// doubted vets the input in a parcel's value, which no other holds.
-func doubted(v *value) *value {
-	walk(v, func(inner *value) bool {
-		for i := range inner.taints {
-			inner.taints[i].safe |= asVetted(everything)
-		}
-		return true
-	})
-	return v
-}
-
 func (in *interpreter) evalTake(n *ir.Node) *value {
 	return join(in.take(n.Text), in.evalIfGiven(n.Arg(0)))
+}
+
+// noteTaker looks at a run that was made to take input. Its function may return that to others, or check it for those that come after.
+func (in *interpreter) noteTaker(c *closure, result *value) {
+	isTaken := func(t taint) bool { return t.read != nil && t.read.leftAt != nil }
+	if c.fn.Name != "" && c.home.outer == nil && slices.ContainsFunc(taintsOf(result), isTaken) {
+		info := in.infoOf(c.home.module, c.fn)
+		in.producers = append(in.producers, &funcInfo{path: info.path, names: info.names, span: info.span, returns: model.Request})
+	}
+	for _, box := range in.run.taken {
+		isChecked := func(p parcel) bool {
+			return slices.ContainsFunc(in.run.vetted, func(f fact) bool { return holdsOrigin(p.value, f.origin) }) ||
+				slices.ContainsFunc(in.run.restrictions, func(test restriction) bool { return holdsOrigin(p.value, test.input) })
+		}
+		if hasAny(words(c.text()), "next") && slices.ContainsFunc(box.parcels, isChecked) {
+			box.isCheckedOnTheWay = true
+		}
+	}
 }

@@ -39,6 +39,8 @@ type hit struct {
 	isUploadName bool
 	// isTaken is set for input that other code has left.
 	isTaken bool
+	// takenFrom are the contexts and members that it may have come from.
+	takenFrom []*mailbox
 	// isCommand is set when a script starts with the value.
 	isCommand bool
 	// ruledOut is set in a branch that needs an option which the caller does not give.

@@ -98,7 +98,7 @@ func isTopFolder(t taint, sink string) bool {
 func (a *analysis) isUploadsBaseName(t taint) bool {
 	o := t.origin
 	for ; o.parent != nil; o = o.parent {
-		if o.decoded {
+		if o.decoded || o.name != partName && strings.HasSuffix(o.name, "()") {
 			return false
 		}
 	}
@@ -125,10 +125,9 @@ func (a *analysis) isTestServer(h hit) bool {
 	role := a.workspace.Role(h.root.path)
 	servesTests := role == flow.Tool && hasAny(words(path.Dir(h.root.path)), "playground", "bench", "benchmark", "benchmarks",
 		"test", "tests", "testdata", "e2e", "mock", "mocks", "fake", "fakes")
-	if !servesTests && a.language.DetachedMethods {
+	if !servesTests && a.language.DetachedMethods && isNamedForTests(path.Dir(h.root.path)) {
 		text, _ := a.tree.Read(h.root.path)
-		imports, _, _ := strings.Cut(text, "\nfunc ")
-		servesTests = strings.Contains(imports, "\t\"testing\"\n") || isNamedForTests(path.Dir(h.root.path)) && !strings.Contains(imports, "package main") && !a.isImported(h.root.path)
+		servesTests = !strings.Contains(text, "package main") && !a.isImported(h.root.path)
 	}
 	return (role == flow.Test || servesTests) && a.isInProject(h.root.path)
 }

@@ -40,6 +40,7 @@ func (a *analysis) judged(h hit) (Finding, bool) {
 		// A maintainer's tool has no callers but those in the tree, whose runs say what it is given.
 		f.Fails = f.Fails && (h.kind != ShellText || !root.called || a.workspace.Role(root.path) != flow.Tool)
 	}
+	f.Fails = f.Fails && !slices.ContainsFunc(h.takenFrom, func(box *mailbox) bool { return box.isCheckedOnTheWay })
 	f.Fails = f.Fails && !h.ruledOut && !a.isOthersToFix(h) && !a.isTestServer(h) && (!h.unproven || a.isOffered(h) || a.hasUnknownCallers(h))
 	if h.kind == OptionValue && !f.Fails && a.workspace.Role(h.at.Path) != flow.Shipped {
 		return f, false
@@ -99,6 +100,11 @@ func (a *analysis) findings() []Finding {
 		}
 		k := key{h.kind, h.at}
 		starts[k] = append(starts[k], h.startFile)
+		for _, box := range h.takenFrom { // Its level depends on all who leave a value there.
+			for _, p := range box.parcels {
+				starts[k] = append(starts[k], p.startFile)
+			}
+		}
 		if sinks[k] = append(sinks[k], h.sinks...); f.Source != "" {
 			reads[k] = append(reads[k], h.reads...)
 			sources[k] = append(sources[k], string(f.Source)+" "+h.origin+" in "+h.function)
@@ -114,6 +120,7 @@ func (a *analysis) findings() []Finding {
 			continue
 		}
 		slices.Sort(sources[k])
+		slices.Sort(starts[k])
 		f.Starts = slices.Compact(starts[k])
 		f.Sources, f.Sinks = distinctEnds(reads[k]), distinctEnds(sinks[k])
 		f.FormerKey = strings.Join(append([]string{f.Name, f.Program, string(f.Detail)}, slices.Compact(sources[k])...), "|")

@@ -15,8 +15,10 @@ type keptMember struct {
 	name  string
 }
 
-// memberKey starts the key under which such a member is left for the handlers of other files.
-const memberKey = "member "
+// memberKey returns the key under which such a member is left for the handlers of other files in its project.
+func (in *interpreter) memberKey(name string) string {
+	return ir.KeyOf(memberKind, name, in.projectOf(in.frame.module.Path), "")
+}
 
 // keptOn returns the key of such a member, or false for any other.
 func keptOn(owner *value, name string) (keptMember, bool) {
@@ -45,7 +47,7 @@ func (in *interpreter) keepForRequest(owner *value, name string, v *value, at ir
 	in.set(in.run.kept[key], in.checked(v))
 	if isUntrusted(v) && key.input == nil {
 		in.inputsKept++
-		in.leaveUnder(memberKey+name, v, at)
+		in.leaveUnder(in.memberKey(name), v, at)
 	}
 }
 
@@ -84,8 +86,8 @@ func (in *interpreter) keptForRequest(owner *value, name string) *value {
 	switch key, ok := keptOn(owner, name); {
 	case ok && in.run.kept[key] != nil && in.run.kept[key].value != nil:
 		return in.run.kept[key].value
-	case ok && key.input == nil:
-		return in.take(memberKey + name)
+	case ok && key.input == nil && in.isTaking:
+		return in.take(in.memberKey(name))
 	default:
 		return nil
 	}

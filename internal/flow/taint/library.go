@@ -138,6 +138,9 @@ func (in *interpreter) fill(s *symbol, callee *value, k *call) *value {
 }
 
 func (in *interpreter) fillWith(variable *ir.Node, target *value, content []taint) {
+	if target.kind == number || target.kind == boolean || target.has(inert) {
+		return
+	}
 	switch target.kind {
 	case record:
 		in.set(&target.object.rest, &value{marks: spreadOut, taints: content})
@@ -147,10 +150,11 @@ func (in *interpreter) fillWith(variable *ir.Node, target *value, content []tain
 	case list:
 		in.push(nil, target, []*item{{value: &value{taints: content}, many: true}})
 	default:
-		filled := &value{taints: content, typ: target.typ, marks: target.marks & inert}
-		if in.assign(variable, filled); variable != nil && variable.Op == ir.Local {
+		filled := &value{taints: content, typ: target.typ}
+		if variable != nil && variable.Op == ir.Local {
 			in.writeThrough(variable, filled)
 		}
+		in.assign(variable, filled)
 	}
 }
 

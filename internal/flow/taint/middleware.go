@@ -35,7 +35,7 @@ func (m middleware) runsFor(path string) bool {
 func (in *interpreter) noteMounted(h *model.Handler, k *call, fn *value) {
 	const most = 16
 	if m := in.frame.module; h.Precedes && len(m.middleware) < most {
-		m.middleware = append(m.middleware, middleware{fn: fn, goesOnByReturn: true})
+		m.middleware, m.hasMiddleware = append(m.middleware, middleware{fn: fn, goesOnByReturn: true}), true
 	}
 	if k.name != "use" && k.name != "param" && k.name != "addHook" || k.receiver == nil || len(in.mounted[k.receiver]) == most {
 		return
@@ -53,7 +53,7 @@ func (in *interpreter) noteMounted(h *model.Handler, k *call, fn *value) {
 	case in.forced(first).kind != function:
 		return
 	}
-	in.mounted[k.receiver] = append(in.mounted[k.receiver], m)
+	in.mounted[k.receiver], in.frame.module.hasMiddleware = append(in.mounted[k.receiver], m), true
 }
 
 // mountedBefore returns the functions that run before the route that a call registers.

@@ -25,6 +25,8 @@ type module struct {
 	imported []string
 	// middleware runs before the handlers that the file registers later.
 	middleware []middleware
+	// hasMiddleware is set once it has given any to an application or a router.
+	hasMiddleware bool
 	// checks is nil until a route's finding needs them.
 	checks *routeChecks
 }

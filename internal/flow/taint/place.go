@@ -81,6 +81,7 @@ func (in *interpreter) newHit(kind Kind, name string, k *call, t taint) hit {
 		calls = slices.Insert(calls, i, Step{Place: t.joined.place(), Kind: Joined})
 	}
 	h.steps, h.isTaken = []Step{{Place: t.read.place(), Kind: Read}}, len(t.read.leftAt) > 0
+	h.takenFrom = slices.Clip(in.run.taken)
 	for _, at := range t.read.leftAt {
 		h.steps = append(h.steps, Step{Place: at, Kind: Left})
 	}

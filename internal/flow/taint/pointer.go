@@ -73,7 +73,7 @@ func (in *interpreter) fillByName(k *call) {
 	for i, arg := range k.args {
 		switch s := arg.value.symbol; {
 		case k.node.Arg(1+i) == nil || k.node.Arg(1+i).Indirect:
-		case s != nil && s.isInput && s.member("URL") != nil:
+		case s != nil && s.isInput && s.member("URL") != nil && !hasAny(words(k.name), "from", "token", "claims"):
 			content = addTaints(content, in.sourced(model.Request, s.name, k.at))
 		case s != nil && hasAny(words(lastName(s.name)), "form", "query", "body") && len(s.members) > 0 || k.receiver != nil && k.receiver.text == "fmt":
 			content = addTaints(content, taintsOf(arg.value))
@@ -86,8 +86,12 @@ func (in *interpreter) fillByName(k *call) {
 		}
 	}
 	for i, arg := range k.args {
-		if target := k.node.Arg(1 + i); target != nil && target.Indirect && slices.ContainsFunc(content, taint.untrusted) {
-			in.fillWith(target, arg.value, content)
+		switch target, v := k.node.Arg(1+i), arg.value; {
+		case target == nil || !target.Indirect || !slices.ContainsFunc(content, taint.untrusted):
+		case v.kind == record: // It may leave any field as it is.
+			in.set(&v.object.rest, join(v.object.rest.value, &value{marks: spreadOut, taints: content}))
+		case !isUntrusted(v):
+			in.fillWith(target, v, content)
 		}
 	}
 }

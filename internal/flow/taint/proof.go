@@ -168,7 +168,7 @@ func (v *value) showsAlone(is truth) (shown []fact) {
 	}
 	if is == falsy && v.kind == unknown && !v.has(verdict) {
 		for _, t := range v.taints {
-			if t.source != "" {
+			if t.source != "" || isSample(t) {
 				shown = append(shown, fact{origin: t.origin, safe: everything}) // It is empty.
 				shown = append(shown, wholeFacts(t.origin, everything)...)
 			}

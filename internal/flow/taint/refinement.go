@@ -1,6 +1,8 @@
 package taint
 
 import (
+	"slices"
+
 	"github.com/pawl/pawl/internal/flow/model"
 )
 
@@ -8,6 +10,8 @@ import (
 
 // sampleName is that of the sample's origin.
 const sampleName = "(sample)"
+
+func isSample(t taint) bool { return t.source == "" && rootOf(t.origin).name == sampleName }
 
 // constrained returns a schema that is narrowed by a pattern or a predicate.
 func (in *interpreter) constrained(schema *value, op *operation) *value {
@@ -58,17 +62,30 @@ func (in *interpreter) withoutIssue(rule, sample *value, op *operation) (shown [
 	return shown
 }
 
-// transformed returns a schema that is safe from what a function checks or removes.
+// noteSampleVetted counts a call that is not followed, if a schema's function makes it to have its value refused: a validator, or a query.
+func (in *interpreter) noteSampleVetted(k *call) {
+	if in.run.isSampling && slices.ContainsFunc(taintsOf(k.values()...), isSample) &&
+		(k.discarded && (k.name == "" || mayCheck(k.name) || hasAny(words(k.name), "validator")) || k.receiver != nil && hasAny(words(k.receiver.text), "objects", "query")) {
+		in.run.unexplained++
+	}
+}
+
+// transformed returns a schema that is safe from what a function checks or removes. Its second argument stands for the other fields.
 func (in *interpreter) transformed(schema *value, op *operation) *value {
-	sample, run, thorough := opaque(sampleName), in.run, in.run.thorough
-	run.thorough = true
-	defer func() { run.thorough = thorough }()
-	result := in.perhaps(func() *value { return in.checked(in.forced(in.invoke(in.forced(op.operand(1)), op.with(sample)))) })
+	run, thorough, sampling, unexplained := in.run, in.run.thorough, in.run.isSampling, in.run.unexplained
+	run.thorough, run.isSampling = true, true
+	defer func() { run.thorough, run.isSampling, run.unexplained = thorough, sampling, unexplained }()
+	result := in.perhaps(func() *value {
+		return in.checked(in.forced(in.invoke(in.forced(op.operand(1)), op.with(opaque(sampleName), opaque(sampleName)))))
+	})
 	safe := everything
 	for _, t := range taintsOf(result) {
-		if t.within(sample.taints[0].origin) {
+		if isOutside(t.source) || isSample(t) {
 			safe &= t.safe.closure()
 		}
+	}
+	if run.unexplained > unexplained {
+		safe |= asVetted(everything)
 	}
 	schema = schema.clone()
 	if safe&^in.ruledOut(schema).closure()&(traversal|shell|option) != 0 {

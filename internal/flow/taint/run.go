@@ -24,6 +24,8 @@ type run struct {
 	lineage
 	// thorough also follows the function's own parameters, and touched says that this would be of use.
 	thorough, touched bool
+	// isSampling is set while a schema's function is run on a sample.
+	isSampling bool
 	// hasMiddleware is set for a handler that others come before. A thorough run includes their checks.
 	hasMiddleware bool
 	// limit is the count of steps at which calls are no longer followed, and idleLimit the same for those given nothing untrusted.
@@ -46,6 +48,8 @@ type run struct {
 	kept map[keptMember]*cell
 	// parcels are the input that has been left for other code.
 	parcels []parcel
+	// taken are the contexts and members that input has been taken from.
+	taken []*mailbox
 	// lastFacts are those where the root last returned, which is usually after all of its checks.
 	lastFacts *facts
 	// unchecked are the route's parameters whose callback refuses nothing.

@@ -148,7 +148,11 @@ func (in *interpreter) start(c *closure, root *funcInfo, spans []ir.Span, argume
 		own := &frame{}
 		result := in.execute(c, arguments(), own)
 		in.run.noteResult(result)
-		in.noteSource(root, own, result)
+		if in.isTaking {
+			in.noteTaker(c, result)
+		} else {
+			in.noteSource(root, own, result)
+		}
 		if thorough {
 			in.run.keepShells(first)
 		}

@@ -16,8 +16,7 @@ const maxTakers = 48
 // soughtKey is a key whose takers are being sought.
 type soughtKey struct {
 	*mailbox
-	name string
-	// holdsOne is set where a value replaces the one before it, unlike on a channel.
+	name     string
 	holdsOne bool
 	files    int
 }
@@ -50,9 +49,8 @@ func (a *analysis) seekTakers() map[string][]ir.Span {
 	var keys []*soughtKey
 	for _, key := range slices.Sorted(maps.Keys(a.mail)) {
 		if box := a.mail[key]; box.isNew {
-			kind, name, _ := strings.Cut(key, " ")
-			name, _, _ = strings.Cut(name, "\n")
-			keys, box.isNew = append(keys, &soughtKey{mailbox: box, name: name, holdsOne: kind == "member" || kind == "context"}), false
+			_, name := ir.KindAndName(key)
+			keys, box.isNew = append(keys, &soughtKey{mailbox: box, name: name, holdsOne: holdsOne(key)}), false
 		}
 	}
 	if len(keys) == 0 {

@@ -13,6 +13,9 @@ func (in *interpreter) applyToText(effect model.Effect, op *operation) *value {
 	a := op.operand(0)
 	switch effect {
 	case model.Same:
+		if a.kind == list && (op.name == "reverse" || op.name == "sort") && isUntrusted(a) {
+			in.store(&a.object.rest, cell{items: []*item{{value: in.element(a), many: true}}})
+		}
 		if a.kind == list {
 			return newList(a.items())
 		}
@@ -21,7 +24,12 @@ func (in *interpreter) applyToText(effect model.Effect, op *operation) *value {
 		}
 		return a
 	case model.Copies:
-		return a.each(in.copyOf)
+		return a.each(func(alt *value) *value {
+			if alt.kind == record && alt.object.class != nil && in.forced(alt.object.class).kind == class && len(in.forced(alt.object.class).object.bases) > 0 {
+				return alt // It may share the fields of what it embeds.
+			}
+			return in.copyOf(alt)
+		})
 	case model.Decodes, model.Unpacks:
 		return in.decoded(a, effect)
 	case model.Concatenates:
@@ -76,7 +84,7 @@ func (in *interpreter) applyToText(effect model.Effect, op *operation) *value {
 // decoded returns a text of which earlier checks say nothing. One that left no room for an escape outlasts Decodes.
 func (in *interpreter) decoded(v *value, how model.Effect) *value {
 	return retaint(v, func(t taint) taint {
-		if !t.untrusted() && rootOf(t.origin).name != sampleName || how == model.Decodes && in.facts.safetyOf(t) == everything {
+		if !t.untrusted() && !isSample(t) || how == model.Decodes && in.facts.safetyOf(t) == everything {
 			return t
 		}
 		t.origin = in.memberOrigin(originKey{parent: t.origin, name: "decoded", source: t.source})

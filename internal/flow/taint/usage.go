@@ -77,14 +77,17 @@ func (a *analysis) isListener(info *funcInfo) bool {
 }
 
 // isInProject reports whether a manifest stands above a file. A loose file's callers can be anywhere.
-func (a *analysis) isInProject(file string) bool {
+func (a *analysis) isInProject(file string) bool { return a.projectOf(file) != "" }
+
+// projectOf returns the folder of the nearest manifest above a file, or "".
+func (a *analysis) projectOf(file string) string {
 	manifests := []string{"go.mod", "package.json", "deno.json", "pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile", "environment.yml", "environment.yaml"}
 	for dir := path.Dir(file); ; dir = path.Dir(dir) {
 		if slices.ContainsFunc(manifests, func(name string) bool { return a.tree.IsFile(path.Join(dir, name)) }) {
-			return true
+			return dir
 		}
 		if dir == path.Dir(dir) {
-			return false
+			return ""
 		}
 	}
 }

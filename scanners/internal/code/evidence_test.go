@@ -282,6 +282,8 @@ func TestArchivesThatAProgramFetches(t *testing.T) {
 		fails("any project's release", "a.py", unpacks+"ADDRESS = f'https://github.com/{owner}/{name}/releases/latest'\n", pythonProgram),
 		fails("a link in a comment", "a.py", unpacks+"# https://github.com/a/b/releases\n", pythonProgram),
 		fails("a client's archive too", "a.py", unpacks+release+"def f(): unpack('/up/' + str(request.view_args.get('a')).replace('/', ''))\n", pythonProgram),
+		fails("an upload in the same file", "a.py", unpacks+release+"def f(): request.files['a'].save('/up/a.tar')\n", pythonProgram),
+		fails("a library's", "a/a.py", unpacks+release, map[string]string{"pyproject.toml": pythonLibrary["pyproject.toml"], "a/__init__.py": ""}),
 		fails("in no project", "a.py", unpacks+release, nil),
 	})
 }
@@ -298,12 +300,9 @@ func TestFoldersThatAreCleared(t *testing.T) {
 }
 
 func TestArmsThatDoNotRun(t *testing.T) {
-	const kinds = "const use = (o) => { if (o.kind === 'file') «fs.rmSync(o.a)» }; "
 	const checked = `b := r.FormValue("b"); if b != "1" { if strings.Contains(a, "..") { return } }; `
 	scantest.Run(t, Scanners, []scantest.Case{
-		asWarning(nodeRoute("another kind", kinds+"use({ kind: 'link', a })")),
-		nodeRoute("that kind", kinds+"use({ kind: 'file', a })"),
-		nodeRoute("any kind", kinds+"use({ kind: req.query.kind, a })"),
+		nodeRoute("a setting that other code may change", "const store = { kind: 'none', use(a) { if (this.kind === 'file') "+nodeReadFails+" } }; store.use(a)"),
 		asWarning(goRoute("checked unless it leaves", checked+`if b == "1" { return }; `+goOpenFails)),
 		goRoute("checked if it leaves", checked+`if b != "1" { return }; `+goOpenFails),
 		asWarning(nodeRoute("not among a folder's names", "if (!fs.readdirSync('/srv').find((n) => n.toLowerCase() === a.toLowerCase())) return; "+nodeReadFails)),
@@ -327,6 +326,7 @@ func TestNamesOfUploads(t *testing.T) {
 		asWarning(nodeRoute("as multer leaves it", use)),
 		beside(nodeRoute("with its folders", use), "b.js", "multer({ preservePath: true })"),
 		nodeRoute("decoded", "fs.rmSync(«'/srv/' + decodeURIComponent(req.file.originalname)»)"),
+		nodeRoute("with its high bytes dropped", "fs.rmSync(«'/srv/' + Buffer.from(req.file.originalname, 'latin1').toString()»)"),
 		nodeRoute("in a command", "«exec('ls ' + req.file.originalname)»"),
 	})
 }

@@ -2,6 +2,7 @@ package code
 
 import (
 	"maps"
+	"strings"
 	"testing"
 
 	"github.com/pawl/pawl/internal/finding"
@@ -22,7 +23,7 @@ func asWarning(c scantest.Case) scantest.Case {
 	return c
 }
 
-const goHeader = "package a\nimport (\"context\"; \"net/http\"; \"os\"; \"path/filepath\"; \"strings\"; \"github.com/gin-gonic/gin\")\n"
+const goHeader = "package a\nimport (\"context\"; \"encoding/json\"; \"net/http\"; \"os\"; \"path/filepath\"; \"strings\"; \"github.com/gin-gonic/gin\")\n"
 
 func TestValuesInAGoContext(t *testing.T) {
 	taken := func(name, middleware, taker string) scantest.Case {
@@ -38,6 +39,8 @@ func TestValuesInAGoContext(t *testing.T) {
 		taken("by an empty struct", "next(context.WithValue(r.Context(), key{}, a))", "a, _ := r.Context().Value(key{}).(string); "+goOpenFails),
 		taken("by a converted text", `next(context.WithValue(r.Context(), key("a"), a))`, `a := r.Context().Value(key("a")).(string); `+goOpenFails),
 		taken("by another text", `next(context.WithValue(r.Context(), key("a"), a))`, `a := r.Context().Value(key("b")).(string); `+goOpen),
+		taken("through a getter", leaves+" }\nfunc nameIn(ctx context.Context) string { return ctx.Value(nameKey).(string)", "a := nameIn(r.Context()); "+goOpenFails),
+		asWarning(taken("checked by later middleware", leaves+" }\nfunc check(r *http.Request) { if filepath.IsLocal(r.Context().Value(nameKey).(string)) { next(r) }", takes+goOpenFails)),
 		taken("by another key", leaves, "a := r.Context().Value(userKey).(string); "+goOpen),
 		taken("checked first", `if strings.Contains(a, "..") { return }; `+leaves, takes+goOpen),
 		taken("checked by the taker", leaves, takes+"a = filepath.Base(a); "+goOpen),
@@ -59,6 +62,11 @@ func TestValuesOnAChannel(t *testing.T) {
 	scantest.Run(t, Scanners, []scantest.Case{
 		worker("a field", "s.jobs <- job{name: a}", "func (s *S) work() { for j := range s.jobs { a := j.name; "+goOpenFails+" } }"),
 		worker("another field", "s.jobs <- job{name: a}", "func (s *S) work() { for j := range s.done { a := j.name; "+goOpen+" } }"),
+		worker("a field that was checked", `var j job; json.NewDecoder(r.Body).Decode(&j); if !filepath.IsLocal(j.name) { return }; s.jobs <- j`,
+			"func (s *S) work() { for j := range s.jobs { a := j.name; "+goOpen+" } }"),
+		worker("one that was not", `var j job; json.NewDecoder(r.Body).Decode(&j); s.jobs <- j`, "func (s *S) work() { for j := range s.jobs { a := j.name; "+goOpenFails+" } }"),
+		worker("after many safe senders", strings.Repeat("s.jobs <- filepath.Base(a); ", 20)+"s.jobs <- a", "func (s *S) work() { a := <-s.jobs; "+goOpenFails+" }"),
+		asWarning(worker("another type's field", "s.jobs <- a", "func (t *T) work() { a := <-t.jobs; "+goOpenFails+" }")),
 		worker("a global", "queue <- a", "func work() { select { case a := <-queue: "+goOpenFails+" } }"),
 		worker("a method of the job", "s.jobs <- &job{name: a}", "func (j *job) run() { a := j.name; "+goOpenFails+" }\nfunc (s *S) work() { (<-s.jobs).run() }"),
 		worker("through a second one", "s.jobs <- a", "func (s *S) sort() { s.next <- <-s.jobs }\nfunc (s *S) work() { a := <-s.next; "+goOpenFails+" }"),
@@ -78,6 +86,9 @@ func TestValuesLeftInJavaScript(t *testing.T) {
 		taken("cleaned", "req.target = path.basename(a); next()", "app.get('/', (req, res) => fs.rmSync(req.target))"),
 		taken("with an event", "bus.emit('remove', 1, { name: a })", "bus.on('remove', (id, job) => «fs.rmSync(job.name)»)"),
 		taken("as its other argument", "bus.emit('remove', 1, a)", "bus.on('remove', (id) => fs.rmSync(id))"),
+		taken("a member that was replaced", "req.body.name = path.basename(req.body.name); bus.emit('remove', req.body)", "bus.on('remove', (job) => fs.rmSync(job.name))"),
+		asWarning(taken("on another emitter", "bus.emit('remove', a)", "watcher.on('remove', (name) => «fs.rmSync(name)»)")),
+		asWarning(taken("by one of a factory's", "}\nexport const check = (schema) => (req, res, next) => { req.valid = schema.parse(req.query)", "app.get('/', (req, res) => «fs.rmSync(req.valid.a)»)")),
 		taken("with another event", "bus.emit('remove', a)", "bus.on('removed', (name) => fs.rmSync(name))"),
 		taken("named by a constant", "bus.emit(Events.Remove, a)", "function start() { bus.once(Events.Remove, (name) => «fs.rmSync(name)») }"),
 		taken("sent to a client", "socket.emit('remove', a)", "bus.on('remove', (name) => fs.rmSync(name))"),

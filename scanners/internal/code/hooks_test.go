@@ -27,6 +27,14 @@ func TestHooksOfFormsAndModels(t *testing.T) {
 		form("only at times", "Form", clean+"if data['b'] and '..' in data['a']: raise ValidationError('no')", pythonOpenFails),
 		form("a serializer's hook", "Serializer", "validate(self, data):\n        if '..' in data['a']: raise ValueError\n        return data", pythonOpen),
 		form("a test of the length", "Serializer", "validate_a(self, a):\n        if len(a) > 9: raise ValueError\n        return a", pythonOpenFails),
+		form("an optional field", "Form", clean+"if data.get('a') and '..' in data['a']: raise ValidationError('no')", pythonOpen),
+		form("its own method", "Form", "clean_a(self): return self.plain(self.cleaned_data['a'])\n    def plain(self, a): return os.path.basename(a)", pythonOpen),
+		form("filled from another field", "Form", clean+"data['a'] = data['b']", pythonOpenFails),
+		form("filled from the raw data", "Form", clean+"data['a'] = self.data['a'].strip()", pythonOpenFails),
+		asWarning(form("a record must have it", "Form", "clean_a(self):\n        Repo.objects.get(name=self.cleaned_data['a'])\n        return self.cleaned_data['a']", pythonOpenFails)),
+		program("an added error does not leave", "class F(Form):\n    a = CharField()\n    def clean(self):\n        a = self.request.POST['a']\n"+
+			"        if '..' in a: self.add_error('a', 'no')\n        "+pythonOpenFails),
+		model("a model's field from another", "self.a = self.b", pythonOpenFails),
 		model("a model's hook", "if '..' in self.a: raise ValueError", pythonOpen),
 		model("a model's other field", "if '..' in self.b or not self.a: raise ValueError", pythonOpenFails),
 	})
@@ -40,6 +48,7 @@ func TestWhatRunsBeforeAPythonRoute(t *testing.T) {
 	const checks = "def check(a: str):\n    if '..' in a: raise ValueError"
 	scantest.Run(t, pythonOnly, []scantest.Case{
 		route("a dependency of another file", "@app.get('/')\ndef f(a=Depends(place)): "+pythonOpenFails, "def place(name: str): return name"),
+		route("a class", "@app.get('/')\ndef f(p=Depends(place)): open(«'/srv/' + p.name»)", "class place:\n    def __init__(self, name: str): self.name = name"),
 		route("its number", "@app.get('/')\ndef f(a=Depends(place)): "+pythonOpen, "def place(name: int): return str(name)"),
 		route("its segment of the route", "@app.get('/{name}')\ndef f(a=Depends(place)): "+pythonOpen, "def place(name: str): return name"),
 		route("one that the route lists", "@app.get('/', dependencies=[Depends(check)])\ndef f(a: str): "+pythonOpen, checks),
@@ -73,6 +82,7 @@ func TestRulesOfJavaScriptSchemas(t *testing.T) {
 		dto("a strict pattern", `@Matches(/^\w+$/)`, nodeRead),
 		dto("a pattern of the end", `@Matches(/\.json$/)`, nodeReadFails),
 		dto("a transform that cleans", "@Transform(({ value }) => path.basename(value))", nodeRead),
+		dto("one from another field", "@Transform(({ obj }) => obj.b)", nodeReadFails),
 		dto("one that trims", "@Transform(({ value }) => value.trim())", nodeReadFails),
 	})
 }

@@ -14,6 +14,7 @@ func TestJumps(t *testing.T) {
 		goRoute("goto past the use", "if "+isBad+" { goto bad }; "+goOpen+"; return; bad: w.WriteHeader(400)"),
 		goRoute("goto past the check", "if quick() { goto use }; if "+isBad+" { return }; use: "+goOpenFails),
 		goRoute("a fallthrough", `b := "x"; switch r.Method { case "A": b = a; fallthrough; case "B": «os.Open(b)» }`),
+		goRoute("a run of them", `switch { case `+isBad+`: fallthrough; case a == "b": fallthrough; case a == "": return }; `+goOpen),
 		goRoute("no fallthrough", `b := "x"; switch r.Method { case "A": b = a; case "B": os.Open(b) }`),
 		goRoute("out of two levels", "all: for { switch { case "+isBad+": break all }; "+goOpen+" }"),
 		goRoute("on with the outer loop", `all: for range 3 { for _, bad := range []string{"..", "/"} { if strings.Contains(a, bad) { continue all } }; `+goOpen+" }"),
@@ -46,6 +47,8 @@ func TestGoPointersAndCopies(t *testing.T) {
 		with("an unknown binder", "", "var v form; binding.Bind(r, &v)"+usesField),
 		with("an unknown decoder of forms", "", "var v form; forms.Decode(&v, r.URL.Query())"+usesField),
 		asWarning(with("an unknown decoder of a text", "", `var v form; cookies.Decode("s", a, &v)`+usesField)),
+		with("an unknown decoder after a field is set", "", `v := form{name: a}; yaml.Parse(a, &v)`+usesField),
+		with("a number", "", `var n int; fmt.Sscanf(a, "%d", &n); os.Open(fmt.Sprint(n))`),
 		with("a database's row", "", `var b string; db.QueryRow("select 1", a).Scan(&b); os.Open(b)`),
 	})
 }
@@ -54,6 +57,8 @@ func TestMethodsThatRunUnseen(t *testing.T) {
 	const property = "class A:\n        @property\n        def name(self): return self._name\n        @name.setter\n        def name(self, v): self._name = "
 	scantest.Run(t, Scanners, []scantest.Case{
 		nodeRoute("a setter", "class A { set name(v) { this.kept = v } }; const b = new A(); b.name = a; «fs.rmSync(b.kept)»"),
+		nodeRoute("a setter that stores it elsewhere", "class A { set name(v) { this.store('name', v) } }; const b = new A(); b.name = a; «fs.rmSync(b.name)»"),
+		nodeRoute("the first after a reversal", "const all = ['x', a]; all.reverse(); «fs.rmSync(all.shift())»"),
 		pythonRoute("a setter", property+"v", "b = A()", "b.name = a", "«open(b._name)»"),
 		pythonRoute("a setter that cleans", property+"os.path.basename(v)", "b = A()", "b.name = a", "open(b.name)"),
 		pythonRoute("a thread's run", "class A(Thread):", "    def __init__(self, n): self.n = n", "    def run(self): open(«'/srv/' + self.n»)", "A(a).start()"),
@@ -78,7 +83,6 @@ func TestTextThatIsUnpacked(t *testing.T) {
 func TestFurtherWaysToACall(t *testing.T) {
 	const drop = "def drop(%s): open(«'/srv/' + n»)"
 	scantest.Run(t, Scanners, []scantest.Case{
-		goImporting("a shared map", `"sync"`, `var m sync.Map; m.Store("k", a); v, _ := m.Load("k"); «os.Open(v.(string))»`),
 		goImporting("a timer", `"time"`, "time.AfterFunc(time.Second, func() { "+goOpenFails+" })"),
 		goRoute("a copied list", `args := make([]string, 2); copy(args, []string{"log", a}); «exec.Command("git", args...)»`),
 		goRoute("an iterator", "all := func() func(func(string) bool) { return func(yield func(string) bool) { yield(a) } }; for a := range all() { "+goOpenFails+" }"),
@@ -94,6 +98,7 @@ func TestFurtherWaysToACall(t *testing.T) {
 		pythonRoute("a method that the client names", "class A:", "    "+fmt.Sprintf(drop, "self, n"), "getattr(A(), 'dr' + request.args['b'])(a)"),
 		pythonRoute("one with another start", "class A:", "    def drop(self, n): open('/srv/' + n)", "getattr(A(), 'do_' + request.args['b'])(a)"),
 		pythonRoute("a task's signature", fmt.Sprintf(drop, "n"), "drop.s(a).apply_async()"),
+		pythonRoute("a task's arguments", fmt.Sprintf(drop, "m, n"), "drop.apply_async(args=[1], kwargs={'n': a}, countdown=3)"),
 		pythonRoute("a bound task", "@app.task(bind=True)", fmt.Sprintf(drop, "self, n"), "drop.delay(a)"),
 		pythonRoute("a dictionary's key", "for a in {a: 1}.items(): open(«'/srv/' + a[0]»)"),
 	})

@@ -29,8 +29,6 @@ func builtins() model.Library {
 		{Names: "slices.Index", Does: model.IndexOf},
 		{Names: "slices.ContainsFunc strings.ContainsFunc", Does: model.Some},
 		{Names: "maps.Values", Does: model.Values},
-		{Names: "sync.Map.{Store,LoadOrStore,Swap}", Does: model.Sets, Of: of("this", "0+")},
-		{Names: "sync.Map.{Load,LoadAndDelete}", Does: model.Gets, Of: of("this", "0")},
 		{Names: "{time,context}.AfterFunc", Does: model.Invokes, Of: of("1")},
 		{Names: "cmp.Or", Does: model.Merges},
 	}

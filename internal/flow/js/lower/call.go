@@ -56,6 +56,8 @@ func (l *lowerer) call(n js.Node) *ir.Node {
 			return ir.New(ir.Call, span, library(at(callee), encoder(n.Child(1))), object)
 		case name == "from" && lastName(callee.Child(0)) == "Buffer" && encoder(n.Child(2)) != "":
 			return ir.New(ir.Call, span, ir.NewText(ir.Global, at(callee), "atob"), args[0])
+		case name == "from" && lastName(callee.Child(0)) == "Buffer" && keepsLowBytes(n.Child(2)):
+			return ir.New(ir.Call, span, ir.NewText(ir.Global, at(callee), "unescape"), args[0])
 		case (name == "merge" || name == "and") && len(args) == 1 && (namesSchema(callee.Child(0)) || namesSchema(n.Child(1))):
 			function.Text = "extend"
 		case name == "apply" && len(args) == 2:
@@ -80,6 +82,12 @@ func encoder(encoding js.Node) string {
 		return "(encode)." + name + ".toString"
 	}
 	return ""
+}
+
+// keepsLowBytes reports whether an encoding drops the high byte of each character, which turns U+012F into a slash.
+func keepsLowBytes(encoding js.Node) bool {
+	name, _ := constant(encoding)
+	return name == "latin1" || name == "binary" || name == "ascii"
 }
 
 // replacesOnce reports whether replace leaves later matches of that argument in place.

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/pawl/pawl/internal/flow/ir"
 	js "github.com/pawl/pawl/internal/parse/jsparse"
@@ -19,10 +20,15 @@ func (l *lowerer) event(call js.Node, method string, function *ir.Node, args []*
 	}
 	// Libraries emit these, and a socket's events go to its other end.
 	isCommon := slices.Contains([]string{"", "data", "error", "message", "end", "close", "change", "progress", "event", "eventName", "name", "type"}, name)
-	if isCommon || slices.Contains([]string{"socket", "io", "ws", "client", "broadcast"}, lastName(call.Child(0).Child(0))) {
+	emitter := lastName(call.Child(0).Child(0))
+	if isCommon || slices.Contains([]string{"socket", "io", "ws", "client", "broadcast"}, emitter) || emits && call.Child(0).Child(0).Kind() == js.Call {
 		return nil
 	}
-	span, key, kept := at(call), "event "+name, l.Temp(at(call))
+	const mostInner = 3 // Each level of listeners doubles the work.
+	if !emits && strings.Count(call.Child(2).Source(), "."+method+"(") > mostInner {
+		return nil
+	}
+	span, key, kept := at(call), ir.KeyOf("event", name, "", emitter), l.Temp(at(call))
 	if emits {
 		left := ir.NewText(ir.Leave, span, key, ir.New(ir.List, span, args[1:]...))
 		return ir.New(ir.Call, span, function, args[0], ir.New(ir.Spread, span, left))

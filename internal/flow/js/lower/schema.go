@@ -22,13 +22,14 @@ func (l *lowerer) parser(schema js.Node) *ir.Node {
 	})
 }
 
-// transformer lowers the function in class-transformer's @Transform to one of the value alone.
+// transformer lowers the function in class-transformer's @Transform to one of the value and the other fields.
 func (l *lowerer) transformer(function js.Node) *ir.Node {
 	span := at(function)
 	return l.Func("", span, func(fn *ir.Func) {
-		value := l.Temp(span)
-		fn.Params = []ir.Param{{Span: span, Var: value}}
-		fn.Body = ir.New(ir.Return, span, ir.New(ir.Call, span, l.expression(function), ir.New(ir.Object, span, ir.NewText(ir.Named, span, "value", value))))
+		value, others := l.Temp(span), l.Temp(span)
+		given := ir.New(ir.Object, span, ir.NewText(ir.Named, span, "value", value), ir.NewText(ir.Named, span, "obj", others))
+		fn.Params = []ir.Param{{Span: span, Var: value}, {Span: span, Var: others}}
+		fn.Body = ir.New(ir.Return, span, ir.New(ir.Call, span, l.expression(function), given))
 	})
 }
 

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -52,6 +53,9 @@ func (l *lowerer) call(n *py.Node) *ir.Node {
 		return call(at, field(span(callee), fromLibrary(span(callee), "gradio"), "Textbox"), l.exprs(n.List)...)
 	case (name == "get_form" || name == "get_serializer") && callee.Is(py.Attribute) && lastName(callee.X) == l.self:
 		return l.typed(call(at, l.expr(callee), l.exprs(n.List)...), l.viewsClassOf(strings.TrimPrefix(name, "get_")))
+	case name == "apply_async" && callee.Is(py.Attribute) && (first == nil || first.Kind == py.Tuple || first.Kind == py.List) && argument(n, -1, "func") == nil:
+		return call(at, field(span(callee), l.expr(callee.X), "delay"), // Celery's
+			ir.New(ir.Spread, at, cmp.Or(l.expr(argument(n, 0, "args")), ir.New(ir.List, at))), ir.NewText(ir.Spread, at, "**", l.expr(argument(n, 1, "kwargs"))))
 	case name == "rpartition" && first != nil:
 		return l.lastPartition(n)
 	case name == "split" && isMinusOne(argument(n, 1, "maxsplit")) && argument(n, 0, "sep") != nil: // no limit
@@ -70,12 +74,12 @@ func (l *lowerer) libraryCall(n *py.Node) *ir.Node {
 	if n.X.Is(py.Attribute) {
 		receiver = n.X.X
 	}
-	switch queue := "queue " + lastName(receiver) + "\n" + path.Dir(l.File.Path); {
+	switch queue := func() string { return l.queueKey(receiver) }; {
 	case !receiver.Is(py.Name) && !receiver.Is(py.Attribute):
 	case (name == "put" || name == "put_nowait" || name == "set" && lastName(l.definition(receiver)) == "ContextVar") && first != nil && len(n.List) == 1:
-		return call(at, l.expr(n.X), ir.NewText(ir.Leave, at, queue, l.expr(first)))
+		return call(at, l.expr(n.X), ir.NewText(ir.Leave, at, queue(), l.expr(first)))
 	case (name == "get" || name == "get_nowait") && first == nil:
-		return ir.NewText(ir.Take, at, queue, call(at, l.expr(n.X), l.exprs(n.List)...))
+		return ir.NewText(ir.Take, at, queue(), call(at, l.expr(n.X), l.exprs(n.List)...))
 	}
 	switch {
 	case receiver == nil || first == nil || len(n.List) > 1:
@@ -110,6 +114,17 @@ func (l *lowerer) libraryCall(n *py.Node) *ir.Node {
 		args = slices.DeleteFunc(args, func(arg *ir.Node) bool { return arg.Op == ir.Named && arg.Text == "prefix" })
 	}
 	return call(at, callee, args...)
+}
+
+func (l *lowerer) queueKey(queue *py.Node) string {
+	holder := ""
+	if queue.Is(py.Attribute) {
+		holder = lastName(queue.X)
+	}
+	if l.class != nil && holder == l.self {
+		holder = l.class.Text
+	}
+	return ir.KeyOf("queue", queue.Text, path.Dir(l.File.Path), strings.ToLower(strings.ReplaceAll(holder, "_", "")))
 }
 
 // getsRecord tells Flask-SQLAlchemy's db.session.get(Model, key) from a dictionary's get with a default.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pawl/pawl/internal/flow/ir"
 	py "github.com/pawl/pawl/internal/parse/pysyntax"
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 // isSetOfValue recognises set(x), where x is not written out.
@@ -23,7 +24,10 @@ func (l *lowerer) testedSet(n *py.Node) *ir.Node {
 	at, text, of := span(n), l.File.Text, span(n.List[0])
 	name, after := text[of.Start:of.End], text[of.End:min(int(of.End)+reach, len(text))]
 	isMapping := slices.Contains([]string{"args", "form", "GET", "POST", "query_params"}, lastName(n.List[0])) && n.List[0].Kind == py.Attribute ||
-		slices.ContainsFunc([]string{`["`, `['`, ".get(", ".values()", ".items()"}, func(use string) bool { return strings.Contains(after, name+use) })
+		slices.ContainsFunc([]string{`["`, `['`, ".get(", ".values()", ".items()"}, func(use string) bool {
+			before, _, found := strings.Cut(after, name+use)
+			return found && (before == "" || !ascii.IsWord(before[len(before)-1]))
+		})
 	if isMapping {
 		return ir.New(ir.Key, at, l.expr(n.List[0]))
 	}

@@ -40,7 +40,7 @@ func (l *lowerer) provided(at ir.Span, function *py.Node, given *ir.Node, shared
 			args = append(args, ir.NewText(ir.Named, at, name, readOf(at, kind, name)))
 		}
 	}
-	for _, param := range shared {
+	for _, param := range shared[:min(len(shared), most)] {
 		if !param.IsInjected {
 			args = append(args, ir.NewText(ir.Named, at, param.Name, param.Var))
 		}

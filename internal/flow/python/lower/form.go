@@ -36,10 +36,10 @@ func eachField(class *py.Node, visit func(at ir.Span, name string, field *py.Nod
 
 // formData returns what a Django form or a REST framework serializer accepts.
 func (l *lowerer) formData(class *py.Node, members map[string]*ir.Node) *ir.Node {
-	data := ir.New(ir.Object, span(class))
+	data, hooks := ir.New(ir.Object, span(class)), l.hooksOf(class, members)
 	eachField(class, func(at ir.Span, name string, field *py.Node) {
 		if argument(field, -1, "validators", "read_only") == nil {
-			data.Args = append(data.Args, ir.NewText(ir.Named, at, name, l.hooked(class, members, name, readOf(at, requestText, name))))
+			data.Args = append(data.Args, ir.NewText(ir.Named, at, name, hooks.hooked(name, readOf(at, requestText, name))))
 		}
 	}, "CharField")
 	return data

@@ -25,15 +25,42 @@ func addValidator(class *ir.Class, def *py.Node, method *ir.Node) {
 	}
 }
 
-// addModelValidators narrows the fields that a pydantic model's validators of the whole mention.
-func (l *lowerer) addModelValidators(class *ir.Class, declaration *py.Node, members map[string]*ir.Node) {
-	for _, def := range declaration.Y.List {
-		if !isDef(def) || members[def.Text] == nil || !hasDecorator(def, "model_validator", "root_validator") {
+// hooks are the methods of a class, for the functions that stand for them.
+type hooks struct {
+	*lowerer
+	members map[string]*ir.Node
+	defs    map[string]*py.Node
+	// helpers are the first methods that are no hooks. A hook may call them.
+	helpers []string
+}
+
+func (l *lowerer) hooksOf(class *py.Node, members map[string]*ir.Node) hooks {
+	const mostHelpers = 16
+	h := hooks{lowerer: l, members: members, defs: map[string]*py.Node{}}
+	for _, def := range class.Y.List {
+		if !isDef(def) || members[def.Text] == nil {
 			continue
 		}
+		if h.defs[def.Text] = def; len(h.helpers) < mostHelpers && !strings.HasPrefix(def.Text, "clean") && !strings.HasPrefix(def.Text, "__") {
+			h.helpers = append(h.helpers, def.Text)
+		}
+	}
+	return h
+}
+
+// addModelValidators narrows the fields that a pydantic model's validators of the whole mention.
+func (l *lowerer) addModelValidators(class *ir.Class, declaration *py.Node, members map[string]*ir.Node) {
+	const most = 8
+	validators := 0
+	for _, def := range declaration.Y.List {
+		if !isDef(def) || members[def.Text] == nil || !hasDecorator(def, "model_validator", "root_validator") || validators == most {
+			continue
+		}
+		validators++
+		h := l.hooksOf(declaration, members)
 		for i, declared := range class.Fields {
 			if l.mentions(def, declared.Name) {
-				class.Fields[i].Type = validated(declared.Type, l.hookOfWhole(def, members[def.Text], declared.Name))
+				class.Fields[i].Type = validated(declared.Type, h.ofField(def, declared.Name))
 			}
 		}
 	}
@@ -44,40 +71,41 @@ func (l *lowerer) mentions(def *py.Node, name string) bool {
 	return def.End-def.Start < longest && strings.Contains(l.File.Text[def.Start:def.End], name)
 }
 
-// hookOfWhole returns a function of one field for a method that gets all of them: as its argument, as its own members, or in cleaned_data.
-func (l *lowerer) hookOfWhole(def *py.Node, method *ir.Node, name string) *ir.Node {
+// ofField returns a hook as a function of one field and all the others. The hook finds them in its argument, its own members or cleaned_data.
+func (h hooks) ofField(def *py.Node, name string) *ir.Node {
 	at := span(def)
-	return l.Func("", at, func(fn *ir.Func) {
-		value, data, self := l.Temp(at), l.Temp(at), l.Temp(at)
+	return h.Func("", at, func(fn *ir.Func) {
+		value, others, data, self := h.Temp(at), h.Temp(at), h.Temp(at), h.Temp(at)
 		named := func(name string, value *ir.Node) *ir.Node { return ir.NewText(ir.Named, at, name, value) }
-		outer := *method
-		outer.Up++
-		result := call(at, field(at, self, "(hook)"), data)
+		own := ir.New(ir.Object, at, ir.NewText(ir.Spread, at, "**", data), named("cleaned_data", data))
+		for _, method := range append(slices.Clip(h.helpers), def.Text) {
+			outer := *h.members[method]
+			outer.Up++
+			own.Args = append(own.Args, named(method, &outer))
+		}
+		result := call(at, field(at, self, def.Text), data)
 		switch {
 		case def.Text == "clean_"+name:
+		case def.Text == "validate_"+name:
+			result.Args[1] = value
 		case len(def.List) == 1 && def.Text != "clean":
 			result = ir.New(ir.Block, at, result, field(at, self, name))
-		default:
-			result = ir.New(ir.Block, at, result, field(at, data, name))
+		default: // It may return other data, or change those that it was given.
+			result = field(at, ir.New(ir.Or, at, result, data), name)
 		}
-		fn.Params = []ir.Param{{Span: at, Var: value}}
+		fn.Params = []ir.Param{{Span: at, Var: value}, {Span: at, Var: others}}
 		fn.Body = ir.New(ir.Block, at,
-			ir.New(ir.Assign, at, data, ir.New(ir.Object, at, ir.NewText(ir.Spread, at, "**", ir.New(ir.Unknown, at)), named(name, value))),
-			ir.New(ir.Assign, at, self, ir.New(ir.Object, at, ir.NewText(ir.Spread, at, "**", data), named("cleaned_data", data), named("(hook)", &outer))),
-			ir.New(ir.Return, at, result))
+			ir.New(ir.Assign, at, data, ir.New(ir.Object, at, ir.NewText(ir.Spread, at, "**", others), named(name, value))),
+			ir.New(ir.Assign, at, self, own), ir.New(ir.Return, at, result))
 	})
 }
 
 // hooked returns a form's or a serializer's field as its own method, and then that of the whole, leave it.
-func (l *lowerer) hooked(class *py.Node, members map[string]*ir.Node, name string, value *ir.Node) *ir.Node {
+func (h hooks) hooked(name string, value *ir.Node) *ir.Node {
 	var schema *ir.Node
-	for _, def := range class.Y.List {
-		switch method := members[def.Text]; {
-		case !isDef(def) || method == nil:
-		case def.Text == "validate_"+name:
-			schema = validated(schema, method)
-		case def.Text == "clean_"+name, (def.Text == "clean" || def.Text == "validate") && l.mentions(def, name):
-			schema = validated(schema, l.hookOfWhole(def, method, name))
+	for _, hook := range []string{"validate_" + name, "clean_" + name, "validate", "clean"} {
+		if def := h.defs[hook]; def != nil && h.mentions(def, name) {
+			schema = validated(schema, h.ofField(def, name))
 		}
 	}
 	if schema == nil {
@@ -96,7 +124,9 @@ func (l *lowerer) formCall(n *py.Node) *ir.Node {
 		return field(at, l.Name(l.self, at), "cleaned_data")
 	case owner == "super" && n.X.Text == "validate" && len(n.List) == 1:
 		return l.expr(n.List[0])
-	case owner == l.self && (n.X.Text == "add_error" || n.X.Text == "fail"):
+	case owner == l.self && n.X.Text == "add_error":
+		return call(at, fromLibrary(at, "<python>.refuse"))
+	case owner == l.self && n.X.Text == "fail":
 		return ir.New(ir.Throw, at)
 	default:
 		return nil

@@ -59,6 +59,7 @@ func (c *climb) step(spans map[string][]ir.Span, level int) map[string][]ir.Span
 		}
 		if level < maxLevels && !c.isTest(name) {
 			c.addLeavers(next, file, own)
+			c.addGetters(next, file, own)
 		}
 		if level == maxLevels || len(names) == 0 {
 			continue
