@@ -100,11 +100,6 @@ func (a *analysis) findings() []Finding {
 		}
 		k := key{h.kind, h.at}
 		starts[k] = append(starts[k], h.startFile)
-		for _, box := range h.takenFrom { // Its level depends on all who leave a value there.
-			for _, p := range box.parcels {
-				starts[k] = append(starts[k], p.startFile)
-			}
-		}
 		if sinks[k] = append(sinks[k], h.sinks...); f.Source != "" {
 			reads[k] = append(reads[k], h.reads...)
 			sources[k] = append(sources[k], string(f.Source)+" "+h.origin+" in "+h.function)
@@ -120,7 +115,6 @@ func (a *analysis) findings() []Finding {
 			continue
 		}
 		slices.Sort(sources[k])
-		slices.Sort(starts[k])
 		f.Starts = slices.Compact(starts[k])
 		f.Sources, f.Sinks = distinctEnds(reads[k]), distinctEnds(sinks[k])
 		f.FormerKey = strings.Join(append([]string{f.Name, f.Program, string(f.Detail)}, slices.Compact(sources[k])...), "|")

@@ -11,7 +11,6 @@ type parcel struct {
 	key, holder string
 	at          Place
 	value       *value
-	startFile   string
 	// members are the facts about its input's members, which their own taints cannot hold until they are read.
 	members []fact
 	// class is the name of a record's class, which classFile declares.
@@ -31,7 +30,7 @@ func (in *interpreter) newParcel(text string, v *value, at Place) parcel {
 	// largestMessage is the most members that an object has which is made only to be handed over.
 	const largestMessage = 8
 	packing := packer{interpreter: in, at: at, room: maxSize}
-	p := parcel{at: at, startFile: in.startFile, value: packing.pack(v, 0)}
+	p := parcel{at: at, value: packing.pack(v, 0)}
 	p.key, p.holder = ir.SplitKey(text)
 	p.noteMembers(in.facts.since(nil), func(safe safety) safety { return safe })
 	if v.kind == record && v.object.class != nil {

@@ -25,7 +25,7 @@ func (k *soughtKey) isLeftNear(file string) bool {
 	return slices.ContainsFunc(k.parcels, func(p parcel) bool { return path.Dir(p.at.Path) == path.Dir(file) })
 }
 
-// takersIn returns the places in a file that may take what is under the key, and notes those that leave something else.
+// takersIn returns the places in a file that may take what is under the key, or leave something else there.
 func (k *soughtKey) takersIn(file, text string, language *flow.Language) (spans []ir.Span) {
 	for _, at := range Mentions(text, k.name) {
 		switch language.Handover(text[:at.Start], k.name, text[at.End:]) {
@@ -36,9 +36,13 @@ func (k *soughtKey) takersIn(file, text string, language *flow.Language) (spans 
 				spans = append(spans, at)
 			}
 		case flow.Leaves:
-			k.isContested = k.isContested || k.holdsOne && !slices.ContainsFunc(k.parcels, func(p parcel) bool {
+			isKnown := func(p parcel) bool {
 				return p.at.Path == file && !strings.Contains(text[min(at.End, p.at.Start):max(at.End, p.at.Start)], "\n")
-			})
+			}
+			if k.holdsOne && !slices.ContainsFunc(k.parcels, isKnown) {
+				// A scan of some files has not run it yet, and it may leave input too.
+				k.isContested, spans = true, append(spans, at)
+			}
 		}
 	}
 	return spans
@@ -50,6 +54,7 @@ func (a *analysis) seekTakers() map[string][]ir.Span {
 	for _, key := range slices.Sorted(maps.Keys(a.mail)) {
 		if box := a.mail[key]; box.isNew {
 			_, name := ir.KindAndName(key)
+			box.isContested = false
 			keys, box.isNew = append(keys, &soughtKey{mailbox: box, name: name, holdsOne: holdsOne(key)}), false
 		}
 	}
