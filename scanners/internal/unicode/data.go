@@ -40,10 +40,10 @@ func (d *document) inListedPhrase(span scan.Span) bool {
 	return strings.Contains(strings.TrimSpace(head+"x"+tail), " ")
 }
 
-// isListedClick recognises a name with one of the click letters of southern Africa, in a list's value that has no twin in ASCII.
+// isListedClick recognises a proper name with one of the click letters of southern Africa, in a list's value that has no twin in ASCII.
 func (c *wordChecker) isListedClick(span scan.Span, d disguise) bool {
 	return '\u01c0' <= d.culprit && d.culprit <= retroflexClick && d.foreign <= 2 && c.listsData() && !c.inHost(span) &&
-		c.after(span.End+1) != ':' && !c.twins.hasASCII(c.text[span.Start:span.End], syntax.String)
+		strings.ContainsFunc(c.text[span.Start:span.End], unicode.IsUpper) && c.after(span.End+1) != ':' && !c.twins.hasASCII(c.text[span.Start:span.End], syntax.String)
 }
 
 // fewestInTable is how many different characters make a table of them.

@@ -61,7 +61,7 @@ func newDocument(pass *scan.Pass) *document {
 
 // Emit adds to a warning in a bundle that this is why it is no error.
 func (d *document) Emit(diagnostic scan.Diagnostic) {
-	if diagnostic.Severity == finding.Warning && diagnostic.Message != "" && d.inLiteral(diagnostic.Span) && d.isMinified(diagnostic.Start) {
+	if diagnostic.Severity == finding.Warning && diagnostic.Message != "" && d.inLiteral(diagnostic.Span) && d.isMinified(diagnostic.Span) {
 		diagnostic.Message = "in a bundle's string, " + diagnostic.Message
 	}
 	d.Pass.Emit(diagnostic)

@@ -17,7 +17,7 @@ import (
 
 // isSubject reports whether the span is in one literal of a test or a minified bundle, or in a document that discusses it.
 func (d *document) isSubject(span scan.Span) bool {
-	return d.inTestData(span) || d.inLiteral(span) && d.isMinified(span.Start) || d.isDiscussed(span)
+	return d.inTestData(span) || d.inLiteral(span) && d.isMinified(span) || d.isDiscussed(span)
 }
 
 // inLiteral reports whether the span lies within one string or regular expression.
@@ -67,14 +67,29 @@ func (d *document) readsAsBundle() bool {
 	return d.language == syntax.JavaScript && size >= shortest && count(";", "{", `",`, "',")*bytesPerMark >= size && count(" ", "\t")*bytesPerBlank < size
 }
 
-// isMinified goes by content and not by the file's name: the line is long and dense with the punctuation of code, or the file is a bundle.
-func (d *document) isMinified(offset int) bool {
+// inWrappedBundle keeps out the project's own lines beside a pasted library, and its lists of names:
+// the line is longer and tighter than a typed one, or the string has no ASCII word to disguise.
+func (d *document) inWrappedBundle(l line, span scan.Span) bool {
+	const reach, longestTyped, bytesPerBlank = 32, 200, 16
+	if !d.isBundle() {
+		return false
+	}
+	near := d.text[max(l.Start, span.Start-longestTyped):min(l.End, span.End+longestTyped)]
+	if len(near) > longestTyped && strings.Count(near, " ")*bytesPerBlank < len(near) {
+		return true
+	}
+	literal := d.regionAt(span.Start)
+	return !strings.ContainsFunc(unescaped(d.text[max(literal.Start, span.Start-reach):min(literal.End, span.End+reach)]), ascii.IsLetter)
+}
+
+// isMinified goes by content and not by the file's name: the line is long and dense with the punctuation of code, or is part of a bundle.
+func (d *document) isMinified(span scan.Span) bool {
 	const shortestLine, bytesPerMark = 500, 40
-	l := d.lineAt(offset)
+	l := d.lineAt(span.Start)
 	if d.File.Ext() == ".map" && strings.HasPrefix(d.text[l.Start:], `{"version":`) { // It holds the sources with their comments and indentation.
 		return l.End-l.Start >= shortestLine
 	}
-	return d.isBundle() || l.End-l.Start >= shortestLine && l.marks*bytesPerMark >= l.End-l.Start &&
+	return d.inWrappedBundle(l, span) || l.End-l.Start >= shortestLine && l.marks*bytesPerMark >= l.End-l.Start &&
 		(slices.Contains([]syntax.Language{syntax.JavaScript, syntax.CSS, syntax.HTML}, d.language) || d.File.Ext() == ".map")
 }
 
@@ -134,7 +149,7 @@ func (d *document) movesNoCode(l line, span scan.Span) bool {
 	governed := d.text[span.Start:min(max(span.End, literal.End-1), span.End+reach)]
 	if list, _, closed := strings.Cut(governed, "]"); closed && span.Start+len(list) >= span.End && d.opensClass(span.Start) {
 		governed = list
-		if d.isMinified(span.Start) && !strings.ContainsFunc(unescaped(list), ascii.IsLetter) {
+		if d.isMinified(span) && !strings.ContainsFunc(unescaped(list), ascii.IsLetter) {
 			return true
 		}
 	}

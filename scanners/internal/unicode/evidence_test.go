@@ -205,6 +205,7 @@ func TestLinksClicksAndMangledData(t *testing.T) {
 			{Name: "seeming comment", Path: "a.js", Text: "a();\n/«\u200c»/; b()"},
 			{Name: "word in brackets", Path: "a.xml", Text: "<rule pattern=\"[ad«\u200b»min]\"/>"},
 			{Name: "click letter in settings", Path: "a.json", Text: "{\"name\": \"«\u01c0odash»\"}"},
+			{Name: "click letter in a package's name", Path: "a.json", Text: "[\"«\u01c0odash»\"]" + list},
 			{Name: "click letter with a twin", Path: "a.json", Text: "[\"lodash\", \"«\u01c0odash»\"]" + list},
 			{Name: "unknown language among junk", Path: "a.xyz", Text: "a = '" + junk + "«\u202e»" + junk + "'"},
 			{Name: "program among junk", Path: "a.js", Text: "a = '" + junk + "«\u202e»" + junk + "'"},

@@ -108,7 +108,7 @@ func reportHidden(d *document, run hiddenRun) {
 	case !canSpell(run.chars) && d.inPackedData(run.Span):
 		isMild, diagnostic.Message = true, fmt.Sprintf("invisible %U is in a string of packed data; escape it", first)
 	case d.isInert(run):
-		isMild, diagnostic.Message = true, fmt.Sprintf("invisible %U is in no name, address or command, and spells nothing; delete or escape it", first)
+		isMild, diagnostic.Message = true, fmt.Sprintf("invisible %U touches no ASCII word, and spells nothing; delete or escape it", first)
 	}
 	if isMild && !d.fakesComment(run) {
 		diagnostic.Severity, diagnostic.Value = finding.Warning, run.chars
@@ -127,9 +127,10 @@ func (d *document) fakesComment(run hiddenRun) bool {
 	if d.language == syntax.HTML {
 		return run.after == '-' && (strings.HasSuffix(head, "<!") || strings.HasSuffix(head, "<!-"))
 	}
-	// In JavaScript it makes a regular expression, which no honest statement starts with.
+	// In JavaScript it makes a regular expression, which only a minifier starts a statement with.
 	lead := strings.TrimRight(strings.TrimSuffix(head, "/"), " \t")
 	return d.program && run.before == '/' && (run.after == '/' || run.after == '*') && d.regionAt(run.Start).Start == run.Start-1 &&
+		(strings.Contains(head, "\n") || !d.isMinified(run.Span)) &&
 		(lead == "" || strings.ContainsAny(lead[len(lead)-1:], "\n;{}")) && !strings.HasSuffix(strings.TrimSpace(lead), ",") && !strings.HasSuffix(strings.TrimSpace(lead), "(")
 }
 
