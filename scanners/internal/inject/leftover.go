@@ -16,13 +16,15 @@ var codeTag = sync.OnceValue(func() *regexp.Regexp {
 // repeatsVisibleCommand recognises a snippet that was commented out of a document for people: it hides nothing,
 // since the comment holds one command, addresses nobody, and a line in plain sight is the same.
 func (r *review) repeatsVisibleCommand(c candidate) bool {
+	const longestRemark = 6 // words
 	if c.rule != hiddenOrder || c.cover != reveal.Plain || c.addressed || r.instructs || r.pass.Settings.Untrusted ||
 		r.weighed > maxFindings || !r.isInComment(c.core.Start) {
 		return false
 	}
 	comment, _, closed := strings.Cut(r.text[strings.LastIndex(r.text[:c.core.Start], "<!--")+len("<!--"):], "-->")
 	command, remark, _ := strings.Cut(strings.TrimSpace(codeTag().ReplaceAllString(comment, "")), " # ")
-	if command = strings.TrimSpace(command); !closed || strings.Contains(command+remark, "\n") || addressesIn(command) == nil || addressesIn(remark) != nil {
+	if command = strings.TrimSpace(command); !closed || strings.Contains(command+remark, "\n") || addressesIn(command) == nil || addressesIn(remark) != nil ||
+		len(strings.Fields(remark)) > longestRemark {
 		return false
 	}
 	isQuiet := true
