@@ -27,17 +27,15 @@ func (s *search) weigh(m *match) {
 		m.doubt = "that its vendor publishes for demonstrations"
 	case shown && (m.proof == forged || s.isTyped(m)), s.isNeverIssued(m):
 		m.doubt = "that its own form shows to be made up"
+	case s.isNodeKeyForBrowsers(m, place):
+		m.doubt = "that a page may use if an allowlist restricts it"
 	case place.Has(purpose.Production):
 	case (shown || place.Has(purpose.Recording)) && s.isShortLived(m):
 		m.doubt = "that lasts a day at most"
 	case s.isPublicByDesign(m, place):
 		m.doubt = "that is public by design"
-	case s.isNodeKeyForBrowsers(m):
-		m.doubt = "that a page may use if an allowlist restricts it"
 	case s.isSealedForCosign(m):
 		m.doubt = "that cosign encrypted, and whose password a workflow takes from its secrets"
-	case s.isFieldHint(m):
-		m.doubt = "that a form shows as a placeholder"
 	case m.rule == credentialFile && s.isCommented(m.Start) && m.host != "" && isLocal(m.host) && !value.Random(s.slice(m.Span)):
 		m.doubt = "that is commented out, and for a local host"
 	case m.rule == providerToken && s.isBesideItsPattern(m):
@@ -139,7 +137,7 @@ func (s *search) isStandInToken(m *match, place purpose.Set) bool {
 	return mentions(s.lineBefore(m.Start, longestLead), "fake", "dummy", "mock", "bogus", "invalid") ||
 		mentions(s.file.Name()+s.around(m.Span), "redact", "scrub", "sanitiz", "sanitis", "mask", "obfuscat") ||
 		mentions(s.commentAbove(m.Start), "revoked token", "revoked key", "is revoked", "was revoked", "been revoked", "not real", "not a real") ||
-		s.fileMentions("@secretlint/", "gitleaks/v", "trufflehog/v", "from detect_secrets") || s.isInTestOfDetection(m) ||
+		s.fileMentions("@secretlint/", "gitleaks/v", "trufflehog/v", "from detect_secrets") ||
 		!m.isCostly() && s.isTestInput(m, place)
 }
 

@@ -28,9 +28,7 @@ func TestWhatNobodyIssued(t *testing.T) {
 	const bot = "«6170493825:AA<alnum:33>»"
 	check(t, nil, finding.Warning,
 		"a.js k = '«gsk_<alnum:42>lkjhgfds»'", "a.pem "+asKey(der),
-		account("abc", "123-abc@developer.gserviceaccount.com"), account("abc", "ann@example.com"),
-		`a.tsx <Input placeholder="`+bot+`" />`,
-		"test/scan.test.js it('blocks a diff with an API key', () => {\n  run('«AIza<alnum:35>»')",
+		account("abc", "123-abc@developer.gserviceaccount.com"),
 		"a.yaml kind: Secret\ndata:\n  SECRET_KEY: «"+encode("AVerySecretKey-NotThisOne")+"»",
 		".env #DATABASE_URL=mysql://root:«shoproot»@mariadb/shop", ".env.ci DB_HOST=db\nDB_PASSWORD=«<alnum:20>»",
 		"a.py aws_secret_access_key = '«zuf+tfteSlsw<alnum:28>»'",
@@ -39,9 +37,8 @@ func TestWhatNobodyIssued(t *testing.T) {
 		"a.js k = '«gsk_<alnum:50>»'", ".env DB_PASSWORD=«qwertyuiop7»", "a.pem "+asKey(der[1:]),
 		account("<hex:40>", "123-abc@developer.gserviceaccount.com"), account("abc", "617049382511-compute@developer.gserviceaccount.com"),
 		account("abc", "ci@northwind-4711.iam.gserviceaccount.com"),
-		`a.tsx <Input placeholder="Token" value="`+bot+`" />`, `a.tsx <Input placeholder="«gsk_<alnum:50>»" />`, `a.tsx <Input placeholder="«<ghp>»" />`,
-		"test/scan.test.js it('scans the table with an API key', () => {\n  run('«AIza<alnum:35>»')",
-		"test/maps.test.js it('blocks a route with an API key', () => {\n  run('«AIza<alnum:35>»')",
+		account("xxx", "ann@example.com"), account("xxx", "xxx@developer.gserviceaccount.com"), `a.tsx <Input placeholder="`+bot+`" />`,
+		"test/etherscan.test.js it('gets a block with an API key', () => {\n  run('«AIza<alnum:35>»')",
 		"a.yaml kind: Secret\ndata:\n  SECRET_KEY: «"+encode("AVeryTallHorse-NotThisOne")+"»",
 		".env DATABASE_URL=mysql://root:«shoproot»@mariadb/shop", ".env #DATABASE_URL=mysql://root:«<alnum:20>»@mariadb/shop",
 		".env #DATABASE_URL=mysql://root:«shoproot»@db.northwind.io/shop",
@@ -59,13 +56,15 @@ func TestCosignKey(t *testing.T) {
 	scantest.Run(t, Scanners, []scantest.Case{
 		{Name: "password from a secret", Path: "cosign.key", Text: key("ENCRYPTED SIGSTORE"), Files: workflow("${{ secrets.A }}"), Severity: finding.Warning},
 		{Name: "empty password", Path: "cosign.key", Text: key("ENCRYPTED SIGSTORE"), Files: workflow(`""`), Severity: finding.Error},
+		{Name: "secret that is commented out", Path: "cosign.key", Text: key("ENCRYPTED SIGSTORE"), Files: workflow("''\n  # COSIGN_PASSWORD: ${{ secrets.A }}"), Severity: finding.Error},
 		{Name: "plain key", Path: "cosign.key", Text: key("EC"), Files: workflow("${{ secrets.A }}"), Severity: finding.Error},
 	})
 }
 
 func TestKeysInAddressesAndProxies(t *testing.T) {
 	check(t, providerToken, finding.Warning,
-		`a.js f("https://mainnet.«infura.io/v3/<hex:32>»")`, `a.js f("wss://eth-mainnet.g.«alchemy.com/v2/<alnum:32>»")`)
+		`a.js f("https://mainnet.«infura.io/v3/<hex:32>»")`, `a.js f("wss://eth-mainnet.g.«alchemy.com/v2/<alnum:32>»")`,
+		".env.production VITE_RPC=https://mainnet.«infura.io/v3/<hex:32>»", "docs/hardhat.md https://mainnet.«infura.io/v3/<hex:32>»")
 	check(t, providerToken, finding.Error,
 		`hardhat.config.js url: "https://mainnet.«infura.io/v3/<hex:32>»"`, ".env RPC=https://eth-mainnet.g.«alchemy.com/v2/<alnum:21>»")
 	check(t, authHeader, finding.Error,

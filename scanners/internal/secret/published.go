@@ -55,7 +55,8 @@ func (s *search) isPublicByDesign(m *match, place purpose.Set) bool {
 		// Sentry's older addresses have a second part, which it no longer checks.
 		const keyLength = 32
 		_, key, _ := strings.Cut(s.before(m.Start, len("://:")+keyLength), "://")
-		return len(key) == keyLength+1 && value.Hex(key[:keyLength]) && value.Hex(s.slice(m.Span)) && (strings.Contains(m.host, "sentry") || s.leadsToProjectNumber(m.Span))
+		return len(key) == keyLength+1 && value.Hex(key[:keyLength]) && value.Hex(s.slice(m.Span)) && (strings.Contains(m.host, "sentry") ||
+			s.leadsToProjectNumber(m.Span) && (isLocal(m.host) || s.fileMentions("sentry", "raven", "dsn")))
 	case m.id == idGoogle:
 		return s.isDeclaredPublic(m.Span) || s.isForPublicData(m.Span, place)
 	case m.id == idAlgolia:
@@ -72,9 +73,17 @@ func isVendorsDemo(secret string) bool {
 	return ascii.HasAnyPrefix(secret, "zuf+tfteSlsw", "zuf%2BtfteSlsw", "ghp_wWPw5k4aXcaT")
 }
 
-// isNodeKeyForBrowsers reports whether the key of a blockchain node may be one that a page sends. No page reads a deployment tool's settings.
-func (s *search) isNodeKeyForBrowsers(m *match) bool {
-	return m.what == nodeKey && s.kind.Label == "" && !mentions(s.file.Name(), "hardhat", "truffle", "foundry", "brownie")
+// isNodeKeyForBrowsers reports whether the key of a blockchain node may be one that a page sends.
+// No page reads a deployment tool's settings, or a variable whose name does not tell the bundler to publish it.
+func (s *search) isNodeKeyForBrowsers(m *match, place purpose.Set) bool {
+	const longestLead = 120
+	if m.what != nodeKey {
+		return false
+	}
+	if s.kind.Label != "" {
+		return ascii.ContainsAny(s.lineBefore(m.Start, longestLead), "PUBLIC_", "VITE_", "REACT_APP_", "VUE_APP_", "GATSBY_")
+	}
+	return place.Has(purpose.Document) || !mentions(s.file.Name(), "hardhat", "truffle", "foundry", "brownie")
 }
 
 // isSealedForCosign wants a sign of a password too, since cosign also encrypts with an empty one.
@@ -85,7 +94,11 @@ func (s *search) isSealedForCosign(m *match) bool {
 	type hasCosignPassword struct{}
 	return scan.Shared(s.tree, hasCosignPassword{}, func() bool {
 		for _, name := range filesIn(s.tree, ".github/workflows") {
-			if file, err := s.tree.Open(name); err == nil && ascii.ContainsAny(strings.ReplaceAll(file.Text, " ", ""), "COSIGN_PASSWORD:${{secrets.", "COSIGN_PWD:${{secrets.") {
+			file, err := s.tree.Open(name)
+			if err != nil {
+				continue
+			}
+			if ascii.ContainsAny(strings.ReplaceAll(file.Text, " ", ""), "\nCOSIGN_PASSWORD:${{secrets.", "\nCOSIGN_PWD:${{secrets.") {
 				return true
 			}
 		}

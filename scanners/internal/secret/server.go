@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -31,23 +32,57 @@ func (s *search) serverOf(m *match) string {
 	head := s.before(m.Start, objectReach)
 	own := strings.Count(head[strings.LastIndex(head, "\n\n")+1:], "\n")
 	lines := strings.Split(strings.ToLower(s.paragraph(m.Span)), "\n")
-	lines = lines[max(0, own-linesApart):min(len(lines), own+linesApart+1)]
-	lines = slices.DeleteFunc(lines, func(line string) bool {
-		if strings.HasSuffix(name, "(") {
-			return !strings.Contains(line, name)
+	isCall := strings.HasSuffix(name, "(")
+	found := ""
+	for _, line := range blockAround(lines, own, linesApart) {
+		line, _, _ = strings.Cut(line, " # ")
+		if setting := line[:max(0, strings.IndexAny(line, "=:,"))]; isCall && !strings.Contains(line, name) || !isCall && (isComment(line) || !strings.Contains(setting, group)) {
+			continue
 		}
-		setting := line[:max(0, strings.IndexAny(line, "=:,"))]
-		return isComment(line) || !strings.Contains(setting, group) || !ascii.ContainsAny(line, "host", "server", "jdbc:")
-	})
-	// Of several servers, it is not known whose password this is.
-	if len(lines) == 0 || slices.ContainsFunc(lines, func(line string) bool { return ascii.ContainsAny(line, "localhost", "127.0.0.1") }) {
-		return ""
+		if !isCall {
+			line = fromServerWord(line)
+		}
+		// Of several servers, it is not known whose password this is.
+		if ascii.ContainsAny(line, "localhost", "127.0.0.1") {
+			return ""
+		}
+		found = cmp.Or(found, s.publicHostIn(line))
 	}
-	text := " " + strings.Join(lines, " ")
-	for at := 1; at < len(text); at++ {
+	return found
+}
+
+// blockAround returns the lines within reach of one that are in its section, and under the same parent.
+func blockAround(lines []string, own, reach int) []string {
+	indent := func(i int) int { return value.Span(lines[i], 0, ascii.IsBlank) }
+	isInside := func(i int) bool { return indent(i) >= indent(own) && !strings.HasPrefix(lines[i], "[") }
+	first, end := own, own+1
+	for first > max(0, own-reach) && isInside(first) {
+		first--
+	}
+	for end < min(len(lines), own+reach+1) && isInside(end) {
+		end++
+	}
+	return lines[first:end]
+}
+
+// fromServerWord returns the line from its first word for a server. A host before that, as in an image's name, is not its value.
+func fromServerWord(line string) string {
+	start := len(line)
+	for _, word := range [...]string{"host", "server", "jdbc:"} {
+		if at := strings.Index(line, word); at >= 0 {
+			start = min(start, at)
+		}
+	}
+	return line[start:]
+}
+
+// publicHostIn returns the first public host after the text's first word.
+func (s *search) publicHostIn(text string) string {
+	for at := value.Span(text, 0, isHostByte) + 1; at < len(text); at++ {
 		end := value.Span(text, at, isHostByte)
 		// In code, a dotted name outside a string is an expression.
-		if lead := text[at-1]; isPublicHost(text[at:end]) && lead != '@' && (!s.isCode() || strings.IndexByte(`"'/`, lead) >= 0 || strings.HasSuffix(text[:at], ":host=")) {
+		if lead := text[at-1]; isPublicHost(text[at:end]) && lead != '@' &&
+			(!s.isCode() || strings.IndexByte(`"'/`, lead) >= 0 || strings.HasSuffix(text[:at], "host=") && strings.Contains(text[end:], ";")) {
 			return text[at:end]
 		}
 		at = end

@@ -13,6 +13,8 @@ func TestPasswordBesideItsServer(t *testing.T) {
 		"app.properties db.url=jdbc:mysql://"+host+"/a\ndb.user=app\ndb.password="+password,
 		"app.yml mail:\n  host: "+host+"\n  password: "+password,
 		"a.js connect({host: '"+host+"', user: 'app', pass: '"+password+"'})",
+		"a.py connect(host='"+host+"',\n        password='"+password+"')",
+		"a.php new PDO('mysql:host="+host+";dbname=a', 'app', '"+password+"');",
 		"a.php new mysqli('"+host+"', 'app', '"+password+"', 'shop');",
 		"a.py EMAIL_HOST = '"+host+"'\nEMAIL_HOST_PASSWORD = '«qzvk "+"xjwp "+"hgfq "+"zmxb»'",
 	)
@@ -21,6 +23,12 @@ func TestPasswordBesideItsServer(t *testing.T) {
 		"app.yml host: "+host+"\n\npassword: "+password,
 		"app.yml a:\n  host: "+host+"\nb:\n  host: localhost\n  password: "+password,
 		"app.yml # host: "+host+"\npassword: "+password,
+		"app.yml smtp:\n  host: "+host+"\ndb:\n  password: "+password,
+		"app.yml db:\n  password: "+password+"\nsmtp:\n  host: "+host,
+		"app.ini [smtp]\nhost="+host+"\n[keystore]\npassword="+password,
+		"app.yml image: mcr.microsoft.com/mssql/server\npassword: "+password,
+		"app.yml url: https://ghost.org\npassword: "+password,
+		"app.yml host: db # or "+host+"\npassword: "+password,
 		"app.example.yml host: "+host+"\npassword: "+password,
 		"a.js connect({host: this.config.app, pass: '"+password+"'})",
 	)
@@ -52,6 +60,8 @@ func TestLookalikesOfLeaks(t *testing.T) {
 	check(t, providerToken, finding.Warning, `a.py {"credential": "`+id+`/20200225/eu-west-1/s3/aws4_request"}`)
 	check(t, providerToken, finding.Error, `a.py {"credential": "`+id+`"}`)
 	check(t, urlCredentials, finding.Warning, "a.py 'http://<hex:32>:«<hex:32>»@localhost:9000/2'")
+	check(t, urlCredentials, finding.Warning, "a.py DSN = 'https://<hex:32>:«<hex:32>»@errors.northwind.io/2'")
+	check(t, urlCredentials, finding.Error, "a.py 'https://<hex:32>:«<hex:32>»@api.northwind.io/1'")
 	check(t, urlCredentials, finding.Error, "a.py 'https://<hex:32>:«<hex:32>»@api.northwind.io/v3'", "a.py 'redis://<hex:32>:«<hex:32>»@cache.northwind.io/2'")
 	const key = "«AIza<alnum:35>»"
 	check(t, providerToken, finding.Warning, "a.html map('"+key+"')\n<alnum:400> a_gemini_trial")

@@ -114,7 +114,8 @@ func walksKeyboard(text string) bool {
 	return false
 }
 
-// isOfMadeUpAccount recognises a Google service account whose key id and address are both unlike those that Google gives.
+// isOfMadeUpAccount recognises a Google service account whose key id and address are too short to be Google's.
+// An address that was only blanked out is no evidence: the key beside it may have been overlooked.
 func (s *search) isOfMadeUpAccount(key scan.Span) bool {
 	const idLength, shortestProjectNumber = 40, 9
 	member := func(name string) string {
@@ -124,33 +125,8 @@ func (s *search) isOfMadeUpAccount(key scan.Span) bool {
 	}
 	id, address := member("private_key_id"), member("client_email")
 	number, isOlderForm := strings.CutSuffix(address, "@developer.gserviceaccount.com")
-	_, host, _ := strings.Cut(address, "@")
-	return id != "" && len(id) < idLength && (isOlderForm && value.Span(number, 0, ascii.IsDigit) < shortestProjectNumber || isReservedName(host))
-}
-
-// isFieldHint reports whether the secret is all of the text that an empty field of a form shows.
-func (s *search) isFieldHint(m *match) bool {
-	const longestLead = 20
-	lead := s.lineBefore(m.Start, longestLead)
-	return m.rule == providerToken && !m.isCostly() && strings.ContainsAny(s.after(m.End, 1), `"'`) &&
-		slices.ContainsFunc([]string{`="`, `='`, `={"`, `={'`}, func(opening string) bool {
-			rest, ok := strings.CutSuffix(lead, "placeholder"+opening)
-			return ok && (rest == "" || ascii.IsBlank(rest[len(rest)-1]))
-		})
-}
-
-// isInTestOfDetection reports whether both the file's name and the title of the test above the token say that it is there to be found.
-func (s *search) isInTestOfDetection(m *match) bool {
-	const reach = 600
-	if !mentions(s.file.Name(), "scan", "detect", "secret", "leak") || s.realHostNear(m.Span, true) {
-		return false
-	}
-	for _, line := range slices.Backward(strings.Split(s.before(m.Start, reach), "\n")) {
-		if ascii.HasAnyPrefix(strings.TrimSpace(line), "it(", "it ", "test(", "def test", "func Test", "t.Run(") {
-			return mentions(line, "detect", "block", "flags") && mentions(line, "secret", "api key", "access key", "token", "credential")
-		}
-	}
-	return false
+	digits := value.Span(number, 0, ascii.IsDigit)
+	return id != "" && len(id) < idLength && isOlderForm && 0 < digits && digits < shortestProjectNumber
 }
 
 // isPhrase reports whether a token's prefix is followed by three words or more in small letters.
