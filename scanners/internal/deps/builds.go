@@ -20,11 +20,11 @@ type installer struct {
 }
 
 // npmCleanInstall matches the one command that reads package-lock.json in spite of package-lock=false.
-const npmCleanInstall = `\bnpm\b.*[ -](ci|cit|clean-install|install-ci-test)\b`
+const npmCleanInstall = `\bnpm\b.*[ "'-](ci|cit|clean-install|install-ci-test)\b`
 
 var installers = [...]installer{
 	// Most projects use npm to install another manager, globally.
-	{"npm", "package-lock.json", lock.NPM, `\bnpm (ci|clean-install|install *($|&))`, npmCleanInstall + `|\bnpm\b.*[ -](install|i|it)\b( *$| *[^ -]| +-[^g-]| +--[^g])|package-lock`},
+	{"npm", "package-lock.json", lock.NPM, `\bnpm (ci|clean-install|install *($|&))`, npmCleanInstall + `|\bnpm\b.*[ "'-](install|i|it)\b( *$| *[^ -]| +-[^g-]| +--[^g])|package-lock`},
 	{"pnpm", "pnpm-lock.yaml", lock.NPM, `\bpnpm (install|i)( *$| *&| --frozen)`, `(?i)\bpnpm`},
 	{"yarn", "yarn.lock", lock.NPM, `\byarn (install|--frozen|--immutable)`, `(?i)\byarn`},
 	{"bun", "bun.lock", lock.NPM, `\bbun (ci|install( *$| *&| --frozen))`, `(?i)\bbun\b`},
@@ -40,6 +40,11 @@ type buildFile struct {
 	isImage, isCI bool
 }
 
+// mayBuild reports whether the folder is the root or the file's own, or the file names it.
+func (f buildFile) mayBuild(folder string) bool {
+	return folder == "." || folder == path.Dir(f.path) || strings.Contains(f.commands, path.Base(folder))
+}
+
 type buildFilesKey struct{}
 
 func buildFiles(tree *scan.Tree) []buildFile {
@@ -51,9 +56,10 @@ func buildFiles(tree *scan.Tree) []buildFile {
 				path: name, isImage: ascii.ContainsAny(base, "dockerfile", "containerfile"),
 				isCI: ascii.HasAnyPrefix(name, ".github/workflows/", ".github/actions/", ".gitlab-ci", ".circleci/"),
 			}
-			runs := f.isImage || slices.Contains([]string{".yml", ".yaml", ".sh", ".mk", ".ps1", ".nix"}, path.Ext(base)) ||
-				slices.Contains([]string{"makefile", "justfile", "jenkinsfile", "package.json", "netlify.toml", "vercel.json", "tox.ini", "devcontainer.json"}, base)
-			if !runs || base == "pnpm-lock.yaml" || lock.IsInstalled(name) {
+			runs := f.isImage || slices.Contains([]string{".yml", ".yaml", ".sh", ".mk", ".ps1", ".cmd", ".bat", ".nix", ".toml", ".tf", ".gradle", ".csproj"}, path.Ext(base)) ||
+				slices.Contains([]string{"makefile", "justfile", "jenkinsfile", "procfile", "package.json", "vercel.json", "firebase.json", "tox.ini", "devcontainer.json", "pom.xml"}, base) ||
+				path.Ext(base) == "" && slices.Contains([]string{"bin", "script", "scripts"}, path.Base(path.Dir(name)))
+			if !runs || base == "pnpm-lock.yaml" || base == "pyproject.toml" || lock.IsInstalled(name) {
 				continue
 			}
 			if file, err := tree.Open(name); err == nil {
@@ -66,11 +72,13 @@ func buildFiles(tree *scan.Tree) []buildFile {
 	})
 }
 
-// firstWith returns the path of the first file whose commands match, or "".
-func firstWith(files []buildFile, pattern string) string {
-	re := regexp.MustCompile("(?m)" + pattern)
-	if i := slices.IndexFunc(files, func(f buildFile) bool { return re.MatchString(f.commands) }); i >= 0 {
-		return files[i].path
-	}
-	return ""
+type patternKey string
+
+// buildFilesWith returns those whose commands match. Each pattern is searched for once, however many lockfiles ask.
+func buildFilesWith(tree *scan.Tree, pattern string) []buildFile {
+	all := buildFiles(tree)
+	return scan.Shared(tree, patternKey(pattern), func() []buildFile {
+		re := regexp.MustCompile("(?m)" + pattern)
+		return slices.DeleteFunc(slices.Clone(all), func(f buildFile) bool { return !re.MatchString(f.commands) })
+	})
 }

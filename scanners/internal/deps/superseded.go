@@ -2,12 +2,10 @@ package deps
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pawl/pawl/internal/parse/document"
-	"github.com/pawl/pawl/internal/parse/manifest"
 	"github.com/pawl/pawl/internal/text/ascii"
 	"github.com/pawl/pawl/scanners/internal/deps/lock"
 	"github.com/pawl/pawl/scanners/internal/deps/node"
@@ -25,9 +23,7 @@ func (c *check) whyUnused() string {
 	switch {
 	case covers && declared.name != own.name:
 		return "packageManager names " + declared.name
-	case own.name == "npm" && c.isNPMMember():
-		return "npm installs a workspace's member from the root"
-	case own.name == "npm" && node.IgnoresLockfile(&lock.Reader{File: c.File, Tree: c.Tree}) && firstWith(buildFiles(c.Tree), npmCleanInstall) == "":
+	case own.name == "npm" && node.IgnoresLockfile(&lock.Reader{File: c.File, Tree: c.Tree}) && len(buildFilesWith(c.Tree, npmCleanInstall+`|--package-lock( |=true|$)`)) == 0:
 		return ".npmrc sets package-lock=false"
 	case declared.name == own.name:
 		return ""
@@ -58,32 +54,19 @@ func (c *check) packageJSON(dir string) *document.Node {
 	return root
 }
 
-// isNPMMember reports whether a workspace above has the folder, and no image or option installs it by itself.
-func (c *check) isNPMMember() bool {
-	folder := c.File.Dir()
-	alone := `workspaces[= ]false|--no-workspaces|--prefix[= ]\S*(\$|` + regexp.QuoteMeta(strings.ToValidUTF8(path.Base(folder), "")) + `)`
-	isItsImage := func(f buildFile) bool {
-		_, inside := lock.Relative(folder, path.Dir(f.path))
-		return f.isImage && (inside || strings.Contains(f.commands, path.Base(folder)))
-	}
-	for dir := range lock.Upward(folder) {
-		if member, _ := lock.Relative(dir, folder); member != "." && lock.Selects(manifest.NewPackageJSON(c.packageJSON(dir)).Workspaces, member) {
-			return !slices.ContainsFunc(buildFiles(c.Tree), isItsImage) && firstWith(buildFiles(c.Tree), alone) == ""
-		}
-	}
-	return false
-}
-
 // otherInstall says where CI or an image installs from a lockfile beside this one, if nothing in the tree may use this one's tool.
 func (c *check) otherInstall(own installer) string {
 	for _, other := range installers {
 		if other == own || other.ecosystem != own.ecosystem || !c.Tree.IsFile(path.Join(c.File.Dir(), other.lockfile)) {
 			continue
 		}
-		all := buildFiles(c.Tree)
-		builds := slices.DeleteFunc(slices.Clone(all), func(f buildFile) bool { return !f.isCI && !f.isImage })
-		if name := firstWith(builds, other.installs); name != "" && firstWith(all, own.mayInstall) == "" {
-			return quote(name) + " installs with " + other.name
+		if len(buildFilesWith(c.Tree, own.mayInstall)) > 0 {
+			return ""
+		}
+		for _, f := range buildFilesWith(c.Tree, other.installs) {
+			if (f.isCI || f.isImage) && f.mayBuild(c.File.Dir()) {
+				return quote(f.path) + " installs with " + other.name
+			}
 		}
 	}
 	return ""

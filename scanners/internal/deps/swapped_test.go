@@ -55,6 +55,7 @@ func TestRetargetedLink(t *testing.T) {
 	scantest.Run(t, Scanners, []scantest.Case{
 		{Name: "as declared", Files: tree(byPath, `"node_modules/a"`, "p/a")},
 		{Name: "another folder", Files: tree(byPath, `«"node_modules/a"»`, "p/b"), Rule: swappedPackage.ID},
+		{Name: "by way of the parent folder", Files: tree(`{"dependencies": {"a": "file:../shop/p/a"}}`, `"node_modules/a"`, "p/a")},
 		{Name: "a member", Files: tree(members, `"node_modules/a"`, "p/a")},
 		{Name: "another member", Files: tree(members, `«"node_modules/a"»`, "p/b"), Rule: swappedPackage.ID},
 		{Name: "a member under a second name", Files: tree(`{"workspaces": ["p/*"], "dependencies": {"c": "file:p/b"}}`, `"node_modules/c"`, "p/b")},

@@ -22,6 +22,8 @@ func (t *npmTree) checkLinks() {
 			case link == nil || link.linksTo == "":
 			case t.overrides[d.Key] != nil, d.Source == manifest.Path && (path.IsAbs(d.Location) || strings.ContainsAny(d.Location, `*^~:\%`)):
 				allowed[link] = append(allowed[link], link.linksTo) // The folder cannot be worked out.
+			case d.Source == manifest.Path && path.Base(d.Location) == path.Base(link.linksTo) && t.mayLeadElsewhere(path.Join(p.folder, d.Location)):
+				allowed[link] = append(allowed[link], link.linksTo)
 			case d.Source == manifest.Path:
 				allowed[link] = append(allowed[link], path.Join(p.folder, d.Location))
 			case d.Source == manifest.Registry:
@@ -38,4 +40,10 @@ func (t *npmTree) checkLinks() {
 			t.out.Retargeted = append(t.out.Retargeted, lock.Field{Text: key, At: entry.At})
 		}
 	}
+}
+
+// mayLeadElsewhere reports whether a folder may be another name for one in the project: it is a symbolic link, or its path
+// leaves the project and may come back. npm records where it really is.
+func (t *npmTree) mayLeadElsewhere(folder string) bool {
+	return t.folders[folder] == nil && (strings.HasPrefix(t.Path(folder), "../") || !t.Tree.IsFile(t.Path(path.Join(folder, "package.json"))))
 }
