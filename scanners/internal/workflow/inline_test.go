@@ -38,6 +38,9 @@ func TestProgramsWithinCommands(t *testing.T) {
 		shellStep("number in the event", python("x = "+event+"['issue']['number']"), pastesSafeX),
 		shellStep("shell", `«python3 -c 'import os, subprocess; subprocess.run("make " + os.getenv("BODY"), shell=True)'»`, ""),
 		shellStep("no shell", `python3 -c 'import os, subprocess; subprocess.run(["make", os.getenv("BODY")], shell=False)'`, ""),
+		shellStep("a pattern's method", `node -e 'const m = /a(b)/.exec(process.env.BODY)'`, ""),
+		shellStep("membership", python("x = str('bug' in os.getenv('BODY'))"), pastesSafeX),
+		shellStep("chosen by membership", python("b = os.getenv('BODY')\nx = b if 'bug' in b else ''"), pastesX),
 		shellStep("sed's input", `echo "$BODY" | sed s/a/b/`, ""),
 	})
 	expect(t, scriptInjection, finding.Warning, []example{

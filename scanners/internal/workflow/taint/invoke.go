@@ -118,6 +118,9 @@ func (p *program) runsInShell(name, method string, open int) bool {
 	if strings.HasPrefix(name, "subprocess.") || shell.Among(method, "spawn spawnSync execFile execFileSync") {
 		return shell.Among(p.sign(p.option(open, "shell")), "True true") || method == "getoutput"
 	}
+	if name == "exec" && p.sign(open-2) == "." {
+		return false // It is the method of a regular expression.
+	}
 	return method == "execSync" || shell.Among(name, "eval Function exec exec.exec exec.getExecOutput os.system os.popen cp.exec child_process.exec require.exec")
 }
 

@@ -225,10 +225,17 @@ func (p *program) value(from, to int) value {
 func (p *program) expression(from, to int) []value {
 	var parts []value
 	tests, kept := false, 0
+	// With one of these, Python's "in" does not make the whole a truth value.
+	selects := false
+	for i := from; i < min(to, len(p.tokens)) && !selects; i = p.after(i) {
+		selects = p.tokens[i].kind == nameToken && slices.Contains([]string{"if", "for", "and", "or"}, p.tokens[i].text)
+	}
 	for i := from; i < min(to, len(p.tokens)) && p.work.Spend(1); {
 		switch t := p.tokens[i]; {
 		case t.kind == textToken:
 			parts, i = append(parts, unescape(p.source(t.start, t.end))...), i+1
+		case t.kind == nameToken && t.text == "in" && !selects && p.parsed.language == model.Python:
+			tests, i = true, i+1
 		case t.kind == nameToken && isKeyword(t.text), t.kind == nameToken && i+1 < to && p.sign(i+1) == ":" && p.sign(i-1) != "?":
 			i++
 		case t.kind == nameToken, t.close > 0:
