@@ -22,7 +22,7 @@ func (t *npmTree) checkLinks() {
 			case link == nil || link.linksTo == "":
 			case t.overrides[d.Key] != nil, d.Source == manifest.Path && (path.IsAbs(d.Location) || strings.ContainsAny(d.Location, `*^~:\%`)):
 				allowed[link] = append(allowed[link], link.linksTo) // The folder cannot be worked out.
-			case d.Source == manifest.Path && path.Base(d.Location) == path.Base(link.linksTo) && t.mayLeadElsewhere(path.Join(p.folder, d.Location)):
+			case d.Source == manifest.Path && mayComeBackTo(path.Join(p.folder, d.Location), link.linksTo):
 				allowed[link] = append(allowed[link], link.linksTo)
 			case d.Source == manifest.Path:
 				allowed[link] = append(allowed[link], path.Join(p.folder, d.Location))
@@ -42,8 +42,7 @@ func (t *npmTree) checkLinks() {
 	}
 }
 
-// mayLeadElsewhere reports whether a folder may be another name for one in the project: it is a symbolic link, or its path
-// leaves the project and may come back. npm records where it really is.
-func (t *npmTree) mayLeadElsewhere(folder string) bool {
-	return t.folders[folder] == nil && (strings.HasPrefix(t.Path(folder), "../") || !t.Tree.IsFile(t.Path(path.Join(folder, "package.json"))))
+// mayComeBackTo reports whether a path leaves the project and may enter it again by its name. npm records the shorter way.
+func mayComeBackTo(declared, folder string) bool {
+	return strings.HasPrefix(declared, "../") && strings.HasSuffix(declared, "/"+folder)
 }
