@@ -194,6 +194,9 @@ func TestOnlyWhatAnUpgradeMayHaveMadeNeedlessIsAWarning(t *testing.T) {
 		"ignore of no file":     {map[string]string{".pawl.toml": ignore}, finding.Error},
 		"entry for a call":      {map[string]string{"a.py": fixed, BaselineName: shellEntry}, finding.Warning},
 		"entry for nothing":     {map[string]string{"a.py": "print(1)", BaselineName: shellEntry}, finding.Error},
+		"entry for an alias":    {map[string]string{"a.py": "const run = cp.execSync;\nrun(a)", BaselineName: shellEntry}, finding.Warning},
+		"comment at an alias":   {map[string]string{"a.py": "from os import system as run\n" + comment + "run(a)\n"}, finding.Warning},
+		"odd password":          {map[string]string{"a.py": `form = ":\/\/([^:@]+:[^:@]+@)?"`, BaselineName: entry("secret/url-credentials", digest.Of("@]+:[^:@]+")[:8])}, finding.Warning},
 		"value that is quiet":   {map[string]string{"a.py": "id = 'public-key-0123456789'", BaselineName: secretEntry}, finding.Warning},
 		"value that is removed": {map[string]string{"a.py": "token = environ['SERVICE_TOKEN']", BaselineName: secretEntry}, finding.Error},
 	} {

@@ -155,10 +155,32 @@ func secretIDsV1(text string) iter.Seq[string] {
 		for _, separators := range []string{"", "=", "=:@/,;&<>(){}"} {
 			values = append(values, strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\n\"'`"+separators, r) })...)
 		}
+		for word := range strings.FieldsSeq(text) {
+			values = append(values, passwordsIn(word)...)
+		}
 		for _, value := range values {
 			if !yield(digest.Of(value)[:digits]) {
 				return
 			}
 		}
 	}
+}
+
+// passwordsIn returns what may be the password in a login such as user:password@host, whatever punctuation that has.
+func passwordsIn(word string) (passwords []string) {
+	const mostMarks, longest = 6, 2 << 10
+	for at, marks := 0, 0; marks < mostMarks; at, marks = at+1, marks+1 {
+		next := strings.IndexByte(word[at:], '@')
+		if next < 0 {
+			break
+		}
+		at += next
+		for start, colons := at, 0; colons < mostMarks; colons++ {
+			if start = strings.LastIndexByte(word[:start], ':'); start < 0 || at-start > longest {
+				break
+			}
+			passwords = append(passwords, word[start+1:at])
+		}
+	}
+	return passwords
 }

@@ -34,16 +34,21 @@ func (p *Policy) restore(findings []finding.Finding, v *Verdict) {
 	}
 }
 
+// execAlias finds where a function that starts a shell is given another name or type, so that its calls need not show it.
+const execAlias = `\b(exec(Sync)?|system|popen)\s*(as\s|:\s*\w)|=[^=\n]*\bexec(Sync)?\s*([;),]|\r?\n)`
+
+var renamesExec = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(execAlias) })
+
 // subjects holds, for a rule or a family, what any text has in which a release reported it.
 // The other rules can report any text.
 var subjects = sync.OnceValue(func() map[finding.Selector]*regexp.Regexp {
 	return map[finding.Selector]*regexp.Regexp{
-		"code/no-shell-spawn":          regexp.MustCompile(`(?i)shell|system|popen|get(status)?output|\bexec\w*\s*[(\x60]|\b(ba|z|da|k|pw)?sh\b|["'][-/]\w*c["']|\.(cmd|bat)\b|cmd\.exe|comspec`),
+		"code/no-shell-spawn":          regexp.MustCompile(`(?i)shell|system|popen|get(status)?output|\bexec\w*\s*[(\x60]|\b(ba|z|da|k|pw)?sh\b|["'][-/]\w*c["']|\.(cmd|bat)\b|cmd\.exe|comspec|` + execAlias),
 		"code/no-unconfined-path-join": regexp.MustCompile(`(?i)start|prefix|contain|includes|index|find|rel|common|parents|slice|substr|\.\.|path|root|dir|base`),
 		"code/untrusted-path-join":     regexp.MustCompile(`(?i)join|resolve|path|open|file|extract|printf|format|[+/%{]`),
 		"code/download-to-shell":       regexp.MustCompile(`(?i)curl|wget|fetch|download|invoke-|\bi(wr|rm|ex)\b|\b(ba|z)?sh\b`),
 		"unicode":                      regexp.MustCompile(`[^\t\n -~]`),
-		"secret":                       regexp.MustCompile(`(?i)[\w+/=-]{16}|(pass|pwd|secret|token|key|auth|identified)[^\n]*\w{4}|://\S*@|\s-[pu]`),
+		"secret":                       regexp.MustCompile(`(?i)[\w+/=-]{16}|(pass|pwd|secret|token|key|auth|identified)[^\n]*\w{4}|:\S*@|\s-[pu]`),
 	}
 })
 
@@ -112,5 +117,6 @@ func (j *judgement) commentMayBeOutgrown(request allow.Request) bool {
 	for n := 1; n < mostLines && open() < 0; n++ {
 		statement = code(first-n) + statement
 	}
-	return file.unread || hasSubject(finding.Selector(request.Rule), statement)
+	return file.unread || hasSubject(finding.Selector(request.Rule), statement) ||
+		request.Rule == "code/no-shell-spawn" && strings.Contains(statement, "(") && renamesExec().MatchString(file.text)
 }
