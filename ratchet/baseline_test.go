@@ -195,7 +195,7 @@ func TestOnlyWhatAnUpgradeMayHaveMadeNeedlessIsAWarning(t *testing.T) {
 		"entry for a call":      {map[string]string{"a.py": fixed, BaselineName: shellEntry}, finding.Warning},
 		"entry for nothing":     {map[string]string{"a.py": "print(1)", BaselineName: shellEntry}, finding.Error},
 		"entry for an alias":    {map[string]string{"a.py": "const run = cp.execSync;\nrun(a)", BaselineName: shellEntry}, finding.Warning},
-		"comment at an alias":   {map[string]string{"a.py": "from os import system as run\n" + comment + "run(a)\n"}, finding.Warning},
+		"comment at an alias":   {map[string]string{"a.py": "run = cp.execSync;\n" + comment + "run(a)\n"}, finding.Warning},
 		"odd password":          {map[string]string{"a.py": `form = ":\/\/([^:@]+:[^:@]+@)?"`, BaselineName: entry("secret/url-credentials", digest.Of("@]+:[^:@]+")[:8])}, finding.Warning},
 		"value that is quiet":   {map[string]string{"a.py": "id = 'public-key-0123456789'", BaselineName: secretEntry}, finding.Warning},
 		"value that is removed": {map[string]string{"a.py": "token = environ['SERVICE_TOKEN']", BaselineName: secretEntry}, finding.Error},
@@ -237,5 +237,17 @@ func TestVersion1EntryHoldsAGoFileWithASyntaxErrorUntilItChanges(t *testing.T) {
 		if got := judge(t, map[string]string{"a.go": text, BaselineName: string(sample)}).Excused; len(got) != want {
 			t.Errorf("%q: %d findings are excused, want %d", text, len(got), want)
 		}
+	}
+}
+
+func TestVersion1EntryGoesToTheErrorAmongCopiesOfItsText(t *testing.T) {
+	const rule = "code/no-shell-spawn"
+	verdict := judgeTexts(t, map[string]string{
+		"requirements.txt": "",
+		"a.py":             "import os, sys\nfrom flask import request\nx = 'ls ' + sys.argv[1]\nos.system(x)\ndef f():\n    x = 'ls ' + request.args['a']\n    os.system(x)\n",
+		BaselineName:       fmt.Sprintf(`{"version": 1, "entries": [{"path": "a.py", "rule": %q, "fingerprint": %q, "count": 1}]}`, rule, digest.Of(rule, "os.systemx")),
+	})
+	if got := verdict.Findings; len(got) != 1 || got[0].Severity != finding.Warning {
+		t.Errorf("got %+v, want only the warning", got)
 	}
 }

@@ -43,8 +43,19 @@ func (j *judgement) matchV1(known []*knownFinding, findings []finding.Finding, m
 		return
 	}
 	taken := map[site]bool{}
+	// An entry does not say which copies of its text it was for. If there are more now, the errors get it.
+	var errorsFirst, others []int
+	for i, f := range findings {
+		if f.Severity == finding.Error {
+			errorsFirst = append(errorsFirst, i)
+		} else {
+			others = append(others, i)
+		}
+	}
+	errorsFirst = append(errorsFirst, others...)
 	byText := func(family finding.Family, placesOf func(finding.Finding) []finding.Location) {
-		for i, f := range findings {
+		for _, i := range errorsFirst {
+			f := findings[i]
 			if matched[i] != unmatched || f.Rule.ID.Family() != family {
 				continue
 			}

@@ -169,7 +169,7 @@ func (l *lowerer) isRPCMethod(receiver *ast.FieldList, params []field) bool {
 	_, isPointer := params[1].typ.(*ast.StarExpr)
 	header, _, _ := strings.Cut(l.File.Text, "\nfunc ")
 	return isPointer && slices.Contains([]string{"reply", "result", "res", "resp", "response", "out"}, params[1].name) &&
-		l.qualified(params[0].typ) != "context.Context" && servesRPC(header) && !strings.Contains(owner, "client")
+		l.qualified(params[0].typ) != "context.Context" && servesRPC(header) && !strings.HasSuffix(owner, "client)")
 }
 
 func servesRPC(header string) bool {

@@ -13,6 +13,8 @@ const (
 	Decodes
 	// Unpacks returns what a spells in hex or base64. No check of a says anything of that.
 	Unpacks
+	// DropsHighBytes returns a with one byte of each character, which makes slashes of others.
+	DropsHighBytes
 	// Copies returns a record with the same members as a, of its own.
 	Copies
 	// Fresh returns something that does not derive from the operands, such as a file's content.

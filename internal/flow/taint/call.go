@@ -78,8 +78,7 @@ func (in *interpreter) callMethod(k *call, target *ir.Node) *value {
 		return report
 	}
 	if receiver.kind == function && slices.Contains([]string{"s", "si", "send", "kiq", "defer", "enqueue"}, k.name) && functionMember(receiver, k.name).has(absent) {
-		k.receiver = nil // A task of Celery, Dramatiq or the like is run with these arguments.
-		return in.invoke(receiver, k)
+		return in.runTask(receiver, k)
 	}
 	// A method of any text is called once on all alternatives, so that a comparison sees one result.
 	isOfText := receiver.kind == choice && in.anyMethod(k) != nil
@@ -97,6 +96,22 @@ func (in *interpreter) callMethod(k *call, target *ir.Node) *value {
 		}
 		return in.invoke(in.member(alt, k.name, target.Span), &own)
 	})
+}
+
+// runTask runs a task of Celery, Dramatiq or the like on a call's arguments. What a signature leaves out comes first, from the task before it.
+func (in *interpreter) runTask(task *value, k *call) *value {
+	if k.receiver = nil; k.name == "s" && task.closure.fn != nil {
+		missing := -len(k.args)
+		for _, p := range task.closure.fn.Ready().Params {
+			if p.Default == nil && !p.Rest && !p.Keywords && (k.named == nil || k.named.object.get(p.Name) == nil) {
+				missing++
+			}
+		}
+		for range missing {
+			k.args = slices.Insert(k.args, 0, &item{value: opaque("result")})
+		}
+	}
+	return in.invoke(task, k)
 }
 
 // isPlainData reports whether v is a map that has no method of that name, though it may have the key.

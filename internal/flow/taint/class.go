@@ -163,12 +163,12 @@ func (in *interpreter) entered(manager *value, op *operation) *value {
 	return manager
 }
 
-// methodsStartingAs returns the methods of an instance that a computed name may pick.
-func methodsStartingAs(name, instance *value) (all *value) {
+// methodsNamedAs returns the methods of an instance that a computed name may pick.
+func methodsNamedAs(name, instance *value) (all *value) {
 	start, _ := name.prefix()
 	declared := instance.object.class.object
 	for _, m := range declared.members[:min(len(declared.members), maxAlternatives)] {
-		if m.value != nil && m.value.kind == function && strings.HasPrefix(m.name, start) && m.name != declared.declaration.Constructor {
+		if m.value != nil && m.value.kind == function && strings.HasPrefix(m.name, start) && strings.HasSuffix(m.name, name.suffix()) && m.name != declared.declaration.Constructor {
 			all = join(all, bound(m.value, instance))
 		}
 	}

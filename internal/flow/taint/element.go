@@ -34,15 +34,17 @@ func (in *interpreter) noteElement(v *value) {
 	}
 }
 
-// yieldedBy returns what a Go iterator gives to the body of a loop. Of two values, either may be meant.
-func (in *interpreter) yieldedBy(iterator *value, at ir.Span) (all *value) {
+// yieldedBy returns the first or the last of what a Go iterator gives to the body of a loop.
+func (in *interpreter) yieldedBy(iterator *value, n *ir.Node) (all *value) {
 	yield := newNative(func(k *call) *value {
-		for _, v := range k.values() {
-			all = join(all, in.checked(v))
+		if values := k.values(); len(values) > 0 && n.Op == ir.Key {
+			all = join(all, in.checked(values[0]))
+		} else if len(values) > 0 {
+			all = join(all, in.checked(values[len(values)-1]))
 		}
 		return newAnswer(nil, nil)
 	})
-	in.perhaps(func() *value { return in.invoke(iterator, &call{at: at, args: itemsOf([]*value{yield})}) })
+	in.perhaps(func() *value { return in.invoke(iterator, &call{at: n.Span, args: itemsOf([]*value{yield})}) })
 	return cmp.Or(all, opaque(iterator.text))
 }
 

@@ -74,7 +74,7 @@ func (in *interpreter) evalNode(n *ir.Node) *value {
 			return piece
 		}
 		if all.kind == function && in.language.DetachedMethods {
-			return in.yieldedBy(all, n.Span)
+			return in.yieldedBy(all, n)
 		}
 		in.noteElement(all)
 		if round := in.branch; round != nil && round.round != nil && in.isFilledWithConstants(all) {
@@ -82,7 +82,11 @@ func (in *interpreter) evalNode(n *ir.Node) *value {
 		}
 		return in.element(all)
 	case ir.Key:
-		return in.keys(in.eval(n.Arg(0)))
+		all := in.forcedIfUntrusted(in.eval(n.Arg(0)))
+		if all.kind == function && in.language.DetachedMethods {
+			return in.yieldedBy(all, n)
+		}
+		return in.keys(all)
 	case ir.Call:
 		return in.evalCall(n, false)
 	case ir.Named, ir.Spread:

@@ -93,8 +93,10 @@ func (in *interpreter) take(text string) (all *value) {
 	if !slices.Contains(in.run.taken, box) && holdsOne(key) {
 		in.run.taken = append(in.run.taken, box)
 	}
+	m := in.frame.module
+	isRoute := in.frame.caller == nil && m.hasMiddleware && !slices.ContainsFunc(m.middleware, func(before middleware) bool { return before.fn.closure.fn == in.frame.fn })
 	for _, p := range box.parcels {
-		if strings.HasPrefix(key, memberKind) && p.at.Path == in.frame.module.Path && in.frame.caller == nil && in.frame.module.hasMiddleware {
+		if strings.HasPrefix(key, memberKind) && p.at.Path == m.Path && isRoute {
 			continue // Its own file says which routes it runs for.
 		}
 		all = join(all, in.unpack(p, box.isContested || holder != "" && p.holder != "" && holder != p.holder))
@@ -113,13 +115,17 @@ func (in *interpreter) noteTaker(c *closure, result *value) {
 		info := in.infoOf(c.home.module, c.fn)
 		in.producers = append(in.producers, &funcInfo{path: info.path, names: info.names, span: info.span, returns: model.Request})
 	}
+	if len(in.run.reached) > 0 {
+		return // It is a handler, and its checks are its own.
+	}
 	for _, box := range in.run.taken {
 		isChecked := func(p parcel) bool {
-			return slices.ContainsFunc(in.run.vetted, func(f fact) bool { return holdsOrigin(p.value, f.origin) }) ||
+			isAbout := func(f fact) bool {
+				return f.origin != nil && f.safe != everything && !slices.Contains(p.members, f) && f.safe != asVetted(everything) && holdsOrigin(p.value, f.origin)
+			}
+			return slices.ContainsFunc(in.run.vetted, isAbout) || slices.ContainsFunc(in.run.lastFacts.since(nil), isAbout) ||
 				slices.ContainsFunc(in.run.restrictions, func(test restriction) bool { return holdsOrigin(p.value, test.input) })
 		}
-		if hasAny(words(c.text()), "next") && slices.ContainsFunc(box.parcels, isChecked) {
-			box.isCheckedOnTheWay = true
-		}
+		box.isCheckedOnTheWay = box.isCheckedOnTheWay || slices.ContainsFunc(box.parcels, isChecked)
 	}
 }

@@ -28,8 +28,8 @@ func (in *interpreter) index(owner, key *value, at ir.Span) *value {
 			return in.member(owner, key.text, at)
 		case owner.kind == imported:
 			return in.anyExport(owner.module, at)
-		case isInstance(owner) && isUntrusted(key) && !in.language.DetachedMethods:
-			return join(in.element(owner), methodsStartingAs(key, owner))
+		case isInstance(owner) && !in.language.DetachedMethods && slices.ContainsFunc(taintsOf(key), in.isFreelyChosen):
+			return join(in.element(owner), methodsNamedAs(key, owner))
 		}
 		in.noteElement(owner)
 		v := in.element(owner)
@@ -43,6 +43,11 @@ func (in *interpreter) index(owner, key *value, at ir.Span) *value {
 			return found
 		})
 	})
+}
+
+// isFreelyChosen reports whether input has passed no test at all.
+func (in *interpreter) isFreelyChosen(t taint) bool {
+	return isOutside(t.source) && in.facts.safetyOf(t)&^notAbsolute == 0 && !in.run.restricts(t, shell)
 }
 
 // isLastPlace reports whether a key is the length of a list, less one.

@@ -127,7 +127,7 @@ func (a *analysis) isTestServer(h hit) bool {
 		"test", "tests", "testdata", "e2e", "mock", "mocks", "fake", "fakes")
 	if !servesTests && a.language.DetachedMethods && isNamedForTests(path.Dir(h.root.path)) {
 		text, _ := a.tree.Read(h.root.path)
-		servesTests = !strings.Contains(text, "package main") && !a.isImported(h.root.path)
+		servesTests = !strings.Contains(text, "package main") && strings.Contains("/"+h.root.path, "/internal/") && !a.isImported(h.root.path)
 	}
 	return (role == flow.Test || servesTests) && a.isInProject(h.root.path)
 }

@@ -23,8 +23,7 @@ func soughtIdentifier(k *call) []fact {
 // lookedUp returns the result of a call that is not followed. If that is a query by an identifier, or the next step of one,
 // the result vets the identifier where it is true, and a query that throws does so at once.
 func (in *interpreter) lookedUp(result *value, k *call) *value {
-	in.noteSampleVetted(k)
-	found := soughtIdentifier(k)
+	found := append(soughtIdentifier(k), in.soughtSample(k)...)
 	if found == nil && k.receiver != nil && k.receiver.has(query) && k.receiver.proof != nil {
 		found = k.receiver.proof.ifTrue
 	}

@@ -1,8 +1,6 @@
 package taint
 
 import (
-	"slices"
-
 	"github.com/pawl/pawl/internal/flow/model"
 )
 
@@ -62,19 +60,31 @@ func (in *interpreter) withoutIssue(rule, sample *value, op *operation) (shown [
 	return shown
 }
 
-// noteSampleVetted counts a call that is not followed, if a schema's function makes it to have its value refused: a validator, or a query.
-func (in *interpreter) noteSampleVetted(k *call) {
-	if in.run.isSampling && slices.ContainsFunc(taintsOf(k.values()...), isSample) &&
-		(k.discarded && (k.name == "" || mayCheck(k.name) || hasAny(words(k.name), "validator")) || k.receiver != nil && hasAny(words(k.receiver.text), "objects", "query")) {
-		in.run.unexplained++
+// soughtSample returns what holds if a schema's function finds a record that has its value.
+func (in *interpreter) soughtSample(k *call) (found []fact) {
+	if !in.run.isSampling || k.receiver == nil || !hasAny(words(k.receiver.text), "objects", "query") || hasAny(words(k.name), "create", "exclude") {
+		return nil
+	}
+	for _, t := range taintsOf(k.values()...) {
+		if isSample(t) {
+			found = append(found, fact{origin: t.origin, safe: vettedPath})
+		}
+	}
+	return found
+}
+
+// noteSampleMatched vets a value that a schema's function hands to a library's validator of patterns.
+func (in *interpreter) noteSampleMatched(k *call) {
+	if in.run.isSampling && k.discarded && k.node != nil && hasAny(words(nameOf(k.node)), "regex") {
+		in.assume(safeFacts(tupleOf(k.values()...), asVetted(everything)))
 	}
 }
 
 // transformed returns a schema that is safe from what a function checks or removes. Its second argument stands for the other fields.
 func (in *interpreter) transformed(schema *value, op *operation) *value {
-	run, thorough, sampling, unexplained := in.run, in.run.thorough, in.run.isSampling, in.run.unexplained
+	run, thorough, sampling := in.run, in.run.thorough, in.run.isSampling
 	run.thorough, run.isSampling = true, true
-	defer func() { run.thorough, run.isSampling, run.unexplained = thorough, sampling, unexplained }()
+	defer func() { run.thorough, run.isSampling = thorough, sampling }()
 	result := in.perhaps(func() *value {
 		return in.checked(in.forced(in.invoke(in.forced(op.operand(1)), op.with(opaque(sampleName), opaque(sampleName)))))
 	})
@@ -83,9 +93,6 @@ func (in *interpreter) transformed(schema *value, op *operation) *value {
 		if isOutside(t.source) || isSample(t) {
 			safe &= t.safe.closure()
 		}
-	}
-	if run.unexplained > unexplained {
-		safe |= asVetted(everything)
 	}
 	schema = schema.clone()
 	if safe&^in.ruledOut(schema).closure()&(traversal|shell|option) != 0 {

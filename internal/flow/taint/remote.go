@@ -55,18 +55,26 @@ func (in *interpreter) checkListedShell(k *call) {
 // checkNamedRunner judges a call that cannot be traced, as of an injected function, if it is named and called as one that starts a program is.
 func (in *interpreter) checkNamedRunner(k *call) {
 	const name = "(runner)"
-	if len(k.args) == 0 || !hasAny(words(k.name), "exec", "spawn") || !slices.ContainsFunc(taintsOf(k.values()...), func(t taint) bool { return isOutside(t.source) }) {
+	if len(k.args) == 0 || !namesRunner(k) || !slices.ContainsFunc(taintsOf(k.values()...), func(t taint) bool { return isOutside(t.source) }) {
 		return
 	}
 	first := k.args[0].value
 	start, _ := first.prefix()
 	switch program, _, isLine := strings.Cut(start, " "); {
 	case !isNotPlain(program):
-	case isLine && first.kind == concat:
+	case isLine && first.kind == concat && !in.language.DetachedMethods: // Go's libraries cut such a line into words.
 		in.checkScript(first, ScriptText, name, k)
 	case first.kind == constant && !isLine && len(k.args) > 1 && k.args[1].value.kind == list:
 		in.checkCommand(&process{entry: &symbol{name: name, Entry: model.Entry{Process: &model.Process{}}}, words: append(k.args[:1:1], k.args[1].value.items()...)}, k)
 	}
+}
+
+func namesRunner(k *call) bool {
+	name := words(k.name)
+	return hasAny(name, "exec", "spawn") && (k.receiver == nil || !hasAny(words(k.receiver.text), "log", "logger", "console")) &&
+		!slices.ContainsFunc(name, func(word string) bool {
+			return !hasAny([]string{word}, "exec", "spawn", "async", "sync", "file", "promise", "command", "cmd", "shell", "process", "child", "remote")
+		})
 }
 
 // sshHost returns the place of ssh's first operand, or -1 if a list of unknown length hides it.

@@ -30,7 +30,7 @@ func (in *interpreter) applyToText(effect model.Effect, op *operation) *value {
 			}
 			return in.copyOf(alt)
 		})
-	case model.Decodes, model.Unpacks:
+	case model.Decodes, model.Unpacks, model.DropsHighBytes:
 		return in.decoded(a, effect)
 	case model.Concatenates:
 		return in.concatenate(op.at, op.values...)
@@ -84,7 +84,9 @@ func (in *interpreter) applyToText(effect model.Effect, op *operation) *value {
 // decoded returns a text of which earlier checks say nothing. One that left no room for an escape outlasts Decodes.
 func (in *interpreter) decoded(v *value, how model.Effect) *value {
 	return retaint(v, func(t taint) taint {
-		if !t.untrusted() && !isSample(t) || how == model.Decodes && in.facts.safetyOf(t) == everything {
+		// What keeps all of a shell's syntax out is a list of the characters that are allowed.
+		safe := in.facts.safetyOf(t)
+		if !t.untrusted() && !isSample(t) || how == model.Decodes && safe == everything || how == model.DropsHighBytes && safe.covers(shell) {
 			return t
 		}
 		t.origin = in.memberOrigin(originKey{parent: t.origin, name: "decoded", source: t.source})
@@ -161,7 +163,7 @@ func (in *interpreter) below(v *value, at ir.Span, safe safety, isJoin bool) *va
 // cut returns a part of a text or a list.
 func (in *interpreter) cut(v, from, to *value, at site) *value {
 	return v.each(func(v *value) *value {
-		if from == nil && to == nil {
+		if from == nil && to == nil && (v.kind != list || in.language.DetachedMethods) {
 			return v
 		}
 		if v.kind == list {

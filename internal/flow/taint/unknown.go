@@ -100,6 +100,7 @@ func (in *interpreter) callUnknown(callee *value, k *call) *value {
 	}
 	in.noteUse(k)
 	in.noteUnexplained(k)
+	in.noteSampleMatched(k)
 	in.noteHandedBack(callee, k)
 	in.checkListedShell(k)
 	in.fillByName(k)

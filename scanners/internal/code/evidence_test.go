@@ -336,7 +336,8 @@ func TestGoPackagesForTests(t *testing.T) {
 	scantest.Run(t, Scanners, []scantest.Case{
 		warns("imported by no program", "internal/webtest/a.go", server, goModule),
 		beside(fails("imported by one", "internal/webtest/a.go", server, goModule), "main.go", "package main\nimport \"example.com/a/internal/webtest\"\nvar _ = webtest.Serve\n"),
-		fails("a word that ends so", "latest/a.go", server, goModule),
+		fails("a word that ends so", "internal/latest/a.go", server, goModule),
+		fails("one that others may import", "backtest/a.go", server, goModule),
 	})
 }
 
@@ -347,6 +348,7 @@ func TestDjangoViewsOfOtherFiles(t *testing.T) {
 	}
 	scantest.Run(t, pythonOnly, []scantest.Case{
 		view("a wildcard", "^(?P<a>.*)", pythonOpenFails),
+		view("a segment before an extension", "<str:a>.png", pythonOpen),
 		view("a word", `^(?P<a>\w+)`, pythonOpen),
 	})
 }

@@ -32,6 +32,10 @@ func TestHooksOfFormsAndModels(t *testing.T) {
 		form("filled from another field", "Form", clean+"data['a'] = data['b']", pythonOpenFails),
 		form("filled from the raw data", "Form", clean+"data['a'] = self.data['a'].strip()", pythonOpenFails),
 		asWarning(form("a record must have it", "Form", "clean_a(self):\n        Repo.objects.get(name=self.cleaned_data['a'])\n        return self.cleaned_data['a']", pythonOpenFails)),
+		form("no record may have it", "Form", "clean_a(self):\n        a = self.cleaned_data['a']\n        if Repo.objects.filter(name=a).exists(): raise ValueError\n        return a", pythonOpenFails),
+		form("a record must have another", "Form", clean+"Repo.objects.get(name=data['b'], kind='a')", pythonOpenFails),
+		form("a validator of lengths", "Form", clean+"MaxLengthValidator(9)(data['a'])", pythonOpenFails),
+		asWarning(form("a validator of patterns", "Form", clean+"RegexValidator(WORD)(data['a'])", pythonOpenFails)),
 		program("an added error does not leave", "class F(Form):\n    a = CharField()\n    def clean(self):\n        a = self.request.POST['a']\n"+
 			"        if '..' in a: self.add_error('a', 'no')\n        "+pythonOpenFails),
 		model("a model's field from another", "self.a = self.b", pythonOpenFails),

@@ -18,6 +18,7 @@ func builtIns() model.Library {
 		{Names: "Promise", Does: model.Promises},
 		{Names: "decodeURIComponent decodeURI unescape", Does: model.Decodes},
 		{Names: "atob", Does: model.Unpacks},
+		{Names: "(encode).latin1", Does: model.DropsHighBytes},
 		// It leaves quotes and parentheses alone, but no separator, space, "$" or ";".
 		{Names: "encodeURIComponent", Sanitizes: model.Traversal | model.Shell},
 		{Names: "btoa (encode).base64.toString", Sanitizes: model.Shell | model.Option},

@@ -57,7 +57,7 @@ func (l *lowerer) call(n js.Node) *ir.Node {
 		case name == "from" && lastName(callee.Child(0)) == "Buffer" && encoder(n.Child(2)) != "":
 			return ir.New(ir.Call, span, ir.NewText(ir.Global, at(callee), "atob"), args[0])
 		case name == "from" && lastName(callee.Child(0)) == "Buffer" && keepsLowBytes(n.Child(2)):
-			return ir.New(ir.Call, span, ir.NewText(ir.Global, at(callee), "unescape"), args[0])
+			return ir.New(ir.Call, span, library(at(callee), "(encode).latin1"), args[0])
 		case (name == "merge" || name == "and") && len(args) == 1 && (namesSchema(callee.Child(0)) || namesSchema(n.Child(1))):
 			function.Text = "extend"
 		case name == "apply" && len(args) == 2:

@@ -81,7 +81,7 @@ func collections() model.Library {
 		{Names: "?.issuperset", Does: model.Contains},
 		{Names: "?.values", Does: model.Values},
 		{Names: "?.items", Does: model.Entries},
-		{Names: "?.{copy,sort,reverse,dict,model_dump,model_copy}", Does: model.Same, Of: of("this")},
+		{Names: "?.{copy,dict,model_dump,model_copy}", Does: model.Same, Of: of("this")},
 		{Names: "?.{model_validate,model_validate_json,parse_obj,parse_raw,validate_python}", Does: model.Validates},
 		{Names: "dataclasses.asdict tqdm.tqdm", Does: model.Same, Of: of("0")},
 		{Names: "itertools.{filterfalse,takewhile,dropwhile}", Does: model.Same, Of: of("1")},

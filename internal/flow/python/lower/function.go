@@ -11,10 +11,10 @@ func hasDecorator(def *py.Node, names ...string) bool {
 	return slices.ContainsFunc(elements(def.Z), func(decorator *py.Node) bool { return slices.Contains(names, lastName(decorator)) })
 }
 
-// isBoundTask reports whether Celery gives a function its task as the first argument.
+// isBoundTask reports whether Celery or the like gives a function its task as the first argument.
 func isBoundTask(def *py.Node) bool {
 	return slices.ContainsFunc(elements(def.Z), func(decorator *py.Node) bool {
-		return decorator.Is(py.Call) && lastName(argument(decorator, -1, "bind")) == "True"
+		return decorator.Is(py.Call) && lastName(argument(decorator, -1, "bind", "takes_context", "pass_context")) == "True"
 	})
 }
 

@@ -240,7 +240,7 @@ func namesService(typ *ir.Node) bool {
 func (l *lowerer) djangoRoute(n *py.Node) *ir.Node {
 	at, callee := span(n), l.expr(n.X)
 	pattern := n.List[0].Text
-	hasSlashes := strings.Contains(pattern, "<path:") || strings.Contains(pattern, ">.") || strings.Contains(pattern, "(.")
+	hasSlashes := slices.ContainsFunc([]string{"<path:", ">.*", ">.+", ">.{", "(.*", "(.+"}, func(wildcard string) bool { return strings.Contains(pattern, wildcard) })
 	if hasSlashes {
 		callee = field(callee.Span, callee, "withSlashes")
 	}
