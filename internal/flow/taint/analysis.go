@@ -106,6 +106,7 @@ type analysis struct {
 	// mail holds the input that has been left for other code, by its key. IsTaking is set while that code is run.
 	mail         map[string]*mailbox
 	isTaking     bool
+	wordSets     map[string]*wordSet
 	archiveSigns map[string]archiveSigns
 	// keepsUploadsFolders says whether any file tells multer to, once that has been asked.
 	keepsUploadsFolders truth

@@ -149,8 +149,11 @@ func (in *interpreter) seekCallers(open []hit) map[string][]ir.Span {
 		found := 0
 		for _, file := range files {
 			text, _ := in.read(file)
-			if !isOpen && info.returns == model.Reply && !mayHaveSink(text) {
+			if !in.mayMention(file, text, info.names[0]) {
 				continue
+			}
+			if !isOpen && info.returns == model.Reply && !MayHaveSink(text) {
+				continue // Replies are too common to follow further.
 			}
 			spans := Mentions(text, info.names[0])
 			if file == info.path {
@@ -209,8 +212,8 @@ func (in *interpreter) noteSource(root *funcInfo, own *frame, result *value) {
 	}
 }
 
-// mayHaveSink reports whether a file names a library for files or processes. Replies are too common to follow further.
-func mayHaveSink(text string) bool {
+// MayHaveSink reports whether a file names a library for files or processes.
+func MayHaveSink(text string) bool {
 	return slices.ContainsFunc([]string{`"os`, `fs"`, "fs'", "fs/promises", "fs-extra", "child_process", "open(", "subprocess", "pathlib", "shutil", "import os"},
 		func(sign string) bool { return strings.Contains(text, sign) })
 }

@@ -94,7 +94,7 @@ func isTopFolder(t taint, sink string) bool {
 	return t.source == model.ArchiveEntry && t.whole().name == "0" && t.whole().depth == 1 && !hasAny(words(sink), "open", "write", "create", "symlink", "link")
 }
 
-// isUploadsBaseName reports whether input is the name of a file from multer, which takes the folder off it unless it is told to keep that.
+// isUploadsBaseName reports whether input is the name of a file from multer or express-fileupload, whose parser takes the folder off it unless it is told to keep that.
 func (a *analysis) isUploadsBaseName(t taint) bool {
 	o := t.origin
 	for ; o.parent != nil; o = o.parent {
@@ -102,7 +102,7 @@ func (a *analysis) isUploadsBaseName(t taint) bool {
 			return false
 		}
 	}
-	if !strings.HasSuffix(o.name, ".originalname") || !a.isInProject(t.read.in.Path) {
+	if o.name != "multer.File.originalname" && o.name != "multer.File.name" || !a.isInProject(t.read.in.Path) {
 		return false
 	}
 	if a.keepsUploadsFolders == either {

@@ -10,15 +10,21 @@ import (
 	"github.com/pawl/pawl/internal/flow/ir"
 )
 
-// maxTakers is in how many files the input under one key is followed.
-const maxTakers = 48
+const (
+	// maxTakers is in how many files the input under one key is followed.
+	maxTakers = 48
+	// MaxLeavers is in how many places a context's or a request's value may be set. With more, each route has its own, and they cannot be told apart.
+	MaxLeavers = 8
+)
 
 // soughtKey is a key whose takers are being sought.
 type soughtKey struct {
 	*mailbox
 	name     string
 	holdsOne bool
-	files    int
+	leavers  int
+	// takers are the places to run, by file.
+	takers map[string][]ir.Span
 }
 
 func (k *soughtKey) isLeftNear(file string) bool {
@@ -36,6 +42,7 @@ func (k *soughtKey) takersIn(file, text string, language *flow.Language) (spans 
 				spans = append(spans, at)
 			}
 		case flow.Leaves:
+			k.leavers++
 			isKnown := func(p parcel) bool {
 				return p.at.Path == file && !strings.Contains(text[min(at.End, p.at.Start):max(at.End, p.at.Start)], "\n")
 			}
@@ -55,7 +62,7 @@ func (a *analysis) seekTakers() map[string][]ir.Span {
 		if box := a.mail[key]; box.isNew {
 			_, name := ir.KindAndName(key)
 			box.isContested = false
-			keys, box.isNew = append(keys, &soughtKey{mailbox: box, name: name, holdsOne: holdsOne(key)}), false
+			keys, box.isNew = append(keys, &soughtKey{mailbox: box, name: name, holdsOne: holdsOne(key), takers: map[string][]ir.Span{}}), false
 		}
 	}
 	if len(keys) == 0 {
@@ -69,11 +76,20 @@ func (a *analysis) seekTakers() map[string][]ir.Span {
 		}
 		text, _ := a.tree.Read(file)
 		for _, k := range keys {
-			if spans := k.takersIn(file, text, a.language); len(spans) > 0 && k.files < maxTakers {
-				takers[file], k.files = append(takers[file], spans...), k.files+1
+			if spans := k.takersIn(file, text, a.language); len(spans) > 0 && len(k.takers) < maxTakers {
+				k.takers[file] = spans
 			}
 		}
-		slices.SortFunc(takers[file], func(a, b ir.Span) int { return int(a.Start - b.Start) })
+	}
+	for _, k := range keys {
+		if k.holdsOne && k.leavers > MaxLeavers {
+			k.parcels = nil
+			continue
+		}
+		for file, spans := range k.takers {
+			takers[file] = append(takers[file], spans...)
+			slices.SortFunc(takers[file], func(a, b ir.Span) int { return int(a.Start - b.Start) })
+		}
 	}
 	return takers
 }

@@ -46,7 +46,7 @@ func (in *interpreter) likelyCallers(files []string, wrapper *funcInfo) []string
 	const few = 6
 	has := func(file string, words ...string) bool {
 		text, _ := in.read(file)
-		return slices.ContainsFunc(words, func(word string) bool { return findWord(text, word, nil) })
+		return slices.ContainsFunc(words, func(word string) bool { return in.mayMention(file, text, word) && findWord(text, word, nil) })
 	}
 	if files = slices.DeleteFunc(files, func(file string) bool { return !has(file, wrapper.names[0]) }); len(files) <= few {
 		return files

@@ -324,6 +324,8 @@ func TestNamesOfUploads(t *testing.T) {
 	const use = "fs.rmSync(«'/srv/' + req.file.originalname»)"
 	scantest.Run(t, Scanners, []scantest.Case{
 		asWarning(nodeRoute("as multer leaves it", use)),
+		asWarning(nodeRoute("as express-fileupload leaves it", "fs.rmSync(«'/srv/' + req.files.a.name»)")),
+		nodeRoute("as formidable leaves it", "fs.rmSync(«'/srv/' + req.files.a.originalFilename»)"),
 		beside(nodeRoute("with its folders", use), "b.js", "multer({ preservePath: true })"),
 		nodeRoute("decoded", "fs.rmSync(«'/srv/' + decodeURIComponent(req.file.originalname)»)"),
 		nodeRoute("with its high bytes dropped", "fs.rmSync(«'/srv/' + Buffer.from(req.file.originalname, 'latin1').toString()»)"),

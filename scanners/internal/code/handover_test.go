@@ -84,6 +84,7 @@ func TestValuesLeftInJavaScript(t *testing.T) {
 		taken("on the request", "req.target = a; next()", "app.get('/', (req, res) => «fs.rmSync(req.target)»)"),
 		taken("taken apart", "req.target = a; next()", "app.get('/', (req, res) => { const { target } = req; «fs.rmSync(target)» })"),
 		asWarning(taken("which other middleware also sets", "req.target = a; next()", "export const fresh = (req) => { req.target = uuid() }\napp.get('/', (req, res) => «fs.rmSync(req.target)»)")),
+		taken("which every route sets for itself", strings.Repeat("req.target = a\n", 9), "app.get('/', (req, res) => fs.rmSync(req.target))"),
 		taken("cleaned", "req.target = path.basename(a); next()", "app.get('/', (req, res) => fs.rmSync(req.target))"),
 		taken("with an event", "bus.emit('remove', 1, { name: a })", "bus.on('remove', (id, job) => «fs.rmSync(job.name)»)"),
 		taken("as its other argument", "bus.emit('remove', 1, a)", "bus.on('remove', (id) => fs.rmSync(id))"),

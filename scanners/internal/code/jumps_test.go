@@ -77,6 +77,7 @@ func TestTextThatIsUnpacked(t *testing.T) {
 		pythonRoute("no room for an escape", "from urllib.parse import unquote", "if not a.isalnum(): return", "a = unquote(a)", pythonOpen),
 		nodeRoute("only letters lose their high bytes", `if (!/^[\w.]+$/.test(a)) return; a = Buffer.from(a, 'latin1').toString(); `+nodeRead),
 		goImporting("hex", `"encoding/hex"`, "b, err := hex.DecodeString(a); if err != nil { return }; a = string(b); "+goOpenFails),
+		goImporting("a digest", `digest "github.com/opencontainers/go-digest"`, "a = digest.FromString(a).Encoded(); "+goOpen),
 		goImporting("hex as a check", `"encoding/hex"`, "if _, err := hex.DecodeString(a); err != nil { return }; "+goOpen),
 	})
 }

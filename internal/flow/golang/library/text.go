@@ -92,6 +92,8 @@ func checks() model.Library {
 		{Names: "unicode.{In,Is}", Checks: model.Everything, Sanitizes: model.Everything},
 		{Names: "github.com/Masterminds/semver.{Strict,}NewVersion golang.org/x/mod/semver.IsValid time.Parse{,Duration}", Checks: model.Everything, Sanitizes: model.Everything},
 		{Names: "github.com/opencontainers/go-digest.Parse github.com/oklog/ulid.ParseStrict github.com/rs/xid.FromString", Checks: model.Everything, Sanitizes: model.Everything},
+		{Names: "github.com/opencontainers/go-digest.{,Canonical.,SHA256.,SHA512.}From{Bytes,String,Reader}", Sanitizes: model.Everything},
+		{Names: "github.com/opencontainers/go-digest.Digest.Validate", Checks: model.Everything, Of: of("this")},
 		{Names: "k8s.io/apimachinery/pkg/util/validation.IsDNS{1123Label,1123Subdomain,1035Label} golang.org/x/mod/module.CheckPath", Checks: model.Everything},
 		{Names: "github.com/asaskevich/govalidator.Is{Alpha,Alphanumeric,Numeric,Int,Hexadecimal,UUID,UUIDv4,ULID,IP,IPv4,IPv6,CIDR,MAC,DNSName,Host,Semver}", Checks: model.Everything},
 		{Names: "golang.org/x/mod/module.Check{Import,File}Path", Checks: model.Traversal},

@@ -29,7 +29,12 @@ func (s *scanner) affected(tree, base *scan.Tree, changed []string, settings *sc
 	if len(edits) == 0 {
 		return nil
 	}
-	starts := p.startsAround(edits, changed)
+	// An editor asks about a whole file at each keystroke. What that takes from others matters there only if it can have a finding.
+	seeksLeavers := old != nil || slices.ContainsFunc(changed, func(name string) bool {
+		text, _ := p.Read(name)
+		return edits[name].spans != nil && (taint.MayHaveSink(text) || mayAllow(text))
+	})
+	starts := p.startsAround(edits, changed, seeksLeavers)
 	findings := p.analyze(starts).Findings
 	if isComparable {
 		findings = p.altered(findings, starts, edits, old)

@@ -20,8 +20,8 @@ const (
 )
 
 // startsAround returns the places from which a value can come to the edits, and the sinks that they call.
-func (p *project) startsAround(edits map[string]edit, changed []string) map[string][]ir.Span {
-	c := climb{project: p, edits: edits, starts: map[string][]ir.Span{}, sought: map[string]bool{}, outlined: map[string]*outline{}, leading: map[string]map[string]bool{}}
+func (p *project) startsAround(edits map[string]edit, changed []string, seeksLeavers bool) map[string][]ir.Span {
+	c := climb{project: p, edits: edits, seeksLeavers: seeksLeavers, starts: map[string][]ir.Span{}, sought: map[string]bool{}, outlined: map[string]*outline{}, leading: map[string]map[string]bool{}}
 	c.indexOnce = sync.OnceFunc(func() { p.indexNeighbours(changed) })
 	spans := map[string][]ir.Span{}
 	for name, e := range edits {
@@ -36,12 +36,14 @@ func (p *project) startsAround(edits map[string]edit, changed []string) map[stri
 // climb goes from edited functions to those that call them, by their names, and notes the ones that hold a trigger.
 type climb struct {
 	*project
-	edits     map[string]edit
-	indexOnce func()
-	starts    map[string][]ir.Span
-	sought    map[string]bool
-	outlined  map[string]*outline
-	leading   map[string]map[string]bool
+	edits map[string]edit
+	// seeksLeavers is set if it also goes from the functions that take a value to those that leave it.
+	seeksLeavers bool
+	indexOnce    func()
+	starts       map[string][]ir.Span
+	sought       map[string]bool
+	outlined     map[string]*outline
+	leading      map[string]map[string]bool
 }
 
 // step returns the places that mention what some spans declare.
@@ -57,7 +59,7 @@ func (c *climb) step(spans map[string][]ir.Span, level int) map[string][]ir.Span
 		if level == 0 {
 			c.enterCallees(name, file.text, own)
 		}
-		if level < maxLevels && !c.isTest(name) {
+		if c.seeksLeavers && level < maxLevels && !c.isTest(name) {
 			c.addLeavers(next, file, own)
 			c.addGetters(next, file, own)
 		}

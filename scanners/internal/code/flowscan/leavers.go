@@ -7,13 +7,14 @@ import (
 
 	"github.com/pawl/pawl/internal/flow"
 	"github.com/pawl/pawl/internal/flow/ir"
+	"github.com/pawl/pawl/internal/flow/taint"
 )
 
-// maxLeavers is how many files, nearest first, are searched for the code that leaves a value which another takes.
-const maxLeavers = 400
+// maxLeavingFiles is how many files, nearest first, are searched for the code that leaves a value which another takes.
+const maxLeavingFiles = 400
 
 // addLeavers adds the places that leave a value under the names by which the functions in some spans take one, as from a
-// channel or a request's context, or leave one.
+// channel or a request's context.
 func (c *climb) addLeavers(next map[string][]ir.Span, file *outline, spans []ir.Span) {
 	var names []string
 	isFar := false
@@ -28,7 +29,7 @@ func (c *climb) addLeavers(next map[string][]ir.Span, file *outline, spans []ir.
 		const reach = 200
 		start := min(int(piece.Start), len(file.text))
 		before := file.text[max(0, start-reach):start]
-		for name, part := range c.handedOverIn(file.text, ir.At(start-len(before)+strings.LastIndexByte(before, '\n')+1, int(piece.End))) {
+		for name, part := range c.takenIn(file.text, ir.At(start-len(before)+strings.LastIndexByte(before, '\n')+1, int(piece.End))) {
 			if key := "left " + path.Dir(file.path) + " " + name; !c.sought[key] {
 				c.sought[key], names, isFar = true, append(names, name), isFar || part != flow.TakesNearby
 			}
@@ -37,15 +38,28 @@ func (c *climb) addLeavers(next map[string][]ir.Span, file *outline, spans []ir.
 	if len(names) == 0 {
 		return
 	}
+	type place struct {
+		file string
+		ir.Span
+	}
+	leavers := map[string][]place{}
 	others := c.nearest([]string{file.path})
-	for _, name := range others[:min(len(others), maxLeavers)] {
+	for _, name := range others[:min(len(others), maxLeavingFiles)] {
 		if !isFar && path.Dir(name) != path.Dir(file.path) || c.isTest(name) {
 			continue
 		}
 		other := c.outlineOf(name)
 		for _, at := range other.appendMentions(nil, names) {
-			if c.language.Handover(other.text[:at.Start], textAt(other.text, at), other.text[at.End:]) == flow.Leaves {
-				next[name] = append(next[name], at)
+			if key := textAt(other.text, at); c.language.Handover(other.text[:at.Start], key, other.text[at.End:]) == flow.Leaves {
+				leavers[key] = append(leavers[key], place{name, at})
+			}
+		}
+	}
+	for _, places := range leavers {
+		// The engine does not follow a member that so many set.
+		if len(places) <= taint.MaxLeavers || !strings.HasPrefix(c.outlineOf(places[0].file).text[places[0].End:], " = ") {
+			for _, at := range places {
+				next[at.file] = append(next[at.file], at.Span)
 			}
 		}
 	}
@@ -83,8 +97,8 @@ func (c *climb) addGetters(next map[string][]ir.Span, file *outline, spans []ir.
 	}
 }
 
-// handedOverIn returns the names under which a span of a text may take or leave a value.
-func (c *climb) handedOverIn(text string, span ir.Span) map[string]flow.Handover {
+// takenIn returns the names under which a span of a text may take a value.
+func (c *climb) takenIn(text string, span ir.Span) map[string]flow.Handover {
 	taken := map[string]flow.Handover{}
 	for start, last := int(span.Start), min(int(span.End), len(text)); start < last; start++ {
 		ends := isNotInWord
@@ -93,7 +107,7 @@ func (c *climb) handedOverIn(text string, span ir.Span) map[string]flow.Handover
 		}
 		end := start + strings.IndexFunc(text[start:min(start+100, last)]+" ", ends)
 		if name := text[start:end]; name != "" {
-			if part := c.language.Handover(text[:start], name, text[end:]); part != 0 {
+			if part := c.language.Handover(text[:start], name, text[end:]); part > flow.Leaves {
 				taken[name] = part
 			}
 		}
