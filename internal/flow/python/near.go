@@ -16,13 +16,7 @@ func startsWord(before, _ string) bool {
 
 func endsWord(_, after string) bool { return after == "" || !ascii.IsWord(after[0]) }
 
-func firstWord(text string) string {
-	end := 0
-	for end < len(text) && ascii.IsWord(text[end]) {
-		end++
-	}
-	return text[:end]
-}
+func firstWord(text string) string { return text[:ascii.WordEnd(text, 0)] }
 
 func isImport(line string) bool { return strings.HasPrefix(line, "from ") }
 

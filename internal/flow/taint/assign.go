@@ -96,7 +96,7 @@ func (in *interpreter) setMember(owner, key, v *value, at ir.Span) {
 		}
 		if key.kind != constant {
 			in.set(&o.rest, join(o.rest.value, in.checked(v)))
-			if alt.kind == record && v.kind == unknown && key.kind == unknown && slices.ContainsFunc(in.unsafe(key, traversal), func(t taint) bool { return isOutside(t.source) }) {
+			if alt.kind == record && v.kind == unknown && key.kind == unknown && slices.ContainsFunc(in.unsafe(key, traversal), taint.outside) {
 				in.overrideDefaults(alt, in.checked(v), in.set)
 			}
 			if isUntrusted(key) {

@@ -8,6 +8,7 @@ import (
 	"github.com/pawl/pawl/internal/flow"
 	"github.com/pawl/pawl/internal/flow/ir"
 	"github.com/pawl/pawl/internal/flow/model"
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 // funcInfo is what is known of a function's callers. It outlives the loaded files.
@@ -214,8 +215,7 @@ func (in *interpreter) noteSource(root *funcInfo, own *frame, result *value) {
 
 // MayHaveSink reports whether a file names a library for files or processes.
 func MayHaveSink(text string) bool {
-	return slices.ContainsFunc([]string{`"os`, `fs"`, "fs'", "fs/promises", "fs-extra", "child_process", "open(", "subprocess", "pathlib", "shutil", "import os"},
-		func(sign string) bool { return strings.Contains(text, sign) })
+	return ascii.ContainsAny(text, `"os`, `fs"`, "fs'", "fs/promises", "fs-extra", "child_process", "open(", "subprocess", "pathlib", "shutil", "import os")
 }
 
 // maxSearched is the most files that a tree can have for the callers of a Go function to be sought in other packages.

@@ -78,7 +78,7 @@ func (in *interpreter) equal(a, b *value, n *ir.Node) *value {
 
 // asSafeAs returns what a value is safe from if it is equal to v. One that a server or a folder has named is no longer only the client's choice.
 func (in *interpreter) asSafeAs(v *value) safety {
-	if taints := taintsOf(v); isUntrusted(v) && !slices.ContainsFunc(taints, func(t taint) bool { return isOutside(t.source) }) {
+	if taints := taintsOf(v); isUntrusted(v) && !slices.ContainsFunc(taints, taint.outside) {
 		return in.leastSafety(v) | asVetted(everything)
 	}
 	return in.leastSafety(v)

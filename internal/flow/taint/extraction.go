@@ -88,7 +88,7 @@ func (a *analysis) archiveSignsOf(m *module) archiveSigns {
 	}
 	signs, lower := noSigns, strings.ToLower(m.Text)
 	switch {
-	case slices.ContainsFunc([]string{"upload", "multipart", "formfile", "request.files", "req.file"}, func(sign string) bool { return strings.Contains(lower, sign) }):
+	case ascii.ContainsAny(lower, "upload", "multipart", "formfile", "request.files", "req.file"):
 		signs = takesUploads
 	case !a.isInProject(m.Path):
 	case hasAny(words(m.Path), "updater", "selfupdate", "autoupdate"), slices.ContainsFunc(releaseAddress().FindAllStringIndex(m.Text, maxAlternatives), func(at []int) bool {

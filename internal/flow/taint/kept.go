@@ -64,7 +64,7 @@ func (in *interpreter) formerInput(owner *value, name string, at ir.Span) *value
 }
 
 func isOutsideInput(v *value) bool {
-	return slices.ContainsFunc(v.taints, func(t taint) bool { return isOutside(t.source) })
+	return slices.ContainsFunc(v.taints, taint.outside)
 }
 
 // replacedInput returns what the replaced parts of the request hold now.

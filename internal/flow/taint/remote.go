@@ -29,7 +29,7 @@ func (in *interpreter) checkRemote(program string, args []*item, name string, k 
 		if last := len(args) - 1; last > 0 {
 			if start, _ := args[last].value.prefix(); strings.Contains(start, " ") {
 				script = args[last:]
-			} else if host := sshHost(args); host >= 0 && slices.ContainsFunc(taintsOf(spaced(args[host+1:])), func(t taint) bool { return isOutside(t.source) }) {
+			} else if host := sshHost(args); host >= 0 && slices.ContainsFunc(taintsOf(spaced(args[host+1:])), taint.outside) {
 				script = args[host+1:]
 			}
 		}
@@ -55,7 +55,7 @@ func (in *interpreter) checkListedShell(k *call) {
 // checkNamedRunner judges a call that cannot be traced, as of an injected function, if it is named and called as one that starts a program is.
 func (in *interpreter) checkNamedRunner(k *call) {
 	const name = "(runner)"
-	if len(k.args) == 0 || !namesRunner(k) || !slices.ContainsFunc(taintsOf(k.values()...), func(t taint) bool { return isOutside(t.source) }) {
+	if len(k.args) == 0 || !namesRunner(k) || !slices.ContainsFunc(taintsOf(k.values()...), taint.outside) {
 		return
 	}
 	first := k.args[0].value

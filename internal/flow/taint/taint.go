@@ -83,6 +83,8 @@ func (t taint) untrusted() bool {
 	return t.source != "" && t.source != model.Parameter && t.source != model.Own
 }
 
+func (t taint) outside() bool { return isOutside(t.source) }
+
 func (t taint) rank() int {
 	switch {
 	case t.untrusted():

@@ -24,7 +24,7 @@ func (a *analysis) mayMention(file, text, name string) bool {
 		set = &wordSet{}
 		a.wordSets[file] = set
 	}
-	if set.searches++; set.searches < searchesPerSet || wordEnd(name, 0) != len(name) {
+	if set.searches++; set.searches < searchesPerSet || ascii.WordEnd(name, 0) != len(name) {
 		return true
 	}
 	place := func(word string) (*uint64, uint64) {
@@ -34,7 +34,7 @@ func (a *analysis) mayMention(file, text, name string) bool {
 	if set.bits == nil {
 		set.bits = make([]uint64, 1+len(text)/bytesPerBlock)
 		for start := 0; start < len(text); start++ {
-			if end := wordEnd(text, start); end > start {
+			if end := ascii.WordEnd(text, start); end > start {
 				block, bit := place(text[start:end])
 				*block, start = *block|bit, end
 			}
@@ -42,11 +42,4 @@ func (a *analysis) mayMention(file, text, name string) bool {
 	}
 	block, bit := place(name)
 	return *block&bit != 0
-}
-
-func wordEnd(text string, start int) int {
-	for start < len(text) && ascii.IsWord(text[start]) {
-		start++
-	}
-	return start
 }

@@ -54,6 +54,14 @@ func HasAnyPrefix(text string, prefixes ...string) bool {
 	return false
 }
 
+// WordEnd returns the offset after the letters, digits and underscores from start on.
+func WordEnd(text string, start int) int {
+	for start < len(text) && IsWord(text[start]) {
+		start++
+	}
+	return start
+}
+
 // TrimQualifier drops the names and dots that a text ends in, such as the "a.b." before a member's name.
 func TrimQualifier(text string) string {
 	const longest = 100

@@ -2,7 +2,6 @@ package library
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/pawl/pawl/internal/flow/model"
 )
@@ -12,7 +11,7 @@ const verbs = "{get,post,put,patch,delete,del,head,options,all,use}"
 
 // IsRequestPart reports whether a framework gives its requests a member of that name.
 func IsRequestPart(name string) bool {
-	return slices.Contains(strings.Fields("query params body headers cookies url originalUrl path get header method file files ip request throw status"), name)
+	return slices.Contains([]string{"query", "params", "body", "headers", "cookies", "url", "originalUrl", "path", "get", "header", "method", "file", "files", "ip", "request", "throw", "status"}, name)
 }
 
 // body describes a listener for the pieces of a request's body.

@@ -74,12 +74,12 @@ func (l *lowerer) libraryCall(n *py.Node) *ir.Node {
 	if n.X.Is(py.Attribute) {
 		receiver = n.X.X
 	}
-	switch queue := func() string { return l.queueKey(receiver) }; {
+	switch {
 	case !receiver.Is(py.Name) && !receiver.Is(py.Attribute):
 	case (name == "put" || name == "put_nowait" || name == "set" && lastName(l.definition(receiver)) == "ContextVar") && first != nil && len(n.List) == 1:
-		return call(at, l.expr(n.X), ir.NewText(ir.Leave, at, queue(), l.expr(first)))
+		return call(at, l.expr(n.X), ir.NewText(ir.Leave, at, l.queueKey(receiver), l.expr(first)))
 	case (name == "get" || name == "get_nowait") && first == nil:
-		return ir.NewText(ir.Take, at, queue(), call(at, l.expr(n.X), l.exprs(n.List)...))
+		return ir.NewText(ir.Take, at, l.queueKey(receiver), call(at, l.expr(n.X), l.exprs(n.List)...))
 	}
 	switch {
 	case receiver == nil || first == nil || len(n.List) > 1:

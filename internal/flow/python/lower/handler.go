@@ -6,6 +6,7 @@ import (
 
 	"github.com/pawl/pawl/internal/flow/ir"
 	py "github.com/pawl/pawl/internal/parse/pysyntax"
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 // Python's web frameworks mark a handler by its shape: a decorator with a route, a method named for
@@ -240,7 +241,7 @@ func namesService(typ *ir.Node) bool {
 func (l *lowerer) djangoRoute(n *py.Node) *ir.Node {
 	at, callee := span(n), l.expr(n.X)
 	pattern := n.List[0].Text
-	hasSlashes := slices.ContainsFunc([]string{"<path:", ">.*", ">.+", ">.{", "(.*", "(.+"}, func(wildcard string) bool { return strings.Contains(pattern, wildcard) })
+	hasSlashes := ascii.ContainsAny(pattern, "<path:", ">.*", ">.+", ">.{", "(.*", "(.+")
 	if hasSlashes {
 		callee = field(callee.Span, callee, "withSlashes")
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/pawl/pawl/internal/flow"
 	"github.com/pawl/pawl/internal/flow/ir"
 	"github.com/pawl/pawl/internal/flow/taint"
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 // maxLeavingFiles is how many files, nearest first, are searched for the code that leaves a value which another takes.
@@ -86,7 +87,7 @@ func (c *climb) addGetters(next map[string][]ir.Span, file *outline, spans []ir.
 		}
 		opened++
 		other := c.outlineOf(name)
-		if !slices.ContainsFunc(c.language.Getters, func(sign string) bool { return strings.Contains(other.text, sign) }) {
+		if !ascii.ContainsAny(other.text, c.language.Getters...) {
 			continue
 		}
 		for _, fn := range other.parts().functions {

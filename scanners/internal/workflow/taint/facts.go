@@ -114,13 +114,7 @@ func (sh *bash) forget(key string) {
 }
 
 func (sh *bash) forgetConstants() {
-	sh.update(func(r route) route {
-		r.facts = slices.Clone(r.facts)
-		for i := range r.facts {
-			r.facts[i].text, r.facts[i].isConstant = "", false
-		}
-		return r
-	})
+	sh.updateFacts(func(f *fact) { f.text, f.isConstant = "", false })
 }
 
 // copied returns the key of the variable whose text a word is, or "".

@@ -83,11 +83,5 @@ func (sh *bash) vouchForPieces(r route, whole string) route {
 
 // forgetPieces stands for a loop, in which a later turn may check another text.
 func (sh *bash) forgetPieces() {
-	sh.update(func(r route) route {
-		r.facts = slices.Clone(r.facts)
-		for i := range r.facts {
-			r.facts[i].pieceOf = ""
-		}
-		return r
-	})
+	sh.updateFacts(func(f *fact) { f.pieceOf = "" })
 }

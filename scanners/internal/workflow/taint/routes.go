@@ -153,6 +153,17 @@ func (sh *bash) update(change func(route) route) {
 	sh.routes = routes
 }
 
+// updateFacts changes every fact of every route.
+func (sh *bash) updateFacts(change func(*fact)) {
+	sh.update(func(r route) route {
+		r.facts = slices.Clone(r.facts)
+		for i := range r.facts {
+			change(&r.facts[i])
+		}
+		return r
+	})
+}
+
 func (sh *bash) setStatus(status shell.Status) {
 	if len(sh.routes) != 1 || sh.routes[0].status != status {
 		sh.routes = sh.join(withStatus(sh.routes, status), nil)
