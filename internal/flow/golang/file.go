@@ -28,8 +28,10 @@ type lowerer struct {
 	readsUpload bool
 	// wildcards are the names that the file's routes give to the rest of a path, once they are needed.
 	wildcards map[string]bool
-	depth     int
-	fn        *function
+	// pointerTypes are those that the file declares, once they are needed.
+	pointerTypes map[string]bool
+	depth        int
+	fn           *function
 }
 
 // function is what the statements of the function at hand need to know.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pawl/pawl/internal/flow/golang/library"
 	"github.com/pawl/pawl/internal/flow/ir"
+	"github.com/pawl/pawl/internal/text/ascii"
 )
 
 func (l *lowerer) literal(name string, e *ast.FuncLit) *ir.Node {
@@ -78,7 +79,24 @@ func copied(at ir.Span, value *ir.Node) *ir.Node {
 
 func (l *lowerer) namesPointer(typ ast.Expr) bool {
 	name, isName := typ.(*ast.Ident)
-	return isName && (strings.Contains(l.File.Text, "type "+name.Name+" = *") || strings.Contains(l.File.Text, "type "+name.Name+" *"))
+	if isName && l.pointerTypes == nil {
+		l.pointerTypes = pointerTypesIn(l.File.Text)
+	}
+	return isName && l.pointerTypes[name.Name]
+}
+
+func pointerTypesIn(text string) map[string]bool {
+	names := map[string]bool{}
+	for {
+		_, rest, found := strings.Cut(text, "type ")
+		if !found {
+			return names
+		}
+		if end := wordEnd(rest, 0); ascii.HasAnyPrefix(rest[end:], " = *", " *") {
+			names[rest[:end]] = true
+		}
+		text = rest
+	}
 }
 
 // setsFieldOf reports whether a body assigns to a field of a variable. If that is a struct, it is not the caller's.

@@ -2,7 +2,6 @@ package lower
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/pawl/pawl/internal/flow/ir"
 	py "github.com/pawl/pawl/internal/parse/pysyntax"
@@ -16,7 +15,7 @@ func (l *lowerer) formMembers(class *py.Node, members map[string]*ir.Node) []*ir
 	case hasBase(class, "Form"), hasBase(class, "Serializer"):
 		data := l.formData(class, members)
 		return []*ir.Node{ir.NewText(ir.Named, at, "cleaned_data", data), ir.NewText(ir.Named, at, "validated_data", data)}
-	case hasBase(class, "Schema") && strings.Contains(l.File.Text, "marshmallow") && !slices.ContainsFunc(class.Y.List, isDef):
+	case hasBase(class, "Schema") && l.usesMarshmallow() && !slices.ContainsFunc(class.Y.List, isDef):
 		return []*ir.Node{ir.NewText(ir.Named, at, "load", l.schemaLoad(class))}
 	default:
 		return nil

@@ -255,14 +255,22 @@ func (l *lowerer) djangoRoute(n *py.Node) *ir.Node {
 
 // viewVariables lowers a Django view's self.kwargs: the method's own keywords, and the variables that the file's routes let hold a slash.
 func (l *lowerer) viewVariables(at ir.Span, own *ir.Node) *ir.Node {
-	const most = 16
 	if keywords := l.Name("kwargs", at); keywords.Op == ir.Local {
 		own = keywords
 	}
 	all := ir.New(ir.Object, at, ir.NewText(ir.Spread, at, "**", own))
-	for _, rest := range strings.SplitN(l.File.Text, "<path:", most)[1:] {
-		name, _, _ := strings.Cut(rest, ">")
+	for _, name := range l.pathVariables() {
 		all.Args = append(all.Args, ir.NewText(ir.Named, at, name, readOf(at, requestText, name)))
 	}
 	return all
+}
+
+// pathVariablesIn returns the first of the variables that a file's Django routes let hold a slash.
+func pathVariablesIn(text string) (names []string) {
+	const most = 16
+	for _, rest := range strings.SplitN(text, "<path:", most)[1:] {
+		name, _, _ := strings.Cut(rest, ">")
+		names = append(names, name)
+	}
+	return names
 }

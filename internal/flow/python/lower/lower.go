@@ -4,6 +4,7 @@ package lower
 
 import (
 	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/pawl/pawl/internal/flow/ir"
@@ -13,9 +14,11 @@ import (
 type lowerer struct {
 	*ir.Builder
 	context
-	groups         func() map[string]string
-	definitions    func() map[string]*py.Node
-	routeVariables func() map[string]string
+	groups          func() map[string]string
+	definitions     func() map[string]*py.Node
+	routeVariables  func() map[string]string
+	pathVariables   func() []string
+	usesMarshmallow func() bool
 }
 
 // context is what the code around a statement or an expression means for it.
@@ -42,6 +45,8 @@ func File(path, text string, matters func(line string) bool) *ir.File {
 	l := &lowerer{Builder: ir.NewBuilder(path, text), groups: sync.OnceValue(func() map[string]string { return namedGroups(text) })}
 	l.definitions = sync.OnceValue(func() map[string]*py.Node { return definitionsIn(parsed.Body) })
 	l.routeVariables = sync.OnceValue(func() map[string]string { return routeVariablesIn(parsed.Body) })
+	l.pathVariables = sync.OnceValue(func() []string { return pathVariablesIn(text) })
+	l.usesMarshmallow = sync.OnceValue(func() bool { return strings.Contains(text, "marshmallow") })
 	for _, err := range parsed.Errors {
 		if !err.TooDeep && !matters(text[err.LineStart:err.LineEnd]) {
 			continue
